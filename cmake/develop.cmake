@@ -1,0 +1,21 @@
+# Settings for Kiln's own tests, examples and benchmarks. None of them reaches a consumer.
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# An edited kernel reruns CMake, which refreshes its header before the build looks at what is out of date.
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
+execute_process(COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake")
+
+# Link this instead of kiln::kiln.
+add_library(kiln_develop INTERFACE)
+target_link_libraries(kiln_develop INTERFACE kiln::kiln)
+target_compile_definitions(kiln_develop INTERFACE CL_TARGET_OPENCL_VERSION=300)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+    if(KILN_WARNINGS_AS_ERRORS)
+        list(APPEND warnings -Werror)
+    endif()
+    target_compile_options(kiln_develop INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+endif()

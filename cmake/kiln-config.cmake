@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Boost 1.74 CONFIG)
+find_dependency(OpenCL)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/kiln-targets.cmake")

@@ -1,0 +1,30 @@
+// Kiln keeps built kernels and scratch memory for each context and device. These calls look at that, and let it go.
+#pragma once
+
+#include <kiln/detail/runtime/device_state.hpp>
+
+#include <cstdint>
+
+namespace kiln::cache {
+
+/// Counts since the process began, over all contexts.
+struct counters {
+    std::uint64_t source_builds = 0;  ///< programs built from source
+    std::uint64_t disk_hits = 0;      ///< programs loaded from disk: none, as the cache lives in memory
+    std::uint64_t memory_hits = 0;    ///< programs found ready
+};
+
+inline counters statistics() {
+    counters result;
+    result.source_builds = detail::source_builds.load();
+    result.memory_hits = detail::memory_hits.load();
+    return result;
+}
+
+/// Drops the context's kernels and scratch, and with them Kiln's hold on the context. Enqueued work is unharmed, and
+/// later calls build what they need again.
+inline void release(const boost::compute::context& context) {
+    detail::device_states::instance().release(context.get());
+}
+
+}  // namespace kiln::cache

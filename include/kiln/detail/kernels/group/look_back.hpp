@@ -1,0 +1,47 @@
+// Generated from kernels/group/look_back.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/port/shared_word.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file group_look_back{"group/look_back.cl", {&port_shared_word}, R"opencl(// Decoupled look-back (Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back", 2016): a tile
+// learns the total of all earlier tiles within one launch. It waits for them, so the device must keep running the
+// groups that it has started, and tile numbers must come from a ticket.
+//
+// A tile's state is one word: a 2-bit flag above a count. The flags rotate with the pass, such that "inclusive" of one
+// pass reads as "not ready" in the next. States are therefore zeroed once, however many passes use them.
+// includes port/shared_word.cl
+
+#define FLAG_SHIFT (8 * INDEX_BYTES - 2)
+#define LOOK_BACK_WINDOW 4  // states read at once, since each read is a round trip to the last-level cache
+
+enum { NOT_READY, AGGREGATE, INCLUSIVE };
+
+INLINE void publish(global index_t* state, uint pass, uint flag, index_t count) {
+    shared_store(state, (index_t)(2 * pass + flag) << FLAG_SHIFT | count);
+}
+
+// The sum over tiles [0, tile), whose states lie `stride` apart. Tile 0 must publish an inclusive count at once.
+INLINE index_t look_back(global index_t* states, uint stride, uint pass, index_t tile) {
+    index_t sum = 0;
+    for (;;) {
+        index_t window[LOOK_BACK_WINDOW];
+        UNROLL
+        for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) {
+            window[i] = shared_load(states + (tile > i ? tile - 1 - i : 0) * stride);
+        }
+        UNROLL
+        for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) {
+            const uint flag = ((uint)(window[i] >> FLAG_SHIFT) - 2 * pass) % 4;
+            if (flag == NOT_READY) break;
+            sum += window[i] << 2 >> 2;
+            if (flag == INCLUSIVE) return sum;
+            --tile;
+        }
+    }
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,89 @@
+// Generated from kernels/group/rank.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/group/sum.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file group_rank{"group/rank.cl", {&group_sum}, R"opencl(// Stable ranking of a work-group's items by an 8-bit digit.
+//
+// Items are ordered by team, then by round, then by lane. Each team has a slot for each digit, whose high half is the
+// rank of the team's next item with that digit. In a round, every lane sets its own bit in the low half of its slot,
+// and one read then tells it both the base rank and which lower lanes share it. At most 65,535 items.
+//
+// The calls go in this order: rank_clear, rank_count for each item, rank_scan, rank_next for each item.
+// includes group/sum.cl
+
+#define RADIX_BITS 8
+#define RADIX 256
+
+// Each digit has an owner, the work-item that does its bookkeeping. In a small group, each owns several in a row.
+#define OWNED_DIGITS ((RADIX + GROUP_SIZE - 1) / GROUP_SIZE)
+#define FOR_OWNED_DIGITS(i, digit)                                                      \
+    UNROLL                                                                              \
+    for (uint i = 0, digit = local_id() * OWNED_DIGITS; i < OWNED_DIGITS; ++i, ++digit) \
+        if (OWNED_DIGITS * GROUP_SIZE == RADIX || digit < RADIX)
+
+typedef struct {
+    uint slots[TEAMS][RADIX];
+    group_sum_storage sum;
+} rank_storage;
+
+// Turns the owners' count for each digit into the total of all lower digits.
+INLINE void sum_lower_digits(local group_sum_storage* storage, const index_t* counts, index_t* starts) {
+    index_t owned = 0;
+    FOR_OWNED_DIGITS(i, digit) { owned += counts[i]; }
+    index_t start = group_exclusive_sum(storage, owned);
+    FOR_OWNED_DIGITS(i, digit) {
+        starts[i] = start;
+        start += counts[i];
+    }
+}
+
+INLINE void rank_clear(local rank_storage* storage) {
+    UNROLL
+    for (uint i = 0; i < RADIX / TEAM_SIZE; ++i) ((local uint*)storage->slots)[i * GROUP_SIZE + local_id()] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void rank_count(local rank_storage* storage, uint digit) { atomic_inc(&storage->slots[team_id()][digit]); }
+
+// Gives the owner of each digit its number of items, and the rank of the first.
+INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* starts) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_OWNED_DIGITS(i, digit) {
+        uint count = 0;
+        UNROLL
+        for (uint team = 0; team < TEAMS; ++team) count += storage->slots[team][digit];
+        counts[i] = count;
+    }
+    sum_lower_digits(&storage->sum, counts, starts);
+    FOR_OWNED_DIGITS(i, digit) {
+        uint rank = (uint)starts[i];
+        UNROLL
+        for (uint team = 0; team < TEAMS; ++team) {
+            const uint count = storage->slots[team][digit];
+            storage->slots[team][digit] = rank << TEAM_SIZE;
+            rank += count;
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE uint rank_next(local rank_storage* storage, uint digit) {
+    local uint* slot = &storage->slots[team_id()][digit];
+    const uint own_bit = 1U << team_lane();
+    atomic_or(slot, own_bit);
+    team_sync();
+    const uint state = *slot;
+    team_sync();
+    const uint rank = (state >> TEAM_SIZE) + popcount(state & (own_bit - 1));
+    const bool is_last_peer = (state & ((1U << TEAM_SIZE) - 2 * own_bit)) == 0;
+    if (is_last_peer) *slot = (rank + 1) << TEAM_SIZE;
+    team_sync();
+    return rank;
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

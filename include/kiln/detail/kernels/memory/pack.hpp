@@ -1,0 +1,65 @@
+// Generated from kernels/memory/pack.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/port/wide.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file memory_pack{"memory/pack.cl", {&port_wide}, R"opencl(// Cuts a run of words into aligned 16-byte packs and the few words left over at its two edges.
+//
+// Prelude: word_t, of 1, 2, 4 or 8 bytes. Positions count words from the start of the buffer.
+// includes port/wide.cl
+
+#define PACK_WORDS (16 / (uint)sizeof(word_t))
+
+typedef union {
+    uint4 bits;
+    word_t words[PACK_WORDS];
+} pack;
+
+typedef struct {
+    uint head;      // words before the first pack
+    uint edges;     // words outside the packs, at both ends
+    index_t packs;  // whole packs
+} pack_layout;
+
+INLINE pack_layout lay_out_packs(index_t first, index_t words) {
+    pack_layout layout;
+    layout.head = (uint)min(words, (index_t)((0 - first) % PACK_WORDS));
+    layout.packs = (words - layout.head) / PACK_WORDS;
+    layout.edges = (uint)(words - layout.packs * PACK_WORDS);
+    return layout;
+}
+
+// Where a pack, or an edge word, lies within the run.
+INLINE index_t pack_start(pack_layout layout, index_t number) { return layout.head + number * PACK_WORDS; }
+INLINE index_t edge_word(pack_layout layout, index_t number) {
+    return number < layout.head ? number : number + layout.packs * PACK_WORDS;
+}
+
+INLINE bool allows_wide_access(index_t position) { return WIDE_ACCESS_IS_UNALIGNED || position % PACK_WORDS == 0; }
+
+// These two take any position, and go word by word where the device cannot go wide.
+INLINE pack load_pack(global const word_t* buffer, index_t position) {
+    pack result;
+    if (allows_wide_access(position)) {
+        result.bits = load_wide(buffer + position);
+    } else {
+        UNROLL
+        for (uint i = 0; i < PACK_WORDS; ++i) result.words[i] = (buffer + position)[i];
+    }
+    return result;
+}
+
+INLINE void store_pack(global word_t* buffer, index_t position, pack value) {
+    if (allows_wide_access(position)) {
+        store_wide(buffer + position, value.bits);
+    } else {
+        UNROLL
+        for (uint i = 0; i < PACK_WORDS; ++i) (buffer + position)[i] = value.words[i];
+    }
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

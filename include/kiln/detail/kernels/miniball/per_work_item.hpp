@@ -1,0 +1,58 @@
+// Generated from kernels/miniball/per_work_item.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/memory/range.hpp>
+#include <kiln/detail/kernels/miniball/point_set.hpp>
+#include <kiln/detail/kernels/miniball/solve.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file miniball_per_work_item{"miniball/per_work_item.cl", {&memory_range, &miniball_point_set, &miniball_solve}, R"opencl(// A smallest enclosing ball for each work-item.
+//
+// Prelude: the ranges `coordinates` and `balls` (of reals: centre, then radius); HAS_OFFSETS, and if it is set the
+// range `offsets`; what miniball/point_set.cl and miniball/solve.cl ask for.
+// includes memory/range.cl
+// includes miniball/point_set.cl
+// includes miniball/solve.cl
+
+INLINE void store_ball(balls_range balls, ball result) {
+    const index_t first = global_id() * (DIMENSION + 1);
+    FOR_AXES(axis) { balls_store(balls, first + axis, result.center.at[axis]); }
+    balls_store(balls, first + DIMENSION, result.radius);
+}
+
+#if HAS_OFFSETS
+
+KERNEL void miniball(PARAMETERS(coordinates), index_t point_count, PARAMETERS(offsets), PARAMETERS(balls),
+                     index_t ball_count) {
+    BIND(coordinates);
+    BIND(offsets);
+    BIND(balls);
+    if (global_id() >= ball_count) return;
+    // A negative offset becomes a huge one here, and fails the same test.
+    const ulong first = (ulong)offsets_load(offsets, global_id()), end = (ulong)offsets_load(offsets, global_id() + 1);
+    if (first > end || end > point_count) {
+        store_ball(balls, ball_without_center(NAN));
+        return;
+    }
+    point_set set;
+    open_set(&set, coordinates, (index_t)first, (index_t)(end - first));
+    store_ball(balls, smallest_ball(&set));
+}
+
+#else
+
+KERNEL void miniball(PARAMETERS(coordinates), index_t points_per_ball, PARAMETERS(balls), index_t ball_count) {
+    BIND(coordinates);
+    BIND(balls);
+    if (global_id() >= ball_count) return;
+    point_set set;
+    open_set(&set, coordinates, global_id() * points_per_ball, points_per_ball);
+    store_ball(balls, smallest_ball(&set));
+}
+
+#endif
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,34 @@
+// Generated from kernels/port/shared_word.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/port/compiler.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_compiler}, R"opencl(// Index-sized words of global memory that several work-groups use during one launch. Each access is whole, and sees
+// other groups' writes in time. It orders no other memory, so a word must carry its own flag.
+//
+// Prelude: INDEX_BYTES.
+// includes port/compiler.cl
+
+#if INDEX_BYTES == 8
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define INDEX_ATOMIC(operation) atom_##operation
+#else
+#define INDEX_ATOMIC(operation) atomic_##operation
+#endif
+
+INLINE index_t shared_add(global index_t* word, index_t amount) { return INDEX_ATOMIC(add)(word, amount); }
+
+#if PORT_NVIDIA
+// PTX defines a volatile access as a relaxed one, which is all that is asked here, at a fraction of an atomic's cost.
+INLINE index_t shared_load(global index_t* word) { return *(global volatile index_t*)word; }
+INLINE void shared_store(global index_t* word, index_t value) { *(global volatile index_t*)word = value; }
+#else
+INLINE index_t shared_load(global index_t* word) { return shared_add(word, 0); }
+INLINE void shared_store(global index_t* word, index_t value) { INDEX_ATOMIC(xchg)(word, value); }
+#endif
+)opencl"};
+
+}  // namespace kiln::detail::kernels

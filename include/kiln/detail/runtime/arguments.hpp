@@ -1,0 +1,65 @@
+// What can be passed to a kernel, and how each kind is set.
+#pragma once
+
+#include <kiln/detail/opencl.hpp>
+
+#include <cstddef>
+#include <type_traits>
+
+namespace kiln::detail {
+
+/// An index_t parameter: 32 or 64 bits, as the program was built.
+struct index {
+    std::size_t value;
+};
+
+/// A buffer and an offset into it, as two parameters. The offset counts whatever the kernel's pointer points to.
+struct position {
+    cl_mem buffer = nullptr;
+    std::size_t offset = 0;
+
+    /// The same place, counted in parts of an element.
+    position in_parts(std::size_t parts_per_element) const { return {buffer, offset * parts_per_element}; }
+};
+
+class argument_setter {
+public:
+    argument_setter(cl_kernel kernel, std::size_t index_bytes) : kernel_(kernel), index_bytes_(index_bytes) {}
+
+    template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+    void operator()(Number value) {
+        set(&value, sizeof(value));
+    }
+
+    void operator()(cl_mem buffer) { set(&buffer, sizeof(cl_mem)); }
+
+    void operator()(index argument) {
+        if (index_bytes_ == sizeof(cl_ulong)) {
+            (*this)(static_cast<cl_ulong>(argument.value));
+        } else {
+            (*this)(static_cast<cl_uint>(argument.value));
+        }
+    }
+
+    void operator()(position argument) {
+        (*this)(argument.buffer);
+        (*this)(index{argument.offset});
+    }
+
+    /// Anything else lists its own parameters.
+    template <class Compound>
+    auto operator()(const Compound& argument) -> decltype(argument.for_each_argument(*this)) {
+        argument.for_each_argument(*this);
+    }
+
+private:
+    void set(const void* value, std::size_t bytes) {
+        check(clSetKernelArg(kernel_, next_++, bytes, value), "setting a kernel argument");
+    }
+
+    cl_kernel kernel_;
+    std::size_t index_bytes_;
+    cl_uint next_ = 0;
+};
+
+}  // namespace kiln::detail

@@ -1,0 +1,53 @@
+// The programs of one device in one context, found by recipe type. Each is built once, and a build holds up only the
+// threads that wait for that same program.
+#pragma once
+
+#include <kiln/detail/runtime/program.hpp>
+#include <kiln/detail/runtime/recipe.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+namespace kiln::detail {
+
+inline std::atomic<std::uint64_t> memory_hits{0};
+
+class kernel_cache {
+public:
+    /// `build` fills in a program. If it throws, nothing is cached and the next call tries again.
+    template <class Build>
+    program& find_or_build(const any_recipe& recipe, std::size_t index_bytes, Build build) {
+        entry& found = find({reinterpret_cast<std::uintptr_t>(recipe.identity), recipe.variant, index_bytes});
+        const std::lock_guard<std::mutex> lock(found.build_mutex);
+        if (found.ready) {
+            memory_hits.fetch_add(1, std::memory_order_relaxed);
+        } else {
+            build(found.built);
+            found.ready = true;
+        }
+        return found.built;
+    }
+
+private:
+    using key = std::tuple<std::uintptr_t, std::size_t, std::size_t>;
+
+    struct entry {
+        std::mutex build_mutex;
+        bool ready = false;
+        program built;
+    };
+
+    entry& find(const key& wanted) {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        return entries_[wanted];
+    }
+
+    std::mutex mutex_;
+    std::map<key, entry> entries_;
+};
+
+}  // namespace kiln::detail

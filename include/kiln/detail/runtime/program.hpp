@@ -1,0 +1,125 @@
+// A built program, and how a recipe becomes one.
+#pragma once
+
+#include <kiln/detail/environment.hpp>
+#include <kiln/detail/opencl.hpp>
+#include <kiln/detail/runtime/recipe.hpp>
+#include <kiln/error.hpp>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace kiln::detail {
+
+inline std::atomic<std::uint64_t> source_builds{0};
+
+struct program {
+    struct named_kernel {
+        std::array<char, 64> name{};
+        compute::kernel kernel;
+    };
+
+    const char* name = "";
+    tile_shape shape;
+    std::size_t index_bytes = 0;
+    std::vector<named_kernel> kernels;
+    /// Held from setting a kernel's first argument until it is enqueued: clSetKernelArg is not thread-safe.
+    std::mutex launch_mutex;
+
+    cl_kernel kernel(const char* wanted) const {
+        for (const named_kernel& entry : kernels) {
+            if (std::strcmp(entry.name.data(), wanted) == 0) return entry.kernel.get();
+        }
+        throw invalid_argument(join({"kiln: ", name, " has no kernel called '", wanted, "'"}));
+    }
+};
+
+/// Dumping is an aid, so a folder that cannot be written costs a warning and not the call.
+inline void dump_source(const std::string& folder, const char* name, const std::string& text) {
+    const std::string path = join({folder, "/", name, "-", std::to_string(std::hash<std::string>{}(text)), ".cl"});
+    std::FILE* file = std::fopen(path.c_str(), "wb");
+    const bool written = file != nullptr && std::fputs(text.c_str(), file) >= 0;
+    if (file == nullptr || std::fclose(file) != 0 || !written) {
+        std::fprintf(stderr, "kiln: cannot write %s. KILN_DUMP_DIR must name a folder that exists\n", path.c_str());
+    }
+}
+
+inline std::string build_log(cl_program built, cl_device_id device) {
+    std::size_t size = 0;
+    clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+    std::string log(size + 1, '\0');
+    clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+    log.resize(std::strlen(log.c_str()));
+    return log;
+}
+
+inline std::vector<program::named_kernel> build_kernels(cl_context context, cl_device_id device, const char* name,
+                                                        const std::string& text) {
+    cl_int status = CL_SUCCESS;
+    const char* characters = text.c_str();
+    const compute::program built(clCreateProgramWithSource(context, 1, &characters, nullptr, &status), false);
+    check(status, "creating a program");
+    // Some drivers print warnings to the user's terminal, hence -w.
+    status = clBuildProgram(built.get(), 1, &device, "-cl-std=CL1.2 -w", nullptr, nullptr);
+    ++source_builds;
+    if (status != CL_SUCCESS) {
+        const std::string log = build_log(built.get(), device);
+        throw build_error(name, log.empty() ? compute::opencl_error::to_string(status) : log, text);
+    }
+
+    cl_uint count = 0;
+    check(clCreateKernelsInProgram(built.get(), 0, nullptr, &count), "counting kernels");
+    std::vector<cl_kernel> handles(count);
+    std::vector<program::named_kernel> kernels(count);
+    check(clCreateKernelsInProgram(built.get(), count, handles.data(), nullptr), "creating kernels");
+    for (cl_uint i = 0; i < count; ++i) kernels[i].kernel = compute::kernel(handles[i], false);
+    for (auto& [kernel_name, kernel] : kernels) {
+        kernel_name =
+            query<decltype(program::named_kernel::name)>(clGetKernelInfo, kernel.get(), CL_KERNEL_FUNCTION_NAME);
+    }
+    return kernels;
+}
+
+inline std::size_t largest_group(const program& built, cl_device_id device) {
+    std::size_t largest = SIZE_MAX;
+    for (const program::named_kernel& entry : built.kernels) {
+        std::size_t size = 0;
+        check(clGetKernelWorkGroupInfo(entry.kernel.get(), device, CL_KERNEL_WORK_GROUP_SIZE, sizeof(size), &size,
+                                       nullptr),
+              "querying a kernel");
+        largest = std::min(largest, size);
+    }
+    return largest;
+}
+
+/// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
+inline void build(program& result, const any_recipe& recipe, target goal, cl_context context, cl_device_id device,
+                  const environment& settings) {
+    const auto start = std::chrono::steady_clock::now();
+    result.name = recipe.name;
+    result.index_bytes = goal.index_bytes;
+    for (;;) {
+        const generated_program generated = generate(recipe, goal);
+        if (!settings.dump_dir.empty()) dump_source(settings.dump_dir, recipe.name, generated.text);
+        result.shape = generated.shape;
+        result.kernels = build_kernels(context, device, recipe.name, generated.text);
+        if (largest_group(result, device) >= result.shape.group_size) break;
+        if (result.shape.group_size == 1) goal.lacks(join({"the resources to run ", recipe.name}));
+        goal.max_group_size = result.shape.group_size / 2;
+    }
+    if (settings.log) {
+        const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+        std::fprintf(stderr, "kiln: built %s for %s in %.0f ms\n", recipe.name, goal.device.name.c_str(), time.count());
+    }
+}
+
+}  // namespace kiln::detail

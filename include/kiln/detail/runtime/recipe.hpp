@@ -1,0 +1,85 @@
+// A recipe is a small struct that says how to make one program. Its type is the program's identity in the cache.
+//
+//     static constexpr const char* name;                             for logs, errors and dumped files
+//     tile_shape describe(source&, const target&) const;             writes the prelude and includes the kernels
+//     std::size_t variant() const;                                   optional: tells apart programs of one type
+//
+// describe runs only when the program is not in the cache. The shape that it returns becomes GROUP_SIZE and
+// ITEMS_PER_THREAD, and is kept with the program.
+#pragma once
+
+#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/device/profile.hpp>
+#include <kiln/detail/tuning/tuning.hpp>
+#include <kiln/error.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+
+namespace kiln::detail {
+
+/// What a program is made for.
+struct target {
+    const profile& device;
+    const tuning& tuned;
+    std::size_t index_bytes;
+    std::size_t max_group_size;  // the device's, or less if an earlier build fell short of it
+
+    std::size_t group_size(std::size_t wish) const { return std::min(wish, max_group_size); }
+
+    [[noreturn]] void lacks(const std::string& feature) const {
+        throw unsupported(join({"kiln: the device '", device.name, "' lacks ", feature}));
+    }
+};
+
+/// A recipe with its type erased, so that the cache is compiled once.
+struct any_recipe {
+    const char* name;
+    const void* identity;
+    std::size_t variant;
+    const void* recipe;
+    tile_shape (*describe)(const void* recipe, source& code, const target& goal);
+};
+
+template <class Recipe>
+inline char recipe_identity = 0;  // not const, lest the linker fold two of them
+
+template <class Recipe>
+auto variant_of(const Recipe& recipe, int /*preferred*/) -> decltype(recipe.variant()) {
+    return recipe.variant();
+}
+
+template <class Recipe>
+std::size_t variant_of(const Recipe& /*recipe*/, long /*fallback*/) {
+    return 0;
+}
+
+template <class Recipe>
+any_recipe erase(const Recipe& recipe) {
+    return {Recipe::name, &recipe_identity<Recipe>, variant_of(recipe, 0), &recipe,
+            [](const void* self, source& code, const target& goal) {
+                return static_cast<const Recipe*>(self)->describe(code, goal);
+            }};
+}
+
+struct generated_program {
+    std::string text;
+    tile_shape shape;
+};
+
+inline generated_program generate(const any_recipe& recipe, const target& goal) {
+    source code;
+    code.line({"// Kiln: ", recipe.name});
+    code.line({"typedef ", goal.index_bytes == 8 ? "ulong" : "uint", " index_t;"});
+    const tile_shape shape = recipe.describe(recipe.recipe, code, goal);
+    code.define("GROUP_SIZE", shape.group_size);
+    code.define("ITEMS_PER_THREAD", shape.items_per_thread);
+    code.define("INDEX_BYTES", goal.index_bytes);
+    code.define("PORT_CPU", goal.device.is_cpu ? 1 : 0);
+    code.define("PORT_NVIDIA", goal.device.kind == device_kind::nvidia ? 1 : 0);
+    if (code.needs_fp64() && !goal.device.has_fp64) goal.lacks("double precision (cl_khr_fp64). Use float");
+    return {code.text(), shape};
+}
+
+}  // namespace kiln::detail

@@ -1,0 +1,46 @@
+// Radix sort with three launches for each digit, for any GPU.
+// Scratch: a copy of the data, and a table whose size follows the device, not the input.
+#pragma once
+
+#include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/kernels/sort/portable.hpp>
+#include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/strategy/radix/job.hpp>
+#include <kiln/detail/strategy/radix/tile.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+namespace kiln::detail {
+
+template <class Types>
+struct portable_radix_recipe {
+    static constexpr const char* name = "sort_portable";
+
+    tile_shape describe(source& code, const target& goal) const {
+        Types::describe(code);
+        code.include(kernels::sort_portable);
+        return fit_pass_tile(goal, Types::sizes);
+    }
+};
+
+template <class Types>
+void sort_portable(call& run, const radix_job& job) {
+    program& built = run.prepare(portable_radix_recipe<Types>{}, job.largest_index());
+    const std::size_t tiles = divide_up(job.count, built.shape.size());
+    const std::size_t most_stripes = run.device().compute_units * run.tuned().sort_stripes_per_unit;
+    const std::size_t longest_stripe =
+        (std::size_t{1} << 31) / built.shape.size();  // its digits are counted in 32 bits
+    const std::size_t stripe_tiles = std::min(divide_up(tiles, most_stripes), longest_stripe);
+    const std::size_t stripes = divide_up(tiles, stripe_tiles);
+    const columns copy = job.borrow_copy(run);
+    cl_mem table = run.scratch(radix * (stripes + 1) * built.index_bytes);
+
+    job.for_each_digit(run, copy, [&](const columns& from, const columns& to, cl_uint pass) {
+        run.launch(built, "count_digits", stripes, from, index{job.count}, index{stripe_tiles}, pass, table);
+        run.launch(built, "sum_rows", radix, table, static_cast<cl_uint>(stripes));
+        run.launch(built, "move_keys", stripes, from, to, index{job.count}, index{stripe_tiles}, pass, table);
+    });
+}
+
+}  // namespace kiln::detail

@@ -1,0 +1,58 @@
+// Every constant that was chosen by measuring. A kind of device starts from the defaults and overrides what differs.
+// These are wishes: a strategy shrinks them to the device's limits.
+#pragma once
+
+#include <kiln/detail/device/profile.hpp>
+#include <kiln/reverse_variant.hpp>
+
+#include <cstddef>
+
+namespace kiln::detail {
+
+/// How a work-group's share of the data is laid out.
+struct tile_shape {
+    std::size_t group_size = 1;
+    std::size_t items_per_thread = 1;
+
+    std::size_t size() const { return group_size * items_per_thread; }
+};
+
+struct tuning {
+    std::size_t map_group_size = 256;  // kernels whose work-items do not cooperate
+
+    reverse_variant reverse = reverse_variant::local_tile;
+    tile_shape reverse_tile{256, 2};  // in 16-byte packs
+
+    tile_shape sort_single_tile{256, 16};
+    tile_shape sort_keys{256, 16};
+    tile_shape sort_pairs{256, 16};
+    std::size_t sort_stripes_per_unit = 12;
+    std::size_t sort_histogram_groups_per_unit = 4;
+
+    std::size_t cpu_sort_alone_items = std::size_t{1} << 15;    // up to here one thread sorts it all
+    std::size_t cpu_sort_bucket_bytes = std::size_t{64} << 10;  // the size aimed for
+    std::size_t cpu_sort_cached_bytes = std::size_t{1} << 20;   // a larger bucket is split again
+    std::size_t cpu_sort_max_bucket_bits = 10;
+
+    std::size_t miniball_group_size = 128;
+    std::size_t miniball_register_bytes = 384;  // a fixed point count up to this size stays in registers
+};
+
+inline tuning tuning_for(const profile& device) {
+    tuning result;
+    switch (device.kind) {
+        case device_kind::gpu:
+            break;
+        case device_kind::nvidia:
+            result.sort_keys = {256, 30};
+            result.sort_pairs = {256, 22};
+            break;
+        case device_kind::cpu:
+            result.reverse = reverse_variant::global;
+            result.miniball_register_bytes = 0;  // the first-level cache does as well, with one build for all counts
+            break;
+    }
+    return result;
+}
+
+}  // namespace kiln::detail

@@ -1,0 +1,62 @@
+// The exceptions that Kiln throws. All derive from kiln::error.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace kiln {
+
+/// The base of Kiln's exceptions. Thrown as itself when an OpenCL call fails for none of the reasons below.
+class error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A call's arguments make no sense. No data has changed.
+class invalid_argument : public error {
+public:
+    using error::error;
+};
+
+/// The driver rejected a generated kernel. what() holds the driver's log.
+class build_error : public error {
+public:
+    build_error(const std::string& program, const std::string& log, const std::string& source)
+        : error("kiln: building " + program + " failed. The driver's log:\n" + log),
+          texts_(std::make_shared<const texts>(texts{log, source})) {}
+
+    const std::string& log() const noexcept { return texts_->log; }
+    const std::string& source() const noexcept { return texts_->source; }
+
+private:
+    struct texts {
+        std::string log, source;
+    };
+    std::shared_ptr<const texts> texts_;  // shared, so that copying the exception cannot throw
+};
+
+/// The device cannot hold a call's scratch.
+class out_of_memory : public error {
+public:
+    out_of_memory(std::size_t bytes_needed, std::size_t limit)
+        : error("kiln: the device cannot provide " + std::to_string(bytes_needed) + " bytes of scratch (its limit is " +
+                std::to_string(limit) + "). Free device memory, or work on a shorter range"),
+          bytes_needed_(bytes_needed),
+          limit_(limit) {}
+
+    std::size_t bytes_needed() const noexcept { return bytes_needed_; }
+    std::size_t limit() const noexcept { return limit_; }
+
+private:
+    std::size_t bytes_needed_, limit_;
+};
+
+/// The device lacks a feature that the call needs, or there is no device. what() names both.
+class unsupported : public error {
+public:
+    using error::error;
+};
+
+}  // namespace kiln

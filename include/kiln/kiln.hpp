@@ -1,0 +1,12 @@
+// All of Kiln. Each header below can also be included by itself.
+#pragma once
+
+#include <kiln/algorithm/miniball.hpp>
+#include <kiln/algorithm/reverse.hpp>
+#include <kiln/algorithm/sequence.hpp>
+#include <kiln/algorithm/sort.hpp>
+#include <kiln/algorithm/sort_by_key.hpp>
+#include <kiln/cache.hpp>
+#include <kiln/default_queue.hpp>
+#include <kiln/error.hpp>
+#include <kiln/strong_type.hpp>

@@ -1,0 +1,27 @@
+// KILN_STRONG_TYPE(Type, Underlying) tells Kiln that the bytes of a Type are exactly one Underlying number. The type
+// needs no operators and no public members. Write it at global scope:
+//
+//     class SlotId { std::uint32_t value_; ... };
+//     KILN_STRONG_TYPE(SlotId, std::uint32_t)
+//
+// Ranges of it can then be filled by kiln::sequence and sorted, by that number. A Type that has a comma in its name
+// needs an alias.
+#pragma once
+
+#include <type_traits>
+
+namespace kiln::detail {
+
+template <class T>
+struct strong_type {};
+
+}  // namespace kiln::detail
+
+#define KILN_STRONG_TYPE(Type, Underlying)                                                                   \
+    template <>                                                                                              \
+    struct kiln::detail::strong_type<Type> {                                                                 \
+        using underlying = Underlying;                                                                       \
+        static_assert(std::is_arithmetic_v<underlying> && std::is_trivially_copyable_v<Type> &&              \
+                          sizeof(Type) == sizeof(underlying),                                                \
+                      "KILN_STRONG_TYPE: name a trivially copyable type, and the one number that it holds"); \
+    };

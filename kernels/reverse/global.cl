@@ -1,0 +1,61 @@
+// Reverse straight through global memory: a work-item for each aligned pack, which also moves the pack's mirror image.
+// No two work-items touch the same word, so there is no barrier.
+//
+// Prelude: word_t, ELEMENT_WORDS. Offsets and lengths count words.
+#include "memory/pack.cl"
+#include "reverse/mirror.cl"
+
+// The words that belong at [start, start + PACK_WORDS) of the reversed run.
+INLINE pack load_mirrored(global const word_t* buffer, index_t offset, index_t words, index_t start) {
+    pack result;
+#if ELEMENT_WORDS == 1
+    const pack image = load_pack(buffer, offset + words - start - PACK_WORDS);
+    UNROLL
+    for (uint i = 0; i < PACK_WORDS; ++i) result.words[i] = image.words[PACK_WORDS - 1 - i];
+#else
+    UNROLL
+    for (uint i = 0; i < PACK_WORDS; ++i) result.words[i] = buffer[offset + mirror(start + i, words)];
+#endif
+    return result;
+}
+
+INLINE void store_mirrored(global word_t* buffer, index_t offset, index_t words, index_t start, pack value) {
+#if ELEMENT_WORDS == 1
+    pack image;
+    UNROLL
+    for (uint i = 0; i < PACK_WORDS; ++i) image.words[i] = value.words[PACK_WORDS - 1 - i];
+    store_pack(buffer, offset + words - start - PACK_WORDS, image);
+#else
+    UNROLL
+    for (uint i = 0; i < PACK_WORDS; ++i) buffer[offset + mirror(start + i, words)] = value.words[i];
+#endif
+}
+
+KERNEL void reverse(global word_t* data, index_t offset, index_t words) {
+    const pack_layout front = lay_out_packs(offset, words / ELEMENT_WORDS / 2 * ELEMENT_WORDS);
+    if (global_id() < front.packs) {
+        const index_t start = pack_start(front, global_id());
+        const pack own = {load_wide(data + offset + start)};
+        store_wide(data + offset + start, load_mirrored(data, offset, words, start).bits);
+        store_mirrored(data, offset, words, start, own);
+    }
+    for (index_t edge = global_id(); edge < front.edges; edge += global_size()) {
+        const index_t word = edge_word(front, edge);
+        const word_t own = data[offset + word];
+        data[offset + word] = data[offset + mirror(word, words)];
+        data[offset + mirror(word, words)] = own;
+    }
+}
+
+KERNEL void reverse_copy(global const word_t* input, index_t input_offset, global word_t* output, index_t output_offset,
+                         index_t words) {
+    const pack_layout layout = lay_out_packs(output_offset, words);
+    if (global_id() < layout.packs) {
+        const index_t start = pack_start(layout, global_id());
+        store_wide(output + output_offset + start, load_mirrored(input, input_offset, words, start).bits);
+    }
+    for (index_t edge = global_id(); edge < layout.edges; edge += global_size()) {
+        const index_t word = edge_word(layout, edge);
+        output[output_offset + word] = input[input_offset + mirror(word, words)];
+    }
+}

@@ -1,0 +1,20 @@
+// The arrays that a radix sort moves, and the digits of a key.
+//
+// Prelude: sort_key_t; bits_t, unsigned; ordered_bits(key), whose low KEY_DIGITS bytes order the keys; value_word_t
+// and VALUE_WORDS, the opaque value that follows each key (0 words for none).
+#include "port/compiler.cl"
+
+typedef struct {
+    global sort_key_t* keys;
+    global value_word_t* values;
+} columns;
+
+// A kernel takes each side of a sort as COLUMN_PARAMETERS(name), and opens it with BIND_COLUMNS(name).
+#define COLUMN_PARAMETERS(name)                                                                    \
+    global sort_key_t *name##_keys, index_t name##_key_offset, global value_word_t *name##_values, \
+        index_t name##_value_offset
+#define BIND_COLUMNS(name) \
+    const columns name = {name##_keys + name##_key_offset, name##_values + name##_value_offset * VALUE_WORDS}
+
+INLINE uint byte_of(bits_t bits, uint pass) { return (uint)(bits >> 8 * pass) & 255; }
+INLINE uint digit_of(sort_key_t key, uint pass) { return byte_of(ordered_bits(key), pass); }
