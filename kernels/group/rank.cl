@@ -7,7 +7,6 @@
 // The calls go in this order: rank_clear, rank_count for each item, rank_scan, rank_next for each item.
 #include "group/sum.cl"
 
-#define RADIX_BITS 8
 #define RADIX 256
 
 // Each digit has an owner, the work-item that does its bookkeeping. In a small group, each owns several in a row.

@@ -15,7 +15,6 @@ inline constexpr kernel_file group_rank{"group/rank.cl", {&group_sum}, R"opencl(
 // The calls go in this order: rank_clear, rank_count for each item, rank_scan, rank_next for each item.
 // includes group/sum.cl
 
-#define RADIX_BITS 8
 #define RADIX 256
 
 // Each digit has an owner, the work-item that does its bookkeeping. In a small group, each owns several in a row.

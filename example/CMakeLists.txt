@@ -1,0 +1,15 @@
+# Each example is a whole program. As a test, it must print what is given here.
+function(add_example name output)
+    add_executable(example_${name} ${name}.cpp)
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_link_libraries(example_${name} PRIVATE kiln_develop)
+    add_test(NAME example.${name} COMMAND example_${name})
+    set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${output}")
+endfunction()
+
+add_example(list_devices "compute units.*default")
+add_example(miniball "centre \\(1, 0\\), radius 1\ncentre \\(0, 0\\), radius 5\n")
+add_example(reverse "1 5 4 3 2 6 ")
+add_example(sequence "0 0.25 0.5 0.75 1 ")
+add_example(sort "-1 2 3 8 nan ")
+add_example(sort_by_key "9:b 7:a 7:d 2:c ")

@@ -1,0 +1,73 @@
+file(GLOB test_sources CONFIGURE_DEPENDS main.cpp support/*.cpp algorithm/*.cpp codegen/*.cpp runtime/*.cpp)
+add_executable(kiln_test ${test_sources})
+target_include_directories(kiln_test PRIVATE .)
+target_link_libraries(kiln_test PRIVATE kiln_develop)
+
+find_program(OCLGRIND oclgrind)
+if(NOT OCLGRIND)
+    message(STATUS "Oclgrind is not installed: leaving out the race checks")
+endif()
+
+# add_suite(NAME FILTER... [SETUP words] [PORTABLE] [OCLGRIND options...]). test/support/device.hpp explains SETUP.
+function(add_suite name)
+    cmake_parse_arguments(PARSE_ARGV 1 suite "PORTABLE" "SETUP" "OCLGRIND")
+    list(TRANSFORM suite_UNPARSED_ARGUMENTS PREPEND "--run_test=")
+    set(environment "KILN_TEST_SETUP=${suite_SETUP}")
+    if(suite_PORTABLE)
+        list(APPEND environment KILN_PROFILE=portable)
+    endif()
+    set(launcher "")
+    if(suite_OCLGRIND)
+        if(NOT OCLGRIND)
+            return()
+        endif()
+        # Oclgrind cannot run every intrinsic that the optimiser makes.
+        set(launcher "${OCLGRIND}" --data-races --check-api --build-options -cl-opt-disable ${suite_OCLGRIND})
+    endif()
+    add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:kiln_test> ${suite_UNPARSED_ARGUMENTS})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+    if(suite_OCLGRIND)  # it reports on stderr, and leaves the exit status alone
+        set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ;Oclgrind;OCLGRIND")
+    endif()
+endfunction()
+
+foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key miniball)
+    add_suite(${suite} ${suite})
+endforeach()
+foreach(suite call sort sort_by_key miniball)
+    add_suite(portable.${suite} ${suite} !@large PORTABLE)
+endforeach()
+
+# The cases labelled "tiles" walk the edges of every tile and threshold. They run on every path.
+add_suite(wide @tiles SETUP wide)
+add_suite(portable.wide @tiles SETUP wide PORTABLE)
+add_suite(one_sweep sort,sort_by_key/*_threshold SETUP one_sweep PORTABLE)
+add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide" PORTABLE)
+add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 256)
+add_suite(oclgrind.small_device @tiles SETUP wide OCLGRIND --max-wgsize 64 --local-mem-size 16384)
+add_suite(oclgrind.one_sweep sort,sort_by_key/*_threshold SETUP one_sweep OCLGRIND --max-wgsize 64 --local-mem-size 49152)
+add_suite(oclgrind.cpu sort,sort_by_key/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
+
+foreach(program exit_while_sorting write_sources)
+    add_executable(${program} programs/${program}.cpp)
+    target_link_libraries(${program} PRIVATE kiln_develop)
+endforeach()
+
+add_test(NAME exit_while_sorting COMMAND exit_while_sorting)
+set_tests_properties(exit_while_sorting PROPERTIES ENVIRONMENT "POCL_KERNEL_CACHE=0;CUDA_CACHE_DISABLE=1")
+
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/no_vendors")
+add_test(NAME no_device COMMAND exit_while_sorting)
+set_tests_properties(no_device PROPERTIES
+    ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no_vendors;OCL_ICD_FILENAMES="
+    PASS_REGULAR_EXPRESSION "no OpenCL device.*pocl-opencl-icd")
+
+add_test(NAME log COMMAND exit_while_sorting)
+set_tests_properties(log PROPERTIES ENVIRONMENT KILN_LOG=1
+    PASS_REGULAR_EXPRESSION "kiln: sort_[a-z_]+ with 32-bit indices.*kiln: built sort_[a-z_]+ for .* ms")
+
+add_test(NAME kernel_headers_are_fresh
+    COMMAND "${CMAKE_COMMAND}" -DCHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake")
+add_test(NAME stale_header_is_noticed
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/stale"
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/programs/stale_header_is_noticed.cmake")

@@ -1,0 +1,116 @@
+// Every call rejects a bad range before it changes anything.
+#include <kiln/kiln.hpp>
+
+#include "support/guarded.hpp"
+
+#include <boost/test/unit_test.hpp>
+
+#include <functional>
+#include <string>
+
+using namespace support;
+
+namespace {
+
+using iterator = compute::buffer_iterator<float>;
+using ball = kiln::ball<float, 1>;
+
+struct fixture {
+    std::vector<float> input = random_bits<float>(64);
+    guarded<float> data{input, 0};
+    guarded<float> other{input, 0};
+    guarded<ball> balls{std::vector<ball>(200)};
+    guarded<int> offsets{{0, 1, 2}};
+
+    void check_rejected(const std::string& reason, const std::function<void()>& call) const {
+        BOOST_CHECK_EXCEPTION(call(), kiln::invalid_argument, [&](const kiln::invalid_argument& error) {
+            BOOST_TEST_INFO(error.what());
+            return std::string(error.what()).find(reason) != std::string::npos;
+        });
+        BOOST_TEST(data.holds(input));
+        BOOST_TEST(other.holds(input));
+        BOOST_TEST(balls.holds(std::vector<ball>(200)));
+    }
+
+    void check_all_reject(const std::string& reason, const iterator& first, const iterator& last,
+                          const compute::command_queue& on = queue()) const {
+        check_rejected(reason, [&] { kiln::reverse(first, last, on); });
+        check_rejected(reason, [&] { kiln::reverse_copy(first, last, other.begin(), on); });
+        check_rejected(reason, [&] { kiln::sequence(first, last, on); });
+        check_rejected(reason, [&] { kiln::sort(first, last, on); });
+        check_rejected(reason, [&] { kiln::sort_by_key(first, last, other.begin(), on); });
+        check_rejected(reason, [&] { kiln::miniball<1>(first, last, 1, balls.begin(), on); });
+        check_rejected(reason,
+                       [&] { kiln::miniball<1>(first, last, offsets.begin(), offsets.end(), balls.begin(), on); });
+    }
+
+    /// `second` cannot take the 32 elements that go with the first half of the data.
+    void check_second_rejected(const std::string& reason, const iterator& second) const {
+        check_rejected(reason, [&] { kiln::reverse_copy(data.begin(), data.begin() + 32, second, queue()); });
+        check_rejected(reason, [&] { kiln::sort_by_key(data.begin(), data.begin() + 32, second, queue()); });
+        const auto as_balls = compute::make_buffer_iterator<ball>(second.get_buffer(), second.get_index() / 2);
+        check_rejected(reason, [&] { kiln::miniball<1>(data.begin(), data.begin() + 32, 2, as_balls, queue()); });
+    }
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(bad_input, fixture)
+
+BOOST_AUTO_TEST_CASE(reversed_range) { check_all_reject("reversed", data.end(), data.begin()); }
+
+BOOST_AUTO_TEST_CASE(range_outside_its_buffer) {
+    check_all_reject("its buffer holds", data.begin(), data.end() + 20);
+    check_all_reject("its buffer holds", data.begin() - 1, data.end());
+    check_all_reject("its buffer holds 0", iterator(), iterator() + 1);
+    check_second_rejected("its buffer holds", other.end());
+}
+
+BOOST_AUTO_TEST_CASE(range_across_two_buffers) { check_all_reject("ends in another", data.begin(), other.end()); }
+
+BOOST_AUTO_TEST_CASE(two_contexts) {
+    const private_context foreign;
+    check_all_reject("another context", data.begin(), data.end(), foreign.queue);
+    check_second_rejected("another context", guarded<float>(input, 0, foreign.queue).begin());
+}
+
+BOOST_AUTO_TEST_CASE(null_queue) { check_all_reject("queue is null", data.begin(), data.end(), {}); }
+
+BOOST_AUTO_TEST_CASE(overlap) {
+    check_second_rejected("overlaps", data.begin());
+    check_second_rejected("overlaps", data.begin() + 31);
+    const auto over_offsets = compute::make_buffer_iterator<ball>(offsets.begin().get_buffer(), 1);
+    check_rejected("overlaps the offset", [&] {
+        kiln::miniball<1>(data.begin(), data.end(), offsets.begin(), offsets.end(), over_offsets, queue());
+    });
+}
+
+BOOST_AUTO_TEST_CASE(overlap_through_a_sub_buffer) {
+    compute::buffer parent = data.begin().get_buffer();
+    check_second_rejected("overlaps", {parent.create_subbuffer(CL_MEM_READ_WRITE, 0, 256), 0});
+}
+
+BOOST_AUTO_TEST_CASE(overlap_through_a_host_pointer) {
+    std::vector<float> host(64);
+    const compute::buffer a(queue().get_context(), 256, CL_MEM_USE_HOST_PTR, host.data());
+    const compute::buffer b(queue().get_context(), 128, CL_MEM_USE_HOST_PTR, &host[16]);
+    check_rejected("overlaps", [&] { kiln::reverse_copy(iterator(a, 0), iterator(a, 32), iterator(b, 0), queue()); });
+}
+
+BOOST_AUTO_TEST_CASE(read_only_output) {
+    check_second_rejected("read-only", {compute::buffer(queue().get_context(), 256, CL_MEM_READ_ONLY), 0});
+}
+
+BOOST_AUTO_TEST_CASE(coordinates_that_do_not_divide) {
+    check_rejected("sets of 0", [&] { kiln::miniball<1>(data.begin(), data.end(), 0, balls.begin(), queue()); });
+    check_rejected("sets of 5", [&] { kiln::miniball<1>(data.begin(), data.end(), 5, balls.begin(), queue()); });
+    const auto spatial = compute::make_buffer_iterator<kiln::ball<float, 3>>(balls.begin().get_buffer());
+    check_rejected("whole number of points", [&] { kiln::miniball<3>(data.begin(), data.end(), 1, spatial, queue()); });
+}
+
+BOOST_AUTO_TEST_CASE(an_empty_range_needs_no_buffer) {
+    BOOST_CHECK_NO_THROW(kiln::sort(iterator(), iterator(), queue()));
+    BOOST_CHECK(kiln::reverse_copy(iterator(), iterator(), other.begin(), queue()) == other.begin());
+}
+
+BOOST_AUTO_TEST_SUITE_END()

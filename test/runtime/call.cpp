@@ -1,0 +1,89 @@
+// Scratch, ordering, and the cost of a warm call.
+#include <kiln/kiln.hpp>
+
+#include "support/allocations.hpp"
+#include "support/guarded.hpp"
+#include "support/sorting.hpp"
+
+#include <boost/compute/user_event.hpp>
+#include <boost/test/unit_test.hpp>
+
+#include <cstdint>
+#include <tuple>
+
+using namespace support;
+namespace detail = kiln::detail;
+
+BOOST_FIXTURE_TEST_SUITE(call, private_context)
+
+BOOST_AUTO_TEST_CASE(a_warm_call_allocates_nothing) {
+    const guarded<float> keys(random_bits<float>(120000), 0, queue);
+    const guarded<float> values(random_bits<float>(120000), 0, queue);
+    const guarded<kiln::ball<float, 3>> balls(std::vector<kiln::ball<float, 3>>(100), 0, queue);
+    const auto everything = [&](std::ptrdiff_t shorter) {
+        kiln::reverse(keys.begin() + shorter, keys.end(), queue);
+        kiln::reverse_copy(keys.begin() + shorter, keys.end(), values.begin(), queue);
+        kiln::sort_by_key(keys.begin() + shorter, keys.end(), values.begin(), queue);
+        kiln::sequence(values.begin() + shorter, values.end(), shorter, queue);
+        kiln::miniball<3>(values.begin() + shorter, values.begin() + shorter + 1800, 6, balls.begin(), queue);
+        queue.finish();
+    };
+    state_of(queue).facts.compiles_at_launch = false;  // the exit guard's list may grow at any call
+    everything(0);
+    const std::size_t scratch = state_of(queue).scratch.idle_bytes();
+    BOOST_TEST(allocations_during([&] { everything(1234); }) == 0U);
+    BOOST_TEST(state_of(queue).scratch.idle_bytes() == scratch);
+}
+
+using key_types = std::tuple<std::uint8_t, std::uint32_t, double>;
+BOOST_AUTO_TEST_CASE_TEMPLATE(sort_scratch_is_one_copy_and_15_percent, Key, key_types) {
+    const std::size_t count = (target_of(queue).device.is_cpu ? 4 : 64) * 1000003 / sizeof(Key);
+    const guarded<Key> keys(random_bits<Key>(count), 0, queue);
+    kiln::sort(keys.begin(), keys.end(), queue);
+    BOOST_TEST(state_of(queue).scratch.idle_bytes() >= count * sizeof(Key));
+    BOOST_TEST(state_of(queue).scratch.idle_bytes() <= count * sizeof(Key) * 115 / 100);
+}
+
+BOOST_AUTO_TEST_CASE(a_growing_input_replaces_its_scratch) {
+    for (std::size_t bytes = 1000; bytes <= 100000; bytes += 1000) detail::call(queue).scratch(bytes);
+    BOOST_TEST(state_of(queue).scratch.idle_bytes() < 102000U);
+}
+
+BOOST_AUTO_TEST_CASE(scratch_in_use_goes_only_to_its_own_queue) {
+    const compute::command_queue other(queue.get_context(), queue.get_device());
+    const compute::buffer source(queue.get_context(), 4096);
+    compute::user_event gate(queue.get_context());
+    queue.enqueue_barrier(gate);
+    cl_mem busy = nullptr;
+    {
+        detail::call run(queue);
+        busy = run.scratch(4096);
+        run.copy({source.get(), 0}, {busy, 0}, 4096);
+    }
+    BOOST_TEST(detail::call(queue).scratch(4096) == busy);
+    BOOST_TEST(detail::call(other).scratch(4096) != busy);
+    gate.set_status(CL_COMPLETE);
+    queue.finish();
+
+    detail::call later(other);
+    cl_mem first = later.scratch(4096);
+    BOOST_TEST((first == busy || later.scratch(4096) == busy));
+}
+
+BOOST_AUTO_TEST_CASE(scratch_that_cannot_be_had) {
+    const std::size_t bytes = std::size_t{1} << 60;
+    BOOST_CHECK_EXCEPTION(
+        detail::call(queue).scratch(bytes), kiln::out_of_memory,
+        [&](const kiln::out_of_memory& error) { return error.bytes_needed() == bytes && error.limit() < bytes; });
+}
+
+BOOST_AUTO_TEST_CASE(an_out_of_order_queue) {
+    const private_context unordered(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const std::vector<int> keys = random_bits<int>(100000);
+    const guarded<int> data(keys, 0, unordered.queue);
+    kiln::sort(data.begin(), data.end(), unordered.queue);
+    kiln::reverse(data.begin(), data.end(), unordered.queue);
+    BOOST_TEST(data.holds(sorted(keys, true)));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

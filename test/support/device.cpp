@@ -1,0 +1,71 @@
+#include "support/device.hpp"
+
+#include <kiln/cache.hpp>
+#include <kiln/default_queue.hpp>
+#include <kiln/detail/runtime/call.hpp>
+
+#include <cstdlib>
+#include <set>
+
+namespace support {
+namespace {
+
+compute::command_queue make_queue(cl_command_queue_properties properties) {
+    const compute::device device = kiln::default_queue().get_device();
+    compute::command_queue result(compute::context(device), device, properties);
+
+    const std::string setup = kiln::detail::variable("KILN_TEST_SETUP");
+    const auto has = [&](const char* word) { return setup.find(word) != std::string::npos; };
+    kiln::detail::device_state& state = state_of(result);
+    if (has("wide")) state.facts.narrow_index_limit = 0;
+    if (has("one_sweep")) state.facts.groups_may_wait = true;
+    if (has("cpu")) state.facts.kind = kiln::detail::device_kind::cpu;
+    state.tuned = kiln::detail::tuning_for(state.facts);
+    if (is_emulated()) {  // brings every threshold within reach
+        state.facts.compute_units = 2;
+        state.tuned.sort_stripes_per_unit = 1;
+        state.tuned.sort_single_tile.items_per_thread = 2;
+        state.tuned.sort_keys.items_per_thread = state.tuned.sort_pairs.items_per_thread = 3;
+        state.tuned.cpu_sort_alone_items = 300;
+    }
+    return result;
+}
+
+}  // namespace
+
+compute::command_queue& queue() {
+    static auto* const shared = new compute::command_queue(make_queue(0));
+    return *shared;
+}
+
+private_context::private_context(cl_command_queue_properties properties) : queue(make_queue(properties)) {}
+
+private_context::~private_context() {
+    clFinish(queue.get());
+    kiln::cache::release(queue.get_context());
+}
+
+kiln::detail::device_state& state_of(const compute::command_queue& queue) {
+    return *kiln::detail::device_states::instance().of(queue.get());
+}
+
+kiln::detail::target target_of(const compute::command_queue& queue) { return kiln::detail::call(queue).target_for(0); }
+
+bool is_emulated() { return kiln::default_queue().get_device().platform().name() == "Oclgrind"; }
+
+std::vector<std::size_t> sizes_around(const std::vector<std::size_t>& thresholds) {
+    std::set<std::size_t> sizes{0, 1, 2, 3};
+    for (const std::size_t threshold : thresholds) {
+        if (threshold != 0) sizes.insert({threshold - 1, threshold, threshold + 1});
+    }
+    return {sizes.begin(), sizes.end()};
+}
+
+scoped_variable::scoped_variable(const char* name, const std::string& value)
+    : name_(name), previous_(kiln::detail::variable(name)) {
+    setenv(name, value.c_str(), 1);
+}
+
+scoped_variable::~scoped_variable() { setenv(name_, previous_.c_str(), 1); }
+
+}  // namespace support

@@ -1,0 +1,60 @@
+// The device under test: Boost.Compute's default one, with Kiln's view of it bent by KILN_TEST_SETUP. That variable
+// holds any of these words, and lets one device run the paths of all others:
+//
+//     wide        64-bit indices at every size
+//     one_sweep   the sort whose work-groups wait for each other
+//     cpu         the kernels for CPU devices
+#pragma once
+
+#include <kiln/detail/runtime/device_state.hpp>
+
+#include <boost/compute/command_queue.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace support {
+
+namespace compute = boost::compute;
+
+/// The queue that tests share, and with it their kernels.
+compute::command_queue& queue();
+
+/// A queue in a context of its own, for which Kiln has nothing cached. Releases that cache when it goes.
+class private_context {
+public:
+    explicit private_context(cl_command_queue_properties properties = 0);
+    ~private_context();
+    private_context(const private_context&) = delete;
+    private_context& operator=(const private_context&) = delete;
+
+    compute::command_queue queue;
+};
+
+kiln::detail::device_state& state_of(const compute::command_queue& queue);
+
+/// What programs with 32-bit indices are made for, unless the setup says otherwise.
+kiln::detail::target target_of(const compute::command_queue& queue);
+
+/// Whether the device is Oclgrind, on which only small inputs end in time.
+bool is_emulated();
+
+/// 0, 1, 2, 3, and each threshold with its two neighbours.
+std::vector<std::size_t> sizes_around(const std::vector<std::size_t>& thresholds);
+
+/// Sets an environment variable until the end of the scope.
+class scoped_variable {
+public:
+    scoped_variable(const char* name, const std::string& value);
+    ~scoped_variable();
+    scoped_variable(const scoped_variable&) = delete;
+    scoped_variable& operator=(const scoped_variable&) = delete;
+
+private:
+    const char* name_;
+    std::string previous_;
+};
+
+}  // namespace support

@@ -1,0 +1,56 @@
+# Shared by the scripts beside it: moves to the project's root, and installs what is missing.
+# shellcheck shell=bash
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+jobs=$(getconf _NPROCESSORS_ONLN)
+missing=()
+
+# want PACKAGE CHECK...: asks for the Debian package unless the check succeeds.
+want() {
+    local package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing+=("$package")
+}
+
+has_header() { echo "#include <$1>" | "${CXX:-c++}" -E -x c++ -; }
+has_opencl_loader() { echo "int main() {}" | "${CXX:-c++}" -x c++ - -lOpenCL -o /dev/null; }
+has_opencl_device() { clinfo --list | grep -q Device; }
+
+install_missing() {
+    ((${#missing[@]})) || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "Install your system's equivalents of these Debian packages, then run this again: ${missing[*]}" >&2
+        exit 1
+    fi
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    missing=()
+}
+
+# What any program that uses Kiln needs. Packages that were wanted before this call are installed along with them.
+install_toolchain() {
+    want g++ command -v "${CXX:-c++}"
+    want cmake command -v cmake
+    want make command -v make
+    want libboost-dev has_header boost/compute/version.hpp
+    want opencl-headers has_header CL/opencl.h
+    want ocl-icd-opencl-dev has_opencl_loader
+    want clinfo command -v clinfo
+    install_missing
+    want pocl-opencl-icd has_opencl_device
+    install_missing
+}
+
+# The linters and matplotlib, at fixed versions, in build/venv.
+install_python_tools() {
+    cmp -s tools/requirements.txt build/venv/requirements.txt && return
+    want python3-venv python3 -c "import ensurepip"
+    install_missing
+    echo "Installing with pip into build/venv: $(xargs <tools/requirements.txt)"
+    python3 -m venv build/venv
+    build/venv/bin/pip install --quiet --disable-pip-version-check -r tools/requirements.txt
+    cp tools/requirements.txt build/venv/
+}
