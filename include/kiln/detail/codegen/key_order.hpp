@@ -19,9 +19,15 @@ std::string ascending_bits(const std::string& raw) {
     constexpr auto sign = static_cast<bits>(bits{1} << (8 * sizeof(bits) - 1));
     if constexpr (std::is_floating_point_v<Number>) {
         // Numbers lie at their magnitude below or above the midpoint, so both zeros meet there. Every NaN is the top.
+        // Masks stand in for conditions, which a CPU would mispredict on every other key.
         constexpr bits infinity = sign - (bits{1} << (std::numeric_limits<Number>::digits - 1));
-        return join({"(", raw, " & ", literal(sign - 1), ") > ", literal(infinity), " ? ", literal(~bits{0}), " : ",
-                     raw, " > ", literal(sign), " ? 0 - ", raw, " : ", raw, " | ", literal(sign)});
+        const auto all_ones_if_negative = [](const std::string& value) {
+            return join({"(0 - (", value, " >> ", std::to_string(8 * sizeof(bits) - 1), "))"});
+        };
+        const std::string negative = all_ones_if_negative(raw);
+        const std::string nan =
+            all_ones_if_negative(join({"(", literal(infinity), " - (", raw, " & ", literal(sign - 1), "))"}));
+        return join({"((", raw, " ^ (", negative, " | ", literal(sign), ")) - ", negative, ") | ", nan});
     } else if constexpr (std::is_signed_v<Number>) {
         return join({raw, " ^ ", literal(sign)});
     } else {

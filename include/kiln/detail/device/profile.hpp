@@ -37,6 +37,8 @@ struct profile {
     bool groups_may_wait = false;
     /// pocl finishes compiling a kernel on a worker thread when it is launched, and crashes if the process exits then.
     bool compiles_at_launch = false;
+    /// Oclgrind cannot run some of the LLVM intrinsics that inlining and optimising leave behind.
+    bool needs_plain_code = false;
 };
 
 /// With `portable`, any device is taken for a GPU of unknown make.
@@ -59,6 +61,7 @@ inline profile probe(const compute::device& device, bool portable) {
     result.has_fp64 = device.get_info<std::string>(CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") != std::string::npos;
     result.has_float_denormals = (property(cl_device_fp_config{}, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0;
     result.compiles_at_launch = platform == "Portable Computing Language";
+    result.needs_plain_code = platform == "Oclgrind";
 
     if (portable) return result;
     if (result.is_cpu) result.kind = device_kind::cpu;

@@ -63,13 +63,14 @@ inline std::string build_log(cl_program built, cl_device_id device) {
 }
 
 inline std::vector<program::named_kernel> build_kernels(cl_context context, cl_device_id device, const char* name,
-                                                        const std::string& text) {
+                                                        const std::string& text, const profile& facts) {
     cl_int status = CL_SUCCESS;
     const char* characters = text.c_str();
     const compute::program built(clCreateProgramWithSource(context, 1, &characters, nullptr, &status), false);
     check(status, "creating a program");
     // Some drivers print warnings to the user's terminal, hence -w.
-    status = clBuildProgram(built.get(), 1, &device, "-cl-std=CL1.2 -w", nullptr, nullptr);
+    const char* options = facts.needs_plain_code ? "-cl-std=CL1.2 -w -cl-opt-disable" : "-cl-std=CL1.2 -w";
+    status = clBuildProgram(built.get(), 1, &device, options, nullptr, nullptr);
     ++source_builds;
     if (status != CL_SUCCESS) {
         const std::string log = build_log(built.get(), device);
@@ -111,7 +112,7 @@ inline void build(program& result, const any_recipe& recipe, target goal, cl_con
         const generated_program generated = generate(recipe, goal);
         if (!settings.dump_dir.empty()) dump_source(settings.dump_dir, recipe.name, generated.text);
         result.shape = generated.shape;
-        result.kernels = build_kernels(context, device, recipe.name, generated.text);
+        result.kernels = build_kernels(context, device, recipe.name, generated.text, goal.device);
         if (largest_group(result, device) >= result.shape.group_size) break;
         if (result.shape.group_size == 1) goal.lacks(join({"the resources to run ", recipe.name}));
         goal.max_group_size = result.shape.group_size / 2;

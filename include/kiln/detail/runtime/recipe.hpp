@@ -77,6 +77,7 @@ inline generated_program generate(const any_recipe& recipe, const target& goal) 
     code.define("ITEMS_PER_THREAD", shape.items_per_thread);
     code.define("INDEX_BYTES", goal.index_bytes);
     code.define("PORT_CPU", goal.device.is_cpu ? 1 : 0);
+    code.define("PORT_PLAIN", goal.device.needs_plain_code ? 1 : 0);
     code.define("PORT_NVIDIA", goal.device.kind == device_kind::nvidia ? 1 : 0);
     if (code.needs_fp64() && !goal.device.has_fp64) goal.lacks("double precision (cl_khr_fp64). Use float");
     return {code.text(), shape};

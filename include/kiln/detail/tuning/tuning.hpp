@@ -21,13 +21,13 @@ struct tuning {
     std::size_t map_group_size = 256;  // kernels whose work-items do not cooperate
 
     reverse_variant reverse = reverse_variant::local_tile;
-    tile_shape reverse_tile{256, 2};  // in 16-byte packs
+    tile_shape reverse_tile{128, 2};  // in 16-byte packs
 
     tile_shape sort_single_tile{256, 16};
-    tile_shape sort_keys{256, 16};
+    tile_shape sort_keys{256, 24};
     tile_shape sort_pairs{256, 16};
     std::size_t sort_stripes_per_unit = 12;
-    std::size_t sort_histogram_groups_per_unit = 4;
+    std::size_t sort_histogram_groups_per_unit = 6;
 
     std::size_t cpu_sort_alone_items = std::size_t{1} << 15;    // up to here one thread sorts it all
     std::size_t cpu_sort_bucket_bytes = std::size_t{64} << 10;  // the size aimed for
@@ -44,8 +44,7 @@ inline tuning tuning_for(const profile& device) {
         case device_kind::gpu:
             break;
         case device_kind::nvidia:
-            result.sort_keys = {256, 30};
-            result.sort_pairs = {256, 22};
+            result.sort_keys = result.sort_pairs = {256, 30};
             break;
         case device_kind::cpu:
             result.reverse = reverse_variant::global;

@@ -7,10 +7,15 @@ namespace kiln::detail::kernels {
 
 inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// How to ask each compiler for inlining, unrolling and a fixed work-group size.
 //
-// Prelude: index_t, GROUP_SIZE, and the device facts PORT_CPU and PORT_NVIDIA (0 or 1). Only port/ reads PORT_ names.
+// Prelude: index_t, GROUP_SIZE, and the device facts PORT_CPU, PORT_NVIDIA and PORT_PLAIN (each 0 or 1), which
+// only port/ reads.
 
 // Private arrays stay in registers only if every function that takes them is inlined and every loop is unrolled.
+#if PORT_PLAIN
+#define INLINE static
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 
 // For loops that hold a barrier. A CPU compiler makes a work-item loop of each stretch between two barriers, so

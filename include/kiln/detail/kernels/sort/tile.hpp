@@ -42,6 +42,22 @@ typedef struct {
 // Where a work-item's items lie in the unsorted tile: in the order that ranking keeps.
 INLINE uint item_place(uint item) { return (team_id() * ITEMS_PER_THREAD + item) * TEAM_SIZE + team_lane(); }
 
+// The rank whose item a work-item writes out: neighbouring work-items write neighbouring items.
+INLINE uint item_rank(uint item) { return item * GROUP_SIZE + local_id(); }
+
+// Runs `statement` for each item i whose `where(i)` is inside the tile. A full tile gets a copy without the test, since
+// a branch around each access to global memory keeps NVIDIA's compiler from overlapping them.
+#define FOR_PRESENT_ITEMS(tile, where, statement)              \
+    if ((tile)->size == TILE_SIZE) {                           \
+        UNROLL                                                 \
+        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) statement; \
+    } else {                                                   \
+        UNROLL                                                 \
+        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {          \
+            if (where(i) < (tile)->size) statement;            \
+        }                                                      \
+    }
+
 // Places past the end of a short tile count as the highest digit. They rank last, and are never written.
 INLINE uint item_digit(const tile_state* tile, uint item) {
     return item_place(item) < tile->size ? digit_of(tile->keys[item], tile->pass) : RADIX - 1;
@@ -55,9 +71,8 @@ INLINE void tile_count(local tile_storage* storage, tile_state* tile, columns in
     global const sort_key_t* keys = input.keys + tile->first + item_place(0);
     const sort_key_t blank = {0};
     UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        tile->keys[i] = item_place(i) < tile->size ? keys[i * TEAM_SIZE] : blank;
-    }
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = blank;
+    FOR_PRESENT_ITEMS(tile, item_place, tile->keys[i] = keys[i * TEAM_SIZE])
     rank_clear(&storage->rank);
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) rank_count(&storage->rank, item_digit(tile, i));
@@ -76,41 +91,32 @@ INLINE void tile_place(local tile_storage* storage, const tile_state* tile, uint
     storage->displacements[digit] = position - tile->digit_starts[owned];
 }
 
-INLINE void scatter_keys(local tile_storage* storage, const tile_state* tile, columns output, index_t* positions) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        const uint rank = i * GROUP_SIZE + local_id();
-        const sort_key_t key = storage->staged.keys[rank];
-        positions[i] = storage->displacements[digit_of(key, tile->pass)] + rank;
-        if (rank < tile->size) output.keys[positions[i]] = key;
-    }
+// Returns where the key went.
+INLINE index_t scatter_key(local const tile_storage* storage, const tile_state* tile, columns output, uint rank) {
+    const sort_key_t key = storage->staged.keys[rank];
+    const index_t position = storage->displacements[digit_of(key, tile->pass)] + rank;
+    output.keys[position] = key;
+    return position;
 }
 
 INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, columns input, columns output) {
-    index_t positions[ITEMS_PER_THREAD];
+    index_t positions[ITEMS_PER_THREAD] = {0};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_PRESENT_ITEMS(tile, item_rank, positions[i] = scatter_key(storage, tile, output, item_rank(i)))
 #if VALUE_WORDS == 0
     (void)input;
-    scatter_keys(storage, tile, output, positions);
 #elif VALUE_WORDS == 1
     // A value of one word takes the same way as its key.
     global const value_word_t* own = input.values + tile->first + item_place(0);
-    value_word_t values[ITEMS_PER_THREAD];
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) values[i] = item_place(i) < tile->size ? own[i * TEAM_SIZE] : 0;
-    scatter_keys(storage, tile, output, positions);
+    value_word_t values[ITEMS_PER_THREAD] = {0};
+    FOR_PRESENT_ITEMS(tile, item_place, values[i] = own[i * TEAM_SIZE])
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->staged.values[tile->ranks[i]] = values[i];
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        const uint rank = i * GROUP_SIZE + local_id();
-        if (rank < tile->size) output.values[positions[i]] = storage->staged.values[rank];
-    }
+    FOR_PRESENT_ITEMS(tile, item_rank, output.values[positions[i]] = storage->staged.values[item_rank(i)])
 #else
     // A longer value, of any size, goes from global to global memory, neighbouring work-items on neighbouring words.
-    scatter_keys(storage, tile, output, positions);
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
