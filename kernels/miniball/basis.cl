@@ -8,17 +8,18 @@
 // is why loops run over all slots and select, instead of stopping at `size`.
 #include "port/compiler.cl"
 
+#define FOR_AXES(axis) \
+    UNROLL             \
+    for (int axis = 0; axis < DIMENSION; ++axis)
+
 // In higher dimensions the basis outgrows the registers anyway, and unrolling would only slow the build.
 #if DIMENSION <= 4
-#define UNROLL_DIMENSION UNROLL
+#define UNROLL_SLOTS UNROLL
 #else
-#define UNROLL_DIMENSION _Pragma("unroll 1")
+#define UNROLL_SLOTS _Pragma("unroll 1")
 #endif
-#define FOR_AXES(axis) \
-    UNROLL_DIMENSION   \
-    for (int axis = 0; axis < DIMENSION; ++axis)
 #define FOR_SLOTS(slot, count) \
-    UNROLL_DIMENSION           \
+    UNROLL_SLOTS               \
     for (int slot = 0; slot < (count); ++slot)
 
 #define MAX_BASIS (DIMENSION + 1)
@@ -49,7 +50,8 @@ INLINE point pick(bool condition, point a, point b) {
 
 INLINE real inner(point a, point b) {
     real sum = a.at[0] * b.at[0];
-    FOR_SLOTS(axis, DIMENSION - 1) { sum += a.at[axis + 1] * b.at[axis + 1]; }
+    UNROLL
+    for (int axis = 1; axis < DIMENSION; ++axis) sum += a.at[axis] * b.at[axis];
     return sum;
 }
 

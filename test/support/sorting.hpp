@@ -60,12 +60,8 @@ std::vector<std::size_t> sort_thresholds() {
     const detail::tile_shape single = detail::single_tile_recipe<types>::shape(goal);
     const std::size_t tile = detail::fit_pass_tile(goal, types::sizes).size();
     const std::size_t all_stripes = tile * goal.device.compute_units * goal.tuned.sort_stripes_per_unit;
-    return {single.group_size,
-            single.size(),
-            tile,
-            2 * tile,
-            is_emulated() ? 0 : 7 * tile,
-            std::min<std::size_t>(all_stripes, 1 << 20)};
+    if (is_emulated()) return {single.size(), all_stripes};
+    return {single.group_size, single.size(), tile, 2 * tile, 7 * tile, std::min<std::size_t>(all_stripes, 1 << 20)};
 }
 
 }  // namespace support

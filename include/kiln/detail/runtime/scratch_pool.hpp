@@ -67,7 +67,8 @@ private:
     }
 
     static block allocate(std::size_t bytes, const compute::command_queue& queue, const profile& device) {
-        // NVIDIA's driver grants more than the largest buffer that it reports, so the driver is the judge.
+        // NVIDIA's driver can use buffers beyond the largest that it reports, but accepts any size until first use.
+        if (bytes > device.memory_bytes) throw out_of_memory(bytes, device.memory_bytes);
         const std::size_t size = std::max(bytes, std::min(with_headroom(bytes), device.max_buffer_bytes));
         auto* const context = query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT);
         cl_int status = CL_SUCCESS;
