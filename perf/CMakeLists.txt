@@ -1,0 +1,81 @@
+option(KILN_PERF_CUDA "Measure Thrust and CUB too, which needs the CUDA toolkit" OFF)
+
+add_library(kiln_perf_harness STATIC
+    harness/measure.cpp harness/problem.cpp
+    problems/elementwise.cpp problems/miniball.cpp problems/problems.cpp problems/reference_ball.cpp problems/sort.cpp)
+target_include_directories(kiln_perf_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(kiln_perf_harness PUBLIC kiln_develop)
+
+# The two peers that the demo needs too.
+add_library(kiln_perf_opencl_peers STATIC peers/boost_compute.cpp peers/kiln.cpp)
+target_link_libraries(kiln_perf_opencl_peers PUBLIC kiln_perf_harness)
+set_property(SOURCE peers/kiln.cpp PROPERTY COMPILE_DEFINITIONS "KILN_PERF_KILN_VERSION=\"${PROJECT_VERSION}\"")
+
+add_executable(kiln_demo demo.cpp)
+target_link_libraries(kiln_demo PRIVATE kiln_perf_opencl_peers)
+
+add_executable(kiln_perf
+    program/main.cpp program/options.cpp peers/device_copy.cpp peers/peers.cpp peers/standard_library.cpp)
+target_link_libraries(kiln_perf PRIVATE kiln_perf_opencl_peers)
+set_property(SOURCE program/main.cpp PROPERTY COMPILE_DEFINITIONS
+    "KILN_PERF_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>\"")
+
+# Each optional peer is a library of its own, so that its compiler flags reach no other contender.
+function(kiln_add_peer name)
+    cmake_parse_arguments(PARSE_ARGV 1 peer "" "" "SOURCES;LINK")
+    add_library(kiln_perf_${name} STATIC ${peer_SOURCES})
+    target_link_libraries(kiln_perf_${name} PRIVATE kiln_perf_harness ${peer_LINK})
+    target_link_libraries(kiln_perf PRIVATE kiln_perf_${name})
+    string(TOUPPER "${name}" upper_name)
+    set_property(SOURCE peers/peers.cpp APPEND PROPERTY COMPILE_DEFINITIONS KILN_PERF_HAS_${upper_name})
+endfunction()
+
+find_package(TBB 2021 QUIET CONFIG)
+if(TBB_FOUND)
+    kiln_add_peer(tbb SOURCES peers/tbb.cpp LINK TBB::tbb)
+endif()
+
+find_package(hwy QUIET CONFIG)
+if(TARGET hwy::hwy_contrib)
+    kiln_add_peer(vqsort SOURCES peers/vqsort.cpp LINK hwy::hwy_contrib hwy::hwy)
+    target_compile_definitions(kiln_perf_vqsort PRIVATE "KILN_PERF_HIGHWAY_VERSION=\"${hwy_VERSION}\"")
+endif()
+
+set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE TRUE)
+set(CGAL_DATA_DIR "${CMAKE_CURRENT_BINARY_DIR}")  # no data is read, but CGAL warns if this is unset
+find_package(CGAL QUIET CONFIG)
+if(CGAL_FOUND)
+    kiln_add_peer(cgal SOURCES peers/cgal.cpp LINK CGAL::CGAL)
+endif()
+
+if(KILN_PERF_CUDA)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+        if(CMAKE_VERSION VERSION_LESS 3.24)
+            set(CMAKE_CUDA_ARCHITECTURES OFF)  # this CMake does not know "native", though nvcc does
+            set(native_flag -arch=native)
+        else()
+            set(CMAKE_CUDA_ARCHITECTURES native)
+        endif()
+    endif()
+    set(CMAKE_CUDA_STANDARD 17)
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    kiln_add_peer(cuda SOURCES harness/cuda_workspace.cpp peers/cub.cu peers/thrust.cu LINK CUDA::cudart_static)
+    target_compile_options(kiln_perf_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${native_flag}>")
+endif()
+
+if(KILN_BUILD_TESTS)
+    add_executable(kiln_perf_checks test/checks.cpp)
+    target_link_libraries(kiln_perf_checks PRIVATE kiln_perf_harness)
+    add_test(NAME perf_checks COMMAND kiln_perf_checks)
+
+    find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+    if(Python3_FOUND)
+        add_test(NAME perf_script WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+            COMMAND Python3::Interpreter -B -m unittest discover --start-directory test)
+        set_property(TEST perf_script PROPERTY ENVIRONMENT "KILN_PERF_BINARY=$<TARGET_FILE:kiln_perf>")
+    else()
+        message(WARNING "Found no Python 3.10 or later, so perf.py is not tested")
+    endif()
+endif()

@@ -1,0 +1,73 @@
+// A contender is one library's way to do one algorithm.
+#pragma once
+
+#include "harness/problem.hpp"
+#include "harness/workspace.hpp"
+
+#include <CL/cl.h>
+
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace perf {
+
+/// A contender that is ready to run on one problem. Only `call` and the workspace's finish() are timed.
+struct entry {
+    std::shared_ptr<workspace> data;
+    std::function<void()> call;
+    std::function<void()> stage = [] {};    ///< before the clock: puts the input in the layout that the library likes
+    std::function<void()> collect = [] {};  ///< after the clock: puts the output where the check looks
+};
+
+/// Thrown, with the reason, when asked to prepare a contender that cannot take part.
+class not_applicable : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+using preparer = std::function<entry(const problem&, cl_command_queue)>;
+
+struct contender {
+    std::string algorithm;
+    std::string name;
+    preparer prepare;
+
+    /// Set for a yardstick, which does another job than the algorithm and is checked against that.
+    std::function<problem(const workload&)> make_own_problem = nullptr;
+};
+
+/// A library and its contenders. The version is empty if it has none of its own, or is not in this build.
+struct peer {
+    std::string name;
+    std::string version;
+    std::vector<contender> contenders;
+};
+
+/// Prepares the common kind of contender: call(first, last, workspace), where the range is the problem's first array.
+template <class Workspace, class Call>
+preparer on(Call call) {
+    return [call](const problem& task, cl_command_queue queue) {
+        const auto data = std::make_shared<Workspace>(task, queue);
+        // Choosing the type inside the call costs a nanosecond, and leaves static analysis one function to explore.
+        const auto typed_call = [call, data, type = task.load.type] {
+            with_type(type, [&](auto zero) {
+                using T = decltype(zero);
+                call(data->template begin<T>(0), data->template end<T>(0), *data);
+            });
+        };
+        return entry{data, typed_call};
+    };
+}
+
+inline preparer skipped_because(const std::string& reason) {
+    return [reason](const problem& /*task*/, cl_command_queue /*queue*/) -> entry { throw not_applicable(reason); };
+}
+
+inline std::string dotted_version(int major, int minor, int patch) {
+    return std::to_string(major) + "." + std::to_string(minor) + "." + std::to_string(patch);
+}
+
+}  // namespace perf

@@ -1,0 +1,47 @@
+// The one procedure by which every contender is timed and checked.
+#pragma once
+
+#include "harness/contender.hpp"
+#include "harness/problem.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace perf {
+
+/// Untimed runs before the trials. The first builds kernels and fills caches of memory; the second runs as a trial
+/// will.
+inline constexpr std::size_t warm_up_runs = 2;
+
+enum class status : std::uint8_t { ok, wrong, failed, skipped };
+
+const char* name_of(status value);
+
+struct outcome {
+    status verdict = status::ok;
+    std::string reason;                ///< empty if ok
+    std::vector<double> milliseconds;  ///< one for each trial if ok, and otherwise none
+};
+
+double median(std::vector<double> values);
+
+/// Measures contenders on one problem.
+class bench {
+public:
+    bench(problem task, cl_command_queue queue);
+
+    /// Restores the data before each run and checks the result after it, both outside the clock. What the contender
+    /// throws becomes the outcome.
+    outcome measure(const contender& who, std::size_t trials);
+
+private:
+    outcome run_trials(const preparer& prepare, std::size_t trials);
+
+    problem task_;
+    cl_command_queue queue_;
+    arrays result_;  // kept between runs, as mapping gigabytes afresh costs more than checking them
+};
+
+}  // namespace perf

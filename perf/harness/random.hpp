@@ -1,0 +1,30 @@
+// Seeded data as a function of the index, so that it is the same on every machine and for any number of threads.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace perf {
+
+/// Output `index` of SplitMix64 (Steele, Lea and Flood, 2014). It is one-to-one, so it serves as a hash too.
+inline std::uint64_t scramble(std::uint64_t index) {
+    std::uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+    return bits ^ (bits >> 31);
+}
+
+/// Uniform over all values of an integer type, and over [-1, 1] for a floating one. Never NaN or -0, which libraries
+/// order differently.
+template <class T>
+T uniform(std::uint64_t index) {
+    if constexpr (std::is_integral_v<T>) {
+        return static_cast<T>(scramble(index));
+    } else {
+        constexpr auto greatest = static_cast<T>(std::numeric_limits<std::int64_t>::max());
+        return static_cast<T>(static_cast<std::int64_t>(scramble(index))) / greatest;
+    }
+}
+
+}  // namespace perf

@@ -1,0 +1,35 @@
+#include "harness/opencl_workspace.hpp"
+#include "peers/peers.hpp"
+#include "problems/problems.hpp"
+
+#include <boost/compute/algorithm/iota.hpp>
+#include <boost/compute/algorithm/reverse.hpp>
+#include <boost/compute/algorithm/sort.hpp>
+#include <boost/compute/algorithm/stable_sort_by_key.hpp>
+#include <boost/version.hpp>
+
+namespace perf {
+
+peer boost_compute_peer() {
+    namespace compute = boost::compute;
+    const auto reverse = [](auto first, auto last, auto& data) { compute::reverse(first, last, data.queue()); };
+    const auto iota = [](auto first, auto last, auto& data) {
+        // Its iota does not compile with a start value narrower than int, so the plus sign widens that.
+        compute::iota(first, last, +typename decltype(first)::value_type{}, data.queue());
+    };
+    const auto sort = [](auto first, auto last, auto& data) { compute::sort(first, last, data.queue()); };
+    const auto sort_by_key = [](auto first, auto last, opencl_workspace& data) {
+        compute::stable_sort_by_key(first, last, data.begin<sort_value>(1), data.queue());
+    };
+    const std::string name = "Boost.Compute";
+    return {name,
+            dotted_version(BOOST_VERSION / 100000, BOOST_VERSION / 100 % 1000, BOOST_VERSION % 100),
+            {
+                {"reverse", name, on<opencl_workspace>(reverse)},
+                {"sequence", name, on<opencl_workspace>(iota)},
+                {"sort", name, on<opencl_workspace>(sort)},
+                {"sort_by_key", name, on<opencl_workspace>(sort_by_key)},
+            }};
+}
+
+}  // namespace perf

@@ -1,0 +1,95 @@
+// CUB at its best: double buffers, scratch allocated beforehand, and a 32-bit count where that fits.
+#include "harness/cuda_workspace.hpp"
+#include "peers/peers.hpp"
+#include "problems/problems.hpp"
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/version.cuh>
+
+#include <cstdint>
+#include <limits>
+
+namespace perf {
+namespace {
+
+/// A range and its spare. CUB may leave the result in either, and is not charged for bringing it home.
+template <class T>
+class double_buffer {
+public:
+    double_buffer(T* home, std::size_t count) : home_(home), bytes_(count * sizeof(T)), spare_(allocate_cuda(bytes_)) {}
+
+    cub::DoubleBuffer<T>& start() { return buffers_ = cub::DoubleBuffer<T>(home_, static_cast<T*>(spare_.get())); }
+
+    void bring_home() {
+        if (buffers_.Current() == home_) return;
+        check_cuda(cudaMemcpy(home_, buffers_.Current(), bytes_, cudaMemcpyDeviceToDevice));
+    }
+
+private:
+    T* home_;
+    std::size_t bytes_;
+    cuda_memory spare_;
+    cub::DoubleBuffer<T> buffers_;
+};
+
+/// Goes through CUB's two-call protocol for algorithm(scratch, scratch_bytes, count), and returns the second call.
+template <class Algorithm>
+std::function<void()> with_scratch(std::size_t count, Algorithm algorithm) {
+    const auto run = [=](void* scratch, std::size_t bytes) {
+        const bool fits = count <= std::numeric_limits<std::uint32_t>::max();
+        check_cuda(fits ? algorithm(scratch, bytes, static_cast<std::uint32_t>(count))
+                        : algorithm(scratch, bytes, count));
+        return bytes;
+    };
+    const std::size_t bytes = run(nullptr, 0);
+    return [run, bytes, scratch = allocate_cuda(bytes)] { run(scratch.get(), bytes); };
+}
+
+template <class T>
+entry sort_keys(const std::shared_ptr<cuda_workspace>& data, std::size_t size) {
+    const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), size);
+    const auto sort = [keys](void* scratch, std::size_t& bytes, auto count) {
+        return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys->start(), count);
+    };
+    entry ready{data, with_scratch(size, sort)};
+    ready.collect = [keys] { keys->bring_home(); };
+    return ready;
+}
+
+template <class T>
+entry sort_pairs(const std::shared_ptr<cuda_workspace>& data, std::size_t size) {
+    const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), size);
+    const auto values = std::make_shared<double_buffer<sort_value>>(data->begin<sort_value>(1), size);
+    const auto sort = [keys, values](void* scratch, std::size_t& bytes, auto count) {
+        return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys->start(), values->start(), count);
+    };
+    entry ready{data, with_scratch(size, sort)};
+    ready.collect = [keys, values] {
+        keys->bring_home();
+        values->bring_home();
+    };
+    return ready;
+}
+
+entry prepare_sort(const problem& task, cl_command_queue queue) {
+    const auto data = std::make_shared<cuda_workspace>(task, queue);
+    return with_type(task.load.type, [&](auto zero) { return sort_keys<decltype(zero)>(data, task.load.size); });
+}
+
+entry prepare_sort_by_key(const problem& task, cl_command_queue queue) {
+    const auto data = std::make_shared<cuda_workspace>(task, queue);
+    return with_type(task.load.type, [&](auto zero) { return sort_pairs<decltype(zero)>(data, task.load.size); });
+}
+
+}  // namespace
+
+peer cub_peer() {
+    return {"CUB",
+            dotted_version(CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION),
+            {
+                {"sort", "CUB", prepare_sort},
+                {"sort_by_key", "CUB", prepare_sort_by_key},
+            }};
+}
+
+}  // namespace perf

@@ -1,0 +1,22 @@
+// The driver's buffer copy moves as many bytes as reverse does, so it shows what the device's memory allows.
+#include "harness/opencl_workspace.hpp"
+#include "peers/peers.hpp"
+#include "problems/problems.hpp"
+
+namespace perf {
+namespace {
+
+entry prepare_copy(const problem& task, cl_command_queue queue) {
+    const auto data = std::make_shared<opencl_workspace>(task, queue);
+    const auto call = [data, bytes = task.load.size * size_of(task.load.type)] {
+        data->queue().enqueue_copy_buffer(data->begin<char>(0).get_buffer(), data->begin<char>(1).get_buffer(), 0, 0,
+                                          bytes);
+    };
+    return {data, call};
+}
+
+}  // namespace
+
+peer device_copy_peer() { return {"device copy", "", {{"reverse", "device copy", prepare_copy, copy_problem}}}; }
+
+}  // namespace perf

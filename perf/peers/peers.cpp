@@ -1,0 +1,47 @@
+#include "peers/peers.hpp"
+
+#include <string>
+
+namespace perf {
+namespace {
+
+[[maybe_unused]] peer missing(const std::string& name, const std::vector<std::string>& algorithms,
+                              const std::string& cure) {
+    peer absent{name, "", {}};
+    for (const std::string& algorithm : algorithms) {
+        absent.contenders.push_back({algorithm, name, skipped_because("not in this build (" + cure + ")")});
+    }
+    return absent;
+}
+
+}  // namespace
+
+std::vector<peer> all_peers() {
+    std::vector<peer> peers = {kiln_peer(), device_copy_peer(), boost_compute_peer(), standard_library_peer()};
+#ifdef KILN_PERF_HAS_CUDA
+    peers.push_back(thrust_peer());
+    peers.push_back(cub_peer());
+#else
+    const std::string cuda = "needs an NVIDIA GPU and the CUDA toolkit";
+    peers.push_back(missing("Thrust", {"reverse", "sequence", "sort", "sort_by_key"}, cuda));
+    peers.push_back(missing("CUB", {"sort", "sort_by_key"}, cuda));
+#endif
+#ifdef KILN_PERF_HAS_TBB
+    peers.push_back(tbb_peer());
+#else
+    peers.push_back(missing("TBB", {"sort"}, "install libtbb-dev"));
+#endif
+#ifdef KILN_PERF_HAS_VQSORT
+    peers.push_back(vqsort_peer());
+#else
+    peers.push_back(missing("vqsort", {"sort"}, "install libhwy-dev"));
+#endif
+#ifdef KILN_PERF_HAS_CGAL
+    peers.push_back(cgal_peer());
+#else
+    peers.push_back(missing("CGAL", {"miniball"}, "install libcgal-dev"));
+#endif
+    return peers;
+}
+
+}  // namespace perf

@@ -1,0 +1,23 @@
+// The libraries that are measured. Each is defined in the source file of its name.
+#pragma once
+
+#include "harness/contender.hpp"
+
+#include <vector>
+
+namespace perf {
+
+peer kiln_peer();
+peer device_copy_peer();
+peer boost_compute_peer();
+peer standard_library_peer();
+peer thrust_peer();
+peer cub_peer();
+peer tbb_peer();
+peer vqsort_peer();
+peer cgal_peer();
+
+/// In the order of the report. A peer that is not in this build is listed too, with contenders that say why.
+std::vector<peer> all_peers();
+
+}  // namespace perf

@@ -1,0 +1,75 @@
+// Thrust at its best: no synchronisation of its own, and scratch that is allocated only during the warm-up.
+#include "harness/cuda_workspace.hpp"
+#include "peers/peers.hpp"
+#include "problems/problems.hpp"
+
+#include <thrust/execution_policy.h>
+#include <thrust/reverse.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
+#include <thrust/version.h>
+
+namespace perf {
+namespace {
+
+/// Keeps every block for reuse. A block may be lent again at once, as all work is on one stream.
+class caching_allocator {
+public:
+    using value_type = char;
+
+    char* allocate(std::size_t bytes) {
+        for (block& each : blocks_) {
+            if (each.lent || each.bytes < bytes) continue;
+            each.lent = true;
+            return static_cast<char*>(each.memory.get());
+        }
+        blocks_.push_back({allocate_cuda(bytes), bytes, true});
+        return static_cast<char*>(blocks_.back().memory.get());
+    }
+
+    void deallocate(char* memory, std::size_t /*bytes*/) {
+        for (block& each : blocks_) {
+            if (each.memory.get() == memory) each.lent = false;
+        }
+    }
+
+private:
+    struct block {
+        cuda_memory memory;
+        std::size_t bytes;
+        bool lent;
+    };
+    std::vector<block> blocks_;
+};
+
+/// Prepares call(policy, first, last, workspace), with an allocator that lives as long as the entry.
+template <class Call>
+preparer with_policy(Call call) {
+    return [call](const problem& task, cl_command_queue queue) {
+        const auto allocator = std::make_shared<caching_allocator>();
+        return on<cuda_workspace>([call, allocator](auto first, auto last, cuda_workspace& data) {
+            call(thrust::cuda::par_nosync(*allocator), first, last, data);
+        })(task, queue);
+    };
+}
+
+}  // namespace
+
+peer thrust_peer() {
+    const auto reverse = [](auto policy, auto first, auto last, auto&) { thrust::reverse(policy, first, last); };
+    const auto sequence = [](auto policy, auto first, auto last, auto&) { thrust::sequence(policy, first, last); };
+    const auto sort = [](auto policy, auto first, auto last, auto&) { thrust::sort(policy, first, last); };
+    const auto sort_by_key = [](auto policy, auto first, auto last, cuda_workspace& data) {
+        thrust::stable_sort_by_key(policy, first, last, data.begin<sort_value>(1));
+    };
+    return {"Thrust",
+            dotted_version(THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, THRUST_SUBMINOR_VERSION),
+            {
+                {"reverse", "Thrust", with_policy(reverse)},
+                {"sequence", "Thrust", with_policy(sequence)},
+                {"sort", "Thrust", with_policy(sort)},
+                {"sort_by_key", "Thrust", with_policy(sort_by_key)},
+            }};
+}
+
+}  // namespace perf

@@ -1,0 +1,18 @@
+// The harness's own smallest enclosing ball, in double. It shares no code with any contender.
+#pragma once
+
+#include "problems/problems.hpp"
+
+#include <array>
+#include <vector>
+
+namespace perf {
+
+using point = std::array<double, ball_dimension>;
+
+double squared_distance(const point& from, const point& to);
+
+/// The radius of the smallest ball around one or more points.
+double smallest_radius(const std::vector<point>& points);
+
+}  // namespace perf

@@ -1,0 +1,103 @@
+#include "program/options.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <stdexcept>
+
+namespace perf {
+namespace {
+
+std::size_t parse_count(const std::string& text, std::size_t least) {
+    std::size_t count = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    if (error != std::errc{} || end != text.data() + text.size() || count < least) {
+        throw std::invalid_argument("'" + text + "' is not a whole number from " + std::to_string(least) + " up");
+    }
+    return count;
+}
+
+element_type parse_type(const std::string& name) {
+    for (std::size_t index = 0; index < type_names.size(); ++index) {
+        if (type_names[index] == name) return static_cast<element_type>(index);
+    }
+    throw std::invalid_argument("there is no type named '" + name + "'");
+}
+
+void set_option(options& given, const std::string& name, const std::string& value) {
+    if (name == "device") {
+        given.device = value;
+    } else if (name == "type") {
+        given.load.type = parse_type(value);
+    } else if (name == "offset") {
+        given.load.offset = parse_count(value, 0);
+    } else if (name == "points") {
+        given.load.points = parse_count(value, 1);
+    } else if (name == "size") {
+        given.sizes.push_back(parse_count(value, 1));
+    } else if (name == "trials") {
+        given.trials = parse_count(value, 1);
+    } else if (name == "only") {
+        given.only.push_back(value);
+    } else if (name == "skip") {
+        given.skip.push_back(value);
+    } else {
+        throw std::invalid_argument("there is no option named '" + name + "'");
+    }
+}
+
+bool mentions(const std::vector<std::string>& names, const std::string& name) {
+    return std::any_of(names.begin(), names.end(),
+                       [&name](const std::string& each) { return simplified(each) == simplified(name); });
+}
+
+}  // namespace
+
+std::string simplified(const std::string& name) {
+    std::string simple;
+    for (const char letter : name) {
+        const auto code = static_cast<unsigned char>(letter);
+        if (std::isalnum(code) != 0) simple += static_cast<char>(std::tolower(code));
+    }
+    return simple;
+}
+
+options parse_options(const std::vector<std::string>& words) {
+    if (words.empty()) throw std::invalid_argument("run this through perf.py, or as: kiln_perf sort size=1000");
+    options given;
+    given.algorithm = words.front();
+    for (auto word = words.begin() + 1; word != words.end(); ++word) {
+        const std::size_t equals = word->find('=');
+        if (equals == std::string::npos) throw std::invalid_argument("'" + *word + "' is not NAME=VALUE");
+        set_option(given, word->substr(0, equals), word->substr(equals + 1));
+    }
+    return given;
+}
+
+std::vector<contender> choose_contenders(const options& given, const std::vector<peer>& peers) {
+    std::vector<contender> chosen;
+    std::vector<std::string> known;  // of any algorithm, so that one list of names can serve several sweeps
+    std::string choices;
+    for (const peer& library : peers) {
+        for (const contender& each : library.contenders) {
+            known.push_back(each.name);
+            if (each.algorithm != given.algorithm) continue;
+            choices += (choices.empty() ? "" : ", ") + each.name;
+            const bool wanted = given.only.empty() || mentions(given.only, each.name);
+            if (wanted && !mentions(given.skip, each.name)) chosen.push_back(each);
+        }
+    }
+
+    const auto reject = [&](const std::string& reason) {
+        throw std::invalid_argument(reason + ". " + given.algorithm + " has: " + choices);
+    };
+    for (const auto& names : {given.only, given.skip}) {
+        for (const std::string& name : names) {
+            if (!mentions(known, name)) reject("there is no contender named '" + name + "'");
+        }
+    }
+    if (chosen.empty()) reject("no contender is left");
+    return chosen;
+}
+
+}  // namespace perf
