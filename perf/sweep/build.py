@@ -1,0 +1,59 @@
+"""Builds kiln_perf, with every peer that is installed."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from sweep.errors import SweepError
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD_DIRECTORY = ROOT / "build" / "perf"
+
+_JOBS = min(4, os.cpu_count() or 1)  # few, as each compiler may take a gigabyte
+_CURE = (
+    "It needs CMake, a C++17 compiler, Boost and OpenCL's headers and loader. On Debian and Ubuntu, "
+    f"{ROOT / 'tools' / 'demo'} installs them"
+)
+
+
+def _find_usable_nvcc() -> str | None:
+    """The CUDA compiler, if there is also a GPU for its code to run on."""
+    nvcc = shutil.which("nvcc") or shutil.which("nvcc", path="/usr/local/cuda/bin")
+    if nvcc is None or shutil.which("nvidia-smi") is None:
+        return None
+    cards = subprocess.run(["nvidia-smi", "--list-gpus"], capture_output=True, check=False)
+    return nvcc if cards.returncode == 0 and cards.stdout.startswith(b"GPU") else None
+
+
+def _try_build(nvcc: str | None) -> bool:
+    definitions = {
+        "CMAKE_BUILD_TYPE": "Release",
+        "KILN_BUILD_PERF": "ON",
+        "KILN_BUILD_TESTS": "OFF",
+        "KILN_BUILD_EXAMPLES": "OFF",
+        **({"KILN_PERF_CUDA": "ON", "CMAKE_CUDA_COMPILER": nvcc} if nvcc else {"KILN_PERF_CUDA": "OFF"}),
+    }
+    # Configuring every time finds a peer that was installed since the last run.
+    configure = ["cmake", "-S", str(ROOT), "-B", str(BUILD_DIRECTORY), "--log-level=WARNING"]
+    configure += [f"-D{name}={value}" for name, value in definitions.items()]
+    compile_all = ["cmake", "--build", str(BUILD_DIRECTORY), "--target", "kiln_perf", "--parallel", str(_JOBS)]
+    return all(
+        subprocess.run(step, stdout=sys.stderr, check=False).returncode == 0 for step in (configure, compile_all)
+    )
+
+
+def build() -> Path:
+    """Returns the path of the program."""
+    if shutil.which("cmake") is None:
+        raise SweepError(f"cannot build kiln_perf, as there is no cmake. {_CURE}")
+    print(f"Building kiln_perf in {BUILD_DIRECTORY}. The first time takes a few minutes.", file=sys.stderr)
+    nvcc = _find_usable_nvcc()
+    built = _try_build(nvcc)
+    if not built and nvcc:
+        print("The build failed. Trying again without Thrust and CUB.", file=sys.stderr)
+        built = _try_build(None)
+    if not built:
+        raise SweepError(f"building kiln_perf failed. {_CURE}")
+    return BUILD_DIRECTORY / "perf" / "kiln_perf"

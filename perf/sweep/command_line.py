@@ -1,0 +1,121 @@
+"""perf.py's flags. Scripts rely on them, so they may be added to but not changed."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+from sweep.errors import SweepError
+from sweep.run import Request
+from sweep.sizes import parse_size, parse_sizes
+
+TYPES = ("uint32", "uint8", "int32", "uint64", "float", "double")
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    types: tuple[str, ...] = TYPES  # the first is the default
+    sizes: str = "2..2^25"
+    takes_points: bool = False
+
+
+ALGORITHMS = {
+    "reverse": Algorithm(),
+    "sequence": Algorithm(),
+    "sort": Algorithm(),
+    "sort_by_key": Algorithm(),
+    "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
+}
+
+_MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "only", "skip", "binary")
+
+_EPILOG = """examples:
+  ./perf.py reverse
+  ./perf.py sort --sizes 2^16..2^28 --only kiln,cub --json sort.json
+  ./perf.py --load sort.json --plot sort.png
+
+exit status: 1 if Kiln was wrong or failed, or the sweep ended early; 2 for any other error"""
+
+
+@dataclass(frozen=True)
+class Command:
+    source: Request | Path  # what to measure, or the file to load
+    binary: Path | None
+    csv: Path | None
+    json: Path | None
+    plot: Path | None
+
+
+def _make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="perf.py",
+        description="Times Kiln beside its peers on the same data, checks every result, and reports medians.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # an abbreviation would break when a flag is added
+    )
+    parser.add_argument("algorithm", nargs="?", choices=ALGORITHMS, metavar="ALGORITHM", help=", ".join(ALGORITHMS))
+
+    flag = parser.add_argument_group("measuring").add_argument
+    flag(
+        "--sizes",
+        action="append",
+        metavar="LIST",
+        help="elements or balls, such as 1000,2^20,2^28-1 or 2^4..2^28, which doubles at each step "
+        "(default: 2..2^25, or 2..2^20 for miniball)",
+    )
+    flag("--trials", metavar="N", help="timed runs at each size (default: 5)")
+    flag("--device", help="an index, gpu, cpu or part of a name (default: the first GPU, or else the first device)")
+    flag("--type", choices=TYPES, help="of elements, keys or coordinates (default: uint32, or float for miniball)")
+    flag("--offset", metavar="N", help="start each range N elements into its buffer (default: 0)")
+    flag("--points", metavar="N", help="3-D points in each ball, for miniball (default: 6)")
+    flag("--only", action="append", metavar="NAMES", help="measure just these contenders, such as kiln,boost.compute")
+    flag("--skip", action="append", metavar="NAMES", help="leave out these contenders, such as standard-library")
+    flag("--binary", type=Path, metavar="PATH", help="run this kiln_perf, and build nothing")
+
+    flag = parser.add_argument_group("saved results").add_argument
+    flag("--csv", type=Path, metavar="FILE", help="save the medians, for a spreadsheet")
+    flag("--json", type=Path, metavar="FILE", help="save every trial, for --load")
+    flag("--plot", type=Path, metavar="FILE", help="save a log-log plot as .png, .svg or .pdf (needs matplotlib)")
+    flag("--load", type=Path, metavar="FILE", help="read what --json saved, instead of measuring")
+    return parser
+
+
+def _count(flag: str, text: str | None, default: int, least: int) -> int:
+    try:
+        return default if text is None else parse_size(text, least)
+    except SweepError as error:
+        raise SweepError(f"{flag}: {error}") from error
+
+
+def _names(lists: list[str] | None) -> list[str]:
+    return ",".join(lists).split(",") if lists else []
+
+
+def _make_request(flags: argparse.Namespace) -> Request:
+    algorithm = ALGORITHMS[flags.algorithm]
+    if flags.type is not None and flags.type not in algorithm.types:
+        raise SweepError(f"{flags.algorithm} takes --type {' or '.join(algorithm.types)}")
+    if flags.points is not None and not algorithm.takes_points:
+        raise SweepError(f"{flags.algorithm} does not take --points")
+    return Request(
+        algorithm=flags.algorithm,
+        type=flags.type or algorithm.types[0],
+        sizes=parse_sizes(",".join(flags.sizes or [algorithm.sizes])),
+        trials=_count("--trials", flags.trials, default=5, least=1),
+        device=flags.device or "",
+        offset=_count("--offset", flags.offset, default=0, least=0),
+        points=_count("--points", flags.points, default=6, least=1),
+        only=_names(flags.only),
+        skip=_names(flags.skip),
+    )
+
+
+def parse(arguments: list[str]) -> Command:
+    parser = _make_parser()
+    flags = parser.parse_args(arguments)
+    if (flags.algorithm is None) == (flags.load is None):
+        parser.error(f"give either an algorithm ({', '.join(ALGORITHMS)}) or --load")
+    for name in _MEASURING_FLAGS:
+        if flags.load is not None and getattr(flags, name) is not None:
+            parser.error(f"--{name} does not go with --load, which measures nothing")
+    return Command(flags.load or _make_request(flags), flags.binary, flags.csv, flags.json, flags.plot)
