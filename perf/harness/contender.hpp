@@ -51,7 +51,6 @@ template <class Workspace, class Call>
 preparer on(Call call) {
     return [call](const problem& task, cl_command_queue queue) {
         const auto data = std::make_shared<Workspace>(task, queue);
-        // Choosing the type inside the call costs a nanosecond, and leaves static analysis one function to explore.
         const auto typed_call = [call, data, type = task.load.type] {
             with_type(type, [&](auto zero) {
                 using T = decltype(zero);
