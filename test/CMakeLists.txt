@@ -1,4 +1,5 @@
-file(GLOB test_sources CONFIGURE_DEPENDS main.cpp support/*.cpp algorithm/*.cpp codegen/*.cpp runtime/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS main.cpp 
+    support/*.cpp adapter/*.cpp algorithm/*.cpp codegen/*.cpp expression/*.cpp range/*.cpp runtime/*.cpp)
 add_executable(kiln_test ${test_sources})
 target_include_directories(kiln_test PRIVATE .)
 target_link_libraries(kiln_test PRIVATE kiln_develop)
@@ -30,10 +31,11 @@ function(add_suite name)
     endif()
 endfunction()
 
-foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key miniball)
+foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key sort_in_order miniball launch
+        lambdas structs ranges vector boost_compute)
     add_suite(${suite} ${suite})
 endforeach()
-foreach(suite call sort sort_by_key miniball)
+foreach(suite call sort sort_by_key sort_in_order miniball)
     add_suite(portable.${suite} ${suite} !@large PORTABLE)
 endforeach()
 
@@ -45,7 +47,9 @@ add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide" POR
 add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 16384)
 add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
 add_suite(oclgrind.one_sweep sort,sort_by_key/*_threshold SETUP one_sweep OCLGRIND --local-mem-size 49152)
-add_suite(oclgrind.cpu sort,sort_by_key/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
+add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
+
+add_subdirectory(compile_fail)
 
 foreach(program exit_while_sorting write_sources)
     add_executable(${program} programs/${program}.cpp)

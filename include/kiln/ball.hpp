@@ -1,5 +1,7 @@
 #pragma once
 
+#include <kiln/struct.hpp>
+
 #include <array>
 #include <cstddef>
 
@@ -10,6 +12,12 @@ template <class T, std::size_t Dimension>
 struct ball {
     std::array<T, Dimension> center;
     T radius;
+};
+
+template <class T, std::size_t Dimension>
+struct detail::kiln_members<ball<T, Dimension>> : kiln_value {
+    using kiln_type = ball<T, Dimension>;
+    KILN_DETAIL_MEMBERS(center, radius)
 };
 
 }  // namespace kiln

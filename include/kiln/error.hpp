@@ -37,11 +37,11 @@ private:
     std::shared_ptr<const texts> texts_;  // shared, so that copying the exception cannot throw
 };
 
-/// The device cannot hold a call's scratch.
+/// The device cannot hold a call's scratch, or a kiln::vector.
 class out_of_memory : public error {
 public:
     out_of_memory(std::size_t bytes_needed, std::size_t limit)
-        : error("kiln: the device cannot provide " + std::to_string(bytes_needed) + " bytes of scratch (its limit is " +
+        : error("kiln: the device cannot provide " + std::to_string(bytes_needed) + " bytes (its limit is " +
                 std::to_string(limit) + "). Free device memory, or work on a shorter range"),
           bytes_needed_(bytes_needed),
           limit_(limit) {}

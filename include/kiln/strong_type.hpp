@@ -15,13 +15,26 @@ namespace kiln::detail {
 template <class T>
 struct strong_type {};
 
+template <class T, class Number>
+struct holds_number {
+    static_assert(std::is_arithmetic_v<Number> && std::is_trivially_copyable_v<T> && sizeof(T) == sizeof(Number),
+                  "KILN_STRONG_TYPE: name a trivially copyable type, and the one number that it holds");
+    using underlying = Number;
+};
+
+template <class T>
+struct strong_type_of;
+
+template <class T>
+struct strong_type_of<strong_type<T>> {
+    using type = T;
+};
+
 }  // namespace kiln::detail
 
-#define KILN_STRONG_TYPE(Type, Underlying)                                                                   \
-    template <>                                                                                              \
-    struct kiln::detail::strong_type<Type> {                                                                 \
-        using underlying = Underlying;                                                                       \
-        static_assert(std::is_arithmetic_v<underlying> && std::is_trivially_copyable_v<Type> &&              \
-                          sizeof(Type) == sizeof(underlying),                                                \
-                      "KILN_STRONG_TYPE: name a trivially copyable type, and the one number that it holds"); \
+// The type is named only where Kiln's namespace is not yet searched, since it may be called `index` or `node`.
+#define KILN_STRONG_TYPE(Type, Underlying)                                                          \
+    template <>                                                                                     \
+    struct kiln::detail::strong_type<Type> {                                                        \
+        using underlying = holds_number<strong_type_of<strong_type>::type, Underlying>::underlying; \
     };

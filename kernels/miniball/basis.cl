@@ -8,6 +8,8 @@
 // is why loops run over all slots and select, instead of stopping at `size`.
 #include "port/compiler.cl"
 
+// Always unrolled: with a run-time index into a point that was passed by value, NVIDIA's driver 580 gives wrong
+// results.
 #define FOR_AXES(axis) \
     UNROLL             \
     for (int axis = 0; axis < DIMENSION; ++axis)

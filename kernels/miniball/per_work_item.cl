@@ -1,15 +1,16 @@
 // A smallest enclosing ball for each work-item.
 //
-// Prelude: the ranges `coordinates` and `balls` (of reals: centre, then radius); HAS_OFFSETS, and if it is set the
-// range `offsets`; what miniball/point_set.cl and miniball/solve.cl ask for.
-#include "memory/range.cl"
+// Prelude: the function `balls`, which takes an index and a ball_bytes; HAS_OFFSETS, and if it is set the function
+// `offsets`; what miniball/point_set.cl and miniball/solve.cl ask for.
 #include "miniball/point_set.cl"
 #include "miniball/solve.cl"
 
-INLINE void store_ball(balls_range balls, ball result) {
-    const index_t first = global_id() * (DIMENSION + 1);
-    FOR_AXES(axis) { balls_store(balls, first + axis, result.center.at[axis]); }
-    balls_store(balls, first + DIMENSION, result.radius);
+INLINE void store_ball(CAPTURES(balls) balls, ball result) {
+    const union {
+        ball parts;
+        ball_bytes bytes;
+    } both = {result};
+    kiln_balls(balls, global_id(), both.bytes);
 }
 
 #if HAS_OFFSETS
@@ -20,8 +21,8 @@ KERNEL void miniball(PARAMETERS(coordinates), index_t point_count, PARAMETERS(of
     BIND(offsets);
     BIND(balls);
     if (global_id() >= ball_count) return;
-    // A negative offset becomes a huge one here, and fails the same test.
-    const ulong first = (ulong)offsets_load(offsets, global_id()), end = (ulong)offsets_load(offsets, global_id() + 1);
+    // A negative offset arrives as a huge one, and fails the same test.
+    const ulong first = kiln_offsets(offsets, global_id()), end = kiln_offsets(offsets, global_id() + 1);
     if (first > end || end > point_count) {
         store_ball(balls, ball_without_center(NAN));
         return;

@@ -1,11 +1,12 @@
 // The points of one ball, as one work-item sees them.
 //
-// Prelude: the range `coordinates`; FIXED_POINTS, the size of every set if the points are to stay in registers, or 0 if
-// each pass is to read them again.
+// Prelude: the function `coordinates`; FIXED_POINTS, the size of every set if the points are to stay in registers, or 0
+// if each pass is to read them again.
+#include "function/captures.cl"
 #include "miniball/basis.cl"
 
 typedef struct {
-    coordinates_range coordinates;
+    CAPTURES(coordinates) coordinates;
     index_t first, size;
 #if FIXED_POINTS
     point points[FIXED_POINTS];
@@ -14,7 +15,7 @@ typedef struct {
 
 INLINE point set_point_anywhere(const point_set* set, index_t i) {
     point result;
-    FOR_AXES(axis) { result.at[axis] = coordinates_load(set->coordinates, (set->first + i) * DIMENSION + axis); }
+    FOR_AXES(axis) { result.at[axis] = kiln_coordinates(set->coordinates, ((ulong)set->first + i) * DIMENSION + axis); }
     return result;
 }
 
@@ -28,7 +29,7 @@ INLINE index_t set_size(const point_set* set) { return set->size; }
 INLINE point set_point(const point_set* set, index_t i) { return set_point_anywhere(set, i); }
 #endif
 
-INLINE void open_set(point_set* set, coordinates_range coordinates, index_t first, index_t size) {
+INLINE void open_set(point_set* set, CAPTURES(coordinates) coordinates, index_t first, index_t size) {
     set->coordinates = coordinates;
     set->first = first;
     set->size = size;

@@ -42,11 +42,11 @@ void check_both_calls(std::size_t size, std::size_t offset, reverse_variant vari
 
 template <class T>
 void check_around_tiles() {
-    using recipe = kiln::detail::reverse_local_tile_recipe<kiln::detail::opaque<sizeof(T)>>;
+    using recipe = kiln::detail::reverse_local_tile_recipe;
     const kiln::detail::target goal = target_of(queue());
     const std::size_t pack = 16 / sizeof(T);
     const std::size_t group = goal.group_size(goal.tuned.map_group_size) * 16 / sizeof(T);
-    const std::size_t tile = recipe::tile_elements(recipe::shape(goal));
+    const std::size_t tile = recipe{{sizeof(T)}}.tile_elements(recipe::shape(goal));
     for (const auto variant : {reverse_variant::global, reverse_variant::local_tile}) {
         for (const std::size_t size :
              sizes_around({pack, 2 * pack, group, 2 * group, tile, 2 * tile, 2 * tile + 3, 5 * tile})) {

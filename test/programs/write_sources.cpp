@@ -20,11 +20,37 @@ void write(const std::string& folder, const target& goal, const Recipes&... reci
     }
 }
 
-template <class Key, std::size_t ValueBytes>
-void write_sorts(const std::string& folder, const target& goal) {
-    using types = radix_types<number_order<Key, true>, opaque<ValueBytes>>;
-    write(folder, goal, single_tile_recipe<types>{}, one_sweep_recipe<types>{}, portable_radix_recipe<types>{},
-          cpu_radix_recipe<types>{});
+template <class Key>
+void write_sorts(const std::string& folder, const target& goal, std::size_t value_bytes) {
+    const radix_key key =
+        trace_key(sizeof(Key), sizeof(Key), [](symbol item) { return ordered_key(expr<Key>(item), true); });
+    const radix_format format{key, value_bytes};
+    const trace less([](trace& record) {
+        const expr<Key> a(record.parameter(raw_type(sizeof(Key))));
+        record.result = node_of(a < expr<Key>(record.parameter(raw_type(sizeof(Key)))));
+    });
+    write(folder, goal, single_tile_recipe{format}, one_sweep_recipe{format}, portable_radix_recipe{format},
+          cpu_radix_recipe{format}, merge_sort_recipe{less, sizeof(Key)});
+}
+
+template <class Real>
+void write_miniballs(const std::string& folder, const target& goal, std::size_t dimension) {
+    const auto load = [](auto type) {
+        return trace([](trace& record) {
+            using value = decltype(type);
+            record.result =
+                node_of(expr<value>(load_bytes({nullptr, nullptr, 0, sizeof(value)}, index_parameter(record))));
+        });
+    };
+    const trace coordinates = load(Real{});
+    const trace offsets = load(std::uint64_t{});
+    const trace balls([&](trace& record) {
+        const index_expr i = index_parameter(record);
+        const std::size_t bytes = (dimension + 1) * sizeof(Real);
+        store_bytes({nullptr, nullptr, 0, bytes}, i, record.parameter(raw_type(bytes)));
+    });
+    const miniball_job job{dimension, type_of<Real>(), coordinates, balls, 0, 0};
+    write(folder, goal, miniball_recipe{job, nullptr, 6}, miniball_recipe{job, &offsets, 0});
 }
 
 void write_all(const std::string& folder, const char* name, device_kind kind, std::size_t index_bytes) {
@@ -37,12 +63,17 @@ void write_all(const std::string& folder, const char* name, device_kind kind, st
     const tuning tuned = tuning_for(device);
     const target goal{device, tuned, index_bytes, 256};
 
-    write(folder, goal, reverse_global_recipe<opaque<1>>{}, reverse_global_recipe<opaque<12>>{},
-          reverse_local_tile_recipe<opaque<4>>{}, sequence_recipe<std::uint8_t>{}, sequence_recipe<double>{},
-          miniball_recipe<float, 3, void>{6}, miniball_recipe<double, 8, int>{});
-    write_sorts<float, 0>(folder, goal);
-    write_sorts<std::int64_t, 4>(folder, goal);
-    write_sorts<std::uint8_t, 12>(folder, goal);
+    const trace copy([](trace& record) {
+        const index_expr i = index_parameter(record);
+        store_bytes({nullptr, nullptr, 0, 4}, i, load_bytes({nullptr, nullptr, 0, 12}, i).at(3));
+    });
+    write(folder, goal, reverse_global_recipe{{1}}, reverse_global_recipe{{12}}, reverse_local_tile_recipe{{4}},
+          sequence_recipe<std::uint8_t>{}, sequence_recipe<double>{}, for_each_index_recipe{copy});
+    write_sorts<float>(folder, goal, 0);
+    write_sorts<std::int64_t>(folder, goal, 4);
+    write_sorts<std::uint8_t>(folder, goal, 12);
+    write_miniballs<float>(folder, goal, 3);
+    write_miniballs<double>(folder, goal, 8);
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ namespace support {
 namespace {
 
 compute::command_queue make_queue(cl_command_queue_properties properties) {
-    const compute::device device = kiln::default_queue().get_device();
+    const compute::device device =
+        compute::system::default_device();  // the default queue's static crashes Oclgrind at exit
     compute::command_queue result(compute::context(device), device, properties);
 
     const std::string setup = kiln::detail::variable("KILN_TEST_SETUP");
@@ -26,6 +27,8 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
         state.tuned.sort_stripes_per_unit = 1;
         state.tuned.sort_single_tile.items_per_thread = 2;
         state.tuned.sort_keys.items_per_thread = state.tuned.sort_pairs.items_per_thread = 3;
+        state.tuned.merge_tile.items_per_thread = 3;
+        state.tuned.cpu_merge_least_chunk = 100;
         state.tuned.cpu_sort_alone_items = 300;
     }
     return result;
@@ -51,7 +54,7 @@ kiln::detail::device_state& state_of(const compute::command_queue& queue) {
 
 kiln::detail::target target_of(const compute::command_queue& queue) { return kiln::detail::call(queue).target_for(0); }
 
-bool is_emulated() { return kiln::default_queue().get_device().platform().name() == "Oclgrind"; }
+bool is_emulated() { return compute::system::default_device().platform().name() == "Oclgrind"; }
 
 std::vector<std::size_t> sizes_around(const std::vector<std::size_t>& thresholds) {
     std::set<std::size_t> sizes{0, 1, 2, 3};

@@ -4,7 +4,6 @@
 
 #include "support/device.hpp"
 
-#include <kiln/detail/codegen/key_order.hpp>
 #include <kiln/detail/strategy/radix_sort.hpp>
 
 #include <algorithm>
@@ -50,15 +49,16 @@ std::vector<T> sorted(const std::vector<T>& keys, bool descending = false) {
 template <class Key, std::size_t ValueBytes>
 std::vector<std::size_t> sort_thresholds() {
     namespace detail = kiln::detail;
-    using types = detail::radix_types<detail::number_order<Key, false>, detail::opaque<ValueBytes>>;
+    const detail::radix_key key = detail::trace_key(sizeof(Key), sizeof(Key), [](detail::symbol bits) { return bits; });
+    const detail::radix_format format{key, ValueBytes};
     const detail::target goal = target_of(queue());
     if (goal.device.kind == detail::device_kind::cpu) {
         if (is_emulated()) return {32, goal.tuned.cpu_sort_alone_items};
         const std::size_t cached = goal.tuned.cpu_sort_cached_bytes / (sizeof(Key) + ValueBytes);
         return {32, 64, 256, 1024, goal.tuned.cpu_sort_alone_items, cached};
     }
-    const detail::tile_shape single = detail::single_tile_recipe<types>::shape(goal);
-    const std::size_t tile = detail::fit_pass_tile(goal, types::sizes).size();
+    const detail::tile_shape single = detail::single_tile_recipe{format}.shape(goal);
+    const std::size_t tile = detail::fit_pass_tile(goal, format).size();
     const std::size_t all_stripes = tile * goal.device.compute_units * goal.tuned.sort_stripes_per_unit;
     if (is_emulated()) return {single.size(), all_stripes};
     return {single.group_size, single.size(), tile, 2 * tile, 7 * tile, std::min<std::size_t>(all_stripes, 1 << 20)};

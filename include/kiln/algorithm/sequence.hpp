@@ -7,9 +7,10 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::unsupported for double on a device without it.
 #pragma once
 
-#include <kiln/detail/adapter/buffer_span.hpp>
+#include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/queue.hpp>
 #include <kiln/detail/codegen/types.hpp>
+#include <kiln/detail/strategy/for_each_index.hpp>
 #include <kiln/detail/strategy/sequence.hpp>
 
 #include <type_traits>
@@ -18,18 +19,28 @@ namespace kiln {
 
 template <class Iterator, class Init, class Step, detail::unless_queue<Step> = 0>
 void sequence(Iterator first, Iterator last, const Init& init, const Step& step, detail::optional_queue queue = {}) {
-    using number = detail::number_t<detail::element_of<Iterator>>;
-    static_assert(!std::is_void_v<number> && detail::is_number<Init> && detail::is_number<Step>,
+    using range = detail::range_of<Iterator>;
+    using element = typename range::value_type;
+    using number = detail::number_t<element>;
+    constexpr bool are_numbers = detail::is_number<element> && detail::is_number<Init> && detail::is_number<Step>;
+    static_assert(are_numbers,
                   "kiln::sequence: use integers, float, double or an enum, or declare the type with KILN_STRONG_TYPE");
-    static_assert(std::is_floating_point_v<number> || !std::is_floating_point_v<detail::number_t<Step>>,
+    static_assert(!std::is_integral_v<number> || !std::is_floating_point_v<detail::number_t<Step>>,
                   "kiln::sequence: give a range of integers an integer step");
-    const detail::argument_checker check("sequence", queue.get());
-    const auto data = check.range("data", first, last);
-    check.writable("data", data);
+    const auto data = detail::argument_checker("sequence", queue.get()).writes("range", first, last);
 
-    detail::call run(queue.get());
-    detail::run_sequence(run, data.first, data.count, static_cast<number>(detail::to_number(init)),
-                         static_cast<number>(detail::to_number(step)));
+    if constexpr (are_numbers) {
+        const auto start = static_cast<number>(detail::to_number(init));
+        const auto stride = static_cast<number>(detail::to_number(step));
+        detail::call run(queue.get());
+        if constexpr (detail::is_plain<range> && !std::is_same_v<element, bool>) {
+            detail::run_sequence(run, detail::position_of(data.range.memory), data.count, start, stride);
+        } else {
+            detail::for_each_index(run, data.count, [&](const detail::index_expr& i) {
+                data.range.store(i, detail::sequence_element<element>(start, stride, i));
+            });
+        }
+    }
 }
 
 /// init, init + 1, init + 2, ...

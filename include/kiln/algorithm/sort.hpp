@@ -1,17 +1,23 @@
-// kiln::sort and kiln::stable_sort, for integers, float, double, enums and KILN_STRONG_TYPE types.
+// kiln::sort and kiln::stable_sort. The order is one of:
 //
-// The order is std::less (the default) or std::greater, or Boost.Compute's less or greater. Floating keys have one
-// order on every device and at every size: -0 equals +0, and every NaN is greater than every number and equal to any
-// other NaN. Each element keeps its bits.
+//   - std::less (the default) or std::greater, or Boost.Compute's, for numbers, enums, KILN_STRONG_TYPE types, and
+//   pairs,
+//     tuples (zip ranges) and arrays of those. Floats have one order on every device and at every size: -0 equals +0,
+//     and every NaN is greater than every number and equal to any other NaN.
+//   - kiln::by(key).
+//   - A comparator: a lambda, or any function of Boost.Compute's. If it is not a strict weak order, the elements end up
+//     in no particular order, but none is lost.
 //
-// Cost: a radix sort, linear in the bytes of the keys. Scratch is one copy of the range and at most 15% more.
+// Each element keeps its bits.
+//
+// Cost: the first two are radix sorts, linear in the bytes of the keys; a comparator takes a merge sort. Scratch for
+// numbers in a plain buffer is one copy of the range and at most 15% more. docs/algorithms.md has the other cases.
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
-#include <kiln/detail/adapter/buffer_span.hpp>
-#include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/queue.hpp>
-#include <kiln/detail/strategy/radix_sort.hpp>
+#include <kiln/detail/algorithm/sort_in_order.hpp>
 
 #include <functional>
 
@@ -19,14 +25,10 @@ namespace kiln {
 
 /// Sorts [first, last), keeping equal keys in their order.
 template <class Iterator, class Order, detail::unless_queue<Order> = 0>
-void stable_sort(Iterator first, Iterator last, Order /*order*/, detail::optional_queue queue = {}) {
-    using types = detail::radix_types<detail::key_order<detail::element_of<Iterator>, Order>, detail::opaque<0>>;
-    const detail::argument_checker check("sort", queue.get());
-    const auto keys = check.range("key", first, last);
-    check.writable("key", keys);
-
-    detail::call run(queue.get());
-    detail::radix_sort<types>(run, {keys.first, {}}, keys.count);
+void stable_sort(Iterator first, Iterator last, Order order, detail::optional_queue queue = {}) {
+    detail::argument_checker check("sort", queue.get());
+    const auto keys = check.writes("range", first, last);
+    detail::sort_in_order(check, queue.get(), keys.range, detail::no_values{}, keys.count, order);
 }
 
 template <class Iterator>

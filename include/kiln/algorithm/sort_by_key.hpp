@@ -1,16 +1,14 @@
 // kiln::sort_by_key and kiln::stable_sort_by_key: sort keys as kiln::sort does, and move a value along with each.
 // Values are of any trivially copyable type.
 //
-// Cost: a radix sort, which moves keys and values once for each byte of the key. Scratch is one copy of both ranges and
-// at most 15% more.
-// Throws kiln::invalid_argument for a bad range or if keys and values overlap, and kiln::out_of_memory, in both cases
-// with the data untouched.
+// Cost: as kiln::sort, with the values moved whenever the keys are. For numbers as keys, in plain buffers, scratch is
+// one copy of both ranges and at most 15% more. Throws kiln::invalid_argument for a bad range or if keys and values
+// overlap, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
-#include <kiln/detail/adapter/buffer_span.hpp>
-#include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/queue.hpp>
-#include <kiln/detail/strategy/radix_sort.hpp>
+#include <kiln/detail/algorithm/sort_in_order.hpp>
 
 #include <functional>
 
@@ -18,19 +16,12 @@ namespace kiln {
 
 /// Sorts the keys and their values, keeping equal keys in their order.
 template <class Keys, class Values, class Order, detail::unless_queue<Order> = 0>
-void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order /*order*/,
+void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order,
                         detail::optional_queue queue = {}) {
-    using types = detail::radix_types<detail::key_order<detail::element_of<Keys>, Order>,
-                                      detail::opaque<sizeof(detail::element_of<Values>)>>;
-    const detail::argument_checker check("sort_by_key", queue.get());
-    const auto keys = check.range("key", keys_first, keys_last);
-    const auto values = check.range("value", values_first, keys.count);
-    check.writable("key", keys);
-    check.writable("value", values);
-    check.disjoint("value", values, "key", keys);
-
-    detail::call run(queue.get());
-    detail::radix_sort<types>(run, {keys.first, values.first}, keys.count);
+    detail::argument_checker check("sort_by_key", queue.get());
+    const auto keys = check.writes("key range", keys_first, keys_last);
+    const auto values = check.writes("value range", values_first, keys.count);
+    detail::sort_in_order(check, queue.get(), keys.range, values.range, keys.count, order);
 }
 
 template <class Keys, class Values>

@@ -1,6 +1,14 @@
-// The text of one program: a generated prelude, then files of kernels/.
+// The text of one program, in three parts:
+//
+//   1. the user's side: types, traced functions, and any OpenCL C that the user wrote;
+//   2. the prelude: the typedefs and constants that the kernel files ask for;
+//   3. files of kernels/.
+//
+// All that is generated in the first part starts with kiln_. Any other name declared there is the user's, and a macro
+// then gives the later parts another name for their own use of it. So neither side can collide with the other.
 #pragma once
 
+#include <kiln/detail/codegen/device_type.hpp>
 #include <kiln/detail/codegen/kernel_file.hpp>
 #include <kiln/detail/codegen/types.hpp>
 
@@ -21,27 +29,39 @@ inline std::string join(text_parts parts) {
     return result;
 }
 
+/// What a name of Kiln's starts with when a user has taken it.
+inline constexpr std::string_view yielded_prefix = "kiln_own_";
+
 /// Numbers are printed by std::to_string alone, which no locale changes.
 class source {
 public:
-    void line(text_parts parts) {
-        prelude_ += join(parts);
-        prelude_ += '\n';
+    /// Appends to the user's side.
+    void declare(text_parts parts) { (declarations_ += join(parts)) += '\n'; }
+
+    /// Notes a name that the user's side has declared.
+    void yield(const std::string& name) {
+        yielded_ += join({"#undef ", name, "\n#define ", name, " ", yielded_prefix, name, "\n"});
     }
+
+    /// A number that is the same for equal `identity`, and whether this is the first time that it is asked for.
+    std::pair<std::string, bool> number_for(const std::string& identity) {
+        const auto place = static_cast<std::size_t>(std::find(seen_.begin(), seen_.end(), identity) - seen_.begin());
+        const bool is_new = place == seen_.size();
+        if (is_new) seen_.push_back(identity);
+        return {std::to_string(place), is_new};
+    }
+
+    /// The name of a type, which is declared first if need be.
+    std::string type(const device_type& of) {
+        const std::string name = value_type(of);
+        return of.is_pointer ? join({"global ", name, "*"}) : name;
+    }
+
+    /// Appends to the prelude.
+    void line(text_parts parts) { (prelude_ += join(parts)) += '\n'; }
 
     void define(std::string_view name, std::size_t value) { line({"#define ", name, " ", std::to_string(value)}); }
-
-    /// The device's name for T. Notes what the device must support to have it.
-    template <class T>
-    std::string type() {
-        needs_fp64_ = needs_fp64_ || std::is_same_v<number_t<T>, double>;
-        return number_name<T>();
-    }
-
-    template <class T>
-    void alias(std::string_view name) {
-        line({"typedef ", type<T>(), " ", name, ";"});
-    }
+    void alias(std::string_view name, const device_type& of) { line({"typedef ", type(of), " ", name, ";"}); }
 
     /// Appends a kernel file after those that it includes, each once.
     void include(const kernel_file& file) {  // NOLINT(misc-no-recursion): as deep as the includes nest
@@ -52,20 +72,46 @@ public:
         files_.push_back(&file);
     }
 
-    bool needs_fp64() const { return needs_fp64_; }
-
     /// The #line marks make a driver's log point into kernels/.
     std::string text() const {
-        std::string result = needs_fp64_ ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
-        result += prelude_;
+        std::string result = join(
+            {needs_fp64 ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "", declarations_, yielded_, prelude_});
         for (const kernel_file* file : files_) result += join({"\n#line 1 \"", file->path, "\"\n", file->text});
         return result;
     }
 
+    bool needs_fp64 = false;
+    /// A traced function divides floats or takes their root, which OpenCL rounds as the host does only on request.
+    bool wants_exact_division = false;
+
 private:
-    std::string prelude_;
+    std::string value_type(const device_type& of) {
+        switch (of.family) {
+            case device_type::kind::none:
+                return "void";
+            case device_type::kind::signed_integer:
+                return signed_name(of.bytes);
+            case device_type::kind::floating:
+                needs_fp64 = needs_fp64 || of.bytes == 8;
+                return of.bytes == 8 ? "double" : "float";
+            case device_type::kind::named:
+                return of.declare(*this);
+            case device_type::kind::raw:
+                break;
+        }
+        const std::size_t word = word_bytes(of.bytes);
+        if (word == of.bytes) return unsigned_name(word);
+        std::string name = "kiln_bytes_" + std::to_string(of.bytes);
+        if (number_for(name).second) {
+            declare({"typedef struct { ", unsigned_name(word), " words[", std::to_string(of.bytes / word), "]; } ",
+                     name, ";"});
+        }
+        return name;
+    }
+
+    std::string declarations_, yielded_, prelude_;
+    std::vector<std::string> seen_;
     std::vector<const kernel_file*> files_;
-    bool needs_fp64_ = false;
 };
 
 }  // namespace kiln::detail

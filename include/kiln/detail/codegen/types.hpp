@@ -59,26 +59,26 @@ number_t<T> to_number(const T& value) {
     return number;
 }
 
-/// The OpenCL C name of a number type.
+/// Whether a T can be moved as bytes. std::pair, tuples and Boost.Compute's vector types can, though they spell out
+/// their copying, so std::is_trivially_copyable would be too strict.
 template <class T>
-constexpr const char* number_name() {
-    using number = number_t<T>;
-    constexpr std::array<const char*, 4> signed_names{"char", "short", "int", "long"};
-    constexpr std::array<const char*, 4> unsigned_names{"uchar", "ushort", "uint", "ulong"};
-    if (std::is_floating_point_v<number>) return sizeof(number) == 4 ? "float" : "double";
-    return (std::is_signed_v<number> ? signed_names : unsigned_names)[size_class(sizeof(number))];
+inline constexpr bool is_storable =
+    std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T> && !std::is_void_v<T>;
+
+constexpr const char* signed_name(std::size_t bytes) {
+    return std::array{"char", "short", "int", "long"}[size_class(bytes)];
+}
+constexpr const char* unsigned_name(std::size_t bytes) {
+    return std::array{"uchar", "ushort", "uint", "ulong"}[size_class(bytes)];
 }
 
-/// An element of this size as a run of equal words, the widest that divide it. Zero bytes give no words.
-template <std::size_t Bytes>
-struct opaque {
-    static constexpr std::size_t bytes = Bytes;
-    static constexpr std::size_t word_bytes = Bytes % 2 != 0 || Bytes == 0 ? 1
-                                              : Bytes % 4 != 0             ? 2
-                                              : Bytes % 8 != 0             ? 4
-                                                                           : 8;
-    static constexpr std::size_t words = Bytes / word_bytes;
-    using word = unsigned_of<word_bytes>;
-};
+/// An element that a kernel only moves is a run of equal words, the widest that divide its size.
+constexpr std::size_t word_bytes(std::size_t bytes) {
+    std::size_t word = 8;
+    while (bytes % word != 0) word /= 2;
+    return word;
+}
+
+constexpr std::size_t word_count(std::size_t bytes) { return bytes / word_bytes(bytes); }
 
 }  // namespace kiln::detail

@@ -32,6 +32,7 @@ struct profile {
     bool is_cpu = false;  // whatever kernels it is given
     bool has_fp64 = false;
     bool has_float_denormals = false;
+    bool has_exact_division = false;
     /// A started work-group keeps running while another waits for it. OpenCL does not promise that, and waiting hangs
     /// Apple and Mali GPUs.
     bool groups_may_wait = false;
@@ -59,7 +60,9 @@ inline profile probe(const compute::device& device, bool portable) {
     result.max_buffer_bytes = property(cl_ulong{}, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     result.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0;  // Oclgrind claims both
     result.has_fp64 = device.get_info<std::string>(CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") != std::string::npos;
-    result.has_float_denormals = (property(cl_device_fp_config{}, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0;
+    const std::size_t float_features = property(cl_device_fp_config{}, CL_DEVICE_SINGLE_FP_CONFIG);
+    result.has_float_denormals = (float_features & CL_FP_DENORM) != 0;
+    result.has_exact_division = (float_features & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     result.compiles_at_launch = platform == "Portable Computing Language";
     result.needs_plain_code = platform == "Oclgrind";
 

@@ -1,9 +1,12 @@
 // What can be passed to a kernel, and how each kind is set.
 #pragma once
 
+#include <kiln/detail/codegen/trace.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/memory_list.hpp>
 
 #include <cstddef>
+#include <cstring>
 #include <type_traits>
 
 namespace kiln::detail {
@@ -21,6 +24,8 @@ struct position {
     /// The same place, counted in parts of an element.
     position in_parts(std::size_t parts_per_element) const { return {buffer, offset * parts_per_element}; }
 };
+
+inline position position_of(const device_memory& memory) { return {memory.buffer(), memory.offset}; }
 
 class argument_setter {
 public:
@@ -46,6 +51,18 @@ public:
         (*this)(index{argument.offset});
     }
 
+    /// PARAMETERS in kernels/function/captures.cl.
+    void operator()(const trace& function) {
+        if (function.captured.empty()) (*this)(cl_uchar{0});
+        for (const node& each : function.nodes) {
+            if (each.what == operation::captured) {
+                set(&function.captured[each.immediate], each.type.is_pointer ? sizeof(cl_mem) : each.type.bytes);
+            } else if (each.what == operation::shared) {
+                set_shared(&function.captured[each.immediate]);
+            }
+        }
+    }
+
     /// Anything else lists its own parameters.
     template <class Compound>
     auto operator()(const Compound& argument) -> decltype(argument.for_each_argument(*this)) {
@@ -55,6 +72,14 @@ public:
 private:
     void set(const void* value, std::size_t bytes) {
         check(clSetKernelArg(kernel_, next_++, bytes, value), "setting a kernel argument");
+    }
+
+    void set_shared([[maybe_unused]] const void* value) {
+#ifdef BOOST_COMPUTE_CL_VERSION_2_0  // without it, Boost.Compute makes no svm_ptr
+        void* pointer = nullptr;
+        std::memcpy(&pointer, value, sizeof(pointer));
+        check(clSetKernelArgSVMPointer(kernel_, next_++, pointer), "passing shared virtual memory");
+#endif
     }
 
     cl_kernel kernel_;

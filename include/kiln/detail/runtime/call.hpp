@@ -10,6 +10,7 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <iterator>
 #include <memory>
 #include <mutex>
 
@@ -26,16 +27,20 @@ public:
     call(const call&) = delete;
     call& operator=(const call&) = delete;
 
-    ~call() {
-        if (borrowed_.empty()) return;
-        if (last_command_.get() != nullptr) {
-            for (scratch_pool::block& block : borrowed_) {
-                block.last_queue = queue_;
-                block.last_use = last_command_;
-            }
-        }
-        state_->scratch.take_back(borrowed_);
-    }
+    ~call() { give_back_after(0); }
+
+    /// Gives back what is borrowed during its life, for the call's later steps to use again.
+    class scratch_scope {
+    public:
+        explicit scratch_scope(call& run) : run_(run), kept_(run.borrowed_.size()) {}
+        ~scratch_scope() { run_.give_back_after(kept_); }
+        scratch_scope(const scratch_scope&) = delete;
+        scratch_scope& operator=(const scratch_scope&) = delete;
+
+    private:
+        call& run_;
+        std::size_t kept_;
+    };
 
     const profile& device() const { return state_->facts; }
     const tuning& tuned() const { return state_->tuned; }
@@ -51,7 +56,7 @@ public:
         return prepare_erased(erase(recipe), target_for(largest_index));
     }
 
-    /// Valid until the call ends. Ask for all scratch before the first command, largest first.
+    /// Valid until the call ends. Ask for all scratch before changing the user's data, largest first.
     cl_mem scratch(std::size_t bytes) {
         if (bytes == 0) return nullptr;
         state_->scratch.lend(borrowed_, bytes, queue_, device());
@@ -76,7 +81,39 @@ public:
         });
     }
 
+    /// Memory that is the caller's to keep.
+    compute::buffer allocate(std::size_t bytes) const {
+        return allocate_buffer(state_->context.get(), bytes, device());
+    }
+
+    /// These two return when the transfer is done.
+    void read(cl_mem from, void* to, std::size_t bytes) {
+        enqueue("a read", [&](cl_event* event) {
+            return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, 0, bytes, to, 0, nullptr, event);
+        });
+    }
+
+    void write(const void* from, cl_mem to, std::size_t bytes) {
+        enqueue("a write", [&](cl_event* event) {
+            return clEnqueueWriteBuffer(queue_.get(), to, CL_TRUE, 0, bytes, from, 0, nullptr, event);
+        });
+    }
+
 private:
+    void give_back_after(std::size_t kept) noexcept {
+        if (borrowed_.size() == kept) return;
+        scratch_pool::blocks returned;
+        returned.splice(returned.end(), borrowed_, std::next(borrowed_.begin(), static_cast<std::ptrdiff_t>(kept)),
+                        borrowed_.end());
+        if (last_command_.get() != nullptr) {
+            for (scratch_pool::block& block : returned) {
+                block.last_queue = queue_;
+                block.last_use = last_command_;
+            }
+        }
+        state_->scratch.take_back(returned);
+    }
+
     program& prepare_erased(const any_recipe& recipe, const target& goal) {
         if (state_->settings.log) {
             std::fprintf(stderr, "kiln: %s with %zu-bit indices on %s\n", recipe.name, 8 * goal.index_bytes,

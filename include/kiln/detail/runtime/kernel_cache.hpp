@@ -1,16 +1,20 @@
-// The programs of one device in one context, found by recipe type. Each is built once, and a build holds up only the
-// threads that wait for that same program.
+// The programs of one device in one context, found by recipe type and traced graphs. Each is built once, and a build
+// holds up only the threads that wait for that same program.
 #pragma once
 
 #include <kiln/detail/runtime/program.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <map>
 #include <mutex>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 namespace kiln::detail {
 
@@ -21,7 +25,8 @@ public:
     /// `build` fills in a program. If it throws, nothing is cached and the next call tries again.
     template <class Build>
     program& find_or_build(const any_recipe& recipe, std::size_t index_bytes, Build build) {
-        entry& found = find({reinterpret_cast<std::uintptr_t>(recipe.identity), recipe.variant, index_bytes});
+        entry& found =
+            find({reinterpret_cast<std::uintptr_t>(recipe.identity), recipe.variant, index_bytes}, recipe.graphs);
         const std::lock_guard<std::mutex> lock(found.build_mutex);
         if (found.ready) {
             memory_hits.fetch_add(1, std::memory_order_relaxed);
@@ -36,18 +41,28 @@ private:
     using key = std::tuple<std::uintptr_t, std::size_t, std::size_t>;
 
     struct entry {
+        std::vector<graph> graphs;
         std::mutex build_mutex;
         bool ready = false;
         program built;
     };
 
-    entry& find(const key& wanted) {
+    entry& find(const key& wanted, const graph_list& graphs) {
         const std::lock_guard<std::mutex> lock(mutex_);
-        return entries_[wanted];
+        std::list<entry>& candidates = entries_[wanted];
+        for (entry& candidate : candidates) {
+            const auto is_same = [](const graph& kept, const graph* given) { return kept == *given; };
+            if (std::equal(candidate.graphs.begin(), candidate.graphs.end(), graphs.begin(), graphs.end(), is_same))
+                return candidate;
+        }
+        std::list<entry> fresh(1);
+        for (const graph* given : graphs) fresh.back().graphs.push_back(*given);
+        candidates.splice(candidates.end(), fresh);
+        return candidates.back();
     }
 
     std::mutex mutex_;
-    std::map<key, entry> entries_;
+    std::map<key, std::list<entry>> entries_;
 };
 
 }  // namespace kiln::detail

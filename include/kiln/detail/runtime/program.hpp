@@ -16,6 +16,7 @@
 #include <functional>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace kiln::detail {
@@ -37,7 +38,9 @@ struct program {
 
     cl_kernel kernel(const char* wanted) const {
         for (const named_kernel& entry : kernels) {
-            if (std::strcmp(entry.name.data(), wanted) == 0) return entry.kernel.get();
+            std::string_view found = entry.name.data();
+            if (found.substr(0, yielded_prefix.size()) == yielded_prefix) found.remove_prefix(yielded_prefix.size());
+            if (found == wanted) return entry.kernel.get();
         }
         throw invalid_argument(join({"kiln: ", name, " has no kernel called '", wanted, "'"}));
     }
@@ -63,18 +66,16 @@ inline std::string build_log(cl_program built, cl_device_id device) {
 }
 
 inline std::vector<program::named_kernel> build_kernels(cl_context context, cl_device_id device, const char* name,
-                                                        const std::string& text, const profile& facts) {
+                                                        const generated_program& generated) {
     cl_int status = CL_SUCCESS;
-    const char* characters = text.c_str();
+    const char* characters = generated.text.c_str();
     const compute::program built(clCreateProgramWithSource(context, 1, &characters, nullptr, &status), false);
     check(status, "creating a program");
-    // Some drivers print warnings to the user's terminal, hence -w.
-    const char* options = facts.needs_plain_code ? "-cl-std=CL1.2 -w -cl-opt-disable" : "-cl-std=CL1.2 -w";
-    status = clBuildProgram(built.get(), 1, &device, options, nullptr, nullptr);
+    status = clBuildProgram(built.get(), 1, &device, generated.options.c_str(), nullptr, nullptr);
     ++source_builds;
     if (status != CL_SUCCESS) {
         const std::string log = build_log(built.get(), device);
-        throw build_error(name, log.empty() ? compute::opencl_error::to_string(status) : log, text);
+        throw build_error(name, log.empty() ? compute::opencl_error::to_string(status) : log, generated.text);
     }
 
     cl_uint count = 0;
@@ -112,7 +113,7 @@ inline void build(program& result, const any_recipe& recipe, target goal, cl_con
         const generated_program generated = generate(recipe, goal);
         if (!settings.dump_dir.empty()) dump_source(settings.dump_dir, recipe.name, generated.text);
         result.shape = generated.shape;
-        result.kernels = build_kernels(context, device, recipe.name, generated.text, goal.device);
+        result.kernels = build_kernels(context, device, recipe.name, generated);
         if (largest_group(result, device) >= result.shape.group_size) break;
         if (result.shape.group_size == 1) goal.lacks(join({"the resources to run ", recipe.name}));
         goal.max_group_size = result.shape.group_size / 2;

@@ -3,12 +3,14 @@
 //     static constexpr const char* name;                             for logs, errors and dumped files
 //     tile_shape describe(source&, const target&) const;             writes the prelude and includes the kernels
 //     std::size_t variant() const;                                   optional: tells apart programs of one type
+//     graph_list graphs() const;                                     optional: the traces that go into its source
 //
 // describe runs only when the program is not in the cache. The shape that it returns becomes GROUP_SIZE and
 // ITEMS_PER_THREAD, and is kept with the program.
 #pragma once
 
 #include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/codegen/trace.hpp>
 #include <kiln/detail/device/profile.hpp>
 #include <kiln/detail/tuning/tuning.hpp>
 #include <kiln/error.hpp>
@@ -33,11 +35,14 @@ struct target {
     }
 };
 
+using graph_list = boost::container::small_vector<const graph*, 4>;
+
 /// A recipe with its type erased, so that the cache is compiled once.
 struct any_recipe {
     const char* name;
     const void* identity;
     std::size_t variant;
+    graph_list graphs;
     const void* recipe;
     tile_shape (*describe)(const void* recipe, source& code, const target& goal);
 };
@@ -56,22 +61,36 @@ std::size_t variant_of(const Recipe& /*recipe*/, long /*fallback*/) {
 }
 
 template <class Recipe>
+auto graphs_of(const Recipe& recipe, int /*preferred*/) -> decltype(recipe.graphs()) {
+    return recipe.graphs();
+}
+
+template <class Recipe>
+graph_list graphs_of(const Recipe& /*recipe*/, long /*fallback*/) {
+    return {};
+}
+
+template <class Recipe>
 any_recipe erase(const Recipe& recipe) {
-    return {Recipe::name, &recipe_identity<Recipe>, variant_of(recipe, 0), &recipe,
+    return {Recipe::name,
+            &recipe_identity<Recipe>,
+            variant_of(recipe, 0),
+            graphs_of(recipe, 0),
+            &recipe,
             [](const void* self, source& code, const target& goal) {
                 return static_cast<const Recipe*>(self)->describe(code, goal);
             }};
 }
 
 struct generated_program {
-    std::string text;
+    std::string text, options;
     tile_shape shape;
 };
 
 inline generated_program generate(const any_recipe& recipe, const target& goal) {
     source code;
-    code.line({"// Kiln: ", recipe.name});
-    code.line({"typedef ", goal.index_bytes == 8 ? "ulong" : "uint", " index_t;"});
+    code.declare({"// Kiln: ", recipe.name});
+    code.declare({"typedef ", goal.index_bytes == 8 ? "ulong" : "uint", " index_t;"});
     const tile_shape shape = recipe.describe(recipe.recipe, code, goal);
     code.define("GROUP_SIZE", shape.group_size);
     code.define("ITEMS_PER_THREAD", shape.items_per_thread);
@@ -79,8 +98,13 @@ inline generated_program generate(const any_recipe& recipe, const target& goal) 
     code.define("PORT_CPU", goal.device.is_cpu ? 1 : 0);
     code.define("PORT_PLAIN", goal.device.needs_plain_code ? 1 : 0);
     code.define("PORT_NVIDIA", goal.device.kind == device_kind::nvidia ? 1 : 0);
-    if (code.needs_fp64() && !goal.device.has_fp64) goal.lacks("double precision (cl_khr_fp64). Use float");
-    return {code.text(), shape};
+    if (code.needs_fp64 && !goal.device.has_fp64) goal.lacks("double precision (cl_khr_fp64). Use float");
+
+    std::string options = "-cl-std=CL1.2 -w";  // some drivers would print warnings to the user's terminal
+    if (goal.device.needs_plain_code) options += " -cl-opt-disable";
+    if (code.wants_exact_division && goal.device.has_exact_division)
+        options += " -cl-fp32-correctly-rounded-divide-sqrt";
+    return {code.text(), options, shape};
 }
 
 }  // namespace kiln::detail

@@ -17,6 +17,17 @@
 
 namespace kiln::detail {
 
+inline compute::buffer allocate_buffer(cl_context context, std::size_t bytes, const profile& device) {
+    // NVIDIA's driver can use buffers beyond the largest that it reports, but accepts any size until first use.
+    if (bytes > device.memory_bytes) throw out_of_memory(bytes, device.memory_bytes);
+    cl_int status = CL_SUCCESS;
+    compute::buffer buffer(clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status), false);
+    if (status == CL_INVALID_BUFFER_SIZE) throw out_of_memory(bytes, device.max_buffer_bytes);
+    if (is_out_of_memory(status)) throw out_of_memory(bytes, device.memory_bytes);
+    check(status, "allocating device memory");
+    return buffer;
+}
+
 class scratch_pool {
 public:
     struct block {
@@ -67,17 +78,16 @@ private:
     }
 
     static block allocate(std::size_t bytes, const compute::command_queue& queue, const profile& device) {
-        // NVIDIA's driver can use buffers beyond the largest that it reports, but accepts any size until first use.
-        if (bytes > device.memory_bytes) throw out_of_memory(bytes, device.memory_bytes);
-        const std::size_t size = std::max(bytes, std::min(with_headroom(bytes), device.max_buffer_bytes));
+        const std::size_t size =
+            bytes < device.max_buffer_bytes ? std::min(with_headroom(bytes), device.max_buffer_bytes) : bytes;
         auto* const context = query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT);
-        cl_int status = CL_SUCCESS;
-        block result{
-            compute::buffer(clCreateBuffer(context, CL_MEM_READ_WRITE, size, nullptr, &status), false), size, {}, {}};
-        if (status == CL_INVALID_BUFFER_SIZE) throw out_of_memory(bytes, device.max_buffer_bytes);
+        block fresh{allocate_buffer(context, size, device), size, {}, {}};
+        // Drivers allocate at first use. This is one, so that a call finds out before it has changed any data.
+        const cl_int status = clEnqueueMigrateMemObjects(queue.get(), 1, &fresh.buffer.get(),
+                                                         CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
         if (is_out_of_memory(status)) throw out_of_memory(bytes, device.memory_bytes);
         check(status, "allocating scratch");
-        return result;
+        return fresh;
     }
 
     std::mutex mutex_;

@@ -2,78 +2,71 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/range.hpp>
+#include <kiln/detail/codegen/function_writer.hpp>
 #include <kiln/detail/kernels/miniball/per_work_item.hpp>
 #include <kiln/detail/runtime/call.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <type_traits>
 
 namespace kiln::detail {
 
-/// Offset is void when all sets have one size.
-template <class Real, std::size_t Dimension, class Offset>
+struct miniball_job {
+    std::size_t dimension;
+    device_type real;
+    const trace& coordinates;  // from an index to a real
+    const trace& balls;        // takes an index and a ball's raw bytes
+    std::size_t point_count, ball_count;
+
+    std::size_t largest_index() const { return std::max(point_count * dimension, ball_count); }
+};
+
 struct miniball_recipe {
     static constexpr const char* name = "miniball_per_work_item";
 
-    std::size_t points_in_registers = 0;
+    const miniball_job& job;  // its traces tell the real type and the dimension
+    const trace* offsets;     // from an index to a ulong, or null when all sets have one size
+    std::size_t points_in_registers;
 
     std::size_t variant() const { return points_in_registers; }
 
+    graph_list graphs() const {
+        return offsets == nullptr ? graph_list{&job.coordinates, &job.balls}
+                                  : graph_list{&job.coordinates, &job.balls, offsets};
+    }
+
     tile_shape describe(source& code, const target& goal) const {
-        code.alias<Real>("real");
-        code.define("REAL_BYTES", sizeof(Real));
-        code.define("HAS_DENORMALS", sizeof(Real) == 8 || goal.device.has_float_denormals ? 1 : 0);
-        code.define("DIMENSION", Dimension);
+        function_writer(code, job.coordinates).write("coordinates");
+        function_writer(code, job.balls).write("balls");
+        if (offsets != nullptr) function_writer(code, *offsets).write("offsets");
+        code.alias("real", job.real);
+        code.alias("ball_bytes", raw_type((job.dimension + 1) * job.real.bytes));
+        code.define("REAL_BYTES", job.real.bytes);
+        code.define("HAS_DENORMALS", job.real.bytes == 8 || goal.device.has_float_denormals ? 1 : 0);
+        code.define("DIMENSION", job.dimension);
         code.define("FIXED_POINTS", points_in_registers);
-        code.define("HAS_OFFSETS", std::is_void_v<Offset> ? 0 : 1);
-        describe_buffer_range<Real>(code, "coordinates", access::read);
-        describe_buffer_range<Real>(code, "balls", access::write);
-        if constexpr (!std::is_void_v<Offset>) describe_buffer_range<Offset>(code, "offsets", access::read);
+        code.define("HAS_OFFSETS", offsets == nullptr ? 0 : 1);
         code.include(kernels::miniball_per_work_item);
         return {goal.group_size(goal.tuned.miniball_group_size), 1};
     }
 };
 
-template <class Real, std::size_t Dimension>
-class miniball_batch {
-public:
-    miniball_batch(position coordinates, std::size_t point_count, position balls, std::size_t ball_count)
-        : coordinates_(coordinates),
-          balls_(balls.in_parts(Dimension + 1)),
-          point_count_(point_count),
-          ball_count_(ball_count) {}
+inline void run_miniball(call& run, const miniball_job& job, std::size_t points_per_ball) {
+    if (job.ball_count == 0) return;
+    constexpr std::size_t max_unrolled_dimension = 4;  // as in kernels/miniball/basis.cl
+    const bool fits_registers = job.dimension <= max_unrolled_dimension &&
+                                points_per_ball * job.dimension * job.real.bytes <= run.tuned().miniball_register_bytes;
+    program& built =
+        run.prepare(miniball_recipe{job, nullptr, fits_registers ? points_per_ball : 0}, job.largest_index());
+    run.launch(built, "miniball", divide_up(job.ball_count, built.shape.group_size), job.coordinates,
+               index{points_per_ball}, job.balls, index{job.ball_count});
+}
 
-    void run_with_fixed_count(call& run, std::size_t points_per_ball) const {
-        if (ball_count_ == 0) return;
-        const bool fits_registers = Dimension <= max_unrolled_dimension &&
-                                    points_per_ball * Dimension * sizeof(Real) <= run.tuned().miniball_register_bytes;
-        const miniball_recipe<Real, Dimension, void> recipe{fits_registers ? points_per_ball : 0};
-        program& built = run.prepare(recipe, largest_index());
-        run.launch(built, "miniball", groups(built), coordinates_, index{points_per_ball}, balls_, index{ball_count_});
-    }
-
-    template <class Offset>
-    void run_with_offsets(call& run, position offsets) const {
-        if (ball_count_ == 0) return;
-        program& built = run.prepare(miniball_recipe<Real, Dimension, Offset>{},
-                                     std::max(largest_index(), offsets.offset + ball_count_));
-        run.launch(built, "miniball", groups(built), coordinates_, index{point_count_}, offsets, balls_,
-                   index{ball_count_});
-    }
-
-private:
-    static constexpr std::size_t max_unrolled_dimension = 4;  // as in kernels/miniball/basis.cl
-
-    std::size_t largest_index() const {
-        return std::max(coordinates_.offset + point_count_ * Dimension, balls_.offset + ball_count_ * (Dimension + 1));
-    }
-
-    std::size_t groups(const program& built) const { return divide_up(ball_count_, built.shape.group_size); }
-
-    position coordinates_, balls_;
-    std::size_t point_count_, ball_count_;
-};
+inline void run_miniball(call& run, const miniball_job& job, const trace& offsets) {
+    if (job.ball_count == 0) return;
+    program& built = run.prepare(miniball_recipe{job, &offsets, 0}, job.largest_index());
+    run.launch(built, "miniball", divide_up(job.ball_count, built.shape.group_size), job.coordinates,
+               index{job.point_count}, offsets, job.balls, index{job.ball_count});
+}
 
 }  // namespace kiln::detail

@@ -12,14 +12,15 @@
 
 namespace kiln::detail {
 
-template <class Types>
-void radix_sort(call& run, const columns& data, std::size_t count) {
+/// For keys alone, the values have elements of no bytes.
+inline void radix_sort(call& run, const radix_key& key, const device_memory& keys, const device_memory& values,
+                       std::size_t count) {
     if (count < 2) return;
-    const radix_job job{Types::sizes, data, count};
-    if (run.device().kind == device_kind::cpu) return sort_on_cpu<Types>(run, job);
-    if (try_sort_single_tile<Types>(run, job)) return;
-    if (run.device().groups_may_wait) return sort_one_sweep<Types>(run, job);
-    sort_portable<Types>(run, job);
+    const radix_job job{{key, values.element_bytes}, {position_of(keys), position_of(values)}, count};
+    if (run.device().kind == device_kind::cpu) return sort_on_cpu(run, job);
+    if (try_sort_single_tile(run, job)) return;
+    if (run.device().groups_may_wait) return sort_one_sweep(run, job);
+    sort_portable(run, job);
 }
 
 }  // namespace kiln::detail

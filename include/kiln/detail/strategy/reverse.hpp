@@ -1,4 +1,5 @@
-// Reverse in its two variants. Both have the same kernels and parameters, and differ in how much one group covers.
+// Reverse of plain buffers, in two variants. Both have the same kernels and parameters, and differ in how much one
+// group covers.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
@@ -14,25 +15,28 @@
 
 namespace kiln::detail {
 
-template <class Element>
-void describe_words(source& code) {
-    code.alias<typename Element::word>("word_t");
-    code.define("ELEMENT_WORDS", Element::words);
-}
+struct reverse_recipe {
+    std::size_t element_bytes;
 
-template <class Element>
-struct reverse_global_recipe {
+    std::size_t variant() const { return element_bytes; }
+
+    void describe_words(source& code) const {
+        code.alias("word_t", raw_type(word_bytes(element_bytes)));
+        code.define("ELEMENT_WORDS", word_count(element_bytes));
+    }
+};
+
+struct reverse_global_recipe : reverse_recipe {
     static constexpr const char* name = "reverse_global";
 
     tile_shape describe(source& code, const target& goal) const {
-        describe_words<Element>(code);
+        describe_words(code);
         code.include(kernels::reverse_global);
         return {goal.group_size(goal.tuned.map_group_size), 1};
     }
 };
 
-template <class Element>
-struct reverse_local_tile_recipe {
+struct reverse_local_tile_recipe : reverse_recipe {
     static constexpr const char* name = "reverse_local_tile";
 
     /// Two tiles must fit local memory, each with a pack to spare.
@@ -42,45 +46,42 @@ struct reverse_local_tile_recipe {
         return {group_size, std::min(goal.tuned.reverse_tile.items_per_thread, packs / group_size)};
     }
 
-    static std::size_t tile_elements(tile_shape tile) { return tile.size() * pack_bytes / Element::bytes; }
+    std::size_t tile_elements(tile_shape tile) const { return tile.size() * pack_bytes / element_bytes; }
 
     tile_shape describe(source& code, const target& goal) const {
         if (tile_elements(shape(goal)) == 0) goal.lacks("the work-group size for local_tile. Use the global variant");
-        describe_words<Element>(code);
+        describe_words(code);
         code.include(kernels::reverse_local_tile);
         return shape(goal);
     }
 };
 
-/// Launches `kernel` with enough groups for `elements`, the number that work-items are spread over.
-template <class Element, class... Arguments>
-void launch_reverse(call& run, reverse_variant variant, const char* kernel, std::size_t elements,
-                    std::size_t largest_index, const Arguments&... arguments) {
-    using tiled = reverse_local_tile_recipe<Element>;
+/// Launches `kernel` on `count` elements of each side, with work-items for `spread` of them.
+template <class... Sides>
+void launch_reverse(call& run, reverse_variant variant, const char* kernel, std::size_t count, std::size_t spread,
+                    const Sides&... sides) {
+    const std::size_t bytes = std::max({sides.element_bytes...});
+    const std::size_t words = word_count(bytes);
+    const std::size_t largest_index = (std::max({sides.offset...}) + count) * words;
+    const reverse_local_tile_recipe tiled{{bytes}};
     if (variant == reverse_variant::automatic) variant = run.tuned().reverse;
-    if (variant == reverse_variant::local_tile &&
-        tiled::tile_elements(tiled::shape(run.target_for(largest_index))) != 0) {
-        program& built = run.prepare(tiled{}, largest_index);
-        run.launch(built, kernel, divide_up(elements, tiled::tile_elements(built.shape)), arguments...);
-    } else {
-        program& built = run.prepare(reverse_global_recipe<Element>{}, largest_index);
-        run.launch(built, kernel, groups_for_packs(built, elements * Element::bytes), arguments...);
-    }
+    const bool is_tiled = variant == reverse_variant::local_tile &&
+                          tiled.tile_elements(reverse_local_tile_recipe::shape(run.target_for(largest_index))) != 0;
+
+    program& built =
+        is_tiled ? run.prepare(tiled, largest_index) : run.prepare(reverse_global_recipe{{bytes}}, largest_index);
+    const std::size_t groups =
+        is_tiled ? divide_up(spread, tiled.tile_elements(built.shape)) : groups_for_packs(built, spread * bytes);
+    run.launch(built, kernel, groups, position_of(sides).in_parts(words)..., index{count * words});
 }
 
-template <class Element>
-void run_reverse(call& run, reverse_variant variant, position data, std::size_t count) {
-    if (count < 2) return;
-    launch_reverse<Element>(run, variant, "reverse", count / 2, (data.offset + count) * Element::words,
-                            data.in_parts(Element::words), index{count * Element::words});
+inline void run_reverse(call& run, reverse_variant variant, const device_memory& data, std::size_t count) {
+    if (count >= 2) launch_reverse(run, variant, "reverse", count, count / 2, data);
 }
 
-template <class Element>
-void run_reverse_copy(call& run, reverse_variant variant, position input, position output, std::size_t count) {
-    if (count == 0) return;
-    launch_reverse<Element>(
-        run, variant, "reverse_copy", count, (std::max(input.offset, output.offset) + count) * Element::words,
-        input.in_parts(Element::words), output.in_parts(Element::words), index{count * Element::words});
+inline void run_reverse_copy(call& run, reverse_variant variant, const device_memory& input,
+                             const device_memory& output, std::size_t count) {
+    if (count != 0) launch_reverse(run, variant, "reverse_copy", count, count, input, output);
 }
 
 }  // namespace kiln::detail

@@ -18,8 +18,8 @@ struct sequence_recipe {
     using number = std::conditional_t<sizeof(Word) < 4, std::uint32_t, Word>;
 
     tile_shape describe(source& code, const target& goal) const {
-        code.alias<Word>("word_t");
-        code.alias<number>("number_t");
+        code.alias("word_t", type_of<Word>());
+        code.alias("number_t", type_of<number>());
         code.include(kernels::sequence_sequence);
         return {goal.group_size(goal.tuned.map_group_size), 1};
     }

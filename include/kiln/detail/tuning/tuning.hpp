@@ -25,7 +25,7 @@ struct tuning {
 
     tile_shape sort_single_tile{256, 16};
     tile_shape sort_keys{256, 24};
-    tile_shape sort_pairs{256, 16};
+    tile_shape sort_pairs{256, 24};
     std::size_t sort_stripes_per_unit = 12;
     std::size_t sort_histogram_groups_per_unit = 6;
 
@@ -33,6 +33,9 @@ struct tuning {
     std::size_t cpu_sort_bucket_bytes = std::size_t{64} << 10;  // the size aimed for
     std::size_t cpu_sort_cached_bytes = std::size_t{1} << 20;   // a larger bucket is split again
     std::size_t cpu_sort_max_bucket_bits = 10;
+
+    tile_shape merge_tile{256, 17};  // for 4-byte items; larger ones get fewer
+    std::size_t cpu_merge_least_chunk = std::size_t{1} << 12;
 
     std::size_t miniball_group_size = 128;
     std::size_t miniball_register_bytes = 384;  // a fixed point count up to this size stays in registers

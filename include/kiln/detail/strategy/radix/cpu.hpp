@@ -10,13 +10,12 @@
 
 namespace kiln::detail {
 
-template <class Types>
-struct cpu_radix_recipe {
+struct cpu_radix_recipe : radix_format {
     static constexpr const char* name = "sort_cpu";
 
     tile_shape describe(source& code, const target& goal) const {
-        Types::describe(code);
-        code.define("CACHED_ITEMS", goal.tuned.cpu_sort_cached_bytes / (Types::sizes.key + Types::sizes.value()));
+        describe_columns(code);
+        code.define("CACHED_ITEMS", goal.tuned.cpu_sort_cached_bytes / (key.bytes + value_bytes));
         code.define("MAX_BUCKET_BITS", goal.tuned.cpu_sort_max_bucket_bits);
         code.include(kernels::sort_cpu);
         return {1, 1};
@@ -25,16 +24,15 @@ struct cpu_radix_recipe {
 
 /// Enough bits for buckets of the size aimed for, and for a few buckets a core.
 inline cl_uint choose_bucket_bits(const call& run, const radix_job& job) {
-    const std::size_t bytes = job.count * (job.sizes.key + job.sizes.value());
+    const std::size_t bytes = job.count * (job.format.key.bytes + job.format.value_bytes);
     const std::size_t wanted = std::max(bytes / run.tuned().cpu_sort_bucket_bytes, 4 * run.device().compute_units);
     cl_uint bits = 1;
     while (bits < run.tuned().cpu_sort_max_bucket_bits && (std::size_t{1} << bits) < wanted) ++bits;
     return bits;
 }
 
-template <class Types>
-void sort_on_cpu(call& run, const radix_job& job) {
-    program& built = run.prepare(cpu_radix_recipe<Types>{}, job.largest_index());
+inline void sort_on_cpu(call& run, const radix_job& job) {
+    program& built = run.prepare(cpu_radix_recipe{job.format}, job.largest_index());
     const columns copy = job.borrow_copy(run);
     const index count{job.count};
     if (job.count <= run.tuned().cpu_sort_alone_items) {

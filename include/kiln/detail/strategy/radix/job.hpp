@@ -1,7 +1,7 @@
 // What all the radix sorts share: the types, the arrays, and the way back and forth between data and scratch.
 #pragma once
 
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/codegen/function_writer.hpp>
 #include <kiln/detail/runtime/call.hpp>
 
 #include <algorithm>
@@ -11,22 +11,43 @@ namespace kiln::detail {
 
 inline constexpr std::size_t radix = 256;
 
-/// A sort's element sizes, in bytes unless named otherwise.
-struct radix_sizes {
-    std::size_t key, digits, value_word, value_words;
+/// The largest element that the passes rank. Larger ones go as values, behind a key that is worked out beforehand.
+inline constexpr std::size_t max_radix_key_bytes = 16;
 
-    std::size_t value() const { return value_word * value_words; }
+/// The size of the unsigned type that holds this many digits.
+constexpr std::size_t bits_bytes(std::size_t digits) { return digits > 4 ? 8 : digits > 2 ? 4 : digits; }
+
+struct radix_key {
+    std::size_t bytes, digits;
+    trace bits;  // from an element's raw bytes to an unsigned number of `digits` bytes, with nothing captured
 };
 
-/// Order is as in codegen/key_order.hpp. Value is an opaque, of no bytes when there are only keys.
-template <class Order, class Value>
-struct radix_types {
-    static constexpr radix_sizes sizes{Order::key_bytes, Order::digits, Value::word_bytes, Value::words};
+template <class Key>
+radix_key trace_key(std::size_t bytes, std::size_t digits, const Key& key) {
+    return {bytes, digits, trace([&](trace& record) {
+                record.returns(key(record.parameter(raw_type(bytes))), raw_type(bits_bytes(digits)));
+            })};
+}
 
-    static void describe(source& code) {
-        Order::describe(code);
-        code.alias<typename Value::word>("value_word_t");
-        code.define("VALUE_WORDS", Value::words);
+/// What decides the source of a radix sort. The recipe of each derives from it.
+struct radix_format {
+    const radix_key& key;
+    std::size_t value_bytes;
+
+    std::size_t value_words() const { return word_count(value_bytes); }
+    std::size_t value_word_bytes() const { return value_bytes == 0 ? 0 : word_bytes(value_bytes); }
+
+    std::size_t variant() const { return value_bytes * 16 + key.digits; }
+    graph_list graphs() const { return {&key.bits}; }
+
+    /// What kernels/sort/columns.cl asks for.
+    void describe_columns(source& code) const {
+        function_writer(code, key.bits).write("key");
+        code.alias("sort_key_t", raw_type(key.bytes));
+        code.alias("bits_t", raw_type(bits_bytes(key.digits)));
+        code.alias("value_word_t", raw_type(word_bytes(value_bytes)));
+        code.define("KEY_DIGITS", key.digits);
+        code.define("VALUE_WORDS", value_words());
     }
 };
 
@@ -41,20 +62,20 @@ struct columns {
 };
 
 struct radix_job {
-    radix_sizes sizes;
+    radix_format format;
     columns data;
     std::size_t count;
 
     std::size_t largest_index() const {
-        return std::max(data.keys.offset + count, (data.values.offset + count) * sizes.value_words);
+        return std::max(data.keys.offset + count, (data.values.offset + count) * format.value_words());
     }
 
     columns borrow_copy(call& run) const {
         columns copy;
-        const bool values_are_larger = sizes.value() > sizes.key;
-        if (values_are_larger) copy.values.buffer = run.scratch(count * sizes.value());
-        copy.keys.buffer = run.scratch(count * sizes.key);
-        if (!values_are_larger) copy.values.buffer = run.scratch(count * sizes.value());
+        const bool values_are_larger = format.value_bytes > format.key.bytes;
+        if (values_are_larger) copy.values.buffer = run.scratch(count * format.value_bytes);
+        copy.keys.buffer = run.scratch(count * format.key.bytes);
+        if (!values_are_larger) copy.values.buffer = run.scratch(count * format.value_bytes);
         return copy;
     }
 
@@ -62,13 +83,13 @@ struct radix_job {
     /// writes only scratch, so a driver that finds out then that it has no memory has done no harm.
     template <class Pass>
     void for_each_digit(call& run, const columns& copy, Pass pass) const {
-        for (cl_uint number = 0; number < sizes.digits; ++number) {
+        for (cl_uint number = 0; number < format.key.digits; ++number) {
             const bool outward = number % 2 == 0;
             pass(outward ? data : copy, outward ? copy : data, number);
         }
-        if (sizes.digits % 2 != 0) {
-            run.copy(copy.keys, data.keys.in_parts(sizes.key), count * sizes.key);
-            run.copy(copy.values, data.values.in_parts(sizes.value()), count * sizes.value());
+        if (format.key.digits % 2 != 0) {
+            run.copy(copy.keys, data.keys.in_parts(format.key.bytes), count * format.key.bytes);
+            run.copy(copy.values, data.values.in_parts(format.value_bytes), count * format.value_bytes);
         }
     }
 };

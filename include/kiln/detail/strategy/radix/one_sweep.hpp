@@ -13,30 +13,28 @@
 
 namespace kiln::detail {
 
-template <class Types>
-struct one_sweep_recipe {
+struct one_sweep_recipe : radix_format {
     static constexpr const char* name = "sort_one_sweep";
 
     tile_shape describe(source& code, const target& goal) const {
-        Types::describe(code);
+        describe_columns(code);
         code.include(kernels::sort_one_sweep);
-        return fit_pass_tile(goal, Types::sizes);
+        return fit_pass_tile(goal, *this);
     }
 };
 
-template <class Types>
-void sort_one_sweep(call& run, const radix_job& job) {
+inline void sort_one_sweep(call& run, const radix_job& job) {
     // A look-back state keeps its count in an index, below two bits of flag.
-    program& built = run.prepare(one_sweep_recipe<Types>{}, std::max(job.largest_index(), 4 * job.count));
+    program& built = run.prepare(one_sweep_recipe{job.format}, std::max(job.largest_index(), 4 * job.count));
     const std::size_t tiles = divide_up(job.count, built.shape.size());
-    const std::size_t state_words = (job.sizes.digits + 1 + tiles) * radix;  // a sweep_header, then the states
+    const std::size_t state_words = (job.format.key.digits + 1 + tiles) * radix;  // a sweep_header, then the states
     const std::size_t groups = std::min(tiles, run.device().compute_units * run.tuned().sort_histogram_groups_per_unit);
     const columns copy = job.borrow_copy(run);
     cl_mem state = run.scratch(state_words * built.index_bytes);
 
     run.launch(built, "clear", groups, state, index{state_words});
     run.launch(built, "histogram", groups, job.data, index{job.count}, state);
-    run.launch(built, "find_starts", job.sizes.digits, state);
+    run.launch(built, "find_starts", job.format.key.digits, state);
     job.for_each_digit(run, copy, [&](const columns& from, const columns& to, cl_uint pass) {
         run.launch(built, "sweep", tiles, from, to, index{job.count}, pass, state);
     });

@@ -13,20 +13,18 @@
 
 namespace kiln::detail {
 
-template <class Types>
-struct portable_radix_recipe {
+struct portable_radix_recipe : radix_format {
     static constexpr const char* name = "sort_portable";
 
     tile_shape describe(source& code, const target& goal) const {
-        Types::describe(code);
+        describe_columns(code);
         code.include(kernels::sort_portable);
-        return fit_pass_tile(goal, Types::sizes);
+        return fit_pass_tile(goal, *this);
     }
 };
 
-template <class Types>
-void sort_portable(call& run, const radix_job& job) {
-    program& built = run.prepare(portable_radix_recipe<Types>{}, job.largest_index());
+inline void sort_portable(call& run, const radix_job& job) {
+    program& built = run.prepare(portable_radix_recipe{job.format}, job.largest_index());
     const std::size_t tiles = divide_up(job.count, built.shape.size());
     const std::size_t most_stripes = run.device().compute_units * run.tuned().sort_stripes_per_unit;
     const std::size_t longest_stripe =

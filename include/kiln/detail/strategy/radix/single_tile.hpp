@@ -11,29 +11,26 @@
 
 namespace kiln::detail {
 
-template <class Types>
-struct single_tile_recipe {
+struct single_tile_recipe : radix_format {
     static constexpr const char* name = "sort_single_tile";
 
-    static tile_shape shape(const target& goal) {
-        constexpr std::size_t item_bytes =
-            std::max(Types::sizes.key, Types::sizes.value_word) + 2 * sizeof(std::uint16_t);
+    tile_shape shape(const target& goal) const {
+        const std::size_t item_bytes = std::max(key.bytes, value_word_bytes()) + 2 * sizeof(std::uint16_t);
         return fit_ranked_tile(goal, goal.tuned.sort_single_tile, item_bytes);
     }
 
     tile_shape describe(source& code, const target& goal) const {
-        Types::describe(code);
+        describe_columns(code);
         code.include(kernels::sort_single_tile);
         return shape(goal);
     }
 };
 
 /// Does nothing and returns false if the input is larger than a tile.
-template <class Types>
-bool try_sort_single_tile(call& run, const radix_job& job) {
-    using recipe = single_tile_recipe<Types>;
-    if (job.count > recipe::shape(run.target_for(job.largest_index())).size()) return false;
-    program& built = run.prepare(recipe{}, job.largest_index());
+inline bool try_sort_single_tile(call& run, const radix_job& job) {
+    const single_tile_recipe recipe{job.format};
+    if (job.count > recipe.shape(run.target_for(job.largest_index())).size()) return false;
+    program& built = run.prepare(recipe, job.largest_index());
     if (job.count > built.shape.size()) return false;  // the build had to shrink the group
     run.launch(built, "sort_tile", 1, job.data, static_cast<cl_uint>(job.count));
     return true;

@@ -24,14 +24,15 @@ inline tile_shape fit_ranked_tile(const target& goal, tile_shape wish, std::size
 
     const std::size_t group_size = teams * team_size;
     const std::size_t room = goal.device.local_bytes - fixed_bytes - teams * bytes_per_team;
+    if (room < item_bytes * group_size) goal.lacks("the local memory to sort elements of this size");
     return {group_size, std::min(wish.items_per_thread, room / item_bytes / group_size)};
 }
 
 /// The shape for kernels/sort/tile.cl, which stages keys and then values, or their routes, in the same memory.
-inline tile_shape fit_pass_tile(const target& goal, const radix_sizes& sizes) {
-    const std::size_t staged_value = sizes.value_words > 1 ? 4 : sizes.value();
-    return fit_ranked_tile(goal, sizes.value_words == 0 ? goal.tuned.sort_keys : goal.tuned.sort_pairs,
-                           std::max(sizes.key, staged_value));
+inline tile_shape fit_pass_tile(const target& goal, const radix_format& format) {
+    const std::size_t staged_value = format.value_words() > 1 ? 4 : format.value_bytes;
+    return fit_ranked_tile(goal, format.value_words() == 0 ? goal.tuned.sort_keys : goal.tuned.sort_pairs,
+                           std::max(format.key.bytes, staged_value));
 }
 
 }  // namespace kiln::detail

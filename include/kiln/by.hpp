@@ -1,0 +1,71 @@
+// Orders by a key. These take the radix sort, with a pass for each byte of the key, where a comparator would need the
+// slower merge sort:
+//
+//     kiln::sort(first, last, kiln::by([](auto t) { return kiln::keys(kiln::descending(t.alive), t.energy); }));
+//
+// A key is a number, an enum or an id; or a kiln::descending key; or a kiln::keys list, pair, tuple or array of keys.
+// Floats are ordered as in kiln::sort.
+#pragma once
+
+#include <kiln/detail/expression/operators.hpp>
+#include <kiln/detail/expression/ordered_key.hpp>
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <tuple>
+#include <utility>
+
+namespace kiln {
+namespace detail {
+
+/// Negative, zero or positive, as `a` goes before, with or after `b`.
+template <class Key>
+int compare_keys(const Key& a, const Key& b) {
+    if constexpr (key_traits<Key>::is_descending) {
+        return detail::compare_keys(b.key, a.key);
+    } else if constexpr (is_number<Key>) {
+        const auto x = detail::to_number(a);
+        const auto y = detail::to_number(b);
+        if (std::isnan(x) || std::isnan(y)) return int{std::isnan(x)} - int{std::isnan(y)};
+        return int{x > y} - int{x < y};
+    } else {
+        int result = 0;
+        detail::for_each_number<parts_of<Key>::count>([&](auto number) {
+            if (result == 0) result = detail::compare_keys(detail::get_part<number>(a), detail::get_part<number>(b));
+        });
+        return result;
+    }
+}
+
+template <class Function>
+struct key_order {
+    Function key;
+
+    /// The same order on the host, for the standard library's algorithms.
+    template <class T>
+    bool operator()(const T& a, const T& b) const {
+        return detail::compare_keys(key(a), key(b)) < 0;
+    }
+};
+
+}  // namespace detail
+
+/// The ascending order of key(element).
+template <class Function>
+detail::key_order<Function> by(Function key) {
+    return {std::move(key)};
+}
+
+/// Compares by the first key, then by the second, and so on.
+template <class... Keys>
+std::tuple<Keys...> keys(const Keys&... each) {
+    return std::tuple<Keys...>(each...);
+}
+
+template <class Key>
+detail::descending_key<Key> descending(const Key& key) {
+    return {key};
+}
+
+}  // namespace kiln

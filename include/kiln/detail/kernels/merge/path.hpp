@@ -1,0 +1,68 @@
+// Generated from kernels/merge/path.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/function/captures.hpp>
+#include <kiln/detail/kernels/port/compiler.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file merge_path{"merge/path.cl", {&function_captures, &port_compiler}, R"opencl(// Merge path (Odeh, Green, Mwassi, Shmueli and Birk, 2012): how many of the first `outputs` items of a stable merge
+// come from its first run, by binary search. With that, any number of workers can share one merge.
+//
+// Whatever the comparator says, the answer is one that the runs' sizes allow. But only a strict weak order makes the
+// answers of neighbouring workers fit together, so the callers check that, and move the items unmerged if they do not.
+//
+// Prelude: item_t, and the function `less`, of two items.
+// includes function/captures.cl
+// includes port/compiler.cl
+
+#define DEFINE_MERGE_PATH(name, space, size_type)                                                         \
+    INLINE size_type name(CAPTURES(less) less, space const item_t* a, size_type a_size, size_type b_size, \
+                          size_type outputs) {                                                            \
+        space const item_t* b = a + a_size;                                                               \
+        size_type low = outputs - min(outputs, b_size), high = min(outputs, a_size);                      \
+        while (low < high) {                                                                              \
+            const size_type middle = low + (high - low) / 2;                                              \
+            const bool b_goes_first = kiln_less(less, b[outputs - 1 - middle], a[middle]);                \
+            low = b_goes_first ? low : middle + 1;                                                        \
+            high = b_goes_first ? middle : high;                                                          \
+        }                                                                                                 \
+        return low;                                                                                       \
+    }
+
+DEFINE_MERGE_PATH(local_merge_path, local, uint)
+DEFINE_MERGE_PATH(global_merge_path, global, index_t)
+
+// Two neighbouring sorted runs of a pass, in items.
+typedef struct {
+    index_t first, a_size, b_size;
+} run_pair;
+
+// The pair that holds tile `number`, when each run is `run_tiles` tiles long: a power of two.
+INLINE run_pair pair_around(index_t number, index_t run_tiles, index_t tile_size, index_t count) {
+    run_pair pair;
+    pair.first = (number & ~(2 * run_tiles - 1)) * tile_size;
+    pair.a_size = min(run_tiles * tile_size, count - pair.first);
+    pair.b_size = min(run_tiles * tile_size, count - pair.first - pair.a_size);
+    return pair;
+}
+
+// Odd-even transposition sort of the first `size` of `capacity` private items. It swaps only neighbours, so it is
+// stable.
+#define SORT_PRIVATE(less, items, size, capacity)                          \
+    for (uint rounds = 0; rounds < (capacity); rounds += 2) {              \
+        UNROLL                                                             \
+        for (uint parity = 0; parity < 2; ++parity) {                      \
+            UNROLL                                                         \
+            for (uint i = parity; i + 1 < (capacity); i += 2) {            \
+                const item_t x = items[i], y = items[i + 1];               \
+                const bool swap = i + 1 < (size) && kiln_less(less, y, x); \
+                items[i] = swap ? y : x;                                   \
+                items[i + 1] = swap ? x : y;                               \
+            }                                                              \
+        }                                                                  \
+    }
+)opencl"};
+
+}  // namespace kiln::detail::kernels

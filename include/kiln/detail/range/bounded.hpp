@@ -1,0 +1,38 @@
+// Access by an index that comes from the device, and so cannot be checked beforehand. One that is out of range reads
+// zero bytes and writes nothing.
+#pragma once
+
+#include <kiln/detail/expression/operators.hpp>
+#include <kiln/detail/range/memory.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace kiln::detail {
+
+/// A negative index becomes one beyond any size.
+template <class Index>
+index_expr to_index(const Index& index) {
+    static_assert(std::is_integral_v<number_t<plain_t<Index>>>,
+                  "kiln: index with an integer, an enum or a KILN_STRONG_TYPE id");
+    return detail::operand<std::uint64_t>(index);
+}
+
+template <class Range>
+auto load_within(const Range& range, std::size_t size, const index_expr& i) {
+    return detail::choose(i < std::uint64_t{size}, range.load(i), literal<typename Range::value_type>(0));
+}
+
+template <class Range, class Value>
+void store_within(const Range& range, std::size_t size, const index_expr& i, const Value& value) {
+    trace& record = trace::current();
+    const node_id outer = record.guard;
+    const expr<bool> is_inside = i < std::uint64_t{size};
+    record.guard = node_of(outer == no_node ? is_inside : expr<bool>(symbol{outer}) && is_inside);
+    range.store(i, value);
+    record.guard = outer;
+}
+
+}  // namespace kiln::detail

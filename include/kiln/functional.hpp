@@ -1,0 +1,193 @@
+// Functions for use in lambdas. Each takes device values and plain ones alike, with the standard library's result type,
+// so that one lambda runs on both sides. Call them with the kiln:: in front.
+#pragma once
+
+#include <kiln/detail/expression/composites.hpp>
+#include <kiln/detail/expression/expr.hpp>
+#include <kiln/detail/expression/operators.hpp>
+
+#include <boost/tuple/tuple.hpp>
+
+#include <array>
+#include <bitset>
+#include <cmath>
+#include <cstddef>
+#include <cstring>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace kiln {
+
+/// The same bytes as a T, of the same size.
+template <class T, class From>
+auto bit_cast(const From& value) {
+    static_assert(sizeof(T) == sizeof(detail::plain_t<From>), "kiln::bit_cast: choose a type of the same size");
+    if constexpr (detail::any_expr<From>) {
+        return detail::expr<T>(detail::symbol_of(value));
+    } else {
+        alignas(T) std::array<unsigned char, sizeof(T)> bytes;  // a T may have no default constructor
+        std::memcpy(bytes.data(), &value, sizeof(T));
+        return *std::launder(reinterpret_cast<const T*>(bytes.data()));
+    }
+}
+
+/// static_cast between numbers, enums and KILN_STRONG_TYPE types.
+template <class T, class From>
+auto cast(const From& value) {
+    if constexpr (detail::any_expr<From>) {
+        return detail::convert<T>(value);
+    } else if constexpr (std::is_same_v<T, From>) {
+        return value;
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return static_cast<T>(detail::to_number(value));
+    } else {
+        return kiln::bit_cast<T>(static_cast<detail::number_t<T>>(detail::to_number(value)));
+    }
+}
+
+/// condition ? a : b. The device computes only the side that it takes.
+template <class Condition, class A, class B>
+auto select(const Condition& condition, const A& a, const B& b) {
+    using result = std::common_type_t<detail::plain_t<A>, detail::plain_t<B>>;
+    if constexpr (detail::any_expr<Condition, A, B>) {
+        return detail::choose(detail::convert<bool>(condition), detail::convert<result>(a), detail::convert<result>(b));
+    } else {
+        return condition ? static_cast<result>(a) : static_cast<result>(b);
+    }
+}
+
+/// As std::min, but in the common type of two that differ.
+template <class A, class B>
+auto min(const A& a, const B& b) {
+    using common = std::common_type_t<detail::plain_t<A>, detail::plain_t<B>>;
+    return kiln::select(kiln::cast<common>(b) < kiln::cast<common>(a), b, a);
+}
+
+template <class A, class B>
+auto max(const A& a, const B& b) {
+    using common = std::common_type_t<detail::plain_t<A>, detail::plain_t<B>>;
+    return kiln::select(kiln::cast<common>(a) < kiln::cast<common>(b), b, a);
+}
+
+template <class T, class Low, class High>
+auto clamp(const T& value, const Low& low, const High& high) {
+    return kiln::min(kiln::max(value, low), high);
+}
+
+/// How many bits of an integer are set, as an int.
+template <class T>
+auto popcount(const T& value) {
+    using bits = detail::unsigned_of<sizeof(detail::plain_t<T>)>;
+    static_assert(std::is_integral_v<detail::plain_t<T>>, "kiln::popcount: pass an integer");
+    if constexpr (detail::any_expr<T>) {
+        return detail::formula<int>("popcount($0)", kiln::cast<bits>(value));
+    } else {
+        return static_cast<int>(std::bitset<64>(static_cast<bits>(value)).count());
+    }
+}
+
+namespace detail {
+
+/// <cmath> computes in float if all its arguments are float, and otherwise in double.
+template <class... T>
+using math_t = std::conditional_t<(std::is_same_v<common_number_t<T>, float> && ...), float, double>;
+
+}  // namespace detail
+
+#define KILN_DETAIL_MATH(name, pattern)                                                               \
+    template <class... T>                                                                             \
+    auto name(const T&... values) {                                                                   \
+        using real = detail::math_t<T...>;                                                            \
+        if constexpr (detail::any_expr<T...>) {                                                       \
+            using result = decltype(std::name(std::declval<std::conditional_t<true, real, T>>()...)); \
+            return detail::formula<result>(#name pattern, detail::operand<real>(values)...);          \
+        } else {                                                                                      \
+            return std::name(static_cast<real>(values)...);                                           \
+        }                                                                                             \
+    }
+
+KILN_DETAIL_MATH(acos, "($0)")
+KILN_DETAIL_MATH(asin, "($0)")
+KILN_DETAIL_MATH(atan, "($0)")
+KILN_DETAIL_MATH(atan2, "($0, $1)")
+KILN_DETAIL_MATH(cbrt, "($0)")
+KILN_DETAIL_MATH(ceil, "($0)")
+KILN_DETAIL_MATH(copysign, "($0, $1)")
+KILN_DETAIL_MATH(cos, "($0)")
+KILN_DETAIL_MATH(cosh, "($0)")
+KILN_DETAIL_MATH(erf, "($0)")
+KILN_DETAIL_MATH(exp, "($0)")
+KILN_DETAIL_MATH(exp2, "($0)")
+KILN_DETAIL_MATH(expm1, "($0)")
+KILN_DETAIL_MATH(fabs, "($0)")
+KILN_DETAIL_MATH(floor, "($0)")
+KILN_DETAIL_MATH(fma, "($0, $1, $2)")
+KILN_DETAIL_MATH(fmax, "($0, $1)")
+KILN_DETAIL_MATH(fmin, "($0, $1)")
+KILN_DETAIL_MATH(fmod, "($0, $1)")
+KILN_DETAIL_MATH(hypot, "($0, $1)")
+KILN_DETAIL_MATH(isfinite, "($0) != 0")
+KILN_DETAIL_MATH(isinf, "($0) != 0")
+KILN_DETAIL_MATH(isnan, "($0) != 0")
+KILN_DETAIL_MATH(log, "($0)")
+KILN_DETAIL_MATH(log10, "($0)")
+KILN_DETAIL_MATH(log1p, "($0)")
+KILN_DETAIL_MATH(log2, "($0)")
+KILN_DETAIL_MATH(pow, "($0, $1)")
+KILN_DETAIL_MATH(rint, "($0)")
+KILN_DETAIL_MATH(round, "($0)")
+KILN_DETAIL_MATH(signbit, "($0) != 0")
+KILN_DETAIL_MATH(sin, "($0)")
+KILN_DETAIL_MATH(sinh, "($0)")
+KILN_DETAIL_MATH(sqrt, "($0)")
+KILN_DETAIL_MATH(tan, "($0)")
+KILN_DETAIL_MATH(tanh, "($0)")
+KILN_DETAIL_MATH(trunc, "($0)")
+
+#undef KILN_DETAIL_MATH
+
+template <class T>
+auto abs(const T& value) {
+    using number = detail::common_number_t<T>;
+    if constexpr (std::is_floating_point_v<number>) {
+        return kiln::fabs(value);
+    } else if constexpr (std::is_unsigned_v<number>) {
+        return +value;
+    } else {
+        return kiln::select(+value < 0, -value, +value);
+    }
+}
+
+/// Part `Number` of a tuple (such as a zip range's element), a pair, an array or a vector type.
+template <std::size_t Number, class T>
+decltype(auto) get(const T& value) {
+    static_assert(Number < detail::parts_of<detail::plain_t<T>>::count,
+                  "kiln::get: ask for a part that the tuple, pair or array has");
+    return detail::get_part<Number>(value);
+}
+
+/// A T made of these parts, where T is a pair, a tuple, a std::array or a vector type.
+template <class T, class... Parts>
+auto make(const Parts&... parts) {
+    static_assert(sizeof...(Parts) == detail::parts_of<T>::count,
+                  "kiln::make: give every part of a pair, tuple, array or vector");
+    if constexpr (detail::any_expr<Parts...>) {
+        return detail::compose<T>(parts...);
+    } else {
+        return detail::compose_on_host<T>(std::index_sequence_for<Parts...>{}, parts...);
+    }
+}
+
+/// A boost::tuple, which is what a zip range holds.
+template <class... Parts>
+auto make_tuple(const Parts&... parts) {
+    return kiln::make<boost::tuple<detail::plain_t<Parts>...>>(parts...);
+}
+
+template <class First, class Second>
+auto make_pair(const First& first, const Second& second) {
+    return kiln::make<std::pair<detail::plain_t<First>, detail::plain_t<Second>>>(first, second);
+}
+
+}  // namespace kiln

@@ -1,0 +1,71 @@
+// Ranges that are computed or rearranged on the fly. They compose with each other and with Boost.Compute's iterators,
+// and every algorithm takes them. The names and arguments are Boost.Compute's.
+//
+// Zip, permutation and strided ranges can be written if what they are made of can. Counting, constant and transform
+// ranges can only be read.
+#pragma once
+
+#include <kiln/detail/adapter/iterator.hpp>
+
+#include <boost/tuple/tuple.hpp>
+
+#include <cstddef>
+#include <tuple>
+#include <utility>
+
+namespace kiln {
+
+/// init, init + 1, ..., of a number, an enum or a KILN_STRONG_TYPE id.
+template <class T>
+auto make_counting_iterator(const T& init) {
+    return detail::range_iterator(detail::counting_range<T>(init));
+}
+
+template <class T>
+auto make_constant_iterator(const T& value, std::size_t index = 0) {
+    return detail::range_iterator(detail::constant_range<T>(value, static_cast<std::ptrdiff_t>(index)));
+}
+
+/// function(element), for a lambda or any function of Boost.Compute's.
+template <class Iterator, class Function>
+auto make_transform_iterator(const Iterator& it, Function function) {
+    return detail::range_iterator(detail::transform_range(detail::as_range(it), std::move(function)));
+}
+
+/// A boost::tuple of one element from each range. kiln::get<N> takes it apart.
+template <class... Iterators>
+auto make_zip_iterator(const Iterators&... parts) {
+    return detail::range_iterator(detail::range_maker::zip(parts...));
+}
+
+template <class... Iterators>
+auto make_zip_iterator(const boost::tuple<Iterators...>& parts) {
+    return std::apply([](const auto&... part) { return kiln::make_zip_iterator(part...); }, detail::tie_parts(parts));
+}
+
+/// elements[map[i]]. Advancing it advances the map. An index outside the elements' buffer reads zero bytes and writes
+/// nothing. When written, the map must not repeat an index.
+template <class Elements, class Map>
+auto make_permutation_iterator(const Elements& elements, const Map& map) {
+    return detail::range_iterator(detail::range_maker::permutation(elements, map));
+}
+
+/// Every stride-th element. Made from a range's end, it is the end of the strided range. Throws kiln::invalid_argument
+/// for a stride below 1.
+template <class Iterator>
+auto make_strided_iterator(const Iterator& it, std::ptrdiff_t stride) {
+    return detail::range_iterator(detail::strided_range(detail::as_range(it), stride));
+}
+
+template <class Iterator>
+auto make_strided_iterator_end(const Iterator& first, const Iterator& last, std::ptrdiff_t stride) {
+    const auto begin = kiln::make_strided_iterator(first, stride);
+    return begin + (kiln::make_strided_iterator(last, stride) - begin);
+}
+
+/// Drops whatever is written to it.
+inline auto make_discard_iterator(std::size_t index = 0) {
+    return detail::range_iterator(detail::discard_range{{static_cast<std::ptrdiff_t>(index)}});
+}
+
+}  // namespace kiln

@@ -1,0 +1,124 @@
+// kiln::launch runs OpenCL C of your own once for each index, through Kiln's generator and cache:
+//
+//     kiln::launch("store(y, i, a * load(x, i) + load(y, i));", n,
+//                  {{"x", x.begin(), x.end()}, {"y", y.begin(), y.end()}, {"a", 2.0F}}, queue);
+//
+// The body sees the index `i` and each argument under its name. A range R of any kind offers load(R, index),
+// store(R, index, value) and the type R_value. An index out of range reads zero bytes and writes nothing. Work-items
+// run in no order and must not use barriers.
+//
+// Cost: one launch. The program is built once for each text and set of argument names and types.
+// Throws kiln::invalid_argument for a bad range or name, and kiln::build_error if the text does not compile.
+#pragma once
+
+#include <kiln/detail/adapter/argument_checker.hpp>
+#include <kiln/detail/adapter/named_type.hpp>
+#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/range/bounded.hpp>
+#include <kiln/detail/strategy/user_kernel.hpp>
+#include <kiln/view.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace kiln {
+
+struct kernel_text {
+    kernel_text(const char* statements) : body(statements) {}
+    kernel_text(std::string statements, std::string declarations = {})
+        : body(std::move(statements)), helpers(std::move(declarations)) {}
+
+    std::string body;
+    std::string helpers;  ///< functions, types and macros that the body uses
+};
+
+class argument;
+void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
+            detail::optional_queue queue = {});
+
+class argument {
+public:
+    /// A value of any trivially copyable type.
+    template <class T>
+    argument(std::string name, const T& value) : argument(std::move(name)) {
+        add([&](detail::trace& record) { record.result = detail::to_named(detail::lift(value)); });
+    }
+
+    template <class Iterator>
+    argument(std::string name, const Iterator& first, const Iterator& last) : argument(std::move(name)) {
+        using value = detail::element_of<Iterator>;
+        const auto range = detail::as_range(first);
+        const std::size_t size = kiln::view(first, last).size();
+        parts_.is_range = true;
+        range.list_memory(parts_.memory, {size});
+        add([&](detail::trace& record) {
+            record.result = detail::to_named(detail::load_within(range, size, detail::index_parameter(record)));
+        });
+        if constexpr (detail::range_of<Iterator>::is_writable) {
+            add([&](detail::trace& record) {
+                const detail::index_expr i = detail::index_parameter(record);
+                detail::store_within(range, size, i,
+                                     detail::from_named<value>(record.parameter(detail::named_type<value>())));
+            });
+        }
+    }
+
+    /// A `global` pointer into a buffer, for atomics and the like. Nothing checks its use.
+    template <class T>
+    static argument pointer(std::string name, const boost::compute::buffer_iterator<T>& first) {
+        const detail::device_memory memory = detail::as_range(first).memory;
+        argument result(std::move(name));
+        result.parts_.memory.add(memory, {});
+        result.add([&](detail::trace& record) {
+            const detail::device_type type = detail::named_type<T>();
+            record.result = record.formula(
+                type.pointer(), "$0 + $1",
+                {detail::capture_pointer(memory, type), detail::node_of(detail::lift(std::uint64_t{memory.offset}))});
+        });
+        return result;
+    }
+
+private:
+    friend void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
+                       detail::optional_queue queue);
+
+    explicit argument(std::string name) { parts_.name = std::move(name); }
+
+    template <class Body>
+    void add(const Body& body) {
+        parts_.functions.emplace_back(body);
+    }
+
+    detail::user_argument parts_;
+};
+
+/// Runs the text's body for each i from 0 up to `count`.
+inline void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
+                   detail::optional_queue queue) {
+    detail::argument_checker check("launch", queue.get());
+    detail::user_kernel_recipe recipe;
+    std::vector<std::string>& texts = recipe.texts.texts;
+    texts = {text.helpers, text.body};
+    for (const argument& each : arguments) {
+        const std::string& name = each.parts_.name;
+        if (!detail::is_identifier(name) || detail::is_opencl_keyword(name) || name == "i" ||
+            name.rfind("kiln_", 0) == 0) {
+            check.reject(
+                {"'", name, "' cannot name an argument. Use an OpenCL C identifier other than i and kiln_..."});
+        }
+        if (std::find(texts.begin() + 2, texts.end(), name) != texts.end())
+            check.reject({"two arguments are called '", name, "'"});
+        for (const detail::memory_use& use : each.parts_.memory.uses)
+            check.touches({use.memory, use.used, name.c_str()});
+        texts.push_back(name);
+        recipe.arguments.push_back(&each.parts_);
+    }
+    if (count == 0) return;
+    detail::call run(queue.get());
+    detail::launch_for_each_index(run, run.prepare(recipe, count), recipe, count);
+}
+
+}  // namespace kiln

@@ -1,0 +1,69 @@
+// KILN_STRUCT(Type, member, ...) lets device code use the members of a trivially copyable struct. Write it at global
+// scope, after the same for any struct that is itself a member:
+//
+//     struct Track { std::uint8_t alive; std::int32_t type; double energy; };
+//     KILN_STRUCT(Track, alive, type, energy)
+//
+// The layout comes from the members' real offsets. So padding, packing, nesting, arrays and enums are all fine, and up
+// to 64 members can be listed in any order. Those left out are carried along unchanged. Bit-fields must be left out. A
+// Type that has a comma in its name needs an alias.
+#pragma once
+
+#include <kiln/detail/expression/expr.hpp>
+
+#include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/stringize.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
+
+#include <array>
+#include <cstddef>
+
+namespace kiln::detail {
+
+template <class Specialisation>
+struct first_argument_of;
+
+template <class T>
+struct first_argument_of<kiln_members<T>> {
+    using type = T;
+};
+
+template <class Specialisation>
+using first_argument = typename first_argument_of<Specialisation>::type;
+
+/// The offset in a T of what `address_in(const T&)` points to. Unlike offsetof, this takes any class.
+template <class T, class Address>
+std::size_t offset_in(const Address& address_in) {
+    alignas(T) static const std::array<char, sizeof(T)> storage{};
+    const void* const member = address_in(*reinterpret_cast<const T*>(storage.data()));
+    return static_cast<std::size_t>(static_cast<const char*>(member) - storage.data());
+}
+
+template <class T, class Member, class Owner>
+std::size_t offset_of(Member Owner::*member) {
+    return offset_in<T>([&](const T& object) -> const void* { return &(object.*member); });
+}
+
+}  // namespace kiln::detail
+
+#define KILN_DETAIL_DECLARE_MEMBER(r, unused, name) ::kiln::detail::expr<decltype(kiln_type::name)> name;
+#define KILN_DETAIL_VISIT_MEMBER(r, unused, name) \
+    kiln_visit(BOOST_PP_STRINGIZE(name), ::kiln::detail::offset_of<kiln_type>(&kiln_type::name), kiln_self.name);
+
+/// The body of a kiln_members specialisation, after its `kiln_type`.
+#define KILN_DETAIL_MEMBERS(...)                                                                  \
+    static constexpr bool kiln_has_members = true;                                                \
+    BOOST_PP_SEQ_FOR_EACH(KILN_DETAIL_DECLARE_MEMBER, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))   \
+    template <class KilnSelf, class KilnVisit>                                                    \
+    static void kiln_for_each(KilnSelf& kiln_self, const KilnVisit& kiln_visit) {                 \
+        BOOST_PP_SEQ_FOR_EACH(KILN_DETAIL_VISIT_MEMBER, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)) \
+    }
+
+// The type is named only where Kiln's namespace is not yet searched, since it may be called `node` or `source`.
+#define KILN_STRUCT(Type, ...)                                                                       \
+    static_assert(::kiln::detail::is_storable<Type>, "KILN_STRUCT: name a trivially copyable type"); \
+    template <>                                                                                      \
+    struct kiln::detail::kiln_members<Type> : ::kiln::detail::kiln_value {                           \
+        using kiln_type = ::kiln::detail::first_argument<kiln_members>;                              \
+        KILN_DETAIL_MEMBERS(__VA_ARGS__)                                                             \
+    };

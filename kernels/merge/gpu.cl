@@ -1,0 +1,140 @@
+// Stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the sorted runs: one
+// launch finds where the output's tiles cut the runs, and the next merges each tile in local memory.
+//
+// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts, and what merge/path.cl asks for.
+// `cuts` has an index for each tile, and then a flag: whether some cuts have not fitted together.
+#include "merge/path.cl"
+
+#define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
+
+typedef struct {
+    item_t items[TILE_SIZE + ITEMS_PER_THREAD + 1];  // a merge reads, and does not use, a few items past its end
+    uint cuts[GROUP_SIZE];
+    uint is_broken;
+} tile_storage;
+
+// A tile's input: `a_size` items at `a`, then those at `b`.
+typedef struct {
+    global const item_t *a, *b;
+    uint a_size, size;
+} tile_input;
+
+INLINE item_t input_item(tile_input input, uint place) {
+    return *(place < input.a_size ? input.a + place : input.b + (place - input.a_size));
+}
+
+INLINE void load_tile(local tile_storage* storage, tile_input input) {
+    if (local_id() == 0) storage->is_broken = 0;
+    item_t fetched[ITEMS_PER_THREAD];
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+        fetched[i] = input_item(input, min(i * GROUP_SIZE + local_id(), input.size - 1));
+    }
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->items[i * GROUP_SIZE + local_id()] = fetched[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void stage_own(local tile_storage* storage, const item_t* own) {
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->items[local_id() * ITEMS_PER_THREAD + i] = own[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Merges the staged runs [first, middle) and [middle, end), of which each work-item makes its own stretch.
+INLINE void merge_staged(local tile_storage* storage, CAPTURES(less) less, uint first, uint middle, uint end) {
+    const uint start = min(local_id() * ITEMS_PER_THREAD, end);
+    uint a = first + local_merge_path(less, storage->items + first, middle - first, end - middle, start - first);
+    uint b = middle + start - a;
+    storage->cuts[local_id()] = a;
+
+    item_t own[ITEMS_PER_THREAD], x = storage->items[a], y = storage->items[b];
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+        const bool takes_b = b < end && (a >= middle || kiln_less(less, y, x));
+        own[i] = takes_b ? y : x;
+        a += !takes_b;
+        b += takes_b;
+        const item_t next = storage->items[takes_b ? b : a];
+        x = takes_b ? x : next;
+        y = takes_b ? next : y;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (start + ITEMS_PER_THREAD < end && storage->cuts[local_id() + 1] != a) atomic_or(&storage->is_broken, 1);
+    stage_own(storage, own);
+}
+
+INLINE void store_tile(local const tile_storage* storage, tile_input input, global item_t* output) {
+    if (storage->is_broken) {
+        for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = input_item(input, i);
+    } else if (input.size == TILE_SIZE) {
+        UNROLL
+        for (uint i = 0; i < TILE_SIZE; i += GROUP_SIZE) (output + local_id())[i] = storage->items[i + local_id()];
+    } else {
+        for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = storage->items[i];
+    }
+}
+
+INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
+
+// The output may be the input. `cuts` may be null if there is only one tile.
+KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
+                       index_t output_offset, index_t count, global index_t* cuts) {
+    BIND(less);
+    local tile_storage storage;
+    if (global_id() == GROUP_SIZE) cuts[group_count()] = 0;
+    const index_t first = group_id() * TILE_SIZE;
+    const uint size = (uint)min((index_t)TILE_SIZE, count - first), start = local_id() * ITEMS_PER_THREAD;
+    const tile_input tile = {input + input_offset + first, input + input_offset + first, 0, size};
+    load_tile(&storage, tile);
+
+    item_t own[ITEMS_PER_THREAD];
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) own[i] = storage.items[start + i];
+    SORT_PRIVATE(less, own, size - min(start, size), ITEMS_PER_THREAD)
+    stage_own(&storage, own);
+
+    for (uint run_threads = 1; run_threads * ITEMS_PER_THREAD < size; run_threads *= 2) {
+        const uint run = run_threads * ITEMS_PER_THREAD,
+                   pair = (local_id() & ~(2 * run_threads - 1)) * ITEMS_PER_THREAD;
+        merge_staged(&storage, less, min(pair, size), min(pair + run, size), min(pair + 2 * run, size));
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read the tile before any writes it
+    store_tile(&storage, tile, output + output_offset + first);
+}
+
+// A work-item for each tile. Groups overlap by one, so that each cut can be held against the next.
+KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t input_offset, index_t count,
+                      index_t run_tiles, global index_t* cuts) {
+    BIND(less);
+    local index_t found[GROUP_SIZE];
+    const index_t tiles = tile_count(count), number = min(global_id() - group_id(), tiles - 1);
+    const run_pair pair = pair_around(number, run_tiles, TILE_SIZE, count);
+    const index_t cut = global_merge_path(less, input + input_offset + pair.first, pair.a_size, pair.b_size,
+                                          number * TILE_SIZE - pair.first);
+    found[local_id()] = cut;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (local_id() + 1 == GROUP_SIZE || global_id() - group_id() >= tiles) return;
+    cuts[number] = cut;
+    const bool has_next = (number + 1) * TILE_SIZE - pair.first < pair.a_size + pair.b_size;
+    if (has_next && found[local_id() + 1] - cut > TILE_SIZE) atomic_or((global uint*)(cuts + tiles), 1);
+}
+
+KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
+                        index_t output_offset, index_t count, index_t run_tiles, global const index_t* cuts) {
+    BIND(less);
+    local tile_storage storage;
+    const run_pair pair = pair_around(group_id(), run_tiles, TILE_SIZE, count);
+    const index_t first = group_id() * TILE_SIZE, outputs = first - pair.first;
+    const uint size = (uint)min((index_t)TILE_SIZE, count - first);
+    const bool is_last = outputs + size == pair.a_size + pair.b_size, is_broken = cuts[group_count()] != 0;
+    const index_t found_begin = cuts[group_id()], found_end = cuts[group_id() + 1];
+    const index_t a_begin = is_broken ? min(outputs, pair.a_size) : found_begin;
+    const index_t a_end = is_broken || is_last ? min(outputs + size, pair.a_size) : found_end;
+
+    global const item_t* runs = input + input_offset + pair.first;
+    const tile_input tile = {runs + a_begin, runs + pair.a_size + (outputs - a_begin), (uint)(a_end - a_begin), size};
+    load_tile(&storage, tile);
+    merge_staged(&storage, less, 0, tile.a_size, size);
+    store_tile(&storage, tile, output + output_offset + first);
+}

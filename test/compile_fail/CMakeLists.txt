@@ -1,0 +1,18 @@
+# Compiles misuse.cpp once for each of its cases.
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    return()
+endif()
+
+add_library(misuse_none OBJECT misuse.cpp)
+target_link_libraries(misuse_none PRIVATE kiln_develop)
+
+file(STRINGS misuse.cpp cases REGEX "if CASE == ")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS misuse.cpp)
+set(include_dirs "${PROJECT_SOURCE_DIR}/include" ${Boost_INCLUDE_DIRS} ${OpenCL_INCLUDE_DIRS})
+list(REMOVE_ITEM include_dirs ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+foreach(line IN LISTS cases)
+    string(REGEX MATCH "CASE == ([0-9]+) +// (.*)" matched "${line}")
+    add_test(NAME compile_fail.${CMAKE_MATCH_1}
+        COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DINCLUDE_DIRS=${include_dirs}"
+                "-DCASE=${CMAKE_MATCH_1}" "-DCURE=${CMAKE_MATCH_2}" -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_one_assert.cmake")
+endforeach()

@@ -1,0 +1,13 @@
+# Compiles one case of misuse.cpp, and expects a single error: a static_assert that holds CURE.
+list(TRANSFORM INCLUDE_DIRS PREPEND -I)
+execute_process(
+    COMMAND "${CMAKE_COMMAND}" -E env LC_ALL=C
+            "${COMPILER}" -std=c++17 -fsyntax-only ${INCLUDE_DIRS} "-DCASE=${CASE}" "${CMAKE_CURRENT_LIST_DIR}/misuse.cpp"
+    ERROR_VARIABLE output)
+string(REPLACE ";" "," output "${output}")
+string(REGEX MATCHALL "error: [^\n]*" errors "${output}")
+list(LENGTH errors count)
+string(FIND "${errors}" "${CURE}" cure_at)
+if(NOT count EQUAL 1 OR NOT errors MATCHES "static.assert" OR cure_at EQUAL -1)
+    message(FATAL_ERROR "Expected one static_assert with '${CURE}', and got ${count} errors: ${errors}")
+endif()

@@ -1,0 +1,60 @@
+// Each case must fail to compile, with one static_assert that holds the text after its number. With no case chosen, the
+// file compiles.
+#include <kiln/kiln.hpp>
+
+#include <string>
+#include <vector>
+
+struct unlisted {
+    int x;
+};
+
+enum class kind { first };
+
+template <class T>
+using device = kiln::vector<T>;
+
+void misuse(const device<int>& ints, [[maybe_unused]] const device<unlisted>& structs) {
+    [[maybe_unused]] const auto sort = [&](auto order) { kiln::sort(ints.begin(), ints.end(), order); };
+#if CASE == 1  // kiln::select
+    sort([](auto a, auto b) {
+        if (a < 0) return b < a;
+        return a < b;
+    });
+#elif CASE == 2   // kiln::cast
+    sort([](auto a, auto b) { return static_cast<float>(a) < b; });
+#elif CASE == 3   // parameters are `auto`
+    sort([](int a, int b) { return a < b; });
+#elif CASE == 4   // Pass kiln::by
+    kiln::sort(structs.begin(), structs.end());
+#elif CASE == 5   // Use a struct's members
+    kiln::sort(structs.begin(), structs.end(), [](auto a, auto b) { return a < b; });
+#elif CASE == 6   // kiln::keys
+    kiln::sort(structs.begin(), structs.end(), kiln::by([](auto s) { return s; }));
+#elif CASE == 7   // cannot be written
+    kiln::sequence(kiln::make_counting_iterator(0), kiln::make_counting_iterator(3));
+#elif CASE == 8   // Copy host data
+    std::vector<int> host(3);
+    kiln::reverse(host.begin(), host.end());
+#elif CASE == 9   // KILN_STRONG_TYPE
+    kiln::sequence(structs.begin(), structs.end());
+#elif CASE == 10  // an integer step
+    kiln::sequence(ints.begin(), ints.end(), 0, 0.5);
+#elif CASE == 11  // only trivially copyable
+    const device<std::string> strings;
+#elif CASE == 12  // as float or double
+    kiln::miniball<2>(ints.begin(), ints.end(), 2, device<kiln::ball<int, 2>>().begin());
+#elif CASE == 13  // from 1 to 16
+    kiln::miniball<17>(device<float>().begin(), device<float>().end(), 2, device<kiln::ball<float, 17>>().begin());
+#elif CASE == 14  // a range of kiln::ball
+    kiln::miniball<2>(device<float>().begin(), device<float>().end(), 2, ints.begin());
+#elif CASE == 15  // the same type
+    kiln::reverse_copy(ints.begin(), ints.end(), structs.begin());
+#elif CASE == 16  // index with an integer
+    sort(kiln::by([view = kiln::view(ints)](auto x) { return view[x * 0.5F]; }));
+#elif CASE == 17  // kiln::fmod
+    sort(kiln::by([](auto x) { return x % 0.5F; }));
+#elif CASE == 18  // kiln::cast<T> an enum class
+    sort(kiln::by([](auto x) { return x + kind::first; }));
+#endif
+}
