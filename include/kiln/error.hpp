@@ -1,6 +1,8 @@
 // The exceptions that Kiln throws. All derive from kiln::error.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
+
 #include <cstddef>
 #include <memory>
 #include <stdexcept>
@@ -23,7 +25,7 @@ public:
 /// The driver rejected a generated kernel. what() holds the driver's log.
 class build_error : public error {
 public:
-    build_error(const std::string& program, const std::string& log, const std::string& source)
+    KILN_DETAIL_COLD build_error(const std::string& program, const std::string& log, const std::string& source)
         : error("kiln: building " + program + " failed. The driver's log:\n" + log),
           texts_(std::make_shared<const texts>(texts{log, source})) {}
 
@@ -40,7 +42,7 @@ private:
 /// The device cannot hold a call's scratch, or a kiln::vector.
 class out_of_memory : public error {
 public:
-    out_of_memory(std::size_t bytes_needed, std::size_t limit)
+    KILN_DETAIL_COLD out_of_memory(std::size_t bytes_needed, std::size_t limit)
         : error("kiln: the device cannot provide " + std::to_string(bytes_needed) + " bytes (its limit is " +
                 std::to_string(limit) + "). Free device memory, or work on a shorter range"),
           bytes_needed_(bytes_needed),

@@ -1,4 +1,4 @@
-// Reverse straight through global memory: a work-item for each aligned pack, which also moves the pack's mirror image.
+// Reverse straight through global memory: the work-item that moves an aligned pack also moves its mirror image.
 // No two work-items touch the same word, so there is no barrier.
 //
 // Prelude: word_t, ELEMENT_WORDS. Offsets and lengths count words.
@@ -33,8 +33,8 @@ INLINE void store_mirrored(global word_t* buffer, index_t offset, index_t words,
 
 KERNEL void reverse(global word_t* data, index_t offset, index_t words) {
     const pack_layout front = lay_out_packs(offset, words / ELEMENT_WORDS / 2 * ELEMENT_WORDS);
-    if (global_id() < front.packs) {
-        const index_t start = pack_start(front, global_id());
+    FOR_OWN_PACKS(front, number) {
+        const index_t start = pack_start(front, number);
         const pack own = {load_wide(data + offset + start)};
         store_wide(data + offset + start, load_mirrored(data, offset, words, start).bits);
         store_mirrored(data, offset, words, start, own);
@@ -50,8 +50,8 @@ KERNEL void reverse(global word_t* data, index_t offset, index_t words) {
 KERNEL void reverse_copy(global const word_t* input, index_t input_offset, global word_t* output, index_t output_offset,
                          index_t words) {
     const pack_layout layout = lay_out_packs(output_offset, words);
-    if (global_id() < layout.packs) {
-        const index_t start = pack_start(layout, global_id());
+    FOR_OWN_PACKS(layout, number) {
+        const index_t start = pack_start(layout, number);
         store_wide(output + output_offset + start, load_mirrored(input, input_offset, words, start).bits);
     }
     for (index_t edge = global_id(); edge < layout.edges; edge += global_size()) {

@@ -6,6 +6,7 @@
 #include <boost/compute/algorithm/reverse.hpp>
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/stable_sort_by_key.hpp>
+#include <boost/compute/lambda.hpp>
 #include <boost/version.hpp>
 
 namespace perf {
@@ -21,6 +22,9 @@ peer boost_compute_peer() {
     const auto sort_by_key = [](auto first, auto last, opencl_workspace& data) {
         compute::stable_sort_by_key(first, last, data.begin<sort_value>(1), data.queue());
     };
+    const auto sort_by_comparator = [](auto first, auto last, auto& data) {
+        compute::sort(first, last, compute::lambda::_1 < compute::lambda::_2, data.queue());
+    };
     const std::string name = "Boost.Compute";
     return {name,
             dotted_version(BOOST_VERSION / 100000, BOOST_VERSION / 100 % 1000, BOOST_VERSION % 100),
@@ -28,6 +32,7 @@ peer boost_compute_peer() {
                 {"reverse", name, on<opencl_workspace>(reverse)},
                 {"sequence", name, on<opencl_workspace>(iota)},
                 {"sort", name, on<opencl_workspace>(sort)},
+                {"sort_by_comparator", name, on<opencl_workspace>(sort_by_comparator)},
                 {"sort_by_key", name, on<opencl_workspace>(sort_by_key)},
             }};
 }

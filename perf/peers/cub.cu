@@ -3,8 +3,11 @@
 #include "peers/peers.hpp"
 #include "problems/problems.hpp"
 
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/version.cuh>
+
+#include <cuda/std/functional>
 
 #include <cstdint>
 #include <limits>
@@ -81,6 +84,16 @@ entry prepare_sort_by_key(const problem& task, cl_command_queue queue) {
     return with_type(task.load.type, [&](auto zero) { return sort_pairs<decltype(zero)>(data, task.load.size); });
 }
 
+entry prepare_sort_by_comparator(const problem& task, cl_command_queue queue) {
+    const auto data = std::make_shared<cuda_workspace>(task, queue);
+    return with_type(task.load.type, [&](auto zero) {
+        const auto sort = [keys = data->begin<decltype(zero)>(0)](void* scratch, std::size_t& bytes, auto count) {
+            return cub::DeviceMergeSort::SortKeys(scratch, bytes, keys, count, cuda::std::less<>{});
+        };
+        return entry{data, with_scratch(task.load.size, sort)};
+    });
+}
+
 }  // namespace
 
 peer cub_peer() {
@@ -88,6 +101,7 @@ peer cub_peer() {
             dotted_version(CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION),
             {
                 {"sort", "CUB", prepare_sort},
+                {"sort_by_comparator", "CUB", prepare_sort_by_comparator},
                 {"sort_by_key", "CUB", prepare_sort_by_key},
             }};
 }

@@ -24,6 +24,30 @@ entry prepare_miniball(const problem& task, cl_command_queue queue) {
     });
 }
 
+/// The same pairs as one array of structs, which is packed and unpacked outside the clock.
+template <class T>
+entry prepare_records(const std::shared_ptr<opencl_workspace>& data, std::size_t count) {
+    const auto records = std::make_shared<kiln::vector<std::pair<T, sort_value>>>(count, data->queue());
+    const auto columns = kiln::make_zip_iterator(data->begin<T>(0), data->begin<sort_value>(1));
+    const auto copy = [data, size = static_cast<std::ptrdiff_t>(count)](auto from, auto to) {
+        kiln::reverse(to, kiln::reverse_copy(from, from + size, to, data->queue()), data->queue());
+        data->finish();
+    };
+    const auto pack = [](auto both) { return kiln::make_pair(kiln::get<0>(both), kiln::get<1>(both)); };
+    return {data,
+            [=] {
+                kiln::stable_sort(records->begin(), records->end(), kiln::by([](auto record) { return record.first; }),
+                                  data->queue());
+            },
+            [=] { copy(kiln::make_transform_iterator(columns, pack), records->begin()); },
+            [=] { copy(records->begin(), columns); }};
+}
+
+entry prepare_sort_by_member(const problem& task, cl_command_queue queue) {
+    const auto data = std::make_shared<opencl_workspace>(task, queue);
+    return with_type(task.load.type, [&](auto zero) { return prepare_records<decltype(zero)>(data, task.load.size); });
+}
+
 }  // namespace
 
 peer kiln_peer() {
@@ -31,6 +55,10 @@ peer kiln_peer() {
     const auto sort = [](auto first, auto last, auto& data) { kiln::sort(first, last, data.queue()); };
     const auto sort_by_key = [](auto first, auto last, opencl_workspace& data) {
         kiln::stable_sort_by_key(first, last, data.begin<sort_value>(1), data.queue());
+    };
+    const auto sort_by_comparator = [](auto first, auto last, auto& data) {
+        kiln::sort(
+            first, last, [](auto a, auto b) { return a < b; }, data.queue());
     };
     return {"Kiln",
             KILN_PERF_KILN_VERSION,
@@ -41,6 +69,8 @@ peer kiln_peer() {
                 {"sequence", "Kiln", on<opencl_workspace>(sequence)},
                 {"sort", "Kiln", on<opencl_workspace>(sort)},
                 {"sort_by_key", "Kiln", on<opencl_workspace>(sort_by_key)},
+                {"sort_by_key", "Kiln by member", prepare_sort_by_member},
+                {"sort_by_comparator", "Kiln", on<opencl_workspace>(sort_by_comparator)},
                 {"miniball", "Kiln", prepare_miniball},
             }};
 }

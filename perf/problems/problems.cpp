@@ -8,8 +8,11 @@ namespace perf {
 
 const algorithm& find_algorithm(std::string_view name) {
     static constexpr std::array algorithms = {
-        algorithm{"reverse", reverse_problem, 2, "elements"}, algorithm{"sequence", sequence_problem, 1, "elements"},
-        algorithm{"sort", sort_problem, 0, "keys"},           algorithm{"sort_by_key", sort_by_key_problem, 0, "pairs"},
+        algorithm{"reverse", reverse_problem, 2, "elements"},
+        algorithm{"sequence", sequence_problem, 1, "elements"},
+        algorithm{"sort", sort_problem, 0, "keys"},
+        algorithm{"sort_by_key", sort_by_key_problem, 0, "pairs"},
+        algorithm{"sort_by_comparator", sort_problem, 0, "keys"},
         algorithm{"miniball", miniball_problem, 0, "balls"},
     };
     for (const algorithm& each : algorithms) {

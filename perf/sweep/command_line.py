@@ -23,6 +23,7 @@ ALGORITHMS = {
     "sequence": Algorithm(),
     "sort": Algorithm(),
     "sort_by_key": Algorithm(),
+    "sort_by_comparator": Algorithm(),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
 }
 

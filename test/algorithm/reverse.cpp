@@ -45,7 +45,7 @@ void check_around_tiles() {
     using recipe = kiln::detail::reverse_local_tile_recipe;
     const kiln::detail::target goal = target_of(queue());
     const std::size_t pack = 16 / sizeof(T);
-    const std::size_t group = goal.group_size(goal.tuned.map_group_size) * 16 / sizeof(T);
+    const std::size_t group = kiln::detail::shape_for_packs(goal).size() * 16 / sizeof(T);
     const std::size_t tile = recipe{{sizeof(T)}}.tile_elements(recipe::shape(goal));
     for (const auto variant : {reverse_variant::global, reverse_variant::local_tile}) {
         for (const std::size_t size :

@@ -37,7 +37,7 @@ void check_around_groups() {
     const kiln::detail::target goal = target_of(queue());
     if (std::is_same_v<T, double> && !goal.device.has_fp64) return;
     const std::size_t pack = 16 / sizeof(T);
-    const std::size_t group = pack * goal.group_size(goal.tuned.map_group_size);
+    const std::size_t group = pack * kiln::detail::shape_for_packs(goal).size();
     for (const std::size_t size : sizes_around({pack, group, 2 * group})) {
         check_sequence(size, 0, static_cast<T>(7.3), static_cast<T>(3.1));
         check_sequence(size, size % 15 + 1, std::numeric_limits<T>::max(), static_cast<T>(-5));

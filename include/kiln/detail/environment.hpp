@@ -1,6 +1,7 @@
 // The environment variables that Kiln obeys.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/error.hpp>
 
 #include <cstdlib>
@@ -14,12 +15,12 @@ struct environment {
     std::string dump_dir;   // KILN_DUMP_DIR
 };
 
-inline std::string variable(const char* name) {
+KILN_DETAIL_COLD inline std::string variable(const char* name) {
     const char* value = std::getenv(name);
     return value == nullptr ? "" : value;
 }
 
-inline environment read_environment() {
+KILN_DETAIL_COLD inline environment read_environment() {
     const std::string log = variable("KILN_LOG");
     const std::string profile = variable("KILN_PROFILE");
     if (!profile.empty() && profile != "portable") {

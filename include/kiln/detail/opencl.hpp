@@ -6,6 +6,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #endif
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/error.hpp>
 
 #include <boost/compute/command_queue.hpp>
@@ -16,7 +17,7 @@ namespace kiln::detail {
 
 namespace compute = boost::compute;
 
-[[noreturn]] inline void fail(cl_int status, const char* action) {
+[[noreturn]] KILN_DETAIL_COLD inline void fail(cl_int status, const char* action) {
     throw error(std::string("kiln: ") + action + " failed: " + compute::opencl_error::to_string(status));
 }
 

@@ -26,7 +26,7 @@ public:
     argument_checker(const char* algorithm, const compute::command_queue& queue)
         : algorithm_(algorithm), context_(query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT)) {}
 
-    [[noreturn]] void reject(text_parts reason) const {
+    [[noreturn]] KILN_DETAIL_COLD void reject(text_parts reason) const {
         throw invalid_argument(join({"kiln::", algorithm_, ": ", join(reason)}));
     }
 
@@ -80,8 +80,8 @@ private:
 
     void check_capacity(const char* role, std::size_t count, std::size_t capacity) const {
         if (count <= capacity) return;
-        reject({"the ", role, " has ", std::to_string(count), " elements, but its buffer holds ",
-                std::to_string(capacity), " from where it begins"});
+        reject({"the ", role, " has ", decimal(count), " elements, but its buffer holds ", decimal(capacity),
+                " from where it begins"});
     }
 
     void check_new_memory() {

@@ -40,6 +40,7 @@ inline std::size_t keep_function(const std::string& name, const std::string& tex
     std::string whole;
     for (const auto& [macro, value] : definitions) whole += join({"#define ", macro, " ", value, "\n"});
     trace& record = trace::current();
+    record.add_function = add_user_function;
     const std::size_t number = record.keep(name);
     record.keep(text.empty() ? text : whole + text);
     return number;

@@ -84,8 +84,7 @@ inline void declare_struct(source& code, const std::string& name, std::size_t by
         for (const named_member& member : members) {
             if (member.offset >= offset && member.offset < next) next = (found = &member)->offset;
         }
-        if (next > offset)
-            body += join({" uchar kiln_gap_", std::to_string(offset), "[", std::to_string(next - offset), "];"});
+        if (next > offset) body += join({" uchar kiln_gap_", decimal(offset), "[", decimal(next - offset), "];"});
         if (found == nullptr) break;
         std::string member_name = found->name;
         if (is_opencl_keyword(member_name)) {
@@ -122,7 +121,7 @@ named_member describe_member(source& code, std::string name, std::size_t offset)
     if constexpr (elements_of<T>::count != 0 && lanes<T> == 0) {
         const named_member element = describe_member<typename elements_of<T>::type>(code, name, offset);
         return {offset, sizeof(T), element.type, name,
-                join({"[", std::to_string(elements_of<T>::count), "]", element.dimensions})};
+                join({"[", decimal(elements_of<T>::count), "]", element.dimensions})};
     } else {
         return {offset, sizeof(T), code.type(named_type<T>()), std::move(name), ""};
     }
@@ -141,7 +140,7 @@ std::vector<named_member> describe_members(source& code) {
     } else {
         detail::for_each_number<parts_of<T>::count>([&](auto number) {
             members.push_back(
-                describe_member<part_t<number, T>>(code, "v" + std::to_string(number), part_offset<number, T>()));
+                describe_member<part_t<number, T>>(code, "v" + decimal(number), part_offset<number, T>()));
         });
     }
     return members;
@@ -150,10 +149,10 @@ std::vector<named_member> describe_members(source& code) {
 template <class T>
 std::string declare_named(source& code) {
     if constexpr (lanes<T> != 0) {
-        return code.type(type_of<typename T::scalar_type>()) + std::to_string(lanes<T>);
+        return code.type(type_of<typename T::scalar_type>()) + decimal(lanes<T>);
     } else {
         static char identity = 0;
-        const auto [number, is_new] = code.number_for(std::to_string(reinterpret_cast<std::uintptr_t>(&identity)));
+        const auto [number, is_new] = code.number_for(decimal(reinterpret_cast<std::uintptr_t>(&identity)));
         std::string name = "kiln_type_" + number;
         if (!is_new) return name;
         if constexpr (has_boost_name<T>() && !kiln_members<T>::kiln_has_members && parts_of<T>::count == 0) {

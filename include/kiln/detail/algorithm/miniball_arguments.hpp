@@ -23,8 +23,8 @@ public:
     miniball_arguments(const Coordinates& first, const Coordinates& last, const compute::command_queue& queue)
         : check("miniball", queue), queue_(queue), coordinates_(check.reads("coordinate range", first, last)) {
         if (coordinates_.count % Dimension != 0) {
-            check.reject({std::to_string(coordinates_.count), " coordinates are not a whole number of points in ",
-                          std::to_string(Dimension), " dimensions"});
+            check.reject({decimal(coordinates_.count), " coordinates are not a whole number of points in ",
+                          decimal(Dimension), " dimensions"});
         }
     }
 

@@ -19,27 +19,28 @@ struct variable_text {
     std::size_t word_size() const { return word_bytes(type.bytes); }
 
     /// An unsigned word of it.
-    std::string word(std::size_t number) const {
-        if (type.is_words()) return join({name, ".words[", std::to_string(number), "]"});
+    KILN_DETAIL_COLD std::string word(std::size_t number) const {
+        if (type.is_words()) return join({name, ".words[", decimal(number), "]"});
         if (type.family == device_type::kind::raw) return name;
         return join({"as_", unsigned_name(type.bytes), "(", name, ")"});
     }
 };
 
 /// A ulong whose low `bytes` bytes are those of `from` at `offset`, and whose others are zero.
-inline std::string cut_bytes(const variable_text& from, std::size_t offset, std::size_t bytes) {
+KILN_DETAIL_COLD inline std::string cut_bytes(const variable_text& from, std::size_t offset, std::size_t bytes) {
     const std::size_t size = from.word_size();
     std::string pieces;
     for (std::size_t start = offset - offset % size; start < offset + bytes; start += size) {
         const std::size_t shift = 8 * (start < offset ? offset - start : start - offset);
         pieces += join({pieces.empty() ? "" : " | ", "(ulong)", from.word(start / size),
-                        start < offset ? " >> " : " << ", std::to_string(shift)});
+                        start < offset ? " >> " : " << ", decimal(shift)});
     }
-    return join({"((", pieces, ") & ~0UL >> ", std::to_string(64 - 8 * bytes), ")"});
+    return join({"((", pieces, ") & ~0UL >> ", decimal(64 - 8 * bytes), ")"});
 }
 
 /// Statements that set `to` to the bytes of `from` at `offset`.
-inline std::string slice_text(source& code, const variable_text& to, const variable_text& from, std::size_t offset) {
+KILN_DETAIL_COLD inline std::string slice_text(source& code, const variable_text& to, const variable_text& from,
+                                               std::size_t offset) {
     const std::size_t size = to.word_size();
     std::string text;
     for (std::size_t word = 0; word < to.type.bytes / size; ++word) {
@@ -52,7 +53,8 @@ inline std::string slice_text(source& code, const variable_text& to, const varia
 }
 
 /// Statements that write `part` over the raw bytes `whole` at `offset`.
-inline std::string splice_text(const variable_text& whole, const variable_text& part, std::size_t offset) {
+KILN_DETAIL_COLD inline std::string splice_text(const variable_text& whole, const variable_text& part,
+                                                std::size_t offset) {
     const std::size_t size = whole.word_size();
     const std::size_t end = offset + part.type.bytes;
     std::string text;
@@ -60,8 +62,8 @@ inline std::string splice_text(const variable_text& whole, const variable_text& 
         const std::size_t first = std::max(start, offset);
         const std::size_t bytes = std::min(start + size, end) - first;
         const std::string word = whole.word(start / size);
-        const std::string shift = std::to_string(8 * (first - start));
-        text += join({" ", word, " = (", word, " & ~(~0UL >> ", std::to_string(64 - 8 * bytes), " << ", shift, ")) | ",
+        const std::string shift = decimal(8 * (first - start));
+        text += join({" ", word, " = (", word, " & ~(~0UL >> ", decimal(64 - 8 * bytes), " << ", shift, ")) | ",
                       cut_bytes(part, first - offset, bytes), " << ", shift, ";"});
     }
     return text;

@@ -8,7 +8,6 @@
 #include <kiln/detail/codegen/bytes.hpp>
 #include <kiln/detail/codegen/source.hpp>
 #include <kiln/detail/codegen/trace.hpp>
-#include <kiln/detail/codegen/user_code.hpp>
 
 #include <cstddef>
 #include <string>
@@ -22,7 +21,7 @@ class function_writer {
 public:
     function_writer(source& code, const graph& traced) : code_(code), graph_(traced), is_ready_(traced.nodes.size()) {}
 
-    void write(std::string_view name) {
+    KILN_DETAIL_COLD void write(std::string_view name) {
         const std::string prefix = join({"kiln_", name});
         std::string fields;
         std::string kernel_parameters;
@@ -57,12 +56,14 @@ private:
     static bool is_capture(const node& each) {
         return each.what == operation::captured || each.what == operation::shared;
     }
-    static std::string name_of(node_id id) { return "kiln_" + std::to_string(id); }
+    KILN_DETAIL_COLD static std::string name_of(node_id id) { return "kiln_" + decimal(id); }
 
-    void statement(text_parts parts) { body_ += join({std::string(4 * depth_, ' '), join(parts), "\n"}); }
+    KILN_DETAIL_COLD void statement(text_parts parts) {
+        body_ += join({std::string(4 * depth_, ' '), join(parts), "\n"});
+    }
 
     /// An expression for the node's value, after any statements that it takes.
-    std::string value(node_id id) {
+    KILN_DETAIL_COLD std::string value(node_id id) {
         const node& each = graph_.nodes[id];
         if (is_capture(each)) return "kiln_captured." + name_of(id);
         if (each.what != operation::parameter && !is_ready_[id]) {
@@ -72,24 +73,23 @@ private:
         return name_of(id);
     }
 
-    variable_text operand(const node& of, std::size_t number) {
+    KILN_DETAIL_COLD variable_text operand(const node& of, std::size_t number) {
         const node_id id = graph_.operand(of, number);
         return {value(id), graph_.nodes[id].type};
     }
 
-    /// What a block computes is not there after it.
-    template <class Body>
-    void block(text_parts head, const Body& body) {
+    /// A block of one statement. What it computes is not there after it.
+    KILN_DETAIL_COLD void block(text_parts head, std::string_view pattern, const node& each) {
         const std::vector<char> outside = is_ready_;
         statement({join(head), " {"});
         ++depth_;
-        body();
+        statement({fill_in(pattern, each)});
         --depth_;
         statement({"}"});
         is_ready_ = outside;
     }
 
-    std::string fill_in(std::string_view pattern, const node& each) {
+    KILN_DETAIL_COLD std::string fill_in(std::string_view pattern, const node& each) {
         const bool divides =
             pattern.find('/') != std::string_view::npos || pattern.find("sqrt") != std::string_view::npos;
         if (divides && each.type.family == device_type::kind::floating) code_.wants_exact_division = true;
@@ -104,16 +104,16 @@ private:
         return text;
     }
 
-    std::string call(const node& each) {
+    KILN_DETAIL_COLD std::string call(const node& each) {
         std::string arguments;
         for (std::size_t i = 0; i < each.operand_count; ++i)
             arguments += join({i == 0 ? "" : ", ", operand(each, i).name});
         const std::string& name = graph_.texts[each.immediate];
         const std::string& text = graph_.texts[each.immediate + 1];
-        return join({text.empty() ? name : add_user_function(code_, name, text), "(", arguments, ")"});
+        return join({text.empty() ? name : graph_.add_function(code_, name, text), "(", arguments, ")"});
     }
 
-    void slice(const node& each, const variable_text& to, const std::string& declaration) {
+    KILN_DETAIL_COLD void slice(const node& each, const variable_text& to, const std::string& declaration) {
         const variable_text from = operand(each, 0);
         if (from.type.family == device_type::kind::named || to.type.family == device_type::kind::named) {
             const std::string both = to.name + "_both";
@@ -125,12 +125,12 @@ private:
         }
     }
 
-    void compute(const node& each, const variable_text& to) {
+    KILN_DETAIL_COLD void compute(const node& each, const variable_text& to) {
         const std::string declaration = join({code_.type(to.type), " ", to.name});
         switch (each.what) {
             case operation::literal:
                 return statement(
-                    {declaration, " = ", to.type.is_words() ? "{{0}}" : std::to_string(each.immediate) + "UL", ";"});
+                    {declaration, " = ", to.type.is_words() ? "{{0}}" : decimal(each.immediate) + "UL", ";"});
             case operation::formula:
                 return statement({declaration, " = ", fill_in(each.pattern, each), ";"});
             case operation::text:
@@ -144,12 +144,10 @@ private:
                                   splice_text(to, operand(each, 1), each.immediate)});
             case operation::choose:
                 statement({declaration, ";"});
-                block({"if (", operand(each, 0).name, ")"}, [&] {
-                    statement({to.name, " = ", operand(each, 1).name, ";"});
-                });
-                return block({"else"}, [&] { statement({to.name, " = ", operand(each, 2).name, ";"}); });
+                block({"if (", operand(each, 0).name, ")"}, join({to.name, " = $1;"}), each);
+                return block({"else"}, join({to.name, " = $2;"}), each);
             case operation::store:
-                return block({"if (", operand(each, 3).name, ")"}, [&] { statement({fill_in("$0[$1] = $2;", each)}); });
+                return block({"if (", operand(each, 3).name, ")"}, "$0[$1] = $2;", each);
             case operation::parameter:
             case operation::captured:
             case operation::shared:

@@ -8,12 +8,14 @@
 // then gives the later parts another name for their own use of it. So neither side can collide with the other.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/codegen/device_type.hpp>
 #include <kiln/detail/codegen/kernel_file.hpp>
 #include <kiln/detail/codegen/types.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -23,48 +25,54 @@ namespace kiln::detail {
 
 using text_parts = std::initializer_list<std::string_view>;
 
-inline std::string join(text_parts parts) {
+KILN_DETAIL_COLD inline std::string join(text_parts parts) {
     std::string result;
     for (const std::string_view part : parts) result += part;
     return result;
 }
 
+/// No locale changes it.
+KILN_DETAIL_COLD inline std::string decimal(std::uint64_t number) { return std::to_string(number); }
+
 /// What a name of Kiln's starts with when a user has taken it.
 inline constexpr std::string_view yielded_prefix = "kiln_own_";
 
-/// Numbers are printed by std::to_string alone, which no locale changes.
 class source {
 public:
     /// Appends to the user's side.
-    void declare(text_parts parts) { (declarations_ += join(parts)) += '\n'; }
+    KILN_DETAIL_COLD void declare(text_parts parts) { (declarations_ += join(parts)) += '\n'; }
 
     /// Notes a name that the user's side has declared.
-    void yield(const std::string& name) {
+    KILN_DETAIL_COLD void yield(const std::string& name) {
         yielded_ += join({"#undef ", name, "\n#define ", name, " ", yielded_prefix, name, "\n"});
     }
 
     /// A number that is the same for equal `identity`, and whether this is the first time that it is asked for.
-    std::pair<std::string, bool> number_for(const std::string& identity) {
+    KILN_DETAIL_COLD std::pair<std::string, bool> number_for(const std::string& identity) {
         const auto place = static_cast<std::size_t>(std::find(seen_.begin(), seen_.end(), identity) - seen_.begin());
         const bool is_new = place == seen_.size();
         if (is_new) seen_.push_back(identity);
-        return {std::to_string(place), is_new};
+        return {decimal(place), is_new};
     }
 
     /// The name of a type, which is declared first if need be.
-    std::string type(const device_type& of) {
+    KILN_DETAIL_COLD std::string type(const device_type& of) {
         const std::string name = value_type(of);
         return of.is_pointer ? join({"global ", name, "*"}) : name;
     }
 
     /// Appends to the prelude.
-    void line(text_parts parts) { (prelude_ += join(parts)) += '\n'; }
+    KILN_DETAIL_COLD void line(text_parts parts) { (prelude_ += join(parts)) += '\n'; }
 
-    void define(std::string_view name, std::size_t value) { line({"#define ", name, " ", std::to_string(value)}); }
-    void alias(std::string_view name, const device_type& of) { line({"typedef ", type(of), " ", name, ";"}); }
+    KILN_DETAIL_COLD void define(std::string_view name, std::size_t value) {
+        line({"#define ", name, " ", decimal(value)});
+    }
+    KILN_DETAIL_COLD void alias(std::string_view name, const device_type& of) {
+        line({"typedef ", type(of), " ", name, ";"});
+    }
 
     /// Appends a kernel file after those that it includes, each once.
-    void include(const kernel_file& file) {  // NOLINT(misc-no-recursion): as deep as the includes nest
+    KILN_DETAIL_COLD void include(const kernel_file& file) {  // NOLINT(misc-no-recursion): as deep as the includes nest
         if (std::find(files_.begin(), files_.end(), &file) != files_.end()) return;
         for (const kernel_file* included : file.includes) {
             if (included != nullptr) include(*included);
@@ -73,7 +81,7 @@ public:
     }
 
     /// The #line marks make a driver's log point into kernels/.
-    std::string text() const {
+    KILN_DETAIL_COLD std::string text() const {
         std::string result = join(
             {needs_fp64 ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "", declarations_, yielded_, prelude_});
         for (const kernel_file* file : files_) result += join({"\n#line 1 \"", file->path, "\"\n", file->text});
@@ -85,7 +93,7 @@ public:
     bool wants_exact_division = false;
 
 private:
-    std::string value_type(const device_type& of) {
+    KILN_DETAIL_COLD std::string value_type(const device_type& of) {
         switch (of.family) {
             case device_type::kind::none:
                 return "void";
@@ -101,10 +109,10 @@ private:
         }
         const std::size_t word = word_bytes(of.bytes);
         if (word == of.bytes) return unsigned_name(word);
-        std::string name = "kiln_bytes_" + std::to_string(of.bytes);
+        std::string name = "kiln_bytes_" + decimal(of.bytes);
         if (number_for(name).second) {
-            declare({"typedef struct { ", unsigned_name(word), " words[", std::to_string(of.bytes / word), "]; } ",
-                     name, ";"});
+            declare(
+                {"typedef struct { ", unsigned_name(word), " words[", decimal(of.bytes / word), "]; } ", name, ";"});
         }
         return name;
     }

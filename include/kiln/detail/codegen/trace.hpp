@@ -5,6 +5,7 @@
 // the function's length and not with its depth.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/codegen/device_type.hpp>
 #include <kiln/error.hpp>
 
@@ -66,6 +67,8 @@ struct graph {
     boost::container::small_vector<node_id, 4> effects;  // evaluated in this order
     node_id result = no_node;
     std::vector<std::string> texts;
+    /// codegen/user_code.hpp's add_user_function, set by whoever records a call, so that only they compile it.
+    std::string (*add_function)(source&, const std::string& name, const std::string& text) = nullptr;
 
     node_id operand(const node& of, std::size_t number) const { return operands[of.first_operand + number]; }
 
@@ -94,8 +97,8 @@ public:
         return *active();
     }
 
-    node_id add(operation what, device_type type, operand_list inputs, std::uint64_t immediate = 0,
-                const char* pattern = "") {
+    KILN_DETAIL_SHARED node_id add(operation what, device_type type, operand_list inputs, std::uint64_t immediate = 0,
+                                   const char* pattern = "") {
         nodes.push_back({what, type, immediate, pattern, static_cast<std::uint32_t>(operands.size()),
                          static_cast<std::uint32_t>(inputs.size())});
         operands.insert(operands.end(), inputs.begin(), inputs.end());
@@ -123,7 +126,7 @@ public:
     }
 
     /// A node for the bytes of `value`, seen as `type`.
-    node_id read(symbol value, device_type type) {
+    KILN_DETAIL_SHARED node_id read(symbol value, device_type type) {
         if (value.node >= nodes.size()) throw error("kiln: a device value was never set, or outlived its function");
         if (value.offset == 0 && nodes[value.node].type == type) return value.node;
         return add(operation::slice, type, {value.node}, value.offset);

@@ -1,6 +1,7 @@
 // What Kiln knows about a device: its limits, its features and its quirks. Nothing else looks at a vendor's name.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/opencl.hpp>
 
 #include <algorithm>
@@ -43,7 +44,7 @@ struct profile {
 };
 
 /// With `portable`, any device is taken for a GPU of unknown make.
-inline profile probe(const compute::device& device, bool portable) {
+KILN_DETAIL_COLD inline profile probe(const compute::device& device, bool portable) {
     const auto property = [&](auto type, cl_device_info name) {
         return static_cast<std::size_t>(query<decltype(type)>(clGetDeviceInfo, device.id(), name));
     };

@@ -1,6 +1,7 @@
 // What can be passed to a kernel, and how each kind is set.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/codegen/trace.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/memory_list.hpp>
@@ -38,7 +39,7 @@ public:
 
     void operator()(cl_mem buffer) { set(&buffer, sizeof(cl_mem)); }
 
-    void operator()(index argument) {
+    KILN_DETAIL_SHARED void operator()(index argument) {
         if (index_bytes_ == sizeof(cl_ulong)) {
             (*this)(static_cast<cl_ulong>(argument.value));
         } else {
@@ -46,7 +47,7 @@ public:
         }
     }
 
-    void operator()(position argument) {
+    KILN_DETAIL_SHARED void operator()(position argument) {
         (*this)(argument.buffer);
         (*this)(index{argument.offset});
     }
@@ -70,7 +71,7 @@ public:
     }
 
 private:
-    void set(const void* value, std::size_t bytes) {
+    KILN_DETAIL_SHARED void set(const void* value, std::size_t bytes) {
         check(clSetKernelArg(kernel_, next_++, bytes, value), "setting a kernel argument");
     }
 

@@ -2,6 +2,7 @@
 // commands that run in the order given, also on an out-of-order queue.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/arguments.hpp>
 #include <kiln/detail/runtime/device_state.hpp>
@@ -57,7 +58,7 @@ public:
     }
 
     /// Valid until the call ends. Ask for all scratch before changing the user's data, largest first.
-    cl_mem scratch(std::size_t bytes) {
+    KILN_DETAIL_SHARED cl_mem scratch(std::size_t bytes) {
         if (bytes == 0) return nullptr;
         state_->scratch.lend(borrowed_, bytes, queue_, device());
         return borrowed_.back().buffer.get();
@@ -100,7 +101,7 @@ public:
     }
 
 private:
-    void give_back_after(std::size_t kept) noexcept {
+    KILN_DETAIL_SHARED void give_back_after(std::size_t kept) noexcept {
         if (borrowed_.size() == kept) return;
         scratch_pool::blocks returned;
         returned.splice(returned.end(), borrowed_, std::next(borrowed_.begin(), static_cast<std::ptrdiff_t>(kept)),
@@ -114,7 +115,7 @@ private:
         state_->scratch.take_back(returned);
     }
 
-    program& prepare_erased(const any_recipe& recipe, const target& goal) {
+    KILN_DETAIL_SHARED program& prepare_erased(const any_recipe& recipe, const target& goal) {
         if (state_->settings.log) {
             std::fprintf(stderr, "kiln: %s with %zu-bit indices on %s\n", recipe.name, 8 * goal.index_bytes,
                          device().name.c_str());
@@ -124,7 +125,8 @@ private:
         });
     }
 
-    void enqueue_kernel(cl_kernel kernel, const char* name, std::size_t groups, std::size_t group_size) {
+    KILN_DETAIL_SHARED void enqueue_kernel(cl_kernel kernel, const char* name, std::size_t groups,
+                                           std::size_t group_size) {
         const std::size_t global_size = groups * group_size;
         enqueue(name, [&](cl_event* event) {
             return clEnqueueNDRangeKernel(queue_.get(), kernel, 1, nullptr, &global_size, &group_size, 0, nullptr,
@@ -152,7 +154,7 @@ private:
     }
 
     /// A driver may put off allocating a buffer until a command first uses it.
-    [[noreturn]] void fail_to_enqueue(cl_int status, const char* name) const {
+    [[noreturn]] KILN_DETAIL_COLD void fail_to_enqueue(cl_int status, const char* name) const {
         std::size_t scratch_bytes = 0;
         for (const scratch_pool::block& block : borrowed_) scratch_bytes += block.bytes;
         if (is_out_of_memory(status) && scratch_bytes != 0) throw out_of_memory(scratch_bytes, device().memory_bytes);

@@ -1,6 +1,7 @@
 // All that Kiln keeps between calls, for each pair of context and device.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/device/profile.hpp>
 #include <kiln/detail/environment.hpp>
 #include <kiln/detail/opencl.hpp>
@@ -17,7 +18,7 @@
 namespace kiln::detail {
 
 struct device_state {
-    device_state(cl_context context_handle, cl_device_id device_handle)
+    KILN_DETAIL_COLD device_state(cl_context context_handle, cl_device_id device_handle)
         : context(context_handle),
           device(device_handle),
           settings(read_environment()),

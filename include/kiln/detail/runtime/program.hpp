@@ -1,6 +1,7 @@
 // A built program, and how a recipe becomes one.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/environment.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
@@ -36,7 +37,7 @@ struct program {
     /// Held from setting a kernel's first argument until it is enqueued: clSetKernelArg is not thread-safe.
     std::mutex launch_mutex;
 
-    cl_kernel kernel(const char* wanted) const {
+    KILN_DETAIL_SHARED cl_kernel kernel(const char* wanted) const {
         for (const named_kernel& entry : kernels) {
             std::string_view found = entry.name.data();
             if (found.substr(0, yielded_prefix.size()) == yielded_prefix) found.remove_prefix(yielded_prefix.size());
@@ -47,8 +48,8 @@ struct program {
 };
 
 /// Dumping is an aid, so a folder that cannot be written costs a warning and not the call.
-inline void dump_source(const std::string& folder, const char* name, const std::string& text) {
-    const std::string path = join({folder, "/", name, "-", std::to_string(std::hash<std::string>{}(text)), ".cl"});
+KILN_DETAIL_COLD inline void dump_source(const std::string& folder, const char* name, const std::string& text) {
+    const std::string path = join({folder, "/", name, "-", decimal(std::hash<std::string>{}(text)), ".cl"});
     std::FILE* file = std::fopen(path.c_str(), "wb");
     const bool written = file != nullptr && std::fputs(text.c_str(), file) >= 0;
     if (file == nullptr || std::fclose(file) != 0 || !written) {
@@ -56,7 +57,7 @@ inline void dump_source(const std::string& folder, const char* name, const std::
     }
 }
 
-inline std::string build_log(cl_program built, cl_device_id device) {
+KILN_DETAIL_COLD inline std::string build_log(cl_program built, cl_device_id device) {
     std::size_t size = 0;
     clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     std::string log(size + 1, '\0');
@@ -65,8 +66,9 @@ inline std::string build_log(cl_program built, cl_device_id device) {
     return log;
 }
 
-inline std::vector<program::named_kernel> build_kernels(cl_context context, cl_device_id device, const char* name,
-                                                        const generated_program& generated) {
+KILN_DETAIL_COLD inline std::vector<program::named_kernel> build_kernels(cl_context context, cl_device_id device,
+                                                                         const char* name,
+                                                                         const generated_program& generated) {
     cl_int status = CL_SUCCESS;
     const char* characters = generated.text.c_str();
     const compute::program built(clCreateProgramWithSource(context, 1, &characters, nullptr, &status), false);
@@ -91,7 +93,7 @@ inline std::vector<program::named_kernel> build_kernels(cl_context context, cl_d
     return kernels;
 }
 
-inline std::size_t largest_group(const program& built, cl_device_id device) {
+KILN_DETAIL_COLD inline std::size_t largest_group(const program& built, cl_device_id device) {
     std::size_t largest = SIZE_MAX;
     for (const program::named_kernel& entry : built.kernels) {
         std::size_t size = 0;
@@ -104,8 +106,8 @@ inline std::size_t largest_group(const program& built, cl_device_id device) {
 }
 
 /// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
-inline void build(program& result, const any_recipe& recipe, target goal, cl_context context, cl_device_id device,
-                  const environment& settings) {
+KILN_DETAIL_COLD inline void build(program& result, const any_recipe& recipe, target goal, cl_context context,
+                                   cl_device_id device, const environment& settings) {
     const auto start = std::chrono::steady_clock::now();
     result.name = recipe.name;
     result.index_bytes = goal.index_bytes;

@@ -30,7 +30,7 @@ struct target {
 
     std::size_t group_size(std::size_t wish) const { return std::min(wish, max_group_size); }
 
-    [[noreturn]] void lacks(const std::string& feature) const {
+    [[noreturn]] KILN_DETAIL_COLD void lacks(const std::string& feature) const {
         throw unsupported(join({"kiln: the device '", device.name, "' lacks ", feature}));
     }
 };
@@ -87,7 +87,7 @@ struct generated_program {
     tile_shape shape;
 };
 
-inline generated_program generate(const any_recipe& recipe, const target& goal) {
+KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, const target& goal) {
     source code;
     code.declare({"// Kiln: ", recipe.name});
     code.declare({"typedef ", goal.index_bytes == 8 ? "ulong" : "uint", " index_t;"});

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/device/profile.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/event.hpp>
@@ -17,7 +18,7 @@
 
 namespace kiln::detail {
 
-inline compute::buffer allocate_buffer(cl_context context, std::size_t bytes, const profile& device) {
+KILN_DETAIL_COLD inline compute::buffer allocate_buffer(cl_context context, std::size_t bytes, const profile& device) {
     // NVIDIA's driver can use buffers beyond the largest that it reports, but accepts any size until first use.
     if (bytes > device.memory_bytes) throw out_of_memory(bytes, device.memory_bytes);
     cl_int status = CL_SUCCESS;
@@ -77,7 +78,8 @@ private:
         return divide_up(bytes, step) * step;
     }
 
-    static block allocate(std::size_t bytes, const compute::command_queue& queue, const profile& device) {
+    KILN_DETAIL_COLD static block allocate(std::size_t bytes, const compute::command_queue& queue,
+                                           const profile& device) {
         const std::size_t size =
             bytes < device.max_buffer_bytes ? std::min(with_headroom(bytes), device.max_buffer_bytes) : bytes;
         auto* const context = query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT);

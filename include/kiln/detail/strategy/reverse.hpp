@@ -32,7 +32,7 @@ struct reverse_global_recipe : reverse_recipe {
     tile_shape describe(source& code, const target& goal) const {
         describe_words(code);
         code.include(kernels::reverse_global);
-        return {goal.group_size(goal.tuned.map_group_size), 1};
+        return shape_for_packs(goal);
     }
 };
 

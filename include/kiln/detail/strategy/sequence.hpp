@@ -21,7 +21,7 @@ struct sequence_recipe {
         code.alias("word_t", type_of<Word>());
         code.alias("number_t", type_of<number>());
         code.include(kernels::sequence_sequence);
-        return {goal.group_size(goal.tuned.map_group_size), 1};
+        return shape_for_packs(goal);
     }
 };
 

@@ -55,7 +55,7 @@ struct user_kernel_recipe {
         for (const user_argument* argument : arguments) {
             std::vector<std::string> calls;  // each still open for more arguments
             for (const trace& function : argument->functions) {
-                const std::string field = "argument_" + std::to_string(count++);
+                const std::string field = "argument_" + decimal(count++);
                 function_writer(code, function).write(field);
                 fields += join({" kiln_", field, "_captures ", field, ";"});
                 parameters += join({", kiln_", field, "_parameters"});

@@ -19,6 +19,7 @@ struct tile_shape {
 
 struct tuning {
     std::size_t map_group_size = 256;  // kernels whose work-items do not cooperate
+    tile_shape pack_tile{256, 1};      // the same, for those that move 16-byte packs
 
     reverse_variant reverse = reverse_variant::local_tile;
     tile_shape reverse_tile{128, 2};  // in 16-byte packs
@@ -50,6 +51,7 @@ inline tuning tuning_for(const profile& device) {
             result.sort_keys = result.sort_pairs = {256, 30};
             break;
         case device_kind::cpu:
+            result.pack_tile = {1, 4096};
             result.reverse = reverse_variant::global;
             result.miniball_register_bytes = 0;  // the first-level cache does as well, with one build for all counts
             break;

@@ -8,7 +8,8 @@ namespace kiln::detail::kernels {
 
 inline constexpr kernel_file memory_pack{"memory/pack.cl", {&port_wide}, R"opencl(// Cuts a run of words into aligned 16-byte packs and the few words left over at its two edges.
 //
-// Prelude: word_t, of 1, 2, 4 or 8 bytes. Positions count words from the start of the buffer.
+// Prelude: word_t, of 1, 2, 4 or 8 bytes, and ITEMS_PER_THREAD, in packs. Positions count words from the start of the
+// buffer.
 // includes port/wide.cl
 
 #define PACK_WORDS (16 / (uint)sizeof(word_t))
@@ -37,6 +38,11 @@ INLINE index_t pack_start(pack_layout layout, index_t number) { return layout.he
 INLINE index_t edge_word(pack_layout layout, index_t number) {
     return number < layout.head ? number : number + layout.packs * PACK_WORDS;
 }
+
+// The packs of one work-item: a single one on a GPU, and on a CPU a stretch long enough for its loop to be vectorised.
+#define FOR_OWN_PACKS(layout, number)                                                                           \
+    for (index_t number = global_id() * ITEMS_PER_THREAD, end = min(number + ITEMS_PER_THREAD, (layout).packs); \
+         number < end; ++number)
 
 INLINE bool allows_wide_access(index_t position) { return WIDE_ACCESS_IS_UNALIGNED || position % PACK_WORDS == 0; }
 

@@ -6,7 +6,7 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file sequence_sequence{"sequence/sequence.cl", {&memory_pack}, R"opencl(// Writes init + i * step to element i, a pack for each work-item.
+inline constexpr kernel_file sequence_sequence{"sequence/sequence.cl", {&memory_pack}, R"opencl(// Writes init + i * step to element i, a pack at a time.
 //
 // Prelude: word_t, the element; number_t, the type to compute in. For integers that is unsigned and at least 32 bits
 // wide, so the arithmetic wraps. For floats each operation rounds once, as it does on the host.
@@ -18,8 +18,8 @@ INLINE word_t element(number_t init, number_t step, index_t i) { return (word_t)
 
 KERNEL void sequence(global word_t* data, index_t offset, index_t count, number_t init, number_t step) {
     const pack_layout layout = lay_out_packs(offset, count);
-    if (global_id() < layout.packs) {
-        const index_t start = pack_start(layout, global_id());
+    FOR_OWN_PACKS(layout, number) {
+        const index_t start = pack_start(layout, number);
         pack result;
         UNROLL
         for (uint i = 0; i < PACK_WORDS; ++i) result.words[i] = element(init, step, start + i);

@@ -71,7 +71,7 @@ KERNEL void fill_buckets(COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(scratch), in
         buckets->ticket = 0;
     }
     const segment chunk = own_chunk(count);
-    distribute(scratch, columns_from(data, chunk.first), chunk.count, places, field);
+    distribute(scratch, columns_from(data, chunk.first), chunk.count, places, field, false);
 }
 
 // Buckets go to whichever thread is free, since their sizes follow the keys.

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/port/prefetch.hpp>
 #include <kiln/detail/kernels/sort/columns.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file sort_cpu_segment{"sort/cpu_segment.cl", {&sort_columns}, R"opencl(// Stable radix sort of one segment by one CPU thread.
+inline constexpr kernel_file sort_cpu_segment{"sort/cpu_segment.cl", {&port_prefetch, &sort_columns}, R"opencl(// Stable radix sort of one segment by one CPU thread.
 //
 // A segment has the same place in the user's arrays and in the scratch. It is first copied, so that both hold it: that
 // streams both into cache, and lets any number of passes end on the user's side. Only the bits in which its keys differ
@@ -14,6 +15,7 @@ inline constexpr kernel_file sort_cpu_segment{"sort/cpu_segment.cl", {&sort_colu
 // Otherwise it is split on its highest digit, and each part is a segment again.
 //
 // Prelude: CACHED_ITEMS, and what sort/columns.cl asks for.
+// includes port/prefetch.cl
 // includes sort/columns.cl
 
 #define FEW_ITEMS 32       // up to here, comparing all pairs beats counting
@@ -82,14 +84,17 @@ INLINE void counts_to_places(index_t* counts, digit_field field) {
     }
 }
 
-// Leaves each of `places` at the end of its digit's run.
-INLINE void distribute(columns to, columns from, size_t count, index_t* places, digit_field field) {
+// Leaves each of `places` at the end of its digit's run. Output that is not in cache has more runs than the hardware
+// prefetches for, so each write then asks for its run's next line.
+INLINE void distribute(columns to, columns from, size_t count, index_t* places, digit_field field, bool is_cached) {
 #pragma unroll 4
     for (size_t i = 0; i < count; ++i) {
         const sort_key_t key = from.keys[i];
         const index_t place = places[field_of(key, field)]++;
         to.keys[place] = key;
         move_value(to, place, from, i);
+        if (!is_cached) prefetch_for_write(to.keys + place, CACHE_LINE);
+        if (!is_cached && VALUE_WORDS != 0) prefetch_for_write(to.values + place * VALUE_WORDS, CACHE_LINE);
     }
 }
 
@@ -117,7 +122,7 @@ INLINE void sort_from_low_digit(columns data, columns scratch, index_t count, ui
         const columns from = to_data ? scratch : data, to = to_data ? data : scratch;
         count_field(places, from.keys, count, field);
         counts_to_places(places, field);
-        distribute(to, from, count, places, field);
+        distribute(to, from, count, places, field, true);
     }
 }
 
@@ -126,7 +131,7 @@ INLINE uint split_segment(columns data, columns scratch, segment whole, digit_fi
     index_t places[1 << SPLIT_BITS];
     count_field(places, data.keys, whole.count, field);
     counts_to_places(places, field);
-    distribute(scratch, data, whole.count, places, field);
+    distribute(scratch, data, whole.count, places, field, false);
     uint part_count = 0;
     for (uint digit = 0; digit <= field.mask; ++digit) {
         const index_t start = digit == 0 ? 0 : places[digit - 1];

@@ -1,6 +1,7 @@
 // What all the radix sorts share: the types, the arrays, and the way back and forth between data and scratch.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/codegen/function_writer.hpp>
 #include <kiln/detail/runtime/call.hpp>
 
@@ -41,7 +42,7 @@ struct radix_format {
     graph_list graphs() const { return {&key.bits}; }
 
     /// What kernels/sort/columns.cl asks for.
-    void describe_columns(source& code) const {
+    KILN_DETAIL_COLD void describe_columns(source& code) const {
         function_writer(code, key.bits).write("key");
         code.alias("sort_key_t", raw_type(key.bytes));
         code.alias("bits_t", raw_type(bits_bytes(key.digits)));

@@ -1,0 +1,24 @@
+// Generated from kernels/port/prefetch.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/port/compiler.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file port_prefetch{"port/prefetch.cl", {&port_compiler}, R"opencl(// Asks for a cache line that is about to be written. pocl ignores OpenCL's own prefetch, so this uses Clang's.
+// includes port/compiler.cl
+
+#define CACHE_LINE 64
+
+// The address may lie outside the buffer.
+INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
+#if PORT_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+    __builtin_prefetch((const void*)((size_t)address + bytes_ahead), 1);
+#else
+    (void)address, (void)bytes_ahead;
+#endif
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

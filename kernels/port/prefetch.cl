@@ -1,0 +1,13 @@
+// Asks for a cache line that is about to be written. pocl ignores OpenCL's own prefetch, so this uses Clang's.
+#include "port/compiler.cl"
+
+#define CACHE_LINE 64
+
+// The address may lie outside the buffer.
+INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
+#if PORT_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+    __builtin_prefetch((const void*)((size_t)address + bytes_ahead), 1);
+#else
+    (void)address, (void)bytes_ahead;
+#endif
+}
