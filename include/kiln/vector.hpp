@@ -2,7 +2,7 @@
 // to_host() are the only copies. Its iterators are Boost.Compute's buffer iterators, so both libraries' algorithms take
 // them.
 //
-// Throws kiln::out_of_memory if the device cannot hold it.
+// Throws kiln::out_of_memory if the device cannot hold it, unless the driver puts off allocating until first use.
 #pragma once
 
 #include <kiln/detail/adapter/queue.hpp>

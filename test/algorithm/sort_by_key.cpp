@@ -50,6 +50,7 @@ BOOST_AUTO_TEST_CASE(values_of_one_word_around_every_threshold, *boost::unit_tes
 
 BOOST_AUTO_TEST_CASE(longer_values_around_every_threshold, *boost::unit_test::label("tiles")) {
     check_around_thresholds<std::uint8_t, blob<12>>();
+    check_pairs<std::int16_t, blob<12>>(2 * sort_thresholds<std::int16_t, 12>()[1] + 1);
 }
 
 using value_types = std::tuple<char, color, slot_id, double, blob<3>, blob<16>, blob<200>>;

@@ -5,16 +5,19 @@
 #include <string>
 #include <vector>
 
-struct unlisted {
+struct listed {
     int x;
 };
+KILN_STRUCT(listed, x)
+
+struct unlisted : listed {};
 
 enum class kind { first };
 
 template <class T>
 using device = kiln::vector<T>;
 
-void misuse(const device<int>& ints, [[maybe_unused]] const device<unlisted>& structs) {
+void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& structs) {
     [[maybe_unused]] const auto sort = [&](auto order) { kiln::sort(ints.begin(), ints.end(), order); };
 #if CASE == 1  // kiln::select
     sort([](auto a, auto b) {
@@ -56,5 +59,7 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<unlisted>& st
     sort(kiln::by([](auto x) { return x % 0.5F; }));
 #elif CASE == 18  // kiln::cast<T> an enum class
     sort(kiln::by([](auto x) { return x + kind::first; }));
+#elif CASE == 19  // Declare it with KILN_STRUCT
+    kiln::sort(device<unlisted>().begin(), device<unlisted>().end(), [](auto a, auto b) { return a.x < b.x; });
 #endif
 }

@@ -56,12 +56,27 @@ auto tie_parts(const Tuple& tuple) {
     return detail::tie_parts(tuple, std::make_index_sequence<boost::tuples::length<Tuple>::value>{});
 }
 
+/// A type of which a lambda could see nothing.
+template <class T>
+inline constexpr bool is_opaque = !is_number<T> && !kiln_members<T>::kiln_has_members && parts_of<T>::count == 0;
+
+/// Boost.Compute's functions have a result_type, and see types through their OpenCL C.
+template <class Function, class = void>
+inline constexpr bool is_text_function = false;
+
+template <class Function>
+inline constexpr bool is_text_function<Function, std::void_t<typename Function::result_type>> = true;
+
 // A struct, so that its overloads all see each other.
 // NOLINTBEGIN(misc-no-recursion): each level has its own type
 struct function_caller {
     template <class Function, class... Arguments>
     static auto call(const Function& function, const Arguments&... arguments) {
-        if constexpr (std::is_invocable_v<const Function&, const Arguments&...>) {
+        if constexpr (!is_text_function<Function> && (is_opaque<plain_t<Arguments>> || ...)) {
+            static_assert(never<Function>,
+                          "kiln: a lambda cannot see into this type. Declare it with KILN_STRUCT or KILN_STRONG_TYPE");
+            return expr<bool>{};
+        } else if constexpr (std::is_invocable_v<const Function&, const Arguments&...>) {
             return read(function(arguments...));
         } else {
             static_assert(

@@ -60,7 +60,7 @@ public:
     /// Valid until the call ends. Ask for all scratch before changing the user's data, largest first.
     KILN_DETAIL_SHARED cl_mem scratch(std::size_t bytes) {
         if (bytes == 0) return nullptr;
-        state_->scratch.lend(borrowed_, bytes, queue_, device());
+        if (state_->scratch.lend(borrowed_, bytes, queue_, device())) claim_newest_block();
         return borrowed_.back().buffer.get();
     }
 
@@ -101,6 +101,17 @@ public:
     }
 
 private:
+    /// Drivers allocate at first use. This is one, so that a call finds out before it has changed any data.
+    KILN_DETAIL_COLD void claim_newest_block() try {
+        enqueue("an allocation", [&](cl_event* event) {
+            return clEnqueueMigrateMemObjects(queue_.get(), 1, &borrowed_.back().buffer.get(),
+                                              CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, event);
+        });
+    } catch (...) {
+        borrowed_.pop_back();
+        throw;
+    }
+
     KILN_DETAIL_SHARED void give_back_after(std::size_t kept) noexcept {
         if (borrowed_.size() == kept) return;
         scratch_pool::blocks returned;

@@ -40,8 +40,8 @@ public:
     /// Blocks move between lists by splicing, which neither allocates nor throws.
     using blocks = std::list<block>;
 
-    /// Appends a block of at least `bytes` to `borrowed`.
-    void lend(blocks& borrowed, std::size_t bytes, const compute::command_queue& queue, const profile& device) {
+    /// Appends a block of at least `bytes` to `borrowed`, and returns whether it is a new one.
+    bool lend(blocks& borrowed, std::size_t bytes, const compute::command_queue& queue, const profile& device) {
         const std::lock_guard<std::mutex> lock(mutex_);
         auto best_fit = idle_.end();
         auto outgrown = idle_.end();
@@ -52,10 +52,11 @@ public:
         }
         if (best_fit != idle_.end()) {
             borrowed.splice(borrowed.end(), idle_, best_fit);
-            return;
+            return false;
         }
         if (outgrown != idle_.end()) idle_.erase(outgrown);  // or a growing input would leave a block of every size
         borrowed.push_back(allocate(bytes, queue, device));
+        return true;
     }
 
     void take_back(blocks& borrowed) noexcept {
@@ -83,13 +84,7 @@ private:
         const std::size_t size =
             bytes < device.max_buffer_bytes ? std::min(with_headroom(bytes), device.max_buffer_bytes) : bytes;
         auto* const context = query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT);
-        block fresh{allocate_buffer(context, size, device), size, {}, {}};
-        // Drivers allocate at first use. This is one, so that a call finds out before it has changed any data.
-        const cl_int status = clEnqueueMigrateMemObjects(queue.get(), 1, &fresh.buffer.get(),
-                                                         CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
-        if (is_out_of_memory(status)) throw out_of_memory(bytes, device.memory_bytes);
-        check(status, "allocating scratch");
-        return fresh;
+        return {allocate_buffer(context, size, device), size, {}, {}};
     }
 
     std::mutex mutex_;

@@ -19,7 +19,8 @@ inline void radix_sort(call& run, const radix_key& key, const device_memory& key
     const radix_job job{{key, values.element_bytes}, {position_of(keys), position_of(values)}, count};
     if (run.device().kind == device_kind::cpu) return sort_on_cpu(run, job);
     if (try_sort_single_tile(run, job)) return;
-    if (run.device().groups_may_wait) return sort_one_sweep(run, job);
+    // With one digit, both read the keys twice, and the portable sort needs less scratch.
+    if (run.device().groups_may_wait && key.digits > 1) return sort_one_sweep(run, job);
     sort_portable(run, job);
 }
 
