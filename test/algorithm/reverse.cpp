@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(host_pointer_at_any_address) {
 BOOST_AUTO_TEST_CASE(sub_range_under_a_locale_that_groups_digits) {
     struct grouping : std::numpunct<char> {
         char do_thousands_sep() const override { return ','; }
-        std::string do_grouping() const override { return "\1"; }
+        std::string do_grouping() const override { return "\3"; }
     };
     std::vector<int> expected = random_bits<int>(2000);
     const private_context cold;

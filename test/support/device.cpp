@@ -11,8 +11,8 @@ namespace support {
 namespace {
 
 compute::command_queue make_queue(cl_command_queue_properties properties) {
-    const compute::device device =
-        compute::system::default_device();  // the default queue's static crashes Oclgrind at exit
+    // Boost.Compute keeps its default device in a static, whose destructor crashes Oclgrind.
+    const compute::device device = is_emulated() ? compute::system::devices().at(0) : compute::system::default_device();
     compute::command_queue result(compute::context(device), device, properties);
 
     const std::string setup = kiln::detail::variable("KILN_TEST_SETUP");
@@ -54,7 +54,7 @@ kiln::detail::device_state& state_of(const compute::command_queue& queue) {
 
 kiln::detail::target target_of(const compute::command_queue& queue) { return kiln::detail::call(queue).target_for(0); }
 
-bool is_emulated() { return compute::system::default_device().platform().name() == "Oclgrind"; }
+bool is_emulated() { return compute::system::platforms().at(0).name() == "Oclgrind"; }
 
 std::vector<std::size_t> sizes_around(const std::vector<std::size_t>& thresholds) {
     std::set<std::size_t> sizes{0, 1, 2, 3};

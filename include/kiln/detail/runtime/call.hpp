@@ -102,10 +102,11 @@ public:
 
 private:
     /// Drivers allocate at first use. This is one, so that a call finds out before it has changed any data.
+    /// Migrating the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
     KILN_DETAIL_COLD void claim_newest_block() try {
         enqueue("an allocation", [&](cl_event* event) {
-            return clEnqueueMigrateMemObjects(queue_.get(), 1, &borrowed_.back().buffer.get(),
-                                              CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, event);
+            const cl_uchar zero = 0;
+            return clEnqueueFillBuffer(queue_.get(), borrowed_.back().buffer.get(), &zero, 1, 0, 1, 0, nullptr, event);
         });
     } catch (...) {
         borrowed_.pop_back();
