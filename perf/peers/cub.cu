@@ -1,4 +1,5 @@
-// CUB at its best: double buffers, scratch allocated beforehand, and a 32-bit count where that fits.
+// CUB at its best: double buffers, and scratch allocated beforehand. It tunes its radix sort by the type of the count,
+// and either may be the faster, so both take part.
 #include "harness/cuda_workspace.hpp"
 #include "peers/peers.hpp"
 #include "problems/problems.hpp"
@@ -35,11 +36,13 @@ private:
     cub::DoubleBuffer<T> buffers_;
 };
 
+enum class count_type { narrowest, wide };
+
 /// Goes through CUB's two-call protocol for algorithm(scratch, scratch_bytes, count), and returns the second call.
 template <class Algorithm>
-std::function<void()> with_scratch(std::size_t count, Algorithm algorithm) {
+std::function<void()> with_scratch(std::size_t count, count_type counted, Algorithm algorithm) {
     const auto run = [=](void* scratch, std::size_t bytes) {
-        const bool fits = count <= std::numeric_limits<std::uint32_t>::max();
+        const bool fits = counted == count_type::narrowest && count <= std::numeric_limits<std::uint32_t>::max();
         check_cuda(fits ? algorithm(scratch, bytes, static_cast<std::uint32_t>(count))
                         : algorithm(scratch, bytes, count));
         return bytes;
@@ -49,24 +52,24 @@ std::function<void()> with_scratch(std::size_t count, Algorithm algorithm) {
 }
 
 template <class T>
-entry sort_keys(const std::shared_ptr<cuda_workspace>& data, std::size_t size) {
+entry sort_keys(const std::shared_ptr<cuda_workspace>& data, std::size_t size, count_type counted) {
     const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), size);
     const auto sort = [keys](void* scratch, std::size_t& bytes, auto count) {
         return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys->start(), count);
     };
-    entry ready{data, with_scratch(size, sort)};
+    entry ready{data, with_scratch(size, counted, sort)};
     ready.collect = [keys] { keys->bring_home(); };
     return ready;
 }
 
 template <class T>
-entry sort_pairs(const std::shared_ptr<cuda_workspace>& data, std::size_t size) {
+entry sort_pairs(const std::shared_ptr<cuda_workspace>& data, std::size_t size, count_type counted) {
     const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), size);
     const auto values = std::make_shared<double_buffer<sort_value>>(data->begin<sort_value>(1), size);
     const auto sort = [keys, values](void* scratch, std::size_t& bytes, auto count) {
         return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys->start(), values->start(), count);
     };
-    entry ready{data, with_scratch(size, sort)};
+    entry ready{data, with_scratch(size, counted, sort)};
     ready.collect = [keys, values] {
         keys->bring_home();
         values->bring_home();
@@ -74,14 +77,18 @@ entry sort_pairs(const std::shared_ptr<cuda_workspace>& data, std::size_t size) 
     return ready;
 }
 
+template <count_type Counted>
 entry prepare_sort(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
-    return with_type(task.load.type, [&](auto zero) { return sort_keys<decltype(zero)>(data, task.load.size); });
+    return with_type(task.load.type,
+                     [&](auto zero) { return sort_keys<decltype(zero)>(data, task.load.size, Counted); });
 }
 
+template <count_type Counted>
 entry prepare_sort_by_key(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
-    return with_type(task.load.type, [&](auto zero) { return sort_pairs<decltype(zero)>(data, task.load.size); });
+    return with_type(task.load.type,
+                     [&](auto zero) { return sort_pairs<decltype(zero)>(data, task.load.size, Counted); });
 }
 
 entry prepare_sort_by_comparator(const problem& task, cl_command_queue queue) {
@@ -90,7 +97,7 @@ entry prepare_sort_by_comparator(const problem& task, cl_command_queue queue) {
         const auto sort = [keys = data->begin<decltype(zero)>(0)](void* scratch, std::size_t& bytes, auto count) {
             return cub::DeviceMergeSort::SortKeys(scratch, bytes, keys, count, cuda::std::less<>{});
         };
-        return entry{data, with_scratch(task.load.size, sort)};
+        return entry{data, with_scratch(task.load.size, count_type::narrowest, sort)};
     });
 }
 
@@ -100,9 +107,11 @@ peer cub_peer() {
     return {"CUB",
             dotted_version(CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION),
             {
-                {"sort", "CUB", prepare_sort},
+                {"sort", "CUB", prepare_sort<count_type::narrowest>},
+                {"sort", "CUB 64-bit count", prepare_sort<count_type::wide>},
                 {"sort_by_comparator", "CUB", prepare_sort_by_comparator},
-                {"sort_by_key", "CUB", prepare_sort_by_key},
+                {"sort_by_key", "CUB", prepare_sort_by_key<count_type::narrowest>},
+                {"sort_by_key", "CUB 64-bit count", prepare_sort_by_key<count_type::wide>},
             }};
 }
 

@@ -38,7 +38,7 @@ struct tuning {
     tile_shape merge_tile{256, 17};  // for 4-byte items; larger ones get fewer
     std::size_t cpu_merge_least_chunk = std::size_t{1} << 12;
 
-    std::size_t miniball_group_size = 128;
+    std::size_t miniball_group_size = 64;
     std::size_t miniball_register_bytes = 384;  // a fixed point count up to this size stays in registers
 };
 

@@ -19,6 +19,13 @@ inline constexpr kernel_file group_look_back{"group/look_back.cl", {&port_shared
 
 enum { NOT_READY, AGGREGATE, INCLUSIVE };
 
+// The group's tile number. Tiles are handed out in the order in which groups start, whatever their ids.
+INLINE index_t take_ticket(local index_t* ticket, global index_t* dispenser) {
+    if (local_id() == 0) *ticket = shared_add(dispenser, 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *ticket;
+}
+
 INLINE void publish(global index_t* state, uint pass, uint flag, index_t count) {
     shared_store(state, (index_t)(2 * pass + flag) << FLAG_SHIFT | count);
 }

@@ -81,13 +81,14 @@ typedef struct {
     real excess;              // the newcomer is on the boundary at t = excess / |direction|^2
 } center_line;
 
-INLINE void basis_start(basis* b, point first) {
+// The ball between two points. They may be equal only if nothing will be added.
+INLINE void basis_start(basis* b, point first, point second) {
     FOR_SLOTS(slot, MAX_BASIS) {
-        b->points[slot] = first;
-        b->weights[slot] = slot == 0;
+        b->points[slot] = pick(slot == 1, second, first);
+        b->weights[slot] = slot < 2 ? (real)0.5f : 0;
     }
-    b->center = first;
-    b->size = 1;
+    b->center = plus_multiple(first, (real)0.5f, minus(second, first));
+    b->size = 2;
 }
 
 // Modified Gram-Schmidt on the edges from the first basis point, and then on the newcomer's edge.

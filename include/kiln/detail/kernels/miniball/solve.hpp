@@ -102,12 +102,13 @@ INLINE real find_farthest(const point_set* set, frame f, point center, index_t* 
 
 // The best centre that the pivots reach, in the frame.
 INLINE point find_center(const point_set* set, frame f, index_t start) {
+    const point first = in_frame(f, set_point_anywhere(set, start));
+    index_t farthest;
+    real lower = find_farthest(set, f, first, &farthest) / 4, upper = INFINITY;
     basis b;
-    basis_start(&b, in_frame(f, set_point_anywhere(set, start)));
+    basis_start(&b, first, in_frame(f, set_point_anywhere(set, farthest)));
     point best_center = b.center;
-    real upper = INFINITY, lower = 0;
     for (int pivots = 0;; ++pivots) {
-        index_t farthest;
         const real cover = find_farthest(set, f, b.center, &farthest);
         best_center = pick(cover < upper, b.center, best_center);
         upper = fmin(upper, cover);

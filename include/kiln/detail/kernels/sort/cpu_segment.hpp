@@ -93,8 +93,9 @@ INLINE void distribute(columns to, columns from, size_t count, index_t* places, 
         const index_t place = places[field_of(key, field)]++;
         to.keys[place] = key;
         move_value(to, place, from, i);
-        if (!is_cached) prefetch_for_write(to.keys + place, CACHE_LINE);
-        if (!is_cached && VALUE_WORDS != 0) prefetch_for_write(to.values + place * VALUE_WORDS, CACHE_LINE);
+        if (is_cached) continue;
+        prefetch_for_write(to.keys + place, CACHE_LINE);
+        if (VALUE_WORDS != 0) prefetch_for_write(to.values + place * VALUE_WORDS, CACHE_LINE);
     }
 }
 

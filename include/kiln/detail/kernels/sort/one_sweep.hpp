@@ -88,9 +88,7 @@ KERNEL void sweep(COLUMN_PARAMETERS(input), COLUMN_PARAMETERS(output), index_t c
     BIND_COLUMNS(output);
     local tile_storage storage;
     local index_t ticket;
-    if (local_id() == 0) ticket = shared_add(&header->tickets[pass], 1);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const index_t number = ticket;
+    const index_t number = take_ticket(&ticket, &header->tickets[pass]);
     global index_t* states = tile_states(header);
 
     tile_state tile;
