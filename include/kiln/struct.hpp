@@ -46,6 +46,7 @@ std::size_t offset_of(Member Owner::*member) {
 
 }  // namespace kiln::detail
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name
 #define KILN_DETAIL_DECLARE_MEMBER(r, unused, name) ::kiln::detail::expr<decltype(kiln_type::name)> name;
 #define KILN_DETAIL_VISIT_MEMBER(r, unused, name) \
     kiln_visit(BOOST_PP_STRINGIZE(name), ::kiln::detail::offset_of<kiln_type>(&kiln_type::name), kiln_self.name);

@@ -30,8 +30,8 @@ public:
 
     /// The result is const, since assigning to it could not reach the range.
     template <class Index>
-    const expr<typename Range::value_type> operator[](
-        const Index& index) const {  // NOLINT(readability-const-return-type)
+    // NOLINTNEXTLINE(readability-const-return-type)
+    const expr<typename Range::value_type> operator[](const Index& index) const {
         if (memory_list* const list = trace::current().memory) range_.list_memory(*list, {size_});
         return detail::load_within(range_, size_, detail::to_index(index));
     }

@@ -15,7 +15,7 @@
 namespace geometry {
 struct half {
     std::int16_t local;
-    std::int32_t kernel, local_;  // NOLINT(readability-identifier-naming)
+    std::int32_t kernel, local_;
 };
 }  // namespace geometry
 

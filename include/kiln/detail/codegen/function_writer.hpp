@@ -80,7 +80,7 @@ private:
 
     /// A block of one statement. What it computes is not there after it.
     KILN_DETAIL_COLD void block(text_parts head, std::string_view pattern, const node& each) {
-        const std::vector<char> outside = is_ready_;
+        const std::vector<bool> outside = is_ready_;
         statement({join(head), " {"});
         ++depth_;
         statement({fill_in(pattern, each)});
@@ -157,7 +157,7 @@ private:
 
     source& code_;
     const graph& graph_;
-    std::vector<char> is_ready_;
+    std::vector<bool> is_ready_;
     std::string body_;
     std::size_t depth_ = 1;
 };

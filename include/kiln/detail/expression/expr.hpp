@@ -157,8 +157,8 @@ auto element_at(const kiln_expr<Array>& array, const Index& index) {
         expr<element> candidate(first.at(i * sizeof(element)));
         if constexpr (any_expr<Index>) {
             const auto wanted = detail::convert<std::uint64_t>(index);
-            result =
-                detail::choose(detail::formula<bool>("$0 == $1", wanted, literal<std::uint64_t>(i)), candidate, result);
+            result = detail::choose(detail::formula<bool>("$0 == $1", wanted, literal<plain_t<decltype(wanted)>>(i)),
+                                    candidate, result);
         } else if (i == static_cast<std::size_t>(index)) {
             return candidate;
         }
