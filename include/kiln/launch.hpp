@@ -53,7 +53,9 @@ public:
         const auto range = detail::as_range(first);
         const std::size_t size = kiln::view(first, last).size();
         parts_.is_range = true;
-        range.list_memory(parts_.memory, {size});
+        detail::memory_list list;
+        range.list_memory(list, {size});
+        parts_.memory.assign(list.uses.begin(), list.uses.end());
         add([&](detail::trace& record) {
             record.result = detail::to_named(detail::load_within(range, size, detail::index_parameter(record)));
         });
@@ -71,7 +73,7 @@ public:
     static argument pointer(std::string name, const boost::compute::buffer_iterator<T>& first) {
         const detail::device_memory memory = detail::as_range(first).memory;
         argument result(std::move(name));
-        result.parts_.memory.add(memory, {});
+        result.parts_.memory.push_back({memory, {}});
         result.add([&](detail::trace& record) {
             const detail::device_type type = detail::named_type<T>();
             record.result = record.formula(
@@ -111,8 +113,7 @@ inline void launch(const kernel_text& text, std::size_t count, const std::vector
         }
         if (std::find(texts.begin() + 2, texts.end(), name) != texts.end())
             check.reject({"two arguments are called '", name, "'"});
-        for (const detail::memory_use& use : each.parts_.memory.uses)
-            check.touches({use.memory, use.used, name.c_str()});
+        for (const detail::memory_use& use : each.parts_.memory) check.touches({use.memory, use.used, name.c_str()});
         texts.push_back(name);
         recipe.arguments.push_back(&each.parts_);
     }

@@ -16,7 +16,8 @@ namespace {
 template <class T>
 T element(T init, T step, std::size_t i) {
     if constexpr (std::is_integral_v<T>) {
-        return static_cast<T>(static_cast<std::uint64_t>(init) + i * static_cast<std::uint64_t>(step));
+        const std::uint64_t wrapped = static_cast<std::uint64_t>(init) + i * static_cast<std::uint64_t>(step);
+        return static_cast<T>(wrapped);
     } else {
         const volatile T product = static_cast<T>(i) * step;  // or the compiler may fuse it with the sum
         return init + product;

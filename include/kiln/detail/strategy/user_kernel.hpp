@@ -22,7 +22,7 @@ struct user_argument {
     bool is_range = false;
     /// For a range, its load and perhaps its store. For anything else, a function of nothing that returns it.
     std::vector<trace> functions;
-    memory_list memory;
+    std::vector<memory_use> memory;
 };
 
 struct user_kernel_recipe {
