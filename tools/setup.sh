@@ -44,7 +44,7 @@ install_toolchain() {
     install_missing
 }
 
-# The linters and matplotlib, at fixed versions, in build/venv.
+# The linters, at fixed versions, and whichever matplotlib suits this Python, in build/venv.
 install_python_tools() {
     cmp -s tools/requirements.txt build/venv/requirements.txt && return
     want python3-venv python3 -c "import ensurepip"
