@@ -1,4 +1,4 @@
-// Every constant that was chosen by measuring. A kind of device starts from the defaults and overrides what differs.
+// The constants that decide speed, never results. A kind of device starts from the defaults and overrides what differs.
 // These are wishes: a strategy shrinks them to the device's limits.
 #pragma once
 
