@@ -1,6 +1,7 @@
 // A problem is the data that every contender starts from, and the test of what a contender makes of it.
 #pragma once
 
+#include "harness/distribution.hpp"
 #include "harness/element_type.hpp"
 #include "harness/parallel.hpp"
 
@@ -13,10 +14,15 @@
 namespace perf {
 
 struct workload {
+    static constexpr std::size_t skewed = 0;
+
     element_type type = element_type::uint32;
     std::size_t size = 0;    ///< elements, or balls
     std::size_t offset = 0;  ///< elements of each buffer that lie before the range
     std::size_t points = 6;  ///< in each ball
+
+    distribution keys = distribution::uniform;
+    std::size_t segment_length = skewed;  ///< in keys
 };
 
 /// The bytes of one buffer on the host: guard elements, the range, and more guard elements.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -15,6 +16,22 @@ inline std::uint64_t scramble(std::uint64_t index) {
     return bits ^ (bits >> 31);
 }
 
+/// Uniform over [0, 1).
+inline double fraction(std::uint64_t index) { return static_cast<double>(scramble(index) >> 11) * 0x1p-53; }
+
+/// Takes the bits as a signed number, and scales that to [-1, 1].
+template <class T>
+T signed_fraction(std::uint64_t bits) {
+    return static_cast<T>(static_cast<std::int64_t>(bits)) / static_cast<T>(std::numeric_limits<std::int64_t>::max());
+}
+
+template <class T>
+std::uint64_t bits_of(T value) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof(value));
+    return bits;
+}
+
 /// Uniform over all values of an integer type, and over [-1, 1] for a floating one. Never NaN or -0, which libraries
 /// order differently.
 template <class T>
@@ -22,8 +39,7 @@ T uniform(std::uint64_t index) {
     if constexpr (std::is_integral_v<T>) {
         return static_cast<T>(scramble(index));
     } else {
-        constexpr auto greatest = static_cast<T>(std::numeric_limits<std::int64_t>::max());
-        return static_cast<T>(static_cast<std::int64_t>(scramble(index))) / greatest;
+        return signed_fraction<T>(scramble(index));
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 #include <cub/version.cuh>
 
 #include <cuda/std/functional>
@@ -77,6 +78,37 @@ entry sort_pairs(const std::shared_ptr<cuda_workspace>& data, std::size_t size, 
     return ready;
 }
 
+/// DeviceSegmentedSort's stable and unstable calls run the same code.
+template <class T>
+entry sort_key_segments(const std::shared_ptr<cuda_workspace>& data, const problem& task) {
+    const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), task.load.size);
+    const segment_offset* const offsets = data->begin<segment_offset>(1);
+    const auto sort = [=, segments = task.initial[1].count - 1](void* scratch, std::size_t& bytes, auto count) {
+        return cub::DeviceSegmentedSort::StableSortKeys(scratch, bytes, keys->start(), count, segments, offsets,
+                                                        offsets + 1);
+    };
+    entry ready{data, with_scratch(task.load.size, count_type::narrowest, sort)};
+    ready.collect = [keys] { keys->bring_home(); };
+    return ready;
+}
+
+template <class T>
+entry sort_pair_segments(const std::shared_ptr<cuda_workspace>& data, const problem& task) {
+    const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), task.load.size);
+    const auto values = std::make_shared<double_buffer<sort_value>>(data->begin<sort_value>(1), task.load.size);
+    const segment_offset* const offsets = data->begin<segment_offset>(2);
+    const auto sort = [=, segments = task.initial[2].count - 1](void* scratch, std::size_t& bytes, auto count) {
+        return cub::DeviceSegmentedSort::StableSortPairs(scratch, bytes, keys->start(), values->start(), count,
+                                                         segments, offsets, offsets + 1);
+    };
+    entry ready{data, with_scratch(task.load.size, count_type::narrowest, sort)};
+    ready.collect = [keys, values] {
+        keys->bring_home();
+        values->bring_home();
+    };
+    return ready;
+}
+
 template <count_type Counted>
 entry prepare_sort(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
@@ -101,6 +133,16 @@ entry prepare_sort_by_comparator(const problem& task, cl_command_queue queue) {
     });
 }
 
+entry prepare_segmented_sort(const problem& task, cl_command_queue queue) {
+    const auto data = std::make_shared<cuda_workspace>(task, queue);
+    return with_type(task.load.type, [&](auto zero) { return sort_key_segments<decltype(zero)>(data, task); });
+}
+
+entry prepare_segmented_sort_by_key(const problem& task, cl_command_queue queue) {
+    const auto data = std::make_shared<cuda_workspace>(task, queue);
+    return with_type(task.load.type, [&](auto zero) { return sort_pair_segments<decltype(zero)>(data, task); });
+}
+
 }  // namespace
 
 peer cub_peer() {
@@ -112,6 +154,8 @@ peer cub_peer() {
                 {"sort_by_comparator", "CUB", prepare_sort_by_comparator},
                 {"sort_by_key", "CUB", prepare_sort_by_key<count_type::narrowest>},
                 {"sort_by_key", "CUB 64-bit count", prepare_sort_by_key<count_type::wide>},
+                {"segmented_sort", "CUB", prepare_segmented_sort},
+                {"segmented_sort_by_key", "CUB", prepare_segmented_sort_by_key},
             }};
 }
 

@@ -24,7 +24,8 @@ std::vector<peer> all_peers() {
 #else
     const std::string cuda = "needs an NVIDIA GPU and the CUDA toolkit";
     peers.push_back(missing("Thrust", {"reverse", "sequence", "sort", "sort_by_key"}, cuda));
-    peers.push_back(missing("CUB", {"sort", "sort_by_key", "sort_by_comparator"}, cuda));
+    peers.push_back(
+        missing("CUB", {"sort", "sort_by_key", "sort_by_comparator", "segmented_sort", "segmented_sort_by_key"}, cuda));
 #endif
 #ifdef KILN_PERF_HAS_TBB
     peers.push_back(tbb_peer());

@@ -12,13 +12,23 @@
 namespace perf {
 namespace {
 
+/// Calls sort(first, last) on each segment of `items`. The offsets are the workspace's array of that index.
+template <class Iterator, class Sort>
+void sort_segments(Iterator items, host_workspace& data, std::size_t offsets, Sort sort) {
+    for (const auto* end = data.begin<segment_offset>(offsets) + 1; end != data.end<segment_offset>(offsets); ++end) {
+        sort(items + end[-1], items + end[0]);
+    }
+}
+
 /// The standard library sorts one range, so keys and values are paired up and parted outside the clock.
 template <class T>
-entry prepare_pairs(const std::shared_ptr<host_workspace>& data, std::size_t count) {
+entry prepare_pairs(const std::shared_ptr<host_workspace>& data, std::size_t count, bool is_segmented) {
     const auto pairs = std::make_shared<std::vector<std::pair<T, sort_value>>>(count);
-    entry ready{data, [pairs] {
-                    std::stable_sort(pairs->begin(), pairs->end(),
-                                     [](const auto& left, const auto& right) { return left.first < right.first; });
+    const auto sort = [](auto first, auto last) {
+        std::stable_sort(first, last, [](const auto& left, const auto& right) { return left.first < right.first; });
+    };
+    entry ready{data, [=] {
+                    is_segmented ? sort_segments(pairs->begin(), *data, 2, sort) : sort(pairs->begin(), pairs->end());
                 }};
     ready.stage = [=] {
         for (std::size_t i = 0; i < count; ++i) (*pairs)[i] = {data->begin<T>(0)[i], data->begin<sort_value>(1)[i]};
@@ -31,9 +41,11 @@ entry prepare_pairs(const std::shared_ptr<host_workspace>& data, std::size_t cou
     return ready;
 }
 
+template <bool IsSegmented>
 entry prepare_sort_by_key(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<host_workspace>(task, queue);
-    return with_type(task.load.type, [&](auto zero) { return prepare_pairs<decltype(zero)>(data, task.load.size); });
+    return with_type(task.load.type,
+                     [&](auto zero) { return prepare_pairs<decltype(zero)>(data, task.load.size, IsSegmented); });
 }
 
 std::string library_version() {
@@ -60,6 +72,9 @@ peer standard_library_peer() {
         }
     };
     const auto sort = [](auto first, auto last, auto& /*data*/) { std::sort(first, last); };
+    const auto segmented_sort = [](auto keys, auto /*last*/, host_workspace& data) {
+        sort_segments(keys, data, 1, [](auto first, auto last) { std::sort(first, last); });
+    };
     const std::string name = "standard library";
     return {name,
             library_version(),
@@ -68,7 +83,9 @@ peer standard_library_peer() {
                 {"sequence", name, on<host_workspace>(iota)},
                 {"sort", name, on<host_workspace>(sort)},
                 {"sort_by_comparator", name, on<host_workspace>(sort)},
-                {"sort_by_key", name, prepare_sort_by_key},
+                {"sort_by_key", name, prepare_sort_by_key<false>},
+                {"segmented_sort", name, on<host_workspace>(segmented_sort)},
+                {"segmented_sort_by_key", name, prepare_sort_by_key<true>},
             }};
 }
 

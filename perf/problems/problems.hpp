@@ -10,6 +10,7 @@
 namespace perf {
 
 using sort_value = std::uint32_t;
+using segment_offset = std::int32_t;
 inline constexpr std::size_t ball_dimension = 3;
 
 /// Arrays: source, destination. Both start at offset 0, as a copy stands for the best that the memory can do.
@@ -21,11 +22,17 @@ problem reverse_problem(const workload& load);
 /// Arrays: elements, to be set to 0, 1, 2, ...
 problem sequence_problem(const workload& load);
 
-/// Arrays: uniform keys, sorted in place.
+/// Arrays: keys, sorted in place.
 problem sort_problem(const workload& load);
 
 /// Arrays: keys, values of type sort_value. Sorted in place, and stably.
 problem sort_by_key_problem(const workload& load);
+
+/// Arrays: keys, sorted in place within each segment; m + 1 offsets of type segment_offset.
+problem segmented_sort_problem(const workload& load);
+
+/// Arrays: keys, values, offsets.
+problem segmented_sort_by_key_problem(const workload& load);
 
 /// Arrays: coordinates, uniform in a cube; balls, as kiln::ball.
 problem miniball_problem(const workload& load);

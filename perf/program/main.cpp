@@ -52,6 +52,15 @@ json_object describe_machine(const compute::device& device) {
         .text("kiln_profile", profile == nullptr ? "" : profile);
 }
 
+json_object describe_data(const options& given) {
+    const auto mentions = [&given](const char* word) { return given.algorithm.find(word) != std::string::npos; };
+    const std::size_t length = given.load.segment_length;
+    json_object data;
+    if (mentions("sort")) data.text("distribution", distribution_names.at(static_cast<std::size_t>(given.load.keys)));
+    if (mentions("segmented")) data.text("segments", length == workload::skewed ? "skewed" : std::to_string(length));
+    return data;
+}
+
 json_object describe_setting(const options& given, const compute::device& device, const std::vector<peer>& peers) {
     json_object versions;
     for (const peer& library : peers) {
@@ -69,6 +78,7 @@ json_object describe_setting(const options& given, const compute::device& device
         .text("items", job.items)
         .number("bytes_per_item", job.transfers_per_element * size_of(given.load.type))
         .object("parameters", parameters)
+        .object("data", describe_data(given))
         .object("machine", describe_machine(device))
         .object("versions", versions);
 }

@@ -17,18 +17,23 @@ std::size_t parse_count(const std::string& text, std::size_t least) {
     return count;
 }
 
-element_type parse_type(const std::string& name) {
-    for (std::size_t index = 0; index < type_names.size(); ++index) {
-        if (type_names[index] == name) return static_cast<element_type>(index);
+template <class Enum, class Names>
+Enum parse_name(const std::string& name, const Names& names, const std::string& kind) {
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        if (names[index] == name) return static_cast<Enum>(index);
     }
-    throw std::invalid_argument("there is no type named '" + name + "'");
+    throw std::invalid_argument("there is no " + kind + " named '" + name + "'");
 }
 
 void set_option(options& given, const std::string& name, const std::string& value) {
     if (name == "device") {
         given.device = value;
     } else if (name == "type") {
-        given.load.type = parse_type(value);
+        given.load.type = parse_name<element_type>(value, type_names, name);
+    } else if (name == "distribution") {
+        given.load.keys = parse_name<distribution>(value, distribution_names, name);
+    } else if (name == "segments") {
+        given.load.segment_length = value == "skewed" ? workload::skewed : parse_count(value, 1);
     } else if (name == "offset") {
         given.load.offset = parse_count(value, 0);
     } else if (name == "points") {

@@ -9,11 +9,13 @@ from sweep.run import Request
 from sweep.sizes import parse_size, parse_sizes
 
 TYPES = ("uint32", "uint8", "int32", "uint64", "float", "double")
+DISTRIBUTIONS = ("uniform", "sorted", "reversed", "equal", "distinct16", "low-entropy", "zipf", "morton")
 
 
 @dataclass(frozen=True)
 class Algorithm:
     types: tuple[str, ...] = TYPES  # the first is the default
+    data_flags: tuple[str, ...] = ()
     sizes: str = "2..2^25"
     takes_points: bool = False
 
@@ -21,13 +23,17 @@ class Algorithm:
 ALGORITHMS = {
     "reverse": Algorithm(),
     "sequence": Algorithm(),
-    "sort": Algorithm(),
-    "sort_by_key": Algorithm(),
-    "sort_by_comparator": Algorithm(),
+    "sort": Algorithm(data_flags=("distribution",)),
+    "sort_by_key": Algorithm(data_flags=("distribution",)),
+    "sort_by_comparator": Algorithm(data_flags=("distribution",)),
+    "segmented_sort": Algorithm(data_flags=("distribution", "segments")),
+    "segmented_sort_by_key": Algorithm(data_flags=("distribution", "segments")),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
 }
 
 _MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "only", "skip", "binary")
+
+_DATA_FLAGS = ("distribution", "segments")
 
 _EPILOG = """examples:
   ./perf.py reverse
@@ -67,6 +73,8 @@ def _make_parser() -> argparse.ArgumentParser:
     flag("--trials", metavar="N", help="timed runs at each size (default: 5)")
     flag("--device", help="an index, gpu, cpu or part of a name (default: the first GPU, or else the first device)")
     flag("--type", choices=TYPES, help="of elements, keys or coordinates (default: uint32, or float for miniball)")
+    flag("--distribution", choices=DISTRIBUTIONS, help="of the keys of a sort (default: uniform)")
+    flag("--segments", metavar="N", help="keys in each segment of a segmented sort, or skewed (default: skewed)")
     flag("--offset", metavar="N", help="start each range N elements into its buffer (default: 0)")
     flag("--points", metavar="N", help="3-D points in each ball, for miniball (default: 6)")
     flag("--only", action="append", metavar="NAMES", help="measure just these contenders, such as kiln,boost.compute")
@@ -92,6 +100,16 @@ def _names(lists: list[str] | None) -> list[str]:
     return ",".join(lists).split(",") if lists else []
 
 
+def _data(flags: argparse.Namespace) -> dict[str, str]:
+    data = {name: getattr(flags, name) for name in _DATA_FLAGS if getattr(flags, name) is not None}
+    for name in data:
+        if name not in ALGORITHMS[flags.algorithm].data_flags:
+            raise SweepError(f"{flags.algorithm} does not take --{name}")
+    if flags.segments not in (None, "skewed"):
+        data["segments"] = str(_count("--segments takes skewed or a length", flags.segments, default=1, least=1))
+    return data
+
+
 def _make_request(flags: argparse.Namespace) -> Request:
     algorithm = ALGORITHMS[flags.algorithm]
     if flags.type is not None and flags.type not in algorithm.types:
@@ -108,6 +126,7 @@ def _make_request(flags: argparse.Namespace) -> Request:
         points=_count("--points", flags.points, default=6, least=1),
         only=_names(flags.only),
         skip=_names(flags.skip),
+        data=_data(flags),
     )
 
 
@@ -116,7 +135,7 @@ def parse(arguments: list[str]) -> Command:
     flags = parser.parse_args(arguments)
     if (flags.algorithm is None) == (flags.load is None):
         parser.error(f"give either an algorithm ({', '.join(ALGORITHMS)}) or --load")
-    for name in _MEASURING_FLAGS:
+    for name in (*_MEASURING_FLAGS, *_DATA_FLAGS):
         if flags.load is not None and getattr(flags, name) is not None:
             parser.error(f"--{name} does not go with --load, which measures nothing")
     return Command(flags.load or _make_request(flags), flags.binary, flags.csv, flags.json, flags.plot)

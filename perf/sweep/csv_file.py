@@ -26,7 +26,7 @@ def save(results: Results, path: Path) -> None:
         "throughput_unit": results.throughput_unit,
         "algorithm": setting.algorithm,
         "type": setting.type,
-        "parameters": listing(setting.parameters),
+        "parameters": listing({**setting.parameters, **setting.data}),
         **{key: setting.machine.get(key, "") for key in ("device", "driver", "platform", "compiler", "kiln_profile")},
         "versions": listing(setting.versions),
         "format_version": FORMAT_VERSION,

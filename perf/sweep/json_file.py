@@ -43,6 +43,7 @@ def decode_setting(record: object) -> Setting:
         parameters=_table(record, "parameters", int),
         machine=_table(record, "machine", str),
         versions=_table(record, "versions", str),
+        data=_table(record, "data", str) if isinstance(record, dict) and "data" in record else {},
     )
 
 

@@ -1,7 +1,7 @@
 """What a sweep measured. The field names are the keys of the JSON format, so they may be added to but not changed."""
 
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 STATUSES = ("ok", "wrong", "failed", "skipped")
 BASELINE = "Kiln"
@@ -16,6 +16,7 @@ class Setting:
     parameters: dict[str, int]
     machine: dict[str, str]
     versions: dict[str, str]
+    data: dict[str, str] = field(default_factory=dict)  # how the input was made, such as the keys' distribution
 
 
 @dataclass(frozen=True)

@@ -26,11 +26,13 @@ class Request:
     points: int
     only: list[str]
     skip: list[str]
+    data: dict[str, str]  # the distribution and the segments, where they are given
 
     def words(self) -> list[str]:
         return [
             self.algorithm,
             *(f"{name}={getattr(self, name)}" for name in ("type", "trials", "device", "offset", "points")),
+            *(f"{name}={value}" for name, value in self.data.items()),
             *(f"size={size}" for size in self.sizes),
             *(f"only={name}" for name in self.only),
             *(f"skip={name}" for name in self.skip),

@@ -16,5 +16,6 @@ def listing(table: Mapping[str, object]) -> str:
 
 def headline(setting: Setting) -> str:
     shape = {name: value for name, value in setting.parameters.items() if name in ("offset", "points") and value}
-    details = f" ({listing(shape)})" if shape else ""
+    data = {name: value for name, value in setting.data.items() if value != "uniform"}
+    details = f" ({listing({**data, **shape})})" if data or shape else ""
     return f"{setting.algorithm} of {setting.type}{details} on {setting.machine.get('device', 'an unnamed device')}"

@@ -3,6 +3,7 @@
 #include "harness/measure.hpp"
 #include "problems/problems.hpp"
 #include "problems/reference_ball.hpp"
+#include "problems/segments.hpp"
 #include "program/json.hpp"
 
 #include <kiln/ball.hpp>
@@ -15,6 +16,7 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace perf {
 namespace {
@@ -106,6 +108,70 @@ void test_sort_by_key() {
     });
 }
 
+void test_segmented_sort() {
+    workload tens = keys;
+    tens.segment_length = 10;
+    const auto sort_tens = [](host_workspace& data) {
+        for (key* first = data.begin<key>(0); first != data.end<key>(0); first += 10) std::sort(first, first + 10);
+    };
+    const problem task = segmented_sort_problem(tens);
+    expect_right(task, sort_tens);
+    expect_caught(task, sort_tens, "lost", sort_keys);  // keys left their segments
+    expect_caught(task, sort_tens, "out of order",
+                  [](host_workspace& data) { std::iter_swap(data.end<key>(0) - 1, data.end<key>(0) - 2); });
+    expect_caught(task, sort_tens, "offsets", [](host_workspace& data) { ++*data.begin<segment_offset>(1); });
+    expect_caught(segmented_sort_by_key_problem(tens), sort_tens, "lost", sort_tens);
+
+    tens.size = 25;
+    BOOST_TEST(segment_offsets(tens) == (std::vector<segment_offset>{0, 10, 20, 25}));
+}
+
+void test_skewed_segments() {
+    std::vector<segment_offset> lengths = segment_offsets({element_type::uint32, 1 << 22});
+    BOOST_TEST_EQ(lengths.back(), 1 << 22);
+    std::adjacent_difference(lengths.begin(), lengths.end(), lengths.begin());
+    BOOST_TEST_EQ(std::lround(100.0 * static_cast<double>(std::count(lengths.begin(), lengths.end(), 0)) /
+                              static_cast<double>(lengths.size())),
+                  25);
+    const segment_offset longest = *std::max_element(lengths.begin(), lengths.end());
+    BOOST_TEST(longest > 1 << 15 && longest <= 1 << 17);
+}
+
+template <class T>
+void test_distributions() {
+    constexpr std::size_t count = 10000;
+    const auto make = [](distribution kind) {
+        std::vector<T> made(count);
+        for (std::size_t i = 0; i < count; ++i) made[i] = distributed_key<T>(kind, i, count);
+        return made;
+    };
+    const auto distinct = [](const std::vector<T>& all) { return std::set<T>(all.begin(), all.end()).size(); };
+    const auto occur = [](const std::vector<T>& all, T value, double chance) {
+        const double expected = chance * count;
+        return std::abs(static_cast<double>(std::count(all.begin(), all.end(), value)) - expected) <
+               4 * std::sqrt(expected);
+    };
+
+    const std::vector<T> sorted = make(distribution::sorted);
+    BOOST_TEST(std::is_sorted(sorted.begin(), sorted.end()) && distinct(sorted) > count * 9 / 10);
+    BOOST_TEST(make(distribution::reversed) == std::vector<T>(sorted.rbegin(), sorted.rend()));
+    BOOST_TEST_EQ(distinct(make(distribution::equal)), 1U);
+    BOOST_TEST_EQ(distinct(make(distribution::distinct16)), 16U);
+    if (std::is_integral_v<T>)
+        BOOST_TEST(occur(make(distribution::low_entropy), 0, std::pow(15.0 / 16, 8 * sizeof(T))));
+
+    constexpr double harmonic_number = 9.7876;
+    const std::vector<T> ranks = make(distribution::zipf);
+    for (const int rank : {1, 2, 10}) BOOST_TEST(occur(ranks, static_cast<T>(rank), 1 / (rank * harmonic_number)));
+
+    // Surfaces pass through few of the 4096 cells of a coarse grid.
+    std::vector<T> cells = make(distribution::morton);
+    BOOST_TEST(!std::is_sorted(cells.begin(), cells.end()));
+    for (T& code : cells)
+        code = static_cast<T>(static_cast<std::uint64_t>(code) >> (std::numeric_limits<T>::digits / 3 * 3 - 12));
+    BOOST_TEST(distinct(cells) > 200 && distinct(cells) < 1200);
+}
+
 void test_miniball() {
     const auto scale_radius = [](float factor) {
         return [factor](host_workspace& data) { data.end<ball>(1)[-1].radius *= factor; };
@@ -153,6 +219,11 @@ int main() {
         perf::test_elementwise();
         perf::test_sort();
         perf::test_sort_by_key();
+        perf::test_segmented_sort();
+        perf::test_skewed_segments();
+        perf::test_distributions<std::int32_t>();
+        perf::test_distributions<std::uint64_t>();
+        perf::test_distributions<float>();
         perf::test_miniball();
         perf::test_reference_ball();
         perf::test_procedure();

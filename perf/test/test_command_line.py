@@ -26,6 +26,8 @@ class CommandLineTest(ScriptTest):
             ("'many'", "--sizes", "many"),
             ("--trials", "--trials", "0"),
             ("--points", "--points", "4"),
+            ("does not take --distribution", "--distribution", "zipf"),
+            ("does not take --segments", "--segments", "32"),
             ("cannot write", "--csv", "absent/out.csv"),
             ("cannot write", "--json", "."),
             ("named twice", "--csv", "out", "--json", "out"),
@@ -35,6 +37,7 @@ class CommandLineTest(ScriptTest):
             with self.subTest(flags):
                 self.assert_refused(complaint, *SCRIPTED, *flags)
         self.assert_refused("float or double", "miniball", "--type", "uint8", "--binary", "scripted")
+        self.assert_refused("skewed or a length", "segmented_sort", "--segments", "0", "--binary", "scripted")
         self.assert_refused("does not go with --load", "--load", VERSION_1, "--trials", "1")
         self.assert_refused("give either")
         self.assertEqual([path.name for path in self.folder.iterdir()], ["scripted"])

@@ -5,7 +5,7 @@ import unittest
 
 from support import ScriptTest
 from sweep import json_file
-from sweep.command_line import ALGORITHMS
+from sweep.command_line import ALGORITHMS, DISTRIBUTIONS
 from sweep.results import Results
 
 BINARY = os.environ.get("KILN_PERF_BINARY", "")
@@ -19,13 +19,26 @@ class EndToEndTest(ScriptTest):
         return json_file.load(self.folder / "out.json")
 
     def test_each_algorithm(self) -> None:
-        for algorithm in ALGORITHMS:
+        for algorithm in (name for name in ALGORITHMS if "segmented" not in name):
             with self.subTest(algorithm):
                 # Boost.Compute takes long to build its sorts, and is not what is under test.
                 results = self.sweep(algorithm, "--sizes", "2,301", "--offset", "3", "--skip", "boost.compute")
                 self.assertEqual([len(each.times_ms) for each in results.by_contender()["Kiln"]], [2, 2])
                 self.assertEqual([each for each in results.measurements if each.status not in ("ok", "skipped")], [])
                 self.assertTrue(all(results.setting.machine[key] for key in ("device", "driver", "compiler")))
+
+    def test_each_distribution_is_recorded(self) -> None:
+        for name in DISTRIBUTIONS:
+            results = self.sweep("sort", "--sizes", "301", "--only", "kiln", "--distribution", name)
+            self.assertEqual(results.setting.data, {"distribution": name})
+
+    def test_segments_are_recorded(self) -> None:
+        for algorithm, segments in (("segmented_sort", "32"), ("segmented_sort_by_key", "skewed")):
+            done = self.perf(algorithm, "--binary", BINARY, "--sizes", "301", "--segments", segments, "--json", "out")
+            self.assertIn(f"{algorithm} of uint32 (segments {segments})", done.stdout)
+            results = json_file.load(self.folder / "out")
+            self.assertEqual(results.setting.data, {"distribution": "uniform", "segments": segments})
+            self.assertEqual([each.status for each in results.by_contender()["standard library"]], ["ok"])
 
     def test_choosing_contenders_and_a_device(self) -> None:
         results = self.sweep("reverse", "--sizes", "64", "--only", "KILN,boost-compute,cub", "--device", "0")
