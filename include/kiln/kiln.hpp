@@ -3,6 +3,7 @@
 
 #include <kiln/algorithm/miniball.hpp>
 #include <kiln/algorithm/reverse.hpp>
+#include <kiln/algorithm/segmented_sort.hpp>
 #include <kiln/algorithm/sequence.hpp>
 #include <kiln/algorithm/sort.hpp>
 #include <kiln/algorithm/sort_by_key.hpp>

@@ -1,13 +1,15 @@
 // Stable ranking of a work-group's items by an 8-bit digit.
 //
-// Items are ordered by team, then by round, then by lane. Each team has a slot for each digit, whose high half is the
-// rank of the team's next item with that digit. In a round, every lane sets its own bit in the low half of its slot,
-// and one read then tells it both the base rank and which lower lanes share it. At most 65,535 items.
+// Items are ordered by team, then by round, then by lane. Each team has a slot for each digit, which holds the rank of
+// its next item with that digit. In a round, a lane adds to that the number of lower lanes that share its digit, its
+// peers. Sub-groups find them by a vote on each bit. Other teams collect them in the slot's low half, which limits a
+// group to 65,535 items.
 //
 // The calls go in this order: rank_clear, rank_count for each item, rank_scan, rank_next for each item.
 #include "group/sum.cl"
 
 #define RADIX 256
+#define RANK_SHIFT (TEAMS_ARE_SUB_GROUPS ? 0 : TEAM_SIZE)
 
 // Each digit has an owner, the work-item that does its bookkeeping. In a small group, each owns several in a row.
 #define OWNED_DIGITS ((RADIX + GROUP_SIZE - 1) / GROUP_SIZE)
@@ -55,23 +57,44 @@ INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* sta
         UNROLL
         for (uint team = 0; team < TEAMS; ++team) {
             const uint count = storage->slots[team][digit];
-            storage->slots[team][digit] = rank << TEAM_SIZE;
+            storage->slots[team][digit] = rank << RANK_SHIFT;
             rank += count;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+#if TEAMS_ARE_SUB_GROUPS
+INLINE lane_mask find_peers(uint digit) {
+    lane_mask peers = ALL_LANES;
+    UNROLL
+    for (uint bit = 1; bit < RADIX; bit *= 2) peers &= sub_group_match(digit, bit);
+    return peers;
+}
+#endif
+
 INLINE uint rank_next(local rank_storage* storage, uint digit) {
     local uint* slot = &storage->slots[team_id()][digit];
-    const uint own_bit = 1U << team_lane();
+    const lane_mask own_bit = (lane_mask)1 << team_lane();
+#if TEAMS_ARE_SUB_GROUPS
+    const lane_mask peers = find_peers(digit);
+    const uint state = *slot;
+#else
     atomic_or(slot, own_bit);
     team_sync();
     const uint state = *slot;
+    const lane_mask peers = state;
+#endif
     team_sync();
-    const uint rank = (state >> TEAM_SIZE) + popcount(state & (own_bit - 1));
-    const bool is_last_peer = (state & ((1U << TEAM_SIZE) - 2 * own_bit)) == 0;
-    if (is_last_peer) *slot = (rank + 1) << TEAM_SIZE;
+    const uint rank = (state >> RANK_SHIFT) + (uint)popcount(peers & (own_bit - 1));
+    const bool is_last_peer = (peers & (ALL_LANES - 2 * own_bit + 1)) == 0;
+    if (is_last_peer) *slot = (rank + 1) << RANK_SHIFT;
     team_sync();
     return rank;
+}
+
+// In the place of rank_next, at a fraction of its cost. Nothing is promised about the order within a team and digit.
+INLINE uint rank_unordered(local rank_storage* storage, uint digit) {
+    local uint* slot = &storage->slots[team_id()][digit];
+    return (RANK_SHIFT == 0 ? atomic_inc(slot) : atomic_add(slot, 1U << RANK_SHIFT)) >> RANK_SHIFT;
 }

@@ -8,22 +8,23 @@
 #include "function/captures.cl"
 #include "port/compiler.cl"
 
-#define DEFINE_MERGE_PATH(name, space, size_type)                                                         \
-    INLINE size_type name(CAPTURES(less) less, space const item_t* a, size_type a_size, size_type b_size, \
-                          size_type outputs) {                                                            \
-        space const item_t* b = a + a_size;                                                               \
-        size_type low = outputs - min(outputs, b_size), high = min(outputs, a_size);                      \
-        while (low < high) {                                                                              \
-            const size_type middle = low + (high - low) / 2;                                              \
-            const bool b_goes_first = kiln_less(less, b[outputs - 1 - middle], a[middle]);                \
-            low = b_goes_first ? low : middle + 1;                                                        \
-            high = b_goes_first ? middle : high;                                                          \
-        }                                                                                                 \
-        return low;                                                                                       \
+// `item(runs, i)` reads the first run's items and then the second's.
+#define DEFINE_MERGE_PATH(name, runs_type, item, size_type)                                                           \
+    INLINE size_type name(CAPTURES(less) less, runs_type runs, size_type a_size, size_type b_size,                    \
+                          size_type outputs) {                                                                        \
+        size_type low = outputs - min(outputs, b_size), high = min(outputs, a_size);                                  \
+        while (low < high) {                                                                                          \
+            const size_type middle = low + (high - low) / 2;                                                          \
+            const bool b_goes_first = kiln_less(less, item(runs, a_size + outputs - 1 - middle), item(runs, middle)); \
+            low = b_goes_first ? low : middle + 1;                                                                    \
+            high = b_goes_first ? middle : high;                                                                      \
+        }                                                                                                             \
+        return low;                                                                                                   \
     }
 
-DEFINE_MERGE_PATH(local_merge_path, local, uint)
-DEFINE_MERGE_PATH(global_merge_path, global, index_t)
+#define ARRAY_ITEM(array, i) (array)[i]
+DEFINE_MERGE_PATH(local_merge_path, local const item_t*, ARRAY_ITEM, uint)
+DEFINE_MERGE_PATH(global_merge_path, global const item_t*, ARRAY_ITEM, index_t)
 
 // Two neighbouring sorted runs of a pass, in items.
 typedef struct {

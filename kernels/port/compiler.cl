@@ -1,7 +1,13 @@
 // How to ask each compiler for inlining, unrolling and a fixed work-group size.
 //
 // Prelude: index_t, GROUP_SIZE, and the device facts PORT_CPU, PORT_NVIDIA and PORT_PLAIN (each 0 or 1), which
-// only port/ reads.
+// only port/ reads. A program that uses teams also has SUB_GROUPS and TEAM_SIZE, and may have MOST_REGISTERS.
+
+#define NO_SUB_GROUPS 0
+#define PTX_WARPS 1
+#define AMD_WAVES 2
+#define KHRONOS_SUB_GROUPS 3
+#define INTEL_SUB_GROUPS 4
 
 // Private arrays stay in registers only if every function that takes them is inlined and every loop is unrolled.
 #if PORT_PLAIN
@@ -19,9 +25,36 @@
 #define UNROLL_ACROSS_SYNC UNROLL
 #endif
 
+#if defined(SUB_GROUPS) && SUB_GROUPS >= KHRONOS_SUB_GROUPS
+// These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(TEAM_SIZE)))
+INLINE uint local_id(void) { return get_sub_group_id() * TEAM_SIZE + get_sub_group_local_id(); }
+#elif defined(MOST_REGISTERS)
+// NVIDIA ignores a limit on registers in a kernel that names its group size.
+#define KERNEL kernel
+INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
+#else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
-
 INLINE uint local_id(void) { return (uint)get_local_id(0); }
+#endif
+
+// The same value, as far as the compiler can tell another. What follows from it is then worked out again, not kept in
+// registers.
+INLINE uint disguised(uint value) {
+#if PORT_NVIDIA
+    __asm__ volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
+// The same for a pointer, which the compiler would otherwise keep as a base and an offset, to add at each use.
+INLINE global void* disguised_pointer(global void* pointer) {
+#if PORT_NVIDIA
+    __asm__ volatile("" : "+l"(pointer));
+#endif
+    return pointer;
+}
+
 INLINE index_t group_id(void) { return (index_t)get_group_id(0); }
 INLINE index_t group_count(void) { return (index_t)get_num_groups(0); }
 INLINE index_t global_id(void) { return group_id() * GROUP_SIZE + local_id(); }

@@ -1,28 +1,21 @@
-// A team is 16 consecutive work-items of a group. On NVIDIA it is half a warp and synchronises for next to nothing;
-// elsewhere it falls back on the group's barrier. So the whole group must reach each of these calls together.
-#include "port/compiler.cl"
+// A team is TEAM_SIZE work-items with consecutive local_id(). It is a sub-group where the device has those. Elsewhere
+// it has 16 and falls back on the group's barrier, so the whole group must reach each of these calls together.
+#include "port/sub_group.cl"
 
-#define TEAM_SIZE 16
 #define TEAMS (GROUP_SIZE / TEAM_SIZE)
+#define TEAMS_ARE_SUB_GROUPS (SUB_GROUPS != NO_SUB_GROUPS)
 
 INLINE uint team_id(void) { return local_id() / TEAM_SIZE; }
 INLINE uint team_lane(void) { return local_id() % TEAM_SIZE; }
 
-#if PORT_NVIDIA
+#if TEAMS_ARE_SUB_GROUPS
 
 // Orders the team's accesses to local memory.
-INLINE void team_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+INLINE void team_sync(void) { sub_group_sync(); }
 
-// The value of the lane `distance` below. 0x1000 confines the shuffle to each half of the warp.
-INLINE uint shuffle_up_word(uint value, uint distance) {
-    uint result;
-    __asm__ volatile("shfl.sync.up.b32 %0, %1, %2, 0x1000, 0xffffffff;" : "=r"(result) : "r"(value), "r"(distance));
-    return result;
-}
-
-INLINE index_t shuffle_up(index_t value, uint distance) {
-    const ulong high = sizeof(index_t) == 8 ? shuffle_up_word((uint)((ulong)value >> 32), distance) : 0;
-    return (index_t)(high << 32 | shuffle_up_word((uint)value, distance));
+INLINE index_t team_read(index_t value, uint lane) {
+    const ulong high = sizeof(index_t) == 8 ? sub_group_read((uint)((ulong)value >> 32), lane) : 0;
+    return (index_t)(high << 32 | sub_group_read((uint)value, lane));
 }
 
 typedef uint team_sum_storage;
@@ -31,7 +24,7 @@ INLINE index_t team_inclusive_sum(local team_sum_storage* storage, index_t value
     (void)storage;
     UNROLL
     for (uint distance = 1; distance < TEAM_SIZE; distance *= 2) {
-        const index_t below = shuffle_up(value, distance);
+        const index_t below = team_read(value, (team_lane() - distance) % TEAM_SIZE);
         if (team_lane() >= distance) value += below;
     }
     return value;

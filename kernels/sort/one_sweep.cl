@@ -4,11 +4,12 @@
 //
 // Prelude: what sort/tile.cl asks for.
 #include "group/look_back.cl"
-#include "sort/tile.cl"
+#include "sort/scatter.cl"
 
 typedef struct {
     index_t digit_counts[KEY_DIGITS][RADIX];
-    index_t tickets[RADIX];  // one for each pass, padded to keep the states aligned
+    index_t tickets[RADIX - 1];  // one for each pass, padded to keep the states aligned
+    uint varying_digits;
 } sweep_header;
 
 // The header is followed by a look-back state for each tile and digit.
@@ -24,8 +25,7 @@ KERNEL void clear(global index_t* words, index_t count) {
 #define COPIES (BANKS / KEY_DIGITS)
 #define KEYS_IN_FLIGHT 16
 
-INLINE void count_key(local uint (*counters)[BANKS], sort_key_t key) {
-    const bits_t bits = ordered_bits(key);
+INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     const uint copy = local_id() / KEY_DIGITS % COPIES;
     UNROLL
     for (uint i = 0; i < KEY_DIGITS; ++i) {
@@ -34,65 +34,75 @@ INLINE void count_key(local uint (*counters)[BANKS], sort_key_t key) {
     }
 }
 
-KERNEL void histogram(COLUMN_PARAMETERS(input), index_t count, global sweep_header* header) {
-    BIND_COLUMNS(input);
-    local uint counters[RADIX][BANKS];
+KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
+    BIND_JOB;
+    local uint counters[RADIX][BANKS], group_varying;
+    if (local_id() == 0) group_varying = 0;
     for (uint i = local_id(); i < RADIX * BANKS; i += GROUP_SIZE) counters[i / BANKS][i % BANKS] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const index_t batches = count / (GROUP_SIZE * KEYS_IN_FLIGHT);
     for (index_t batch = group_id(); batch < batches; batch += group_count()) {
-        global const sort_key_t* own = input.keys + batch * GROUP_SIZE * KEYS_IN_FLIGHT + local_id();
+        global const sort_key_t* own = job.data.keys + batch * GROUP_SIZE * KEYS_IN_FLIGHT + local_id();
         sort_key_t keys[KEYS_IN_FLIGHT];
         UNROLL
         for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) keys[i] = own[i * GROUP_SIZE];
         UNROLL
-        for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) count_key(counters, keys[i]);
+        for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) count_key(counters, kiln_key(key, keys[i]));
     }
     for (index_t i = batches * GROUP_SIZE * KEYS_IN_FLIGHT + global_id(); i < count; i += global_size()) {
-        count_key(counters, input.keys[i]);
+        count_key(counters, kiln_key(key, job.data.keys[i]));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    const bits_t first = kiln_key(key, job.data.keys[0]);
+    uint varying = 0;
     for (uint i = local_id(); i < RADIX * KEY_DIGITS; i += GROUP_SIZE) {
         const uint digit = i / KEY_DIGITS, pass = i % KEY_DIGITS;
         index_t total = 0;
         UNROLL
         for (uint copy = 0; copy < COPIES; ++copy)
             total += counters[digit][(copy + digit) % COPIES * KEY_DIGITS + pass];
-        if (total != 0) shared_add(&header->digit_counts[pass][digit], total);
+        if (total == 0) continue;
+        shared_add(&header->digit_counts[pass][digit], total);
+        if (digit != byte_of(first, pass)) varying |= 1U << pass;
     }
+    if (varying != 0) atomic_or(&group_varying, varying);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (local_id() == 0) atomic_or(&header->varying_digits, group_varying);
 }
 
-// Turns one pass's counts into the position of each digit's first key. A group for each pass.
-KERNEL void find_starts(global sweep_header* header) {
-    local group_sum_storage storage;
-    index_t counts[OWNED_DIGITS], starts[OWNED_DIGITS];
-    FOR_OWNED_DIGITS(i, digit) { counts[i] = header->digit_counts[group_id()][digit]; }
-    sum_lower_digits(&storage, counts, starts);
-    FOR_OWNED_DIGITS(i, digit) { header->digit_counts[group_id()][digit] = starts[i]; }
+INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t number, global sweep_header* header) {
+    // The first tile has none to look back at. It starts each digit off behind all lower ones.
+    index_t starts[OWNED_DIGITS] = {0};
+    if (number == 0) {
+        index_t totals[OWNED_DIGITS];
+        FOR_OWNED_DIGITS(i, digit) { totals[i] = header->digit_counts[pass.digit][digit]; }
+        sum_lower_digits(&storage->rank.sum, totals, starts);
+    }
+
+    global index_t* states = tile_states(header);
+    tile_state tile;
+    tile_count(storage, &tile, pass, number);
+    FOR_OWNED_DIGITS(i, digit) {
+        publish(&states[number * RADIX + digit], pass.number, number == 0 ? INCLUSIVE : AGGREGATE,
+                starts[i] + tile.digit_counts[i]);
+    }
+    tile_rank(storage, &tile, pass);
+    FOR_OWNED_DIGITS(i, digit) {
+        const index_t start = number == 0 ? starts[i] : look_back(states + digit, RADIX, pass.number, number);
+        publish(&states[number * RADIX + digit], pass.number, INCLUSIVE, start + tile.digit_counts[i]);
+        tile_place(storage, &tile, i, digit, start);
+    }
+    tile_scatter(storage, &tile, pass);
 }
 
-KERNEL void sweep(COLUMN_PARAMETERS(input), COLUMN_PARAMETERS(output), index_t count, uint pass,
-                  global sweep_header* header) {
-    BIND_COLUMNS(input);
-    BIND_COLUMNS(output);
+KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
+    BIND_JOB;
     local tile_storage storage;
     local index_t ticket;
-    const index_t number = take_ticket(&ticket, &header->tickets[pass]);
-    global index_t* states = tile_states(header);
-
-    tile_state tile;
-    tile_count(&storage, &tile, input, count, number, pass);
-    FOR_OWNED_DIGITS(i, digit) {
-        publish(&states[number * RADIX + digit], pass, number == 0 ? INCLUSIVE : AGGREGATE, tile.digit_counts[i]);
-    }
-    tile_rank(&storage, &tile);
-    FOR_OWNED_DIGITS(i, digit) {
-        const index_t start = header->digit_counts[pass][digit];
-        const index_t earlier = number == 0 ? 0 : look_back(states + digit, RADIX, pass, number);
-        publish(&states[number * RADIX + digit], pass, INCLUSIVE, earlier + tile.digit_counts[i]);
-        tile_place(&storage, &tile, i, digit, start + earlier);
-    }
-    tile_scatter(&storage, &tile, input, output);
+    const radix_pass pass = plan_pass(job, header->varying_digits, digit);
+    const index_t number = take_ticket(&ticket, &header->tickets[digit]);
+    if (pass.copies) copy_items(pass, number * TILE_SIZE, min((index_t)TILE_SIZE, count - number * TILE_SIZE));
+    if (pass.sorts) sweep_tile(&storage, pass, number, header);
 }

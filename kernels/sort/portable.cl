@@ -3,42 +3,67 @@
 // counts along the stripes, and move the keys. No group ever waits for another.
 //
 // Prelude: what sort/tile.cl asks for.
-// `table` has a row for each digit, with a cell for each stripe and a last one for the digit's total.
-#include "sort/tile.cl"
+// `table` has a row for each digit, with a cell for each stripe and a last one for the digit's total. The first
+// pass adds a row for each digit of the key, which counts the stripes in which it differs from the first key's.
+#include "sort/scatter.cl"
 
 #define COUNTER_COPIES 4  // spreads the atomics of a frequent digit
 #define KEYS_IN_FLIGHT 8
 
-KERNEL void count_digits(COLUMN_PARAMETERS(input), index_t count, index_t stripe_tiles, uint pass,
-                         global index_t* table) {
-    BIND_COLUMNS(input);
-    local uint counters[RADIX][COUNTER_COPIES];
+INLINE global index_t* table_row(global index_t* table, uint row) { return table + row * (group_count() + 1); }
+
+INLINE uint varying_digits(global index_t* table) {
+    uint varying = 0;
+    UNROLL
+    for (uint digit = 0; digit < KEY_DIGITS; ++digit) {
+        varying |= (uint)(table_row(table, RADIX + digit)[group_count()] != 0) << digit;
+    }
+    return varying;
+}
+
+// Returns the bits in which the key differs from `reference`.
+INLINE bits_t count_key(local uint (*counters)[COUNTER_COPIES], radix_pass pass, sort_key_t key, bits_t reference) {
+    atomic_inc(&counters[digit_of(pass, key)][local_id() % COUNTER_COPIES]);
+    return kiln_key(pass.key, key) ^ reference;
+}
+
+KERNEL void count_digits(JOB_PARAMETERS, index_t stripe_tiles, uint pass_digit, global index_t* table) {
+    BIND_JOB;
+    local uint counters[RADIX][COUNTER_COPIES], group_varying;
+    const radix_pass pass = plan_pass(job, pass_digit == 0 ? 1 : varying_digits(table), pass_digit);
+    if (!pass.sorts) return;
     for (uint i = local_id(); i < RADIX * COUNTER_COPIES; i += GROUP_SIZE) ((local uint*)counters)[i] = 0;
+    if (local_id() == 0) group_varying = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const index_t first = group_id() * stripe_tiles * TILE_SIZE;
     const index_t end = first + min(stripe_tiles * TILE_SIZE, count - first);
-    const uint copy = local_id() % COUNTER_COPIES;
+    const bits_t reference = kiln_key(key, pass.input.keys[0]);
+    bits_t varying = 0;
     index_t next = first + local_id();
     for (; next + (KEYS_IN_FLIGHT - 1) * GROUP_SIZE < end; next += KEYS_IN_FLIGHT * GROUP_SIZE) {
         sort_key_t keys[KEYS_IN_FLIGHT];
         UNROLL
-        for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) keys[i] = (input.keys + next)[i * GROUP_SIZE];
+        for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) keys[i] = (pass.input.keys + next)[i * GROUP_SIZE];
         UNROLL
-        for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) atomic_inc(&counters[digit_of(keys[i], pass)][copy]);
+        for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) varying |= count_key(counters, pass, keys[i], reference);
     }
-    for (; next < end; next += GROUP_SIZE) atomic_inc(&counters[digit_of(input.keys[next], pass)][copy]);
+    for (; next < end; next += GROUP_SIZE) varying |= count_key(counters, pass, pass.input.keys[next], reference);
+    atomic_or(&group_varying, nonzero_digits(varying));
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    for (uint digit = local_id(); pass_digit == 0 && digit < KEY_DIGITS; digit += GROUP_SIZE) {
+        table_row(table, RADIX + digit)[group_id()] = group_varying >> digit & 1;
+    }
     FOR_OWNED_DIGITS(i, digit) {
         index_t total = 0;
         UNROLL
         for (uint part = 0; part < COUNTER_COPIES; ++part) total += counters[digit][part];
-        table[digit * (group_count() + 1) + group_id()] = total;
+        table_row(table, digit)[group_id()] = total;
     }
 }
 
-// Replaces each count by the sum of those before it in its row. A group for each digit.
+// Replaces each count by the sum of those before it in its row. A group for each row.
 KERNEL void sum_rows(global index_t* table, uint stripes) {
     local group_sum_storage storage;
     global index_t* row = table + group_id() * (stripes + 1);
@@ -55,27 +80,28 @@ KERNEL void sum_rows(global index_t* table, uint stripes) {
     if (local_id() == GROUP_SIZE - 1) row[stripes] = sum;
 }
 
-KERNEL void move_keys(COLUMN_PARAMETERS(input), COLUMN_PARAMETERS(output), index_t count, index_t stripe_tiles,
-                      uint pass, global const index_t* table) {
-    BIND_COLUMNS(input);
-    BIND_COLUMNS(output);
+KERNEL void move_keys(JOB_PARAMETERS, index_t stripe_tiles, uint pass_digit, global index_t* table) {
+    BIND_JOB;
     local tile_storage storage;
-    const index_t row_size = group_count() + 1;
-    index_t totals[OWNED_DIGITS], positions[OWNED_DIGITS];
-    FOR_OWNED_DIGITS(i, digit) { totals[i] = table[digit * row_size + group_count()]; }
-    sum_lower_digits(&storage.rank.sum, totals, positions);
-    FOR_OWNED_DIGITS(i, digit) { positions[i] += table[digit * row_size + group_id()]; }
-
+    const radix_pass pass = plan_pass(job, varying_digits(table), pass_digit);
     const index_t first = group_id() * stripe_tiles;
+    if (pass.copies) copy_items(pass, first * TILE_SIZE, min(stripe_tiles * TILE_SIZE, count - first * TILE_SIZE));
+    if (!pass.sorts) return;
+
+    index_t totals[OWNED_DIGITS], positions[OWNED_DIGITS];
+    FOR_OWNED_DIGITS(i, digit) { totals[i] = table_row(table, digit)[group_count()]; }
+    sum_lower_digits(&storage.rank.sum, totals, positions);
+    FOR_OWNED_DIGITS(i, digit) { positions[i] += table_row(table, digit)[group_id()]; }
+
     const index_t end = min(first + stripe_tiles, (count + TILE_SIZE - 1) / TILE_SIZE);
     for (index_t number = first; number < end; ++number) {
         tile_state tile;
-        tile_count(&storage, &tile, input, count, number, pass);
+        tile_count(&storage, &tile, pass, number);
         FOR_OWNED_DIGITS(i, digit) {
             tile_place(&storage, &tile, i, digit, positions[i]);
             positions[i] += tile.digit_counts[i];
         }
-        tile_rank(&storage, &tile);
-        tile_scatter(&storage, &tile, input, output);
+        tile_rank(&storage, &tile, pass);
+        tile_scatter(&storage, &tile, pass);
     }
 }

@@ -29,7 +29,7 @@ void write_sorts(const std::string& folder, const target& goal, std::size_t valu
         const expr<Key> a(record.parameter(raw_type(sizeof(Key))));
         record.result = node_of(a < expr<Key>(record.parameter(raw_type(sizeof(Key)))));
     });
-    write(folder, goal, single_tile_recipe{format}, one_sweep_recipe{format}, portable_radix_recipe{format},
+    write(folder, goal, few_tiles_recipe{format}, one_sweep_recipe{format}, portable_radix_recipe{format},
           cpu_radix_recipe{format}, merge_sort_recipe{less, sizeof(Key)});
 }
 

@@ -57,7 +57,7 @@ std::vector<std::size_t> sort_thresholds() {
         const std::size_t cached = goal.tuned.cpu_sort_cached_bytes / (sizeof(Key) + ValueBytes);
         return {32, 64, 256, 1024, goal.tuned.cpu_sort_alone_items, cached};
     }
-    const detail::tile_shape single = detail::single_tile_recipe{format}.shape(goal);
+    const detail::tile_shape single = detail::few_tiles_recipe{format}.shape(goal);
     const std::size_t tile = detail::fit_pass_tile(goal, format).size();
     const std::size_t all_stripes = tile * goal.device.compute_units * goal.tuned.sort_stripes_per_unit;
     if (is_emulated()) return {single.size(), all_stripes};

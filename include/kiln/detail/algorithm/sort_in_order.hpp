@@ -55,7 +55,8 @@ void sort_naturally(call& run, const Keys& keys, const Values& values, std::size
             "kiln: this type has no order of its own on the device. Pass kiln::by(key) or a comparing lambda, or "
             "declare it with KILN_STRONG_TYPE");
     } else if constexpr (is_number<element> && is_plain<Keys> && std::is_same_v<Values, no_values>) {
-        radix_sort(run, trace_key(sizeof(element), sizeof(element), key), keys.memory, {}, count);
+        const key_kind kind = std::is_floating_point_v<number_t<element>> ? key_kind::floating : key_kind::integer;
+        radix_sort(run, trace_key(sizeof(element), sizeof(element), key, kind), keys.memory, {}, count);
     } else if constexpr (is_number<element> && is_plain<Keys> && is_plain<Values>) {
         radix_sort(run, trace_key(sizeof(element), sizeof(element), key), keys.memory, values.memory, count);
     } else {

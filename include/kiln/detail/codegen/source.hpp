@@ -88,6 +88,8 @@ public:
         return result;
     }
 
+    const char* standard = "CL1.2";
+    std::string options;  // for the build, each after a space
     bool needs_fp64 = false;
     /// A traced function divides floats or takes their root, which OpenCL rounds as the host does only on request.
     bool wants_exact_division = false;

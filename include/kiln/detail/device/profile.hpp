@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
+#include <kiln/detail/device/sub_groups.hpp>
 #include <kiln/detail/opencl.hpp>
 
 #include <algorithm>
@@ -14,7 +15,7 @@ namespace kiln::detail {
 /// Which kernels and constants a device gets.
 enum class device_kind {
     cpu,     // a work-item for each core
-    gpu,     // plain OpenCL C 1.2, with nothing assumed beyond the specification
+    gpu,     // OpenCL C 1.2, and sub-groups if there are any
     nvidia,  // inline PTX
 };
 
@@ -24,6 +25,7 @@ struct profile {
 
     std::size_t compute_units = 1;
     std::size_t max_group_size = 1;
+    sub_group_support sub_groups;
     std::size_t local_bytes = 0;
     std::size_t memory_bytes = 0;
     std::size_t max_buffer_bytes = 0;
@@ -68,6 +70,7 @@ KILN_DETAIL_COLD inline profile probe(const compute::device& device, bool portab
     result.needs_plain_code = platform == "Oclgrind";
 
     if (portable) return result;
+    result.sub_groups = probe_sub_groups(device);
     if (result.is_cpu) result.kind = device_kind::cpu;
     if (platform == "NVIDIA CUDA") {
         result.kind = device_kind::nvidia;

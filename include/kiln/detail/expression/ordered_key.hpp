@@ -70,14 +70,13 @@ expr<unsigned_of<sizeof(T)>> ordered_bits(const kiln_expr<T>& value, bool descen
     constexpr std::uint64_t sign = std::uint64_t{1} << (8 * sizeof(T) - 1);
     expr<bits> result(detail::symbol_of(value));
     if constexpr (std::is_floating_point_v<number>) {
-        // Numbers lie at their magnitude below or above the midpoint, so both zeros meet there. Every NaN is the top.
-        // Masks stand in for conditions, which a CPU would mispredict on every other key.
+        // Numbers lie at their magnitude below or above `infinity`, so both zeros meet there. The NaNs lie beyond both
+        // ends, which wraps around to the top. A mask stands in for the condition that a CPU would mispredict.
         constexpr std::uint64_t infinity = sign - (std::uint64_t{1} << (std::numeric_limits<number>::digits - 1));
-        const auto top = literal<bits>(8 * sizeof(T) - 1);
-        const auto negative = formula<bits>("0 - ($0 >> $1)", result, top);
-        const auto nan = formula<bits>("0 - (($2 - ($0 & $3)) >> $1)", result, top, literal<bits>(infinity),
-                                       literal<bits>(sign - 1));
-        result = formula<bits>("(($0 ^ ($1 | $2)) - $1) | $3", result, negative, literal<bits>(sign), nan);
+        const auto negative = formula<bits>("0 - ($0 >> $1)", result, literal<bits>(8 * sizeof(T) - 1));
+        result = formula<bits>("($0 ^ ($1 | $2)) - $1 - $3", result, negative, literal<bits>(sign),
+                               literal<bits>(sign - infinity));
+        result = formula<bits>("min($0, $1)", result, literal<bits>(2 * infinity + 1));
     } else if constexpr (std::is_signed_v<number>) {
         result = formula<bits>("$0 ^ $1", result, literal<bits>(sign));
     }

@@ -100,7 +100,8 @@ KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, con
     code.define("PORT_NVIDIA", goal.device.kind == device_kind::nvidia ? 1 : 0);
     if (code.needs_fp64 && !goal.device.has_fp64) goal.lacks("double precision (cl_khr_fp64). Use float");
 
-    std::string options = "-cl-std=CL1.2 -w";  // some drivers would print warnings to the user's terminal
+    std::string options = join(
+        {"-cl-std=", code.standard, code.options, " -w"});  // some drivers would print warnings to the user's terminal
     if (goal.device.needs_plain_code) options += " -cl-opt-disable";
     if (code.wants_exact_division && goal.device.has_exact_division)
         options += " -cl-fp32-correctly-rounded-divide-sqrt";

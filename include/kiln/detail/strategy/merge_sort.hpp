@@ -17,6 +17,21 @@ namespace kiln::detail {
 /// Larger elements are sorted through their indices.
 inline constexpr std::size_t max_merge_item_bytes = 32;
 
+/// The shape for kernels/merge/tile.cl, leaving each work-item `other_bytes` of local memory. The wish is for 4-byte
+/// items.
+inline tile_shape fit_merge_tile(const target& goal, tile_shape wish, std::size_t item_bytes, std::size_t other_bytes) {
+    tile_shape shape{goal.group_size(wish.group_size),
+                     wish.items_per_thread * 4 / std::max<std::size_t>(item_bytes, 4) | 1};
+    const auto fits = [&] {
+        return (shape.size() + shape.items_per_thread + 1) * item_bytes + (4 + other_bytes) * shape.group_size + 32 <=
+               goal.device.local_bytes;
+    };
+    while (!fits() && shape.items_per_thread > 1) shape.items_per_thread -= 2;
+    while (!fits() && shape.group_size > 1) shape.group_size /= 2;
+    if (shape.group_size < 2) goal.lacks("work-groups of more than one, which sorting on a GPU needs");
+    return shape;
+}
+
 struct merge_sort_recipe {
     static constexpr const char* name = "sort_merge";
 
@@ -38,17 +53,7 @@ struct merge_sort_recipe {
     }
 
     tile_shape gpu_shape(const target& goal) const {
-        const tile_shape wish = goal.tuned.merge_tile;
-        tile_shape shape{goal.group_size(wish.group_size),
-                         wish.items_per_thread * 4 / std::max<std::size_t>(item_bytes, 4) | 1};
-        const auto fits = [&] {  // tile_storage in kernels/merge/gpu.cl
-            return (shape.size() + shape.items_per_thread + 1) * item_bytes + 4 * shape.group_size + 16 <=
-                   goal.device.local_bytes;
-        };
-        while (!fits() && shape.items_per_thread > 1) shape.items_per_thread -= 2;
-        while (!fits() && shape.group_size > 1) shape.group_size /= 2;
-        if (shape.group_size < 2) goal.lacks("work-groups of more than one, which sorting on a GPU needs");
-        return shape;
+        return fit_merge_tile(goal, goal.tuned.merge_tile, item_bytes, 0);
     }
 };
 

@@ -24,6 +24,14 @@ struct sort_job {
 using key_function = std::function<symbol(symbol)>;
 using compare_function = std::function<symbol(symbol, symbol)>;
 
+/// Compares two results of a key_function.
+KILN_DETAIL_COLD inline symbol ordered_key_less(symbol a, symbol b, std::size_t key_bytes) {
+    expr<bool> is_less = literal<bool>(0);
+    for (std::size_t done = 0; done < key_bytes; done += 8)
+        is_less = formula<bool>("$0 < $1 || ($0 == $1 && $2)", index_expr(a.at(done)), index_expr(b.at(done)), is_less);
+    return symbol_of(is_less);
+}
+
 /// Sorts `items` by keys that are worked out once, into scratch. A key of more than 8 bytes takes a stable sort for
 /// each 8, from the least significant.
 inline void sort_by_computed_keys(call& run, const device_memory& items, std::size_t count, std::size_t key_bytes,
@@ -65,16 +73,20 @@ inline void sort_ranges_by_key(call& run, const sort_job& job, std::size_t key_b
     }
 }
 
+/// What the merge sorts take: from two items, which stand for elements, to a byte.
+inline trace trace_comparator(std::size_t item_bytes, const compare_function& less, const key_function& element_of) {
+    return trace([&](trace& record) {
+        const symbol a = record.parameter(raw_type(item_bytes));
+        const symbol b = record.parameter(raw_type(item_bytes));
+        const symbol first = element_of(a);
+        record.returns(less(first, element_of(b)), raw_type(1));
+    });
+}
+
 inline void sort_ranges_by_comparison(call& run, const sort_job& job, const compare_function& less) {
     if (job.count < 2) return;
     const auto sort = [&](const device_memory& items, const key_function& element_of) {
-        const trace comparator([&](trace& record) {
-            const symbol a = record.parameter(raw_type(items.element_bytes));
-            const symbol b = record.parameter(raw_type(items.element_bytes));
-            const symbol first = element_of(a);
-            record.returns(less(first, element_of(b)), raw_type(1));
-        });
-        merge_sort(run, comparator, items, job.count);
+        merge_sort(run, trace_comparator(items.element_bytes, less, element_of), items, job.count);
     };
     const any_range records = side_by_side(job.keys, job.values);
     if (records.bytes <= max_merge_item_bytes) {

@@ -25,6 +25,10 @@ struct tuning {
     tile_shape reverse_tile{128, 2};  // in 16-byte packs
 
     tile_shape sort_single_tile{256, 16};
+    std::size_t sort_merged_tiles = 8;  // the number aimed for
+    std::size_t sort_most_merged_tiles = 8;
+    std::size_t sort_ranks_hastily = 0;
+    std::size_t sort_keys_registers = 0, sort_pairs_registers = 0;
     tile_shape sort_keys{256, 24};
     tile_shape sort_pairs{256, 24};
     std::size_t sort_stripes_per_unit = 12;
@@ -36,6 +40,8 @@ struct tuning {
     std::size_t cpu_sort_max_bucket_bits = 10;
 
     tile_shape merge_tile{256, 17};  // for 4-byte items; larger ones get fewer
+    tile_shape segment_tile{256, 17};
+    std::size_t segment_groups_per_unit = 16;
     std::size_t cpu_merge_least_chunk = std::size_t{1} << 12;
 
     std::size_t miniball_group_size = 64;
@@ -48,7 +54,13 @@ inline tuning tuning_for(const profile& device) {
         case device_kind::gpu:
             break;
         case device_kind::nvidia:
-            result.sort_keys = result.sort_pairs = {256, 30};
+            result.sort_keys = result.sort_pairs = {256, 38};
+            result.sort_ranks_hastily = 1;
+            result.sort_merged_tiles = 8;
+            result.sort_most_merged_tiles = 24;
+            result.sort_single_tile = {256, 24};
+            result.sort_keys_registers = 64;
+            result.sort_pairs_registers = 128;
             break;
         case device_kind::cpu:
             result.pack_tile = {1, 4096};

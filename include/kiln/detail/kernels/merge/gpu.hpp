@@ -2,24 +2,16 @@
 #pragma once
 
 #include <kiln/detail/codegen/kernel_file.hpp>
-#include <kiln/detail/kernels/merge/path.hpp>
+#include <kiln/detail/kernels/merge/tile.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file merge_gpu{"merge/gpu.cl", {&merge_path}, R"opencl(// Stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the sorted runs: one
+inline constexpr kernel_file merge_gpu{"merge/gpu.cl", {&merge_tile}, R"opencl(// Stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the sorted runs: one
 // launch finds where the output's tiles cut the runs, and the next merges each tile in local memory.
 //
-// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts, and what merge/path.cl asks for.
+// Prelude: what merge/tile.cl asks for.
 // `cuts` has an index for each tile, and then a flag: whether some cuts have not fitted together.
-// includes merge/path.cl
-
-#define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
-
-typedef struct {
-    item_t items[TILE_SIZE + ITEMS_PER_THREAD + 1];  // a merge reads, and does not use, a few items past its end
-    uint cuts[GROUP_SIZE];
-    uint is_broken;
-} tile_storage;
+// includes merge/tile.cl
 
 // A tile's input: `a_size` items at `a`, then those at `b`.
 typedef struct {
@@ -32,44 +24,12 @@ INLINE item_t input_item(tile_input input, uint place) {
 }
 
 INLINE void load_tile(local tile_storage* storage, tile_input input) {
-    if (local_id() == 0) storage->is_broken = 0;
     item_t fetched[ITEMS_PER_THREAD];
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
         fetched[i] = input_item(input, min(i * GROUP_SIZE + local_id(), input.size - 1));
     }
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->items[i * GROUP_SIZE + local_id()] = fetched[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-INLINE void stage_own(local tile_storage* storage, const item_t* own) {
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->items[local_id() * ITEMS_PER_THREAD + i] = own[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-// Merges the staged runs [first, middle) and [middle, end), of which each work-item makes its own stretch.
-INLINE void merge_staged(local tile_storage* storage, CAPTURES(less) less, uint first, uint middle, uint end) {
-    const uint start = min(local_id() * ITEMS_PER_THREAD, end);
-    uint a = first + local_merge_path(less, storage->items + first, middle - first, end - middle, start - first);
-    uint b = middle + start - a;
-    storage->cuts[local_id()] = a;
-
-    item_t own[ITEMS_PER_THREAD], x = storage->items[a], y = storage->items[b];
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        const bool takes_b = b < end && (a >= middle || kiln_less(less, y, x));
-        own[i] = takes_b ? y : x;
-        a += !takes_b;
-        b += takes_b;
-        const item_t next = storage->items[takes_b ? b : a];
-        x = takes_b ? x : next;
-        y = takes_b ? next : y;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (start + ITEMS_PER_THREAD < end && storage->cuts[local_id() + 1] != a) atomic_or(&storage->is_broken, 1);
-    stage_own(storage, own);
+    stage_fetched(storage, fetched);
 }
 
 INLINE void store_tile(local const tile_storage* storage, tile_input input, global item_t* output) {
@@ -92,21 +52,10 @@ KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t inp
     local tile_storage storage;
     if (global_id() == GROUP_SIZE) cuts[group_count()] = 0;
     const index_t first = group_id() * TILE_SIZE;
-    const uint size = (uint)min((index_t)TILE_SIZE, count - first), start = local_id() * ITEMS_PER_THREAD;
+    const uint size = (uint)min((index_t)TILE_SIZE, count - first);
     const tile_input tile = {input + input_offset + first, input + input_offset + first, 0, size};
     load_tile(&storage, tile);
-
-    item_t own[ITEMS_PER_THREAD];
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) own[i] = storage.items[start + i];
-    SORT_PRIVATE(less, own, size - min(start, size), ITEMS_PER_THREAD)
-    stage_own(&storage, own);
-
-    for (uint run_threads = 1; run_threads * ITEMS_PER_THREAD < size; run_threads *= 2) {
-        const uint run = run_threads * ITEMS_PER_THREAD,
-                   pair = (local_id() & ~(2 * run_threads - 1)) * ITEMS_PER_THREAD;
-        merge_staged(&storage, less, min(pair, size), min(pair + run, size), min(pair + 2 * run, size));
-    }
+    sort_staged(&storage, less, 0, size, size);
     barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read the tile before any writes it
     store_tile(&storage, tile, output + output_offset + first);
 }

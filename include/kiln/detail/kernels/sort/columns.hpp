@@ -3,17 +3,17 @@
 
 #include <kiln/detail/codegen/kernel_file.hpp>
 #include <kiln/detail/kernels/function/captures.hpp>
-#include <kiln/detail/kernels/port/compiler.hpp>
+#include <kiln/detail/kernels/port/bytes.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file sort_columns{"sort/columns.cl", {&function_captures, &port_compiler}, R"opencl(// The arrays that a radix sort moves, and the digits of a key.
+inline constexpr kernel_file sort_columns{"sort/columns.cl", {&function_captures, &port_bytes}, R"opencl(// The arrays that a radix sort moves, and the digits of a key.
 //
 // Prelude: sort_key_t; bits_t, unsigned; the function `key`, which captures nothing and returns the bits_t whose low
 // KEY_DIGITS bytes order the keys; value_word_t and VALUE_WORDS, the opaque value that follows each key (0 words for
 // none).
 // includes function/captures.cl
-// includes port/compiler.cl
+// includes port/bytes.cl
 
 typedef struct {
     global sort_key_t* keys;
@@ -32,8 +32,31 @@ INLINE bits_t ordered_bits(sort_key_t element) {
     return kiln_key(nothing, element);
 }
 
-INLINE uint byte_of(bits_t bits, uint pass) { return (uint)(bits >> 8 * pass) & 255; }
-INLINE uint digit_of(sort_key_t key, uint pass) { return byte_of(ordered_bits(key), pass); }
+INLINE uint byte_of(bits_t bits, uint pass) {
+    return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);
+}
+
+// A bit for each digit of `bits` that is not zero.
+INLINE uint nonzero_digits(bits_t bits) {
+    uint digits = 0;
+    UNROLL
+    for (uint pass = 0; pass < KEY_DIGITS; ++pass) digits |= (uint)(byte_of(bits, pass) != 0) << pass;
+    return digits;
+}
+
+// What a sort's kernels start their parameters with. BIND_JOB gathers them into `job`.
+typedef struct {
+    CAPTURES(key) key;
+    columns data, spare;
+    index_t count;
+} sort_job;
+
+#define JOB_PARAMETERS PARAMETERS(key), COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), index_t count
+#define BIND_JOB         \
+    BIND(key);           \
+    BIND_COLUMNS(data);  \
+    BIND_COLUMNS(spare); \
+    const sort_job job = {key, data, spare, count}
 )opencl"};
 
 }  // namespace kiln::detail::kernels

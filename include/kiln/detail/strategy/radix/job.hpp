@@ -1,4 +1,4 @@
-// What all the radix sorts share: the types, the arrays, and the way back and forth between data and scratch.
+// What all the radix sorts share: the types and the arrays.
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
@@ -18,16 +18,26 @@ inline constexpr std::size_t max_radix_key_bytes = 16;
 /// The size of the unsigned type that holds this many digits.
 constexpr std::size_t bits_bytes(std::size_t digits) { return digits > 4 ? 8 : digits > 2 ? 4 : digits; }
 
+/// What equal keys say about their elements.
+enum class key_kind {
+    derived,   // nothing
+    integer,   // they are the same bits
+    floating,  // they are the same bits, or zeros, or NaNs
+};
+
 struct radix_key {
     std::size_t bytes, digits;
-    trace bits;  // from an element's raw bytes to an unsigned number of `digits` bytes, with nothing captured
+    trace bits;  // from an element's raw bytes to an unsigned number of `digits` bytes. It may capture only numbers.
+    key_kind kind;
+    std::size_t used_digits;  // any above these are zero
 };
 
 template <class Key>
-radix_key trace_key(std::size_t bytes, std::size_t digits, const Key& key) {
-    return {bytes, digits, trace([&](trace& record) {
-                record.returns(key(record.parameter(raw_type(bytes))), raw_type(bits_bytes(digits)));
-            })};
+radix_key trace_key(std::size_t bytes, std::size_t digits, const Key& key, key_kind kind = key_kind::derived) {
+    const auto body = [&](trace& record) {
+        record.returns(key(record.parameter(raw_type(bytes))), raw_type(bits_bytes(digits)));
+    };
+    return {bytes, digits, trace(body), kind, digits};
 }
 
 /// What decides the source of a radix sort. The recipe of each derives from it.
@@ -38,7 +48,7 @@ struct radix_format {
     std::size_t value_words() const { return word_count(value_bytes); }
     std::size_t value_word_bytes() const { return value_bytes == 0 ? 0 : word_bytes(value_bytes); }
 
-    std::size_t variant() const { return value_bytes * 16 + key.digits; }
+    std::size_t variant() const { return (value_bytes * 4 + static_cast<std::size_t>(key.kind)) * 16 + key.digits; }
     graph_list graphs() const { return {&key.bits}; }
 
     /// What kernels/sort/columns.cl asks for.
@@ -62,6 +72,20 @@ struct columns {
     }
 };
 
+/// JOB_PARAMETERS in kernels/sort/columns.cl.
+struct job_arguments {
+    const trace& key;
+    columns data, spare;
+    std::size_t count;
+
+    KILN_DETAIL_SHARED void for_each_argument(argument_setter& set) const {
+        set(key);
+        set(data);
+        set(spare);
+        set(index{count});
+    }
+};
+
 struct radix_job {
     radix_format format;
     columns data;
@@ -80,19 +104,10 @@ struct radix_job {
         return copy;
     }
 
-    /// Calls pass(from, to, number) for each digit, from the lowest, and leaves the result in the data. The first pass
-    /// writes only scratch, so a driver that finds out then that it has no memory has done no harm.
-    template <class Pass>
-    void for_each_digit(call& run, const columns& copy, Pass pass) const {
-        for (cl_uint number = 0; number < format.key.digits; ++number) {
-            const bool outward = number % 2 == 0;
-            pass(outward ? data : copy, outward ? copy : data, number);
-        }
-        if (format.key.digits % 2 != 0) {
-            run.copy(copy.keys, data.keys.in_parts(format.key.bytes), count * format.key.bytes);
-            run.copy(copy.values, data.values.in_parts(format.value_bytes), count * format.value_bytes);
-        }
-    }
+    job_arguments with_spare(const columns& spare) const { return {format.key.bits, data, spare, count}; }
+
+    /// The launches that kernels/sort/pass.cl plans for.
+    std::size_t pass_count() const { return format.key.used_digits + format.key.used_digits % 2; }
 };
 
 }  // namespace kiln::detail

@@ -17,9 +17,8 @@ struct one_sweep_recipe : radix_format {
     static constexpr const char* name = "sort_one_sweep";
 
     tile_shape describe(source& code, const target& goal) const {
-        describe_columns(code);
         code.include(kernels::sort_one_sweep);
-        return fit_pass_tile(goal, *this);
+        return describe_pass_tile(code, goal, *this);
     }
 };
 
@@ -29,15 +28,13 @@ inline void sort_one_sweep(call& run, const radix_job& job) {
     const std::size_t tiles = divide_up(job.count, built.shape.size());
     const std::size_t state_words = (job.format.key.digits + 1 + tiles) * radix;  // a sweep_header, then the states
     const std::size_t groups = std::min(tiles, run.device().compute_units * run.tuned().sort_histogram_groups_per_unit);
-    const columns copy = job.borrow_copy(run);
+    const job_arguments arguments = job.with_spare(job.borrow_copy(run));
     cl_mem state = run.scratch(state_words * built.index_bytes);
 
     run.launch(built, "clear", groups, state, index{state_words});
-    run.launch(built, "histogram", groups, job.data, index{job.count}, state);
-    run.launch(built, "find_starts", job.format.key.digits, state);
-    job.for_each_digit(run, copy, [&](const columns& from, const columns& to, cl_uint pass) {
-        run.launch(built, "sweep", tiles, from, to, index{job.count}, pass, state);
-    });
+    run.launch(built, "histogram", groups, arguments, state);
+    for (cl_uint digit = 0; digit < job.pass_count(); ++digit)
+        run.launch(built, "sweep", tiles, arguments, digit, state);
 }
 
 }  // namespace kiln::detail

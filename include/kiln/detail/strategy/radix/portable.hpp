@@ -17,9 +17,8 @@ struct portable_radix_recipe : radix_format {
     static constexpr const char* name = "sort_portable";
 
     tile_shape describe(source& code, const target& goal) const {
-        describe_columns(code);
         code.include(kernels::sort_portable);
-        return fit_pass_tile(goal, *this);
+        return describe_pass_tile(code, goal, *this);
     }
 };
 
@@ -31,14 +30,17 @@ inline void sort_portable(call& run, const radix_job& job) {
         (std::size_t{1} << 31) / built.shape.size();  // its digits are counted in 32 bits
     const std::size_t stripe_tiles = std::min(divide_up(tiles, most_stripes), longest_stripe);
     const std::size_t stripes = divide_up(tiles, stripe_tiles);
-    const columns copy = job.borrow_copy(run);
-    cl_mem table = run.scratch(radix * (stripes + 1) * built.index_bytes);
+    const job_arguments arguments = job.with_spare(job.borrow_copy(run));
+    const std::size_t rows = radix + job.format.key.digits;
+    cl_mem table = run.scratch(rows * (stripes + 1) * built.index_bytes);
 
-    job.for_each_digit(run, copy, [&](const columns& from, const columns& to, cl_uint pass) {
-        run.launch(built, "count_digits", stripes, from, index{job.count}, index{stripe_tiles}, pass, table);
-        run.launch(built, "sum_rows", radix, table, static_cast<cl_uint>(stripes));
-        run.launch(built, "move_keys", stripes, from, to, index{job.count}, index{stripe_tiles}, pass, table);
-    });
+    for (cl_uint digit = 0; digit < job.pass_count(); ++digit) {
+        if (digit < job.format.key.used_digits) {
+            run.launch(built, "count_digits", stripes, arguments, index{stripe_tiles}, digit, table);
+            run.launch(built, "sum_rows", digit == 0 ? rows : radix, table, static_cast<cl_uint>(stripes));
+        }
+        run.launch(built, "move_keys", stripes, arguments, index{stripe_tiles}, digit, table);
+    }
 }
 
 }  // namespace kiln::detail

@@ -1,0 +1,38 @@
+// Generated from kernels/port/bytes.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/port/compiler.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file port_bytes{"port/bytes.cl", {&port_compiler}, R"opencl(// A byte of a word, by a number known only at run time.
+// includes port/compiler.cl
+
+#if PORT_NVIDIA
+
+// Each hex digit of the selector picks one of the eight bytes of `high` and `low`.
+INLINE uint permute_bytes(uint low, uint high, uint selector) {
+    uint result;
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector));
+    return result;
+}
+
+INLINE uint byte_of_int(uint word, uint number) { return permute_bytes(word, 0, 0x4440 + number); }
+#ifdef SH64
+INLINE uint byte_of_long(ulong word, uint number) { return (uint)(word >> 8 * number) & 255; }
+#else
+INLINE uint byte_of_long(ulong word, uint number) {
+    return permute_bytes((uint)word, (uint)(word >> 32), number) & 255;
+}
+#endif
+
+#else
+
+INLINE uint byte_of_int(uint word, uint number) { return word >> 8 * number & 255; }
+INLINE uint byte_of_long(ulong word, uint number) { return (uint)(word >> 8 * number) & 255; }
+
+#endif
+)opencl"};
+
+}  // namespace kiln::detail::kernels

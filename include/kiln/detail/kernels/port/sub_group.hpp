@@ -1,0 +1,101 @@
+// Generated from kernels/port/sub_group.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/port/compiler.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_compiler}, R"opencl(// Each vendor's way to let the lanes of a sub-group (a warp, a wave) work together. All lanes must take part.
+//
+//     sub_group_sync()                 orders their accesses to local memory
+//     sub_group_vote(condition)        the lanes in which it holds
+//     sub_group_match(value, bit)      the lanes in which `value & bit` is as in this one
+//     sub_group_read(value, lane)      that lane's value
+//
+// Prelude: TEAM_SIZE, their number, from 8 to 64; SUB_GROUPS, one of the names in port/compiler.cl.
+// includes port/compiler.cl
+
+#if TEAM_SIZE > 32
+typedef ulong lane_mask;
+#else
+typedef uint lane_mask;
+#endif
+
+#define ALL_LANES (~(lane_mask)0 >> (8 * sizeof(lane_mask) - TEAM_SIZE))
+
+#if SUB_GROUPS == PTX_WARPS
+
+INLINE void sub_group_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+// In one piece, since the compiler would select where a predicated `not` does.
+INLINE lane_mask sub_group_match(uint value, uint bit) {
+    uint lanes;
+    __asm__ volatile(
+        "{ .reg .pred set; .reg .b32 masked; and.b32 masked, %1, %2; setp.ne.u32 set, masked, 0;"
+        "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
+        : "=r"(lanes)
+        : "r"(value), "r"(bit));
+    return lanes;
+}
+
+INLINE uint sub_group_read(uint value, uint lane) {
+    uint result;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
+    return result;
+}
+
+#elif SUB_GROUPS == AMD_WAVES
+
+// A wave may be twice as wide as the device reports. Its halves then count as two sub-groups.
+INLINE uint first_wave_lane(void) {
+    return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0)) / TEAM_SIZE * TEAM_SIZE;
+}
+
+INLINE void sub_group_sync(void) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+INLINE lane_mask sub_group_vote(bool condition) {
+    enum { NOT_EQUAL = 33 };  // LLVM's number for the comparison
+    return (lane_mask)(__builtin_amdgcn_uicmp(condition, 0, NOT_EQUAL) >> first_wave_lane());
+}
+
+INLINE uint sub_group_read(uint value, uint lane) {
+    return (uint)__builtin_amdgcn_ds_bpermute((int)(4 * (first_wave_lane() + lane)), (int)value);
+}
+
+#elif SUB_GROUPS == KHRONOS_SUB_GROUPS
+
+INLINE void sub_group_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
+
+INLINE lane_mask sub_group_vote(bool condition) {
+    const uint4 lanes = sub_group_ballot(condition);
+    return (lane_mask)upsample(lanes.y, lanes.x);
+}
+
+INLINE uint sub_group_read(uint value, uint lane) { return sub_group_shuffle(value, lane); }
+
+#elif SUB_GROUPS == INTEL_SUB_GROUPS
+
+INLINE void sub_group_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
+
+INLINE lane_mask sub_group_vote(bool condition) {
+    return sub_group_reduce_add((lane_mask)condition << get_sub_group_local_id());
+}
+
+INLINE uint sub_group_read(uint value, uint lane) { return intel_sub_group_shuffle(value, lane); }
+
+#endif
+
+#if SUB_GROUPS != NO_SUB_GROUPS && SUB_GROUPS != PTX_WARPS
+INLINE lane_mask sub_group_match(uint value, uint bit) {
+    const bool is_set = (value & bit) != 0;
+    return sub_group_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
+}
+#endif
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,59 @@
+// Generated from kernels/segmented/cpu.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/merge/chunk.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file segmented_cpu{"segmented/cpu.cl", {&merge_chunk}, R"opencl(// Stable sort of many segments on a CPU device, where a work-group is one work-item on one core. Each takes the
+// segments that start in its share of the items.
+//
+// Prelude: the function `offsets`, from an index to a ulong, and what merge/chunk.cl asks for.
+// includes merge/chunk.cl
+
+INLINE index_t share_start(index_t share, index_t count) {
+    return share == group_count() ? count : count / group_count() * share;
+}
+
+KERNEL void check_offsets(PARAMETERS(offsets), index_t segments, index_t count, global uint* faults) {
+    BIND(offsets);
+    uint is_faulty = 0;
+    for (index_t i = share_start(group_id(), segments); i < share_start(group_id() + 1, segments); ++i) {
+        is_faulty |= kiln_offsets(offsets, i) > kiln_offsets(offsets, i + 1) || kiln_offsets(offsets, i + 1) > count;
+    }
+    faults[group_id()] = is_faulty;
+}
+
+INLINE index_t first_segment_from(CAPTURES(offsets) offsets, index_t segments, index_t item) {
+    index_t low = 0, high = segments;
+    while (low < high) {
+        const index_t middle = low + (high - low) / 2;
+        if (kiln_offsets(offsets, middle) < item)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+KERNEL void sort_segments(PARAMETERS(less), PARAMETERS(offsets), index_t segments, global item_t* data,
+                          index_t data_offset, global item_t* spare, index_t count, global const uint* faults) {
+    BIND(less);
+    BIND(offsets);
+    for (index_t share = 0; share < group_count(); ++share) {
+        if (faults[share]) return;
+    }
+    const index_t own_first = share_start(group_id(), count), own_end = share_start(group_id() + 1, count);
+    const index_t begin = first_segment_from(offsets, segments, own_first),
+                  end = first_segment_from(offsets, segments, own_end);
+    // All of them use the spare where the first does, which keeps it in cache.
+    global item_t* own_spare = spare + kiln_offsets(offsets, begin);
+    for (index_t segment = begin; segment < end; ++segment) {
+        const size_t first = kiln_offsets(offsets, segment), size = kiln_offsets(offsets, segment + 1) - first;
+        if (size > 1) sort_chunk(less, data + data_offset + first, data + data_offset + first, own_spare, size);
+    }
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels
