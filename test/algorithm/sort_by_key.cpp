@@ -55,11 +55,41 @@ BOOST_AUTO_TEST_CASE(longer_values_around_every_threshold, *boost::unit_test::la
 
 using value_types = std::tuple<char, color, slot_id, double, blob<3>, blob<16>, blob<200>>;
 BOOST_AUTO_TEST_CASE_TEMPLATE(any_trivially_copyable_value, Value, value_types) {
-    for (const std::size_t size : {20U, 1500U, 50001U}) check_pairs<float, Value>(size);
+    for (const std::size_t size : {20U, 1500U, 70001U}) check_pairs<float, Value>(size);
 }
 
 BOOST_AUTO_TEST_CASE(descending_is_stable_too) {
     for (const std::size_t size : {20U, 1500U, 400001U}) check_pairs<double, int>(size, std::greater<>{});
+}
+
+BOOST_AUTO_TEST_CASE(skewed_keys_past_every_cpu_threshold) {
+    const private_context own;
+    kiln::detail::device_state& state = state_of(own.queue);
+    if (state.facts.kind != kiln::detail::device_kind::cpu) return;
+    state.facts.compute_units = 3;
+    state.tuned.cpu_sort_max_bucket_bits = 7;
+    state.tuned.cpu_sort_bucket_bytes = 64;
+    state.tuned.cpu_sort_cached_bytes = 1024;
+    state.tuned.cpu_sort_rounds_items = 0;
+
+    const auto check_mapped = [&](std::size_t count, auto map) {
+        std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(count);
+        std::transform(keys.begin(), keys.end(), keys.begin(), map);
+        const std::vector<std::uint16_t> values = random_bits<std::uint16_t>(count, 4);
+        const guarded<std::uint32_t> device_keys(keys, 1, own.queue);
+        const guarded<std::uint16_t> device_values(values, 5, own.queue);
+        kiln::stable_sort_by_key(device_keys.begin(), device_keys.end(), device_values.begin(), own.queue);
+        const std::vector<std::size_t> expected = stable_order(keys);
+        BOOST_TEST(device_keys.holds(permuted(keys, expected)));
+        BOOST_TEST(device_values.holds(permuted(values, expected)));
+    };
+    const std::size_t count = is_emulated() ? 701 : 70001;
+    check_mapped(3 * count, [](std::uint32_t key) { return key & 0xfff0000fU; });  // spread, so it is staged
+    check_mapped(count, [](std::uint32_t key) { return key >> key % 32; });        // crowded in every round
+    check_mapped(count, [](std::uint32_t key) { return key % 3 << 30; });          // crowded and equal, in the scratch
+    check_mapped(count, [](std::uint32_t key) { return key & 0x80010000U; });      // the same in the data
+    check_mapped(count, [](std::uint32_t key) { return key & 0x80000003U; });      // finished by the second round
+    check_mapped(count, [](std::uint32_t key) { return key & 0x80402010U; });
 }
 
 BOOST_AUTO_TEST_CASE(both_zeros_are_one_key) {

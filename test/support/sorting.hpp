@@ -54,8 +54,7 @@ std::vector<std::size_t> sort_thresholds() {
     const detail::target goal = target_of(queue());
     if (goal.device.kind == detail::device_kind::cpu) {
         if (is_emulated()) return {32, goal.tuned.cpu_sort_alone_items};
-        const std::size_t cached = goal.tuned.cpu_sort_cached_bytes / (sizeof(Key) + ValueBytes);
-        return {32, 64, 256, 1024, goal.tuned.cpu_sort_alone_items, cached};
+        return {32, 64, 256, 1024, goal.tuned.cpu_sort_alone_items};
     }
     const detail::tile_shape single = detail::single_tile_recipe{format}.shape(goal);
     const std::size_t tile = detail::fit_pass_tile(goal, format).size();

@@ -30,9 +30,10 @@ struct tuning {
     std::size_t sort_stripes_per_unit = 12;
     std::size_t sort_histogram_groups_per_unit = 6;
 
-    std::size_t cpu_sort_alone_items = std::size_t{1} << 15;    // up to here one thread sorts it all
+    std::size_t cpu_sort_alone_items = std::size_t{1} << 16;    // up to here one thread sorts it all
     std::size_t cpu_sort_bucket_bytes = std::size_t{64} << 10;  // the size aimed for
-    std::size_t cpu_sort_cached_bytes = std::size_t{1} << 20;   // a larger bucket is split again
+    std::size_t cpu_sort_cached_bytes = std::size_t{4} << 20;   // a larger bucket is split again
+    std::size_t cpu_sort_rounds_items = std::size_t{1} << 18;
     std::size_t cpu_sort_max_bucket_bits = 10;
 
     tile_shape merge_tile{256, 17};  // for 4-byte items; larger ones get fewer
