@@ -51,6 +51,10 @@ add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order/*_threshold SETUP cpu OCLG
 
 add_subdirectory(compile_fail)
 
+target_sources(kiln_test PRIVATE tuning/file.cpp)
+set_property(SOURCE tuning/file.cpp PROPERTY COMPILE_DEFINITIONS "KILN_TEST_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+add_suite(tuning_file tuning_file)
+
 foreach(program exit_while_sorting write_sources)
     add_executable(${program} programs/${program}.cpp)
     target_link_libraries(${program} PRIVATE kiln_develop)

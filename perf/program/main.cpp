@@ -5,6 +5,7 @@
 #include "problems/problems.hpp"
 #include "program/json.hpp"
 #include "program/options.hpp"
+#include "program/tuning_table.hpp"
 
 #include <kiln/default_queue.hpp>
 
@@ -113,6 +114,7 @@ void measure_size(const options& given, std::size_t size, const std::vector<cont
 }
 
 void sweep(const options& given) {
+    if (given.algorithm == "tuning") return print("tuning", describe_tuning(choose_device(given.device)));
     const std::vector<peer> peers = all_peers();
     const std::vector<contender> contenders = choose_contenders(given, peers);
     const compute::device device = choose_device(given.device);

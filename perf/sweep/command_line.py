@@ -35,12 +35,24 @@ _MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "on
 
 _DATA_FLAGS = ("distribution", "segments")
 
+_TUNING_FLAGS = ("tune", "algorithm", "sizes", "trials", "device", "binary")
+
 _EPILOG = """examples:
   ./perf.py reverse
   ./perf.py sort --sizes 2^16..2^28 --only kiln,cub --json sort.json
   ./perf.py --load sort.json --plot sort.png
+  ./perf.py --tune
 
 exit status: 1 if Kiln was wrong or failed, or the sweep ended early; 2 for any other error"""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    algorithm: str | None  # None for all
+    sizes: list[int]  # empty for each benchmark's own
+    trials: int
+    device: str
+    binary: Path | None
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,13 @@ def _make_parser() -> argparse.ArgumentParser:
     flag("--json", type=Path, metavar="FILE", help="save every trial, for --load")
     flag("--plot", type=Path, metavar="FILE", help="save a log-log plot as .png, .svg or .pdf (needs matplotlib)")
     flag("--load", type=Path, metavar="FILE", help="read what --json saved, instead of measuring")
+
+    parser.add_argument_group("tuning").add_argument(
+        "--tune",
+        action="store_true",
+        help="search Kiln's constants on the device, for one algorithm or for all, and save the gains in the tuning "
+        "file. It takes up to about four minutes; small --sizes make it quick",
+    )
     return parser
 
 
@@ -130,11 +149,22 @@ def _make_request(flags: argparse.Namespace) -> Request:
     )
 
 
-def parse(arguments: list[str]) -> Command:
+def _make_tuning(flags: argparse.Namespace) -> Tuning:
+    for name, value in vars(flags).items():
+        if value is not None and name not in _TUNING_FLAGS:
+            raise SweepError(f"--{name} does not go with --tune")
+    sizes = parse_sizes(",".join(flags.sizes)) if flags.sizes else []
+    trials = _count("--trials", flags.trials, default=5, least=1)
+    return Tuning(flags.algorithm, sizes, trials, flags.device or "", flags.binary)
+
+
+def parse(arguments: list[str]) -> Command | Tuning:
     parser = _make_parser()
     flags = parser.parse_args(arguments)
+    if flags.tune:
+        return _make_tuning(flags)
     if (flags.algorithm is None) == (flags.load is None):
-        parser.error(f"give either an algorithm ({', '.join(ALGORITHMS)}) or --load")
+        parser.error(f"give either an algorithm ({', '.join(ALGORITHMS)}), --load or --tune")
     for name in (*_MEASURING_FLAGS, *_DATA_FLAGS):
         if flags.load is not None and getattr(flags, name) is not None:
             parser.error(f"--{name} does not go with --load, which measures nothing")

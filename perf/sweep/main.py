@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from sweep import build, command_line, csv_file, json_file, plot, report, run
+from sweep import build, command_line, csv_file, json_file, plot, report, run, tune
 from sweep.errors import SweepError
 from sweep.results import Results
 from sweep.text import printable
@@ -73,7 +73,10 @@ def main(arguments: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a device's name need not fit the terminal's encoding
     try:
-        return _execute(command_line.parse(arguments))
+        command = command_line.parse(arguments)
+        if isinstance(command, command_line.Tuning):
+            return tune.tune(command.binary or build.build(), command)
+        return _execute(command)
     except SweepError as error:
         _complain(str(error))
         return 2

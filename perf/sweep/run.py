@@ -3,8 +3,8 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sweep.errors import SweepError
@@ -22,11 +22,11 @@ class Request:
     sizes: list[int]
     trials: int
     device: str
-    offset: int
-    points: int
-    only: list[str]
-    skip: list[str]
-    data: dict[str, str]  # the distribution and the segments, where they are given
+    offset: int = 0
+    points: int = 6
+    only: list[str] = field(default_factory=list)
+    skip: list[str] = field(default_factory=list)
+    data: dict[str, str] = field(default_factory=dict)  # the distribution and the segments, where they are given
 
     def words(self) -> list[str]:
         return [
@@ -101,3 +101,18 @@ def measure(binary: Path, request: Request) -> Results:
     if transcript.setting is None:
         raise SweepError(f"nothing was measured: {interruption or f'{binary} is not kiln_perf'}")
     return Results(transcript.setting, transcript.measurements, interruption)
+
+
+def measure_quietly(
+    binary: Path, request: Request, environment: Mapping[str, str], seconds: float
+) -> list[Measurement]:
+    """For a request with one contender. Gives a measurement for each size, or raises SweepError."""
+    command = [str(binary.absolute()), *request.words()]
+    try:
+        done = subprocess.run(command, env=environment, capture_output=True, timeout=seconds, check=False)
+    except subprocess.TimeoutExpired as error:
+        raise SweepError(f"kiln_perf took more than {seconds} s") from error
+    lines = [line for line in done.stdout.decode(errors="replace").split("\n") if line.startswith('{"measurement":')]
+    if done.returncode != 0 or len(lines) != len(request.sizes):
+        raise SweepError(f"kiln_perf ended with status {done.returncode}. {done.stderr.decode(errors='replace')}")
+    return [decode_measurement(json.loads(line)["measurement"]) for line in lines]

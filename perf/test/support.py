@@ -13,6 +13,9 @@ from sweep.results import Measurement, Results
 
 SCRIPT = Path(__file__).resolve().parents[2] / "perf.py"
 
+BINARY = os.environ.get("KILN_PERF_BINARY", "")
+needs_binary = unittest.skipUnless(BINARY, "KILN_PERF_BINARY is not set")
+
 # Written by the first release, from made-up times. It stands for users' files, so it must never be regenerated.
 VERSION_1 = Path(__file__).resolve().with_name("version_1.json")
 
@@ -31,7 +34,7 @@ class ScriptTest(unittest.TestCase):
 
     def perf(self, *arguments: str | Path, status: int = 0, **variables: str) -> subprocess.CompletedProcess[str]:
         command = [sys.executable, "-B", str(SCRIPT), *map(str, arguments)]
-        environment = {**os.environ, **variables}
+        environment = {**os.environ, "KILN_TUNING": "off", **variables}
         done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False)
         self.assertNotIn("Traceback", done.stderr)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)

@@ -1,17 +1,12 @@
 """Tiny sweeps with the real kiln_perf, which ctest names in KILN_PERF_BINARY."""
 
-import os
-import unittest
-
-from support import ScriptTest
+from support import BINARY, ScriptTest, needs_binary
 from sweep import json_file
 from sweep.command_line import ALGORITHMS, DISTRIBUTIONS
 from sweep.results import Results
 
-BINARY = os.environ.get("KILN_PERF_BINARY", "")
 
-
-@unittest.skipUnless(BINARY, "KILN_PERF_BINARY is not set")
+@needs_binary
 class EndToEndTest(ScriptTest):
     def sweep(self, algorithm: str, *flags: str) -> Results:
         done = self.perf(algorithm, "--binary", BINARY, "--trials", "2", "--json", "out.json", *flags)

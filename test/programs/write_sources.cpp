@@ -57,6 +57,7 @@ void write_all(const std::string& folder, const char* name, device_kind kind, st
     profile device;
     device.name = name;
     device.kind = kind;
+    if (kind == device_kind::nvidia) device.vendor = "nvidia";
     device.is_cpu = kind == device_kind::cpu;
     device.local_bytes = 48 << 10;
     device.has_fp64 = true;

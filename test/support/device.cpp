@@ -10,6 +10,9 @@
 namespace support {
 namespace {
 
+// ctest does this too, for all programs.
+const scoped_variable no_tuning_file("KILN_TUNING", "off");
+
 compute::command_queue make_queue(cl_command_queue_properties properties) {
     // Boost.Compute keeps its default device in a static, whose destructor crashes Oclgrind.
     const compute::device device = is_emulated() ? compute::system::devices().at(0) : compute::system::default_device();

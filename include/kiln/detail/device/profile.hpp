@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
+#include <kiln/detail/device/make.hpp>
 #include <kiln/detail/opencl.hpp>
 
 #include <algorithm>
@@ -41,6 +42,9 @@ struct profile {
     bool compiles_at_launch = false;
     /// Oclgrind cannot run some of the LLVM intrinsics that inlining and optimising leave behind.
     bool needs_plain_code = false;
+
+    std::string vendor, architecture;   // of a GPU, if known: "nvidia" and "sm_90", say
+    bool is_taken_for_unknown = false;  // KILN_PROFILE=portable
 };
 
 /// With `portable`, any device is taken for a GPU of unknown make.
@@ -53,6 +57,7 @@ KILN_DETAIL_COLD inline profile probe(const compute::device& device, bool portab
 
     profile result;
     result.name = device.name();
+    result.is_taken_for_unknown = portable;
     result.compute_units = property(cl_uint{}, CL_DEVICE_MAX_COMPUTE_UNITS);
     result.max_group_size = std::min(property(std::size_t{}, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                                      device.get_info<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).at(0));
@@ -72,6 +77,10 @@ KILN_DETAIL_COLD inline profile probe(const compute::device& device, bool portab
     if (platform == "NVIDIA CUDA") {
         result.kind = device_kind::nvidia;
         result.groups_may_wait = true;
+    }
+    if (!result.is_cpu) {
+        result.vendor = vendor_name(property(cl_uint{}, CL_DEVICE_VENDOR_ID));
+        result.architecture = architecture_of(device);
     }
     return result;
 }

@@ -8,7 +8,7 @@
 #include <kiln/detail/runtime/exit_guard.hpp>
 #include <kiln/detail/runtime/kernel_cache.hpp>
 #include <kiln/detail/runtime/scratch_pool.hpp>
-#include <kiln/detail/tuning/tuning.hpp>
+#include <kiln/detail/tuning/file.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -23,7 +23,7 @@ struct device_state {
           device(device_handle),
           settings(read_environment()),
           facts(probe(device, settings.portable)),
-          tuned(tuning_for(facts)) {}
+          tuned(load_tuning(facts)) {}
 
     compute::context context;  // held, so that no new context can come by the same handle
     compute::device device;

@@ -64,9 +64,10 @@ void launch_reverse(call& run, reverse_variant variant, const char* kernel, std:
     const std::size_t words = word_count(bytes);
     const std::size_t largest_index = (std::max({sides.offset...}) + count) * words;
     const reverse_local_tile_recipe tiled{{bytes}};
-    if (variant == reverse_variant::automatic) variant = run.tuned().reverse;
-    const bool is_tiled = variant == reverse_variant::local_tile &&
-                          tiled.tile_elements(reverse_local_tile_recipe::shape(run.target_for(largest_index))) != 0;
+    const bool wants_tiles = variant == reverse_variant::automatic ? run.tuned().reverse_uses_local_tile != 0
+                                                                   : variant == reverse_variant::local_tile;
+    const bool is_tiled =
+        wants_tiles && tiled.tile_elements(reverse_local_tile_recipe::shape(run.target_for(largest_index))) != 0;
 
     program& built =
         is_tiled ? run.prepare(tiled, largest_index) : run.prepare(reverse_global_recipe{{bytes}}, largest_index);

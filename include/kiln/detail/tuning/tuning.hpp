@@ -1,11 +1,15 @@
-// The constants that decide speed, never results. A kind of device starts from the defaults and overrides what differs.
-// These are wishes: a strategy shrinks them to the device's limits.
+// The constants that decide speed, never results: their defaults, what differs on some devices, and what a tuning file
+// may make of them. They are wishes, which a strategy shrinks to the device's limits.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/device/profile.hpp>
-#include <kiln/reverse_variant.hpp>
+#include <kiln/detail/tuning/field.hpp>
+#include <kiln/detail/tuning/scopes.hpp>
 
+#include <array>
 #include <cstddef>
+#include <string>
 
 namespace kiln::detail {
 
@@ -21,7 +25,7 @@ struct tuning {
     std::size_t map_group_size = 256;  // kernels whose work-items do not cooperate
     tile_shape pack_tile{256, 1};      // the same, for those that move 16-byte packs
 
-    reverse_variant reverse = reverse_variant::local_tile;
+    std::size_t reverse_uses_local_tile = 1;
     tile_shape reverse_tile{128, 2};  // in 16-byte packs
 
     tile_shape sort_single_tile{256, 16};
@@ -31,9 +35,9 @@ struct tuning {
     std::size_t sort_histogram_groups_per_unit = 6;
 
     std::size_t cpu_sort_alone_items = std::size_t{1} << 16;    // up to here one thread sorts it all
+    std::size_t cpu_sort_rounds_items = std::size_t{1} << 18;   // with more for each thread, crowded buckets are shared
     std::size_t cpu_sort_bucket_bytes = std::size_t{64} << 10;  // the size aimed for
     std::size_t cpu_sort_cached_bytes = std::size_t{4} << 20;   // a larger bucket is split again
-    std::size_t cpu_sort_rounds_items = std::size_t{1} << 18;
     std::size_t cpu_sort_max_bucket_bits = 10;
 
     tile_shape merge_tile{256, 17};  // for 4-byte items; larger ones get fewer
@@ -43,20 +47,49 @@ struct tuning {
     std::size_t miniball_register_bytes = 384;  // a fixed point count up to this size stays in registers
 };
 
-inline tuning tuning_for(const profile& device) {
-    tuning result;
-    switch (device.kind) {
-        case device_kind::gpu:
-            break;
-        case device_kind::nvidia:
-            result.sort_keys = result.sort_pairs = {256, 30};
-            break;
-        case device_kind::cpu:
-            result.pack_tile = {1, 4096};
-            result.reverse = reverse_variant::global;
-            result.miniball_register_bytes = 0;  // the first-level cache does as well, with one build for all counts
-            break;
+/// Each scope changes only what differs from the wider ones.
+KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& scope) {
+    if (scope == "vendor nvidia") {
+        tuned.sort_keys = tuned.sort_pairs = {256, 30};
+    } else if (scope == "cpu") {
+        tuned.pack_tile = {1, 4096};
+        tuned.reverse_uses_local_tile = 0;
+        tuned.miniball_register_bytes = 0;  // the first-level cache does as well, with one build for all counts
     }
+}
+
+/// The constants that a tuning file may set. Every combination within these ranges must work on every device.
+inline constexpr std::array tuning_fields = {
+    KILN_DETAIL_FIELD(map_group_size, powers_of_two(1, 1024), ""),
+    KILN_DETAIL_FIELD(pack_tile.group_size, powers_of_two(1, 1024), "sequence"),
+    KILN_DETAIL_FIELD(pack_tile.items_per_thread, powers_of_two(1, 4096), "sequence"),
+    KILN_DETAIL_FIELD(reverse_uses_local_tile, numbers(0, 1), "reverse"),
+    KILN_DETAIL_FIELD(reverse_tile.group_size, powers_of_two(16, 1024), "gpu reverse"),
+    KILN_DETAIL_FIELD(reverse_tile.items_per_thread, powers_of_two(1, 16), "gpu reverse"),
+    KILN_DETAIL_FIELD(sort_single_tile.group_size, powers_of_two(64, 512), "gpu small sort"),
+    KILN_DETAIL_FIELD(sort_single_tile.items_per_thread, numbers(1, 32), "gpu small sort"),
+    KILN_DETAIL_FIELD(sort_keys.group_size, powers_of_two(64, 512), "gpu sort"),
+    KILN_DETAIL_FIELD(sort_keys.items_per_thread, numbers(4, 48), "gpu sort"),
+    KILN_DETAIL_FIELD(sort_pairs.group_size, powers_of_two(64, 512), "gpu sort_by_key"),
+    KILN_DETAIL_FIELD(sort_pairs.items_per_thread, numbers(4, 48), "gpu sort_by_key"),
+    KILN_DETAIL_FIELD(sort_stripes_per_unit, numbers(1, 64), "gpu sort"),
+    KILN_DETAIL_FIELD(sort_histogram_groups_per_unit, numbers(1, 64), "gpu sort"),
+    KILN_DETAIL_FIELD(cpu_sort_alone_items, powers_of_two(64, 1 << 22), "cpu small sort"),
+    KILN_DETAIL_FIELD(cpu_sort_rounds_items, powers_of_two(1, 1 << 30), ""),
+    KILN_DETAIL_FIELD(cpu_sort_bucket_bytes, powers_of_two(256, 1 << 24), "cpu sort"),
+    KILN_DETAIL_FIELD(cpu_sort_cached_bytes, powers_of_two(256, 1 << 30), ""),
+    KILN_DETAIL_FIELD(cpu_sort_max_bucket_bits, numbers(2, 11), "cpu sort"),
+    KILN_DETAIL_FIELD(merge_tile.group_size, powers_of_two(32, 512), "gpu sort_by_comparator"),
+    KILN_DETAIL_FIELD(merge_tile.items_per_thread, numbers(1, 31), "gpu sort_by_comparator"),
+    KILN_DETAIL_FIELD(cpu_merge_least_chunk, powers_of_two(1, 1 << 22), ""),
+    KILN_DETAIL_FIELD(miniball_group_size, powers_of_two(1, 256), "miniball"),
+    KILN_DETAIL_FIELD(miniball_register_bytes, numbers(0, 768), ""),
+};
+
+/// What Kiln itself knows of a device, without the tuning file.
+KILN_DETAIL_COLD inline tuning tuning_for(const profile& device) {
+    tuning result;
+    for (const std::string& scope : scopes_of(device)) tune_for_scope(result, scope);
     return result;
 }
 

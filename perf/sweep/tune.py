@@ -1,0 +1,113 @@
+"""perf.py --tune. Each candidate goes to a kiln_perf of its own in a tuning file, so a crash costs only that one."""
+
+import os
+import tempfile
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from sweep import run, search, tuning_file, tuning_table
+from sweep.benchmarks import BENCHMARKS, Benchmark, benchmark_of
+from sweep.command_line import ALGORITHMS, Tuning
+from sweep.errors import SweepError
+from sweep.sizes import parse_sizes
+from sweep.text import printable
+from sweep.tuning_table import Field, Table
+
+TIME_LIMIT_SECONDS = 240
+RUN_LIMIT_SECONDS = 60
+
+
+def _say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+@dataclass
+class _Stand:
+    """Times Kiln with the best values so far, but for one."""
+
+    binary: Path
+    wish: Tuning
+    table: Table
+    folder: Path
+    values: dict[str, int]
+    faults: int = 0
+
+    def _request(self, benchmark: Benchmark) -> run.Request:
+        sizes = benchmark.cpu_sizes if self.table.kernels == "cpu" else benchmark.gpu_sizes
+        return run.Request(
+            algorithm=benchmark.algorithm,
+            type=ALGORITHMS[benchmark.algorithm].types[0],
+            sizes=self.wish.sizes or parse_sizes(sizes),
+            trials=self.wish.trials,
+            device=self.wish.device,
+            only=["kiln"],
+        )
+
+    def _run(self, request: run.Request, values: Mapping[str, int]) -> list[float]:
+        candidate = self.folder / "tuning.txt"
+        tuning_file.save(candidate, tuning_file.with_entries([tuning_file.HEADER], self.table.scope, values))
+        variables = {**os.environ, "KILN_TUNING": str(candidate), "KILN_CACHE_DIR": str(self.folder / "cache")}
+        measurements = run.measure_quietly(self.binary, request, variables, RUN_LIMIT_SECONDS)
+        for each in measurements:
+            if each.status != "ok":
+                raise SweepError(f"Kiln's status at size {each.size} is '{each.status}': {each.reason}")
+        return [max(each.median_ms or 0, 1e-6) for each in measurements]
+
+    def time(self, field: Field, benchmark: Benchmark, value: int) -> list[float] | None:
+        try:
+            return self._run(self._request(benchmark), {**self.values, field.name: value})
+        except SweepError as error:
+            self.faults += 1
+            _say(f"{field.name} = {value} is left out: {error}")
+            return None
+
+
+def _plan(table: Table, algorithm: str | None) -> list[tuple[Field, Benchmark]]:
+    """In the order of BENCHMARKS, which puts first what matters most."""
+    wanted = [each for each in BENCHMARKS.values() if algorithm in (None, each.algorithm)]
+    return [(field, each) for each in wanted for field in table.fields if benchmark_of(field, table.kernels) == each]
+
+
+def _checked_path(table: Table) -> Path:
+    if not table.path:
+        raise SweepError("there is no tuning file to write. Name one in KILN_TUNING")
+    path = Path(table.path)
+    tuning_file.check_writable(path)
+    tuning_file.load(path)
+    return path
+
+
+def tune(binary: Path, wish: Tuning) -> int:
+    """Saves each gain when it is found, so an interruption loses none. Returns the exit status."""
+    table = tuning_table.ask(binary, wish.device)
+    path = _checked_path(table)
+    plan = _plan(table, wish.algorithm)
+    if not plan:
+        raise SweepError(f"{wish.algorithm} has no constants to search on this device")
+    _say(f"Searching {len(plan)} constants for {table.all_scopes}")
+
+    deadline = time.monotonic() + TIME_LIMIT_SECONDS
+    changes = 0
+    with tempfile.TemporaryDirectory() as folder:
+        stand = _Stand(binary, wish, table, Path(folder), {field.name: field.value for field in table.fields})
+        for field, benchmark in plan:
+            if time.monotonic() > deadline:
+                _say(f"{field.name}: out of time. './perf.py {benchmark.algorithm} --tune' searches it")
+                continue
+            value, gain = search.climb(
+                field, partial(stand.time, field, benchmark), lambda: time.monotonic() < deadline
+            )
+            if value == field.value:
+                _say(f"{field.name}: {value} stays")
+                continue
+            _say(f"{field.name}: {value} makes {benchmark.algorithm} {gain:.2f}x as fast as {field.value} did")
+            stand.values[field.name] = value
+            tuning_file.save(path, tuning_file.with_entries(tuning_file.load(path), table.scope, {field.name: value}))
+            changes += 1
+    if not changes:  # the heading shows that the device was tuned, and where entries of one's own go
+        tuning_file.save(path, tuning_file.with_entries(tuning_file.load(path), table.scope, {}))
+    _say(f"Changed {changes} of {len(plan)} constants in {path}")
+    return 1 if stand.faults else 0

@@ -1,0 +1,49 @@
+"""The library's tuning constants on one device, as kiln_perf reports them."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from sweep.errors import SweepError
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    value: int  # in force now, from the library or from the tuning file
+    least: int
+    most: int
+    is_powers_of_two: bool
+    searched_on: str
+
+    def step(self, value: int, upward: bool) -> int:
+        """The next value worth trying, which at the end of the range is the same one."""
+        if self.is_powers_of_two:
+            stepped = value * 2 if upward else value // 2
+        else:
+            stepped = value + (1 if upward else -1) * max(1, value // 6)
+        return min(max(stepped, self.least), self.most)
+
+
+@dataclass(frozen=True)
+class Table:
+    path: str  # of the tuning file; empty if there is none
+    scope: str  # the device's own heading in it
+    all_scopes: str
+    kernels: str  # "cpu" or "gpu"
+    fields: list[Field]
+
+
+def ask(binary: Path, device: str, **variables: str) -> Table:
+    command = [str(binary.absolute()), "tuning", f"device={device}"]
+    try:
+        done = subprocess.run(command, capture_output=True, env={**os.environ, **variables}, check=False)
+    except OSError as error:
+        raise SweepError(f"cannot run {binary}: {error.strerror}") from error
+    for line in done.stdout.split(b"\n"):
+        if line.startswith(b'{"tuning":'):
+            table = json.loads(line.decode(errors="surrogateescape"))["tuning"]
+            return Table(**{**table, "fields": [Field(name, **facts) for name, facts in table["fields"].items()]})
+    raise SweepError(f"{binary} did not list its tuning constants. {done.stderr.decode(errors='replace')}")
