@@ -46,7 +46,7 @@ KILN_DETAIL_COLD inline tile_shape describe_pass_tile(source& code, const target
     code.define("KEY_IS_WORD", word_bytes(format.key.bytes) == format.key.bytes && format.key.bytes <= 8 ? 1 : 0);
     const std::size_t registers =
         format.value_bytes == 0 ? goal.tuned.sort_keys_registers : goal.tuned.sort_pairs_registers;
-    if (goal.device.kind == device_kind::nvidia && registers != 0) {
+    if (goal.device.kind == device_kind::nvidia && registers < 256) {
         code.define("MOST_REGISTERS", registers);
         code.options += " -cl-nv-maxrregcount=" + decimal(registers);
     }
