@@ -10,19 +10,20 @@ namespace kiln::cache {
 /// Counts since the process began, over all contexts.
 struct counters {
     std::uint64_t source_builds = 0;  ///< programs built from source
-    std::uint64_t disk_hits = 0;      ///< programs loaded from disk: none, as the cache lives in memory
+    std::uint64_t disk_hits = 0;      ///< programs loaded from disk
     std::uint64_t memory_hits = 0;    ///< programs found ready
 };
 
 inline counters statistics() {
     counters result;
     result.source_builds = detail::source_builds.load();
+    result.disk_hits = detail::disk_hits.load();
     result.memory_hits = detail::memory_hits.load();
     return result;
 }
 
 /// Drops the context's kernels and scratch, and with them Kiln's hold on the context. Enqueued work is unharmed, and
-/// later calls build what they need again.
+/// later calls load or build what they need again.
 inline void release(const boost::compute::context& context) {
     detail::device_states::instance().release(context.get());
 }

@@ -26,7 +26,8 @@ inline void check(cl_int status, const char* action) {
 }
 
 inline bool is_out_of_memory(cl_int status) {
-    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
+    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+           status == CL_OUT_OF_RESOURCES;
 }
 
 /// A fixed-size property of an OpenCL object, through one of the clGet...Info calls.

@@ -88,6 +88,15 @@ public:
         return result;
     }
 
+    /// Whether the driver might read files that text() does not show. It errs toward yes.
+    KILN_DETAIL_COLD bool may_include_files() const {
+        std::string letters;  // a directive can be broken over lines
+        for (const char each : join({declarations_, prelude_})) {
+            if (each >= 'a' && each <= 'z') letters += each;
+        }
+        return letters.find("include") != std::string::npos || letters.find("import") != std::string::npos;
+    }
+
     bool needs_fp64 = false;
     /// A traced function divides floats or takes their root, which OpenCL rounds as the host does only on request.
     bool wants_exact_division = false;

@@ -1,8 +1,12 @@
 // One call of an algorithm on one queue. It is all that a strategy needs of the runtime: programs, scratch, and
 // commands that run in the order given, also on an out-of-order queue.
+//
+// kiln::out_of_memory promises that the user's data is untouched. So it comes only from a request for memory, which a
+// strategy makes before it changes any, and from the call's first launch.
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
+#include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/arguments.hpp>
 #include <kiln/detail/runtime/device_state.hpp>
@@ -14,12 +18,13 @@
 #include <iterator>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 namespace kiln::detail {
 
 class call {
 public:
-    explicit call(const compute::command_queue& queue)
+    KILN_DETAIL_SHARED explicit call(const compute::command_queue& queue)
         : queue_(queue),
           state_(device_states::instance().of(queue.get())),
           out_of_order_((query<cl_command_queue_properties>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_PROPERTIES) &
@@ -28,13 +33,16 @@ public:
     call(const call&) = delete;
     call& operator=(const call&) = delete;
 
-    ~call() { give_back_after(0); }
+    KILN_DETAIL_SHARED ~call() {
+        set_aside_after(0);
+        give_back_spares();
+    }
 
-    /// Gives back what is borrowed during its life, for the call's later steps to use again.
+    /// Sets aside what is borrowed during its life. Later steps of the call that need no more are sure to get it.
     class scratch_scope {
     public:
         explicit scratch_scope(call& run) : run_(run), kept_(run.borrowed_.size()) {}
-        ~scratch_scope() { run_.give_back_after(kept_); }
+        ~scratch_scope() { run_.set_aside_after(kept_); }
         scratch_scope(const scratch_scope&) = delete;
         scratch_scope& operator=(const scratch_scope&) = delete;
 
@@ -43,6 +51,9 @@ public:
         std::size_t kept_;
     };
 
+    const compute::command_queue& queue() const { return queue_; }
+    cl_context context() const { return state_->context.get(); }
+    bool is_logged() const { return state_->settings.log; }
     const profile& device() const { return state_->facts; }
     const tuning& tuned() const { return state_->tuned; }
 
@@ -60,8 +71,17 @@ public:
     /// Valid until the call ends. Ask for all scratch before changing the user's data, largest first.
     KILN_DETAIL_SHARED cl_mem scratch(std::size_t bytes) {
         if (bytes == 0) return nullptr;
-        if (state_->scratch.lend(borrowed_, bytes, queue_, device())) claim_newest_block();
+        if (!move_best_fit(spares_, borrowed_, bytes, queue_.get())) {
+            give_back_spares();
+            if (!state_->scratch.lend(borrowed_, bytes, queue_.get())) borrow_new_block(bytes);
+        }
         return borrowed_.back().buffer.get();
+    }
+
+    /// Frees what scratch it can on this device. That may wait for earlier commands of the queue.
+    KILN_DETAIL_COLD void free_idle_scratch() {
+        give_back_spares();
+        device_states::instance().free_idle_scratch(state_->device.id(), queue_.get());
     }
 
     template <class... Arguments>
@@ -80,17 +100,21 @@ public:
             return clEnqueueCopyBuffer(queue_.get(), from.buffer, to.buffer, from.offset, to.offset, bytes, 0, nullptr,
                                        event);
         });
+        has_launched_ = true;
     }
 
     /// Memory that is the caller's to keep.
-    compute::buffer allocate(std::size_t bytes) const {
-        return allocate_buffer(state_->context.get(), bytes, device());
+    compute::buffer allocate(std::size_t bytes) try {
+        return allocate_buffer(context(), bytes, device());
+    } catch (const out_of_memory&) {
+        free_idle_scratch();
+        return allocate_buffer(context(), bytes, device());
     }
 
     /// These two return when the transfer is done.
-    void read(cl_mem from, void* to, std::size_t bytes) {
+    void read(cl_mem from, void* to, std::size_t bytes, std::size_t offset = 0) {
         enqueue("a read", [&](cl_event* event) {
-            return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, 0, bytes, to, 0, nullptr, event);
+            return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, event);
         });
     }
 
@@ -101,39 +125,48 @@ public:
     }
 
 private:
-    /// Drivers allocate at first use. This is one, so that a call finds out before it has changed any data.
-    /// Migrating the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
-    KILN_DETAIL_COLD void claim_newest_block() try {
-        enqueue("an allocation", [&](cl_event* event) {
-            const cl_uchar zero = 0;
+    KILN_DETAIL_COLD void borrow_new_block(std::size_t bytes) {
+        try {
+            state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
+        } catch (const out_of_memory&) {
+            free_idle_scratch();
+            state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
+        }
+        // Drivers allocate at first use. This is one, so that a call finds out before it has changed any data.
+        // Migrating the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
+        const cl_uchar zero = 0;
+        const auto claim = [&](cl_event* event) {
             return clEnqueueFillBuffer(queue_.get(), borrowed_.back().buffer.get(), &zero, 1, 0, 1, 0, nullptr, event);
-        });
-    } catch (...) {
+        };
+        const cl_int status = try_enqueue(claim);
+        if (status == CL_SUCCESS) return;
         borrowed_.pop_back();
-        throw;
+        if (is_out_of_memory(status)) throw out_of_memory(bytes, device().memory_bytes);
+        fail(status, "allocating device memory");
     }
 
-    KILN_DETAIL_SHARED void give_back_after(std::size_t kept) noexcept {
-        if (borrowed_.size() == kept) return;
-        scratch_pool::blocks returned;
-        returned.splice(returned.end(), borrowed_, std::next(borrowed_.begin(), static_cast<std::ptrdiff_t>(kept)),
-                        borrowed_.end());
-        if (last_command_.get() != nullptr) {
-            for (scratch_pool::block& block : returned) {
+    KILN_DETAIL_SHARED void set_aside_after(std::size_t kept) noexcept {
+        while (borrowed_.size() > kept) {
+            scratch_block& block = borrowed_.back();
+            if (std::exchange(block.has_new_use, false)) {
                 block.last_queue = queue_;
                 block.last_use = last_command_;
             }
+            spares_.splice(spares_.begin(), borrowed_, std::prev(borrowed_.end()));
         }
-        state_->scratch.take_back(returned);
+    }
+
+    void give_back_spares() noexcept {
+        if (!spares_.empty()) state_->scratch.take_back(spares_);
     }
 
     KILN_DETAIL_SHARED program& prepare_erased(const any_recipe& recipe, const target& goal) {
-        if (state_->settings.log) {
+        if (is_logged()) {
             std::fprintf(stderr, "kiln: %s with %zu-bit indices on %s\n", recipe.name, 8 * goal.index_bytes,
                          device().name.c_str());
         }
         return state_->programs.find_or_build(recipe, goal.index_bytes, [&](program& result) {
-            build(result, recipe, goal, state_->context.get(), state_->device.id(), state_->settings);
+            build(result, recipe, goal, state_->driver, state_->settings);
         });
     }
 
@@ -144,40 +177,63 @@ private:
             return clEnqueueNDRangeKernel(queue_.get(), kernel, 1, nullptr, &global_size, &group_size, 0, nullptr,
                                           event);
         });
+        has_launched_ = true;
     }
 
-    template <class Command>
-    void enqueue(const char* name, Command command) {
-        if (!started_) order();
-        started_ = true;
+    /// Enqueues one command, and returns OpenCL's status. Its event is wanted unless the pointer is null.
+    using command = function_ref<cl_int(cl_event*)>;
+
+    KILN_DETAIL_SHARED void enqueue(const char* name, command next) {
+        const cl_int status = try_enqueue(next);
+        if (status != CL_SUCCESS) fail_to_enqueue(status, name);
+    }
+
+    KILN_DETAIL_SHARED cl_int try_enqueue(command next) {
+        cl_int status = has_started_ ? CL_SUCCESS : order();
+        if (status != CL_SUCCESS) return status;
+        has_started_ = true;
         // An event costs time, so it is asked for only when something will look at it.
         const bool is_watched = device().compiles_at_launch || !borrowed_.empty();
         cl_event event = nullptr;
-        const cl_int status = command(is_watched ? &event : nullptr);
-        if (status != CL_SUCCESS) fail_to_enqueue(status, name);
+        status = insist(next, is_watched ? &event : nullptr);
+        if (status != CL_SUCCESS) return status;
         if (is_watched) last_command_ = compute::event(event, false);
+        for (scratch_block& block : borrowed_) block.has_new_use = true;
         if (device().compiles_at_launch) exit_guard::watch(last_command_);
-        order();
+        check(order(), "enqueuing a barrier");
+        return CL_SUCCESS;
     }
 
-    void order() {
-        if (out_of_order_)
-            check(clEnqueueBarrierWithWaitList(queue_.get(), 0, nullptr, nullptr), "enqueuing a barrier");
+    cl_int order() {
+        if (!out_of_order_) return CL_SUCCESS;
+        const auto barrier = [&](cl_event* event) {
+            return clEnqueueBarrierWithWaitList(queue_.get(), 0, nullptr, event);
+        };
+        return insist(barrier, nullptr);
     }
 
     /// A driver may put off allocating a buffer until a command first uses it.
+    KILN_DETAIL_SHARED cl_int insist(command next, cl_event* event) {
+        const cl_int status = next(event);
+        if (!is_out_of_memory(status)) return status;
+        free_idle_scratch();
+        return next(event);
+    }
+
     [[noreturn]] KILN_DETAIL_COLD void fail_to_enqueue(cl_int status, const char* name) const {
         std::size_t scratch_bytes = 0;
-        for (const scratch_pool::block& block : borrowed_) scratch_bytes += block.bytes;
-        if (is_out_of_memory(status) && scratch_bytes != 0) throw out_of_memory(scratch_bytes, device().memory_bytes);
+        for (const scratch_block& block : borrowed_) scratch_bytes += block.bytes;
+        if (is_out_of_memory(status) && scratch_bytes != 0 && !has_launched_)
+            throw out_of_memory(scratch_bytes, device().memory_bytes);
         fail(status, join({"enqueuing ", name}).c_str());
     }
 
     const compute::command_queue& queue_;
     std::shared_ptr<device_state> state_;
     bool out_of_order_;
-    bool started_ = false;
-    scratch_pool::blocks borrowed_;
+    bool has_started_ = false;
+    bool has_launched_ = false;
+    scratch_blocks borrowed_, spares_;
     compute::event last_command_;
 };
 

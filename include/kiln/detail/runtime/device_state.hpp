@@ -1,41 +1,61 @@
 // All that Kiln keeps between calls, for each pair of context and device.
+//
+// A program keeps its context alive, and no driver tells when only Kiln's objects are left. So Kiln keeps the states
+// that were used last, and drops the oldest when one more arrives. It makes room for another only when a context that
+// it dropped turns out to be still in use.
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
 #include <kiln/detail/device/profile.hpp>
 #include <kiln/detail/environment.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/runtime/compiler.hpp>
 #include <kiln/detail/runtime/exit_guard.hpp>
 #include <kiln/detail/runtime/kernel_cache.hpp>
 #include <kiln/detail/runtime/scratch_pool.hpp>
+#include <kiln/detail/runtime/unsaved_programs.hpp>
 #include <kiln/detail/tuning/tuning.hpp>
 
-#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <list>
 #include <memory>
 #include <mutex>
-#include <vector>
 
 namespace kiln::detail {
 
 struct device_state {
-    KILN_DETAIL_COLD device_state(cl_context context_handle, cl_device_id device_handle)
+    KILN_DETAIL_COLD device_state(cl_context context_handle, cl_device_id device_handle, const memory_account& account)
         : context(context_handle),
           device(device_handle),
           settings(read_environment()),
           facts(probe(device, settings.portable)),
-          tuned(tuning_for(facts)) {}
+          tuned(tuning_for(facts)),
+          driver(context_handle, device, facts, settings),
+          scratch(context_handle, account, settings.memory_limit) {}
+
+    device_state(const device_state&) = delete;
+    device_state& operator=(const device_state&) = delete;
+
+    KILN_DETAIL_COLD ~device_state() {
+        unsaved_programs::instance().save_those_of(context.get());
+        exit_guard::tidy();
+    }
 
     compute::context context;  // held, so that no new context can come by the same handle
     compute::device device;
     environment settings;
     profile facts;
     tuning tuned;
+    compiler driver;
     kernel_cache programs;
     scratch_pool scratch;
 };
 
 class device_states {
 public:
+    static constexpr std::size_t first_capacity = 8;
+
     static device_states& instance() {
         // Never destroyed: several drivers crash when a static destructor releases their objects.
         static auto* const states = new device_states;
@@ -43,26 +63,86 @@ public:
     }
 
     /// Shared, so that a call under way outlives a release from another thread.
-    std::shared_ptr<device_state> of(cl_command_queue queue) {
+    KILN_DETAIL_SHARED std::shared_ptr<device_state> of(cl_command_queue queue) {
         auto* const context = query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
         auto* const device = query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+        entries retired;  // destroyed after the lock has gone, since that can take long
         const std::lock_guard<std::mutex> lock(mutex_);
-        for (const auto& state : states_) {
-            if (state->context.get() == context && state->device.id() == device) return state;
+        const auto found = find(kept_, context, device);
+        if (found == kept_.end()) {
+            admit(context, device, retired);
+        } else {
+            kept_.splice(kept_.begin(), kept_, found);
         }
-        return states_.emplace_back(std::make_shared<device_state>(context, device));
+        return kept_.front().state;
     }
 
-    void release(cl_context context) {
-        exit_guard::tidy();
+    KILN_DETAIL_COLD void release(cl_context context) {
+        entries retired;
         const std::lock_guard<std::mutex> lock(mutex_);
-        const auto belongs = [&](const auto& state) { return state->context.get() == context; };
-        states_.erase(std::remove_if(states_.begin(), states_.end(), belongs), states_.end());
+        for (entries* list : {&kept_, &dropped_}) {
+            for (auto next = list->begin(); next != list->end();) {
+                const auto each = next++;
+                if (each->context.get() == context) retired.splice(retired.end(), *list, each);
+            }
+        }
+    }
+
+    /// Frees the idle scratch of all contexts on a device, except what other queues are still using. Waits for what
+    /// this queue is.
+    KILN_DETAIL_COLD void free_idle_scratch(cl_device_id device, cl_command_queue queue) {
+        scratch_blocks idle;
+        {
+            const std::lock_guard<std::mutex> lock(mutex_);
+            for (const entry& each : kept_) {
+                if (each.device == device) each.state->scratch.surrender(idle, queue);
+            }
+        }
+        for (scratch_block& block : idle) {
+            if (!has_ended(block.last_use)) clWaitForEvents(1, &block.last_use.get());
+        }
     }
 
 private:
+    struct entry {
+        compute::context context;
+        cl_device_id device;
+        std::shared_ptr<device_state> state;
+    };
+    using entries = std::list<entry>;
+
+    static entries::iterator find(entries& list, cl_context context, cl_device_id device) {
+        auto it = list.begin();
+        while (it != list.end() && (it->context.get() != context || it->device != device)) ++it;
+        return it;
+    }
+
+    KILN_DETAIL_COLD void admit(cl_context context, cl_device_id device, entries& retired) {
+        memory_account account = std::make_shared<std::atomic<std::size_t>>(0);
+        for (const entry& each : kept_) {
+            if (each.device == device) account = each.state->scratch.account();
+        }
+        kept_.push_front({compute::context(context), device, std::make_shared<device_state>(context, device, account)});
+
+        bool is_remembered = false;
+        for (auto next = dropped_.begin(); next != dropped_.end();) {
+            const auto each = next++;
+            const bool is_back = each->context.get() == context;
+            is_remembered = is_remembered || is_back;
+            if (is_back || query<cl_uint>(clGetContextInfo, each->context.get(), CL_CONTEXT_REFERENCE_COUNT) == 1)
+                retired.splice(retired.end(), dropped_, each);
+        }
+        if (is_remembered) ++capacity_;
+        if (kept_.size() <= capacity_) return;
+        const compute::context& oldest = kept_.back().context;
+        if (find(dropped_, oldest.get(), nullptr) == dropped_.end()) dropped_.push_front({oldest, nullptr, nullptr});
+        retired.splice(retired.end(), kept_, std::prev(kept_.end()));
+    }
+
     std::mutex mutex_;
-    std::vector<std::shared_ptr<device_state>> states_;
+    entries kept_;     // the last used comes first
+    entries dropped_;  // just the contexts, each until nobody else holds it
+    std::size_t capacity_ = first_capacity;
 };
 
 }  // namespace kiln::detail

@@ -1,5 +1,5 @@
 // Holds up the process's exit until Kiln's commands have ended, on drivers that crash if their compiler's statics are
-// destroyed under a running command.
+// destroyed under a running command. Then it saves the programs that were waiting for that.
 //
 // An atexit handler would be too late for statics that are created after it is registered. The main thread's
 // thread-local objects, though, are destroyed before any static.
@@ -7,6 +7,7 @@
 
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/event.hpp>
+#include <kiln/detail/runtime/unsaved_programs.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -38,7 +39,10 @@ public:
     /// Arms the guard for the calling thread's exit.
     static bool arm() noexcept {
         struct trigger {
-            ~trigger() { instance().wait(); }
+            ~trigger() {
+                instance().wait();
+                unsaved_programs::instance().save_all();
+            }
         };
         thread_local const trigger at_exit;
         return true;
@@ -53,7 +57,7 @@ private:
     void forget_ended() { events_.erase(std::remove_if(events_.begin(), events_.end(), has_ended), events_.end()); }
 
     /// Bounded, because a command may be waiting for a user event that will never come.
-    void wait() {
+    KILN_DETAIL_COLD void wait() {
         const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
         const std::lock_guard<std::mutex> lock(mutex_);
         for (const compute::event& event : events_) {

@@ -4,16 +4,15 @@
 #include <kiln/detail/attributes.hpp>
 #include <kiln/detail/environment.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/runtime/compiler.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 #include <kiln/error.hpp>
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
-#include <cstring>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -21,8 +20,6 @@
 #include <vector>
 
 namespace kiln::detail {
-
-inline std::atomic<std::uint64_t> source_builds{0};
 
 struct program {
     struct named_kernel {
@@ -57,29 +54,7 @@ KILN_DETAIL_COLD inline void dump_source(const std::string& folder, const char* 
     }
 }
 
-KILN_DETAIL_COLD inline std::string build_log(cl_program built, cl_device_id device) {
-    std::size_t size = 0;
-    clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
-    std::string log(size + 1, '\0');
-    clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-    log.resize(std::strlen(log.c_str()));
-    return log;
-}
-
-KILN_DETAIL_COLD inline std::vector<program::named_kernel> build_kernels(cl_context context, cl_device_id device,
-                                                                         const char* name,
-                                                                         const generated_program& generated) {
-    cl_int status = CL_SUCCESS;
-    const char* characters = generated.text.c_str();
-    const compute::program built(clCreateProgramWithSource(context, 1, &characters, nullptr, &status), false);
-    check(status, "creating a program");
-    status = clBuildProgram(built.get(), 1, &device, generated.options.c_str(), nullptr, nullptr);
-    ++source_builds;
-    if (status != CL_SUCCESS) {
-        const std::string log = build_log(built.get(), device);
-        throw build_error(name, log.empty() ? compute::opencl_error::to_string(status) : log, generated.text);
-    }
-
+KILN_DETAIL_COLD inline std::vector<program::named_kernel> create_kernels(const compute::program& built) {
     cl_uint count = 0;
     check(clCreateKernelsInProgram(built.get(), 0, nullptr, &count), "counting kernels");
     std::vector<cl_kernel> handles(count);
@@ -106,23 +81,25 @@ KILN_DETAIL_COLD inline std::size_t largest_group(const program& built, cl_devic
 }
 
 /// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
-KILN_DETAIL_COLD inline void build(program& result, const any_recipe& recipe, target goal, cl_context context,
-                                   cl_device_id device, const environment& settings) {
+KILN_DETAIL_COLD inline void build(program& result, const any_recipe& recipe, target goal, const compiler& driver,
+                                   const environment& settings) {
     const auto start = std::chrono::steady_clock::now();
     result.name = recipe.name;
     result.index_bytes = goal.index_bytes;
+    bool is_from_disk = false;
     for (;;) {
         const generated_program generated = generate(recipe, goal);
         if (!settings.dump_dir.empty()) dump_source(settings.dump_dir, recipe.name, generated.text);
         result.shape = generated.shape;
-        result.kernels = build_kernels(context, device, recipe.name, generated);
-        if (largest_group(result, device) >= result.shape.group_size) break;
+        result.kernels = create_kernels(driver.load_or_build(recipe.name, generated, is_from_disk));
+        if (largest_group(result, driver.device()) >= result.shape.group_size) break;
         if (result.shape.group_size == 1) goal.lacks(join({"the resources to run ", recipe.name}));
         goal.max_group_size = result.shape.group_size / 2;
     }
     if (settings.log) {
         const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-        std::fprintf(stderr, "kiln: built %s for %s in %.0f ms\n", recipe.name, goal.device.name.c_str(), time.count());
+        std::fprintf(stderr, "kiln: %s %s for %s in %.0f ms\n", is_from_disk ? "loaded" : "built", recipe.name,
+                     goal.device.name.c_str(), time.count());
     }
 }
 

@@ -85,6 +85,7 @@ any_recipe erase(const Recipe& recipe) {
 struct generated_program {
     std::string text, options;
     tile_shape shape;
+    bool may_include_files = false;
 };
 
 KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, const target& goal) {
@@ -104,7 +105,7 @@ KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, con
     if (goal.device.needs_plain_code) options += " -cl-opt-disable";
     if (code.wants_exact_division && goal.device.has_exact_division)
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    return {code.text(), options, shape};
+    return {code.text(), options, shape, code.may_include_files()};
 }
 
 }  // namespace kiln::detail

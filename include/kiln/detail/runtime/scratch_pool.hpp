@@ -7,67 +7,58 @@
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/attributes.hpp>
 #include <kiln/detail/device/profile.hpp>
+#include <kiln/detail/environment.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/event.hpp>
-#include <kiln/error.hpp>
+#include <kiln/detail/runtime/scratch_block.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <list>
 #include <mutex>
+#include <utility>
 
 namespace kiln::detail {
 
-KILN_DETAIL_COLD inline compute::buffer allocate_buffer(cl_context context, std::size_t bytes, const profile& device) {
-    // NVIDIA's driver can use buffers beyond the largest that it reports, but accepts any size until first use.
-    if (bytes > device.memory_bytes) throw out_of_memory(bytes, device.memory_bytes);
-    cl_int status = CL_SUCCESS;
-    compute::buffer buffer(clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status), false);
-    if (status == CL_INVALID_BUFFER_SIZE) throw out_of_memory(bytes, device.max_buffer_bytes);
-    if (is_out_of_memory(status)) throw out_of_memory(bytes, device.memory_bytes);
-    check(status, "allocating device memory");
-    return buffer;
-}
-
 class scratch_pool {
 public:
-    struct block {
-        compute::buffer buffer;
-        std::size_t bytes = 0;
-        compute::command_queue last_queue;  // held, so that no new queue can come by the same handle
-        compute::event last_use;
-    };
-    /// Blocks move between lists by splicing, which neither allocates nor throws.
-    using blocks = std::list<block>;
+    scratch_pool(cl_context context, memory_account account, std::size_t limit)
+        : context_(context), account_(std::move(account)), limit_(limit) {}
 
-    /// Appends a block of at least `bytes` to `borrowed`, and returns whether it is a new one.
-    bool lend(blocks& borrowed, std::size_t bytes, const compute::command_queue& queue, const profile& device) {
+    const memory_account& account() const { return account_; }
+
+    /// Appends an idle block of at least `bytes` to `borrowed`, and returns whether there was one.
+    bool lend(scratch_blocks& borrowed, std::size_t bytes, cl_command_queue queue) {
         const std::lock_guard<std::mutex> lock(mutex_);
-        auto best_fit = idle_.end();
-        auto outgrown = idle_.end();
-        for (auto it = idle_.begin(); it != idle_.end(); ++it) {
-            if (it->last_queue.get() != queue.get() && !has_ended(it->last_use)) continue;
-            if (it->bytes >= bytes && (best_fit == idle_.end() || it->bytes < best_fit->bytes)) best_fit = it;
-            if (it->bytes < bytes && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
-        }
-        if (best_fit != idle_.end()) {
-            borrowed.splice(borrowed.end(), idle_, best_fit);
-            return false;
-        }
-        if (outgrown != idle_.end()) idle_.erase(outgrown);  // or a growing input would leave a block of every size
-        borrowed.push_back(allocate(bytes, queue, device));
-        return true;
+        return move_best_fit(idle_, borrowed, bytes, queue);
     }
 
-    void take_back(blocks& borrowed) noexcept {
+    /// Appends a new block, or throws out_of_memory.
+    KILN_DETAIL_COLD void lend_new(scratch_blocks& borrowed, std::size_t bytes, cl_command_queue queue,
+                                   const profile& device) {
+        drop_outgrown(bytes, queue);
+        const bool has_room = limit_ == no_limit && bytes < device.max_buffer_bytes;
+        scratch_blocks fresh;
+        scratch_block& block = fresh.emplace_back(
+            has_room ? std::min(with_headroom(bytes), device.max_buffer_bytes) : bytes, account_, limit_);
+        block.buffer = allocate_buffer(context_, block.bytes, device);
+        borrowed.splice(borrowed.end(), fresh);
+    }
+
+    void take_back(scratch_blocks& borrowed) noexcept {
         const std::lock_guard<std::mutex> lock(mutex_);
         idle_.splice(idle_.end(), borrowed);
+    }
+
+    /// Gives up every block that the queue could borrow.
+    KILN_DETAIL_COLD void surrender(scratch_blocks& to, cl_command_queue queue) {
+        while (lend(to, 0, queue)) {
+        }
     }
 
     std::size_t idle_bytes() {
         const std::lock_guard<std::mutex> lock(mutex_);
         std::size_t total = 0;
-        for (const block& each : idle_) total += each.bytes;
+        for (const scratch_block& each : idle_) total += each.bytes;
         return total;
     }
 
@@ -79,16 +70,23 @@ private:
         return divide_up(bytes, step) * step;
     }
 
-    KILN_DETAIL_COLD static block allocate(std::size_t bytes, const compute::command_queue& queue,
-                                           const profile& device) {
-        const std::size_t size =
-            bytes < device.max_buffer_bytes ? std::min(with_headroom(bytes), device.max_buffer_bytes) : bytes;
-        auto* const context = query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT);
-        return {allocate_buffer(context, size, device), size, {}, {}};
+    /// Frees the largest block that is too small, or a growing input would leave one of every size.
+    void drop_outgrown(std::size_t bytes, cl_command_queue queue) {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        auto outgrown = idle_.end();
+        for (auto it = idle_.begin(); it != idle_.end(); ++it) {
+            // The driver keeps a buffer while commands use it, so under a limit it must stay booked until then.
+            const bool can_go = limit_ == no_limit ? it->is_free_for(queue) : has_ended(it->last_use);
+            if (can_go && it->bytes < bytes && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
+        }
+        if (outgrown != idle_.end()) idle_.erase(outgrown);
     }
 
+    cl_context context_;
+    memory_account account_;
+    std::size_t limit_;
     std::mutex mutex_;
-    blocks idle_;
+    scratch_blocks idle_;
 };
 
 }  // namespace kiln::detail
