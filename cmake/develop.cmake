@@ -8,6 +8,12 @@ file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
 execute_process(COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake")
 
+# Keeps the tests of the calling folder, as added so far, away from the user's disk cache.
+function(kiln_turn_off_disk_cache)
+    get_property(tests DIRECTORY PROPERTY TESTS)
+    set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT KILN_CACHE=off)
+endfunction()
+
 # Link this instead of kiln::kiln.
 add_library(kiln_develop INTERFACE)
 target_link_libraries(kiln_develop INTERFACE kiln::kiln)

@@ -16,3 +16,5 @@ add_example(sort_by_key "9:b 7:a 7:d 2:c ")
 add_example(morton_sort "the first triangle is at 0 0.*neighbours were [0-9]+\\.[0-9] apart, and are now 1\\.[0-9]")
 add_example(own_kernel "10 22 34 ")
 add_example(track_slots "first slot: alive 1, type 0.*last slot: alive 0, type 3")
+
+kiln_turn_off_disk_cache()

@@ -2,7 +2,8 @@ file(GLOB test_sources CONFIGURE_DEPENDS main.cpp
     support/*.cpp adapter/*.cpp algorithm/*.cpp codegen/*.cpp expression/*.cpp range/*.cpp runtime/*.cpp)
 add_executable(kiln_test ${test_sources})
 target_include_directories(kiln_test PRIVATE .)
-target_link_libraries(kiln_test PRIVATE kiln_develop)
+target_link_libraries(kiln_test PRIVATE kiln_develop ${CMAKE_DL_LIBS})
+set_property(SOURCE runtime/disk_cache.cpp PROPERTY COMPILE_DEFINITIONS "KILN_PROJECT_VERSION=\"${PROJECT_VERSION}\"")
 
 find_program(OCLGRIND oclgrind)
 if(NOT OCLGRIND)
@@ -49,6 +50,10 @@ add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
 add_suite(oclgrind.one_sweep sort,sort_by_key/*_threshold SETUP one_sweep OCLGRIND --local-mem-size 49152)
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
 
+foreach(suite disk_cache little_memory threads host_ranges)
+    add_suite(${suite} ${suite})
+endforeach()
+
 add_subdirectory(compile_fail)
 
 foreach(program exit_while_sorting write_sources)
@@ -69,8 +74,22 @@ add_test(NAME log COMMAND exit_while_sorting)
 set_tests_properties(log PROPERTIES ENVIRONMENT KILN_LOG=1
     PASS_REGULAR_EXPRESSION "kiln: sort_[a-z_]+ with 32-bit indices.*kiln: built sort_[a-z_]+ for .* ms")
 
+# Where a small and a large host range are sorted, by the log.
+function(add_place_test name small large)
+    add_test(NAME place.${name} COMMAND kiln_test --run_test=host_ranges/a_small_and_a_large_sort)
+    set_tests_properties(place.${name} PROPERTIES ENVIRONMENT "KILN_LOG=1;${ARGN}" PASS_REGULAR_EXPRESSION
+        "sort of 10 host elements runs on the ${small}.*of 100000 host elements runs on the ${large}.*No errors")
+endfunction()
+add_place_test(automatic "host: it is too small" "device: it is large")
+add_place_test(host "host: KILN_PLACE" "host: KILN_PLACE" KILN_PLACE=host)
+add_place_test(device "device: KILN_PLACE" "device: KILN_PLACE" KILN_PLACE=device)
+add_place_test(no_device host "host: .*no OpenCL device"
+    "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no_vendors" OCL_ICD_FILENAMES=)
+
 add_test(NAME kernel_headers_are_fresh
     COMMAND "${CMAKE_COMMAND}" -DCHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake")
 add_test(NAME stale_header_is_noticed
     COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/stale"
             -P "${CMAKE_CURRENT_SOURCE_DIR}/programs/stale_header_is_noticed.cmake")
+
+kiln_turn_off_disk_cache()

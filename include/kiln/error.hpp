@@ -39,12 +39,13 @@ private:
     std::shared_ptr<const texts> texts_;  // shared, so that copying the exception cannot throw
 };
 
-/// The device cannot hold a call's scratch, or a kiln::vector.
+/// There is too little device memory for a kiln::vector, or for even the slowest way of doing a call. No input has
+/// changed.
 class out_of_memory : public error {
 public:
     KILN_DETAIL_COLD out_of_memory(std::size_t bytes_needed, std::size_t limit)
         : error("kiln: the device cannot provide " + std::to_string(bytes_needed) + " bytes (its limit is " +
-                std::to_string(limit) + "). Free device memory, or work on a shorter range"),
+                std::to_string(limit) + "). Free device memory, or raise KILN_MEMORY_LIMIT if it is set"),
           bytes_needed_(bytes_needed),
           limit_(limit) {}
 

@@ -1,6 +1,7 @@
 """Runs kiln_perf and gathers its lines, showing progress on the way."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -85,8 +86,9 @@ def _describe_exit(status: int) -> str:
 
 def measure(binary: Path, request: Request) -> Results:
     command = [str(binary.absolute()), *request.words()]
+    environment = {**os.environ, "KILN_CACHE": "off"}  # builds are outside the clock, and the user's cache is not ours
     try:
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace")
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace", env=environment)
     except OSError as error:
         raise SweepError(f"cannot run {binary}: {error.strerror}") from error
 

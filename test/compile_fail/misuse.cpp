@@ -38,7 +38,7 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& stru
     kiln::sequence(kiln::make_counting_iterator(0), kiln::make_counting_iterator(3));
 #elif CASE == 8   // Copy host data
     std::vector<int> host(3);
-    kiln::reverse(host.begin(), host.end());
+    kiln::reverse_copy(host.begin(), host.end(), ints.begin());
 #elif CASE == 9   // KILN_STRONG_TYPE
     kiln::sequence(structs.begin(), structs.end());
 #elif CASE == 10  // an integer step

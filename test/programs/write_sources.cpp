@@ -69,6 +69,11 @@ void write_all(const std::string& folder, const char* name, device_kind kind, st
     });
     write(folder, goal, reverse_global_recipe{{1}}, reverse_global_recipe{{12}}, reverse_local_tile_recipe{{4}},
           sequence_recipe<std::uint8_t>{}, sequence_recipe<double>{}, for_each_index_recipe{copy});
+    const trace precedes([](trace& record) {
+        const index_expr i = index_parameter(record);
+        record.result = node_of(i < index_parameter(record));
+    });
+    write(folder, goal, merge_cut_recipe{precedes});
     write_sorts<float>(folder, goal, 0);
     write_sorts<std::int64_t>(folder, goal, 4);
     write_sorts<std::uint8_t>(folder, goal, 12);

@@ -10,6 +10,9 @@
 namespace support {
 namespace {
 
+/// No test may use the user's disk cache. Those of the cache turn it on, in a folder of their own.
+const scoped_variable no_disk_cache("KILN_CACHE", "off");
+
 compute::command_queue make_queue(cl_command_queue_properties properties) {
     // Boost.Compute keeps its default device in a static, whose destructor crashes Oclgrind.
     const compute::device device = is_emulated() ? compute::system::devices().at(0) : compute::system::default_device();

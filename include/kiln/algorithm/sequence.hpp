@@ -4,14 +4,14 @@
 // wrap around. Floats round as that expression does on the host without fused multiply-add, so nothing drifts.
 //
 // Cost: one launch, which writes each element once. No scratch.
+// A host range stays on the host, unless the caller says otherwise.
 // Throws kiln::invalid_argument for a bad range, and kiln::unsupported for double on a device without it.
 #pragma once
 
 #include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/sequence_ranges.hpp>
 #include <kiln/detail/codegen/types.hpp>
-#include <kiln/detail/strategy/for_each_index.hpp>
-#include <kiln/detail/strategy/sequence.hpp>
 
 #include <type_traits>
 
@@ -19,26 +19,23 @@ namespace kiln {
 
 template <class Iterator, class Init, class Step, detail::unless_queue<Step> = 0>
 void sequence(Iterator first, Iterator last, const Init& init, const Step& step, detail::optional_queue queue = {}) {
-    using range = detail::range_of<Iterator>;
-    using element = typename range::value_type;
+    using element = detail::any_element_of<Iterator>;
     using number = detail::number_t<element>;
     constexpr bool are_numbers = detail::is_number<element> && detail::is_number<Init> && detail::is_number<Step>;
     static_assert(are_numbers,
                   "kiln::sequence: use integers, float, double or an enum, or declare the type with KILN_STRONG_TYPE");
     static_assert(!std::is_integral_v<number> || !std::is_floating_point_v<detail::number_t<Step>>,
                   "kiln::sequence: give a range of integers an integer step");
-    const auto data = detail::argument_checker("sequence", queue.get()).writes("range", first, last);
 
     if constexpr (are_numbers) {
         const auto start = static_cast<number>(detail::to_number(init));
         const auto stride = static_cast<number>(detail::to_number(step));
-        detail::call run(queue.get());
-        if constexpr (detail::is_plain<range> && !std::is_same_v<element, bool>) {
-            detail::run_sequence(run, detail::position_of(data.range.memory), data.count, start, stride);
+        if constexpr (detail::are_on_host<Iterator>) {
+            detail::sequence_host_range(first, last, start, stride, queue);
         } else {
-            detail::for_each_index(run, data.count, [&](const detail::index_expr& i) {
-                data.range.store(i, detail::sequence_element<element>(start, stride, i));
-            });
+            detail::call run(queue.get());
+            const auto data = detail::argument_checker("sequence", run.context()).writes("range", first, last);
+            detail::sequence_range(run, data.range, data.count, start, stride);
         }
     }
 }

@@ -1,22 +1,24 @@
 // kiln::sort and kiln::stable_sort. The order is one of:
 //
 //   - std::less (the default) or std::greater, or Boost.Compute's, for numbers, enums, KILN_STRONG_TYPE types, and
-//   pairs,
-//     tuples (zip ranges) and arrays of those. Floats have one order on every device and at every size: -0 equals +0,
-//     and every NaN is greater than every number and equal to any other NaN.
+//     pairs, tuples (zip ranges) and arrays of those. Floats have one order everywhere and at every size: -0 equals
+//     +0, and every NaN is greater than every number and equal to any other NaN.
 //   - kiln::by(key).
 //   - A comparator: a lambda, or any function of Boost.Compute's. If it is not a strict weak order, the elements end up
 //     in no particular order, but none is lost.
 //
-// Each element keeps its bits.
+// Each element keeps its bits. A host range is sorted on the host or on the device, whichever is faster for its size,
+// and the call returns when that is done.
 //
 // Cost: the first two are radix sorts, linear in the bytes of the keys; a comparator takes a merge sort. Scratch for
 // numbers in a plain buffer is one copy of the range and at most 15% more. docs/algorithms.md has the other cases.
+// If memory is short, the sort goes in pieces, which is slower and waits for the device.
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
 #include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/sort_host_ranges.hpp>
 #include <kiln/detail/algorithm/sort_in_order.hpp>
 
 #include <functional>
@@ -26,9 +28,14 @@ namespace kiln {
 /// Sorts [first, last), keeping equal keys in their order.
 template <class Iterator, class Order, detail::unless_queue<Order> = 0>
 void stable_sort(Iterator first, Iterator last, Order order, detail::optional_queue queue = {}) {
-    detail::argument_checker check("sort", queue.get());
-    const auto keys = check.writes("range", first, last);
-    detail::sort_in_order(check, queue.get(), keys.range, detail::no_values{}, keys.count, order);
+    if constexpr (detail::are_on_host<Iterator>) {
+        detail::sort_host_range(first, last, order, queue);
+    } else {
+        detail::call run(queue.get());
+        detail::argument_checker check("sort", run.context());
+        const auto keys = check.writes("range", first, last);
+        detail::sort_in_order(run, check, keys.range, detail::no_values{}, keys.count, order);
+    }
 }
 
 template <class Iterator>

@@ -1,5 +1,5 @@
 // kiln::sort_by_key and kiln::stable_sort_by_key: sort keys as kiln::sort does, and move a value along with each.
-// Values are of any trivially copyable type.
+// Values are of any trivially copyable type. Both ranges are on the device, or both on the host.
 //
 // Cost: as kiln::sort, with the values moved whenever the keys are. For numbers as keys, in plain buffers, scratch is
 // one copy of both ranges and at most 15% more. Throws kiln::invalid_argument for a bad range or if keys and values
@@ -8,6 +8,7 @@
 
 #include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/sort_host_ranges.hpp>
 #include <kiln/detail/algorithm/sort_in_order.hpp>
 
 #include <functional>
@@ -18,10 +19,15 @@ namespace kiln {
 template <class Keys, class Values, class Order, detail::unless_queue<Order> = 0>
 void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order,
                         detail::optional_queue queue = {}) {
-    detail::argument_checker check("sort_by_key", queue.get());
-    const auto keys = check.writes("key range", keys_first, keys_last);
-    const auto values = check.writes("value range", values_first, keys.count);
-    detail::sort_in_order(check, queue.get(), keys.range, values.range, keys.count, order);
+    if constexpr (detail::are_on_host<Keys, Values>) {
+        detail::sort_host_ranges(keys_first, keys_last, values_first, order, queue);
+    } else {
+        detail::call run(queue.get());
+        detail::argument_checker check("sort_by_key", run.context());
+        const auto keys = check.writes("key range", keys_first, keys_last);
+        const auto values = check.writes("value range", values_first, keys.count);
+        detail::sort_in_order(run, check, keys.range, values.range, keys.count, order);
+    }
 }
 
 template <class Keys, class Values>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <kiln/detail/adapter/function.hpp>
+#include <kiln/detail/adapter/host_range.hpp>
 #include <kiln/detail/adapter/iterator.hpp>
 #include <kiln/detail/codegen/source.hpp>
 #include <kiln/detail/opencl.hpp>
@@ -12,6 +13,7 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
 
 namespace kiln::detail {
 
@@ -23,12 +25,12 @@ struct counted_range {
 
 class argument_checker {
 public:
-    argument_checker(const char* algorithm, const compute::command_queue& queue)
-        : algorithm_(algorithm), context_(query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT)) {}
+    argument_checker(const char* algorithm, cl_context context) : algorithm_(algorithm), context_(context) {}
 
-    [[noreturn]] KILN_DETAIL_COLD void reject(text_parts reason) const {
-        throw invalid_argument(join({"kiln::", algorithm_, ": ", join(reason)}));
-    }
+    argument_checker(const char* algorithm, const compute::command_queue& queue)
+        : argument_checker(algorithm, query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT)) {}
+
+    [[noreturn]] void reject(text_parts reason) const { reject_call(algorithm_, reason); }
 
     /// `end` is an iterator or a count.
     template <class Iterator, class End>
@@ -41,12 +43,18 @@ public:
         return uses(role, first, {count_of(role, first, end), true});
     }
 
-    /// A function of these parameter types, which may read memory through views.
-    template <class... Parameters, class Function>
-    void calls(const char* role, const Function& function) {
+    /// Calls the call's function in the current trace. The first time, it checks the memory that this reads through
+    /// views.
+    template <class Function, class... Arguments>
+    auto calls(const char* role, const Function& function, const Arguments&... arguments) {
+        trace& record = trace::current();
         memory_.role = role;
-        detail::list_views<Parameters...>(memory_, function);
+        memory_list* const outer = std::exchange(record.memory, has_seen_views_ ? nullptr : &memory_);
+        auto result = detail::call_function(function, arguments...);
+        record.memory = outer;
+        has_seen_views_ = true;
         check_new_memory();
+        return result;
     }
 
     /// Memory that was listed beforehand.
@@ -58,9 +66,7 @@ public:
 private:
     template <class Iterator>
     std::size_t count_of(const char* role, const Iterator& first, const Iterator& last) const {
-        const std::ptrdiff_t distance = detail::distance_between(first, last);
-        if (distance < 0) reject({"the ", role, " is reversed: it ends before it begins"});
-        return static_cast<std::size_t>(distance);
+        return checked_count(algorithm_, role, detail::distance_between(first, last));
     }
 
     template <class Iterator>
@@ -105,6 +111,7 @@ private:
     cl_context context_;
     memory_list memory_;
     std::size_t checked_ = 0;
+    bool has_seen_views_ = false;
 };
 
 }  // namespace kiln::detail

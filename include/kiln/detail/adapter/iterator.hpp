@@ -1,6 +1,7 @@
 // Turns any device iterator, Kiln's or Boost.Compute's, into the range that starts at it.
 #pragma once
 
+#include <kiln/detail/adapter/host_range.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/composed.hpp>
 #include <kiln/detail/range/computed.hpp>
@@ -11,6 +12,7 @@
 #include <boost/compute/memory/svm_ptr.hpp>
 
 #include <cstddef>
+#include <iterator>
 #include <tuple>
 #include <type_traits>
 
@@ -42,9 +44,9 @@ struct range_maker {
         if constexpr (std::is_same_v<Iterator, compute::discard_iterator>) {
             return discard_range{{it - Iterator()}};
         } else {
-            static_assert(
-                never<Iterator>,
-                "kiln: pass device iterators. Copy host data to a kiln::vector or a Boost.Compute vector first");
+            static_assert(never<Iterator>,
+                          "kiln: a host iterator cannot go with device ranges. Copy host data to a kiln::vector or a "
+                          "Boost.Compute vector first");
             return buffer_range<int>{};
         }
     }
@@ -116,6 +118,19 @@ using range_of = decltype(detail::as_range(std::declval<const Iterator&>()));
 
 template <class Iterator>
 using element_of = typename range_of<Iterator>::value_type;
+
+template <class Iterator>
+auto element_holder(const Iterator& it) {
+    if constexpr (is_host_iterator<Iterator>) {
+        return std::iterator_traits<Iterator>{};
+    } else {
+        return detail::as_range(it);
+    }
+}
+
+/// The element of a host range or of a device range.
+template <class Iterator>
+using any_element_of = typename decltype(detail::element_holder(std::declval<const Iterator&>()))::value_type;
 
 /// last - first, as the iterators' own library counts it, after making sure that they are of one buffer.
 template <class Iterator>

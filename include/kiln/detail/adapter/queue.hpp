@@ -1,29 +1,44 @@
 #pragma once
 
 #include <kiln/default_queue.hpp>
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/error.hpp>
+#include <kiln/place.hpp>
 
 #include <type_traits>
 
 namespace kiln::detail {
 
-/// The last parameter of every algorithm: a command queue, or nothing for the default one, which is then not created
-/// until it is needed.
+/// The last parameter of every algorithm: a command queue, a place from kiln/place.hpp, or nothing. The default queue
+/// is not created until it is needed.
 class optional_queue {
 public:
     optional_queue() = default;
-    optional_queue(const compute::command_queue& queue) : queue_(&queue) {}
+    optional_queue(const compute::command_queue& queue) : given_{place::automatic, &queue} {}
+    optional_queue(const placement& given) : given_(given) {}
+
+    /// For a call on host ranges.
+    place asked_place() const {
+        check_queue();
+        return given_.where;
+    }
 
     const compute::command_queue& get() const {
-        if (queue_ == nullptr) return kiln::default_queue();
-        if (queue_->get() == nullptr)
-            throw invalid_argument("kiln: the queue is null (default-constructed or moved from)");
-        return *queue_;
+        if (given_.where == place::host) reject("kiln: kiln::on_host needs host ranges");
+        check_queue();
+        return given_.queue == nullptr ? kiln::default_queue() : *given_.queue;
     }
 
 private:
-    const compute::command_queue* queue_ = nullptr;
+    [[noreturn]] KILN_DETAIL_COLD static void reject(const char* reason) { throw invalid_argument(reason); }
+
+    void check_queue() const {
+        if (given_.queue != nullptr && given_.queue->get() == nullptr)
+            reject("kiln: the queue is null (default-constructed or moved from)");
+    }
+
+    placement given_;
 };
 
 /// Keeps a queue from being taken for the optional parameter before it.

@@ -1,36 +1,20 @@
-// Works out what kind of order a sort was given, and hands the sort to the strategy for it.
+// Hands a sort of device ranges to the strategy for its kind of order, and to a slower one if memory is short.
 #pragma once
 
-#include <kiln/by.hpp>
 #include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/function.hpp>
+#include <kiln/detail/adapter/order.hpp>
 #include <kiln/detail/expression/ordered_key.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/strategy/radix_sort.hpp>
+#include <kiln/detail/strategy/sort_in_pieces.hpp>
 #include <kiln/detail/strategy/sort_ranges.hpp>
 
-#include <boost/compute/functional/operator.hpp>
-
 #include <cstddef>
-#include <functional>
 #include <type_traits>
+#include <utility>
 
 namespace kiln::detail {
-
-template <class T, class... Candidates>
-inline constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
-
-template <class Order, class Key>
-inline constexpr bool is_ascending = is_one_of<Order, std::less<>, std::less<Key>, compute::less<Key>>;
-
-template <class Order, class Key>
-inline constexpr bool is_descending = is_one_of<Order, std::greater<>, std::greater<Key>, compute::greater<Key>>;
-
-template <class Order>
-inline constexpr bool is_key_order = false;
-
-template <class Function>
-inline constexpr bool is_key_order<key_order<Function>> = true;
 
 /// In the place of the values, for a sort of keys alone.
 struct no_values {};
@@ -44,49 +28,86 @@ any_range erase_values(const Values& values) {
     }
 }
 
-/// The elements are their own keys.
-template <class Keys, class Values>
-void sort_naturally(call& run, const Keys& keys, const Values& values, std::size_t count, bool descending) {
-    using element = typename Keys::value_type;
-    const auto key = [descending](symbol item) { return detail::ordered_key(expr<element>(item), descending); };
-    if constexpr (key_bytes<element> == 0) {
+/// An order of Elements, as the device sees it. Knowing that the ranges ArePlain only saves compile time.
+template <class Element, class Order, bool ArePlain>
+class device_order {
+public:
+    static constexpr bool is_by_key = is_natural<Order, Element> || is_key_order<Order>;
+
+    /// The order's views are checked when it is first traced, which is before any data changes.
+    device_order(const Order& order, argument_checker& check) : order_(order), check_(check) {}
+
+    /// Throws out_of_memory unless there is scratch for the whole job.
+    void sort(call& run, const sort_job& job) const {
+        if constexpr (is_by_key) {
+            const auto key = [this](symbol item) { return ordered(item); };
+            if constexpr (ArePlain && is_natural<Order, Element> && is_number<Element>) {
+                radix_sort(run, trace_key(sizeof(Element), sizeof(Element), key), *job.keys.plain,
+                           job.values.plain.value_or(device_memory{}), job.count);
+            } else {
+                sort_ranges_by_key(run, job, bytes_of_key(), key);
+            }
+        } else {
+            sort_ranges_by_comparison(run, job, [this](symbol a, symbol b) { return less(a, b); });
+        }
+    }
+
+    symbol less(symbol a, symbol b) const {
+        if constexpr (is_by_key) {
+            const symbol first = ordered(a);
+            return ordered_key_less(first, ordered(b), bytes_of_key());
+        } else {
+            const auto result = check_.calls("comparator's view", order_, expr<Element>(a), expr<Element>(b));
+            return detail::symbol_of(detail::convert<bool>(result));
+        }
+    }
+
+private:
+    auto key_of(symbol item) const {
+        if constexpr (is_key_order<Order>) {
+            return check_.calls("key function's view", order_.key, expr<Element>(item));
+        } else {
+            return expr<Element>(item);
+        }
+    }
+
+    static constexpr std::size_t bytes_of_key() {
+        constexpr std::size_t bytes = key_bytes<decltype(std::declval<device_order>().key_of({}))>;
+        static_assert(bytes != 0 || !is_key_order<Order>, "kiln::by: return a number, or several with kiln::keys(...)");
         static_assert(
-            never<element>,
+            bytes != 0 || is_key_order<Order>,
             "kiln: this type has no order of its own on the device. Pass kiln::by(key) or a comparing lambda, or "
             "declare it with KILN_STRONG_TYPE");
-    } else if constexpr (is_number<element> && is_plain<Keys> && std::is_same_v<Values, no_values>) {
-        radix_sort(run, trace_key(sizeof(element), sizeof(element), key), keys.memory, {}, count);
-    } else if constexpr (is_number<element> && is_plain<Keys> && is_plain<Values>) {
-        radix_sort(run, trace_key(sizeof(element), sizeof(element), key), keys.memory, values.memory, count);
-    } else {
-        sort_ranges_by_key(run, {detail::erase_range(keys), detail::erase_values(values), count}, key_bytes<element>,
-                           key);
+        return bytes;
+    }
+
+    symbol ordered(symbol item) const { return detail::ordered_key(key_of(item), is_descending<Order, Element>); }
+
+    const Order& order_;
+    argument_checker& check_;
+};
+
+template <class DeviceOrder>
+void sort_within_memory(call& run, const sort_job& job, const DeviceOrder& order) {
+    try {
+        const call::scratch_scope scope(run);
+        order.sort(run, job);
+    } catch (const out_of_memory&) {
+        run.free_idle_scratch();
+        const auto sort_piece = [&](std::size_t first, std::size_t size) {
+            order.sort(run, {tail_of(job.keys, first), tail_of(job.values, first), size});
+        };
+        const auto less = [&](symbol a, symbol b) { return order.less(a, b); };
+        piecewise_sort(run, job, sort_piece, less).sort();
     }
 }
 
 template <class Keys, class Values, class Order>
-void sort_in_order(argument_checker& check, const compute::command_queue& queue, const Keys& keys, const Values& values,
-                   std::size_t count, const Order& order) {
-    using element = typename Keys::value_type;
-    call run(queue);
-    if constexpr (is_ascending<Order, element> || is_descending<Order, element>) {
-        detail::sort_naturally(run, keys, values, count, is_descending<Order, element>);
-    } else if constexpr (is_key_order<Order>) {
-        using key = decltype(detail::call_function(order.key, expr<element>()));
-        static_assert(key_bytes<key> != 0, "kiln::by: return a number, or several with kiln::keys(...)");
-        check.calls<element>("key function's view", order.key);
-        sort_ranges_by_key(run, {detail::erase_range(keys), detail::erase_values(values), count}, key_bytes<key>,
-                           [&](symbol item) {
-                               return detail::ordered_key(detail::call_function(order.key, expr<element>(item)), false);
-                           });
-    } else {
-        check.calls<element, element>("comparator's view", order);
-        sort_ranges_by_comparison(
-            run, {detail::erase_range(keys), detail::erase_values(values), count}, [&](symbol a, symbol b) {
-                return detail::symbol_of(
-                    detail::convert<bool>(detail::call_function(order, expr<element>(a), expr<element>(b))));
-            });
-    }
+void sort_in_order(call& run, argument_checker& check, const Keys& keys, const Values& values, std::size_t count,
+                   const Order& order) {
+    constexpr bool are_plain = is_plain<Keys> && (is_plain<Values> || std::is_same_v<Values, no_values>);
+    detail::sort_within_memory(run, {detail::erase_range(keys), detail::erase_values(values), count},
+                               device_order<typename Keys::value_type, Order, are_plain>(order, check));
 }
 
 }  // namespace kiln::detail

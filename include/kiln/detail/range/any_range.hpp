@@ -1,9 +1,12 @@
 // A range of raw bytes whose type is forgotten, so that a strategy which only moves elements is compiled once.
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/expression/operators.hpp>
 #include <kiln/detail/range/memory.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 
@@ -12,13 +15,36 @@ namespace kiln::detail {
 struct any_range {
     std::size_t bytes = 0;  // of an element; 0 for no range at all
     std::optional<device_memory> plain;
-    std::function<symbol(const index_expr&)> load;
-    std::function<void(const index_expr&, symbol)> store;
+    /// Unless it is plain.
+    std::function<symbol(const index_expr&)> loader;
+    std::function<void(const index_expr&, symbol)> storer;
+
+    symbol load(const index_expr& i) const { return plain ? load_bytes(*plain, i) : loader(i); }
+    void store(const index_expr& i, symbol value) const { plain ? store_bytes(*plain, i, value) : storer(i, value); }
 };
 
-inline any_range plain_range(const device_memory& memory) {
-    return {memory.element_bytes, memory, [memory](const index_expr& i) { return load_bytes(memory, i); },
-            [memory](const index_expr& i, symbol value) { store_bytes(memory, i, value); }};
+inline any_range plain_range(const device_memory& memory) { return {memory.element_bytes, memory, {}, {}}; }
+
+/// The elements from `first` on. The result refers to `range`.
+KILN_DETAIL_COLD inline any_range tail_of(const any_range& range, std::uint64_t first) {
+    if (range.bytes == 0) return {};
+    if (range.plain) {
+        device_memory memory = *range.plain;
+        memory.offset += static_cast<std::size_t>(first);
+        return plain_range(memory);
+    }
+    return {range.bytes, std::nullopt, [&range, first](const index_expr& i) { return range.load(i + first); },
+            [&range, first](const index_expr& i, symbol value) { range.store(i + first, value); }};
+}
+
+KILN_DETAIL_SHARED inline void swap_elements(const any_range& a, const index_expr& i, const any_range& b,
+                                             const index_expr& j) {
+    const symbol from_a = a.load(i);
+    const symbol from_b = b.load(j);
+    trace::current().effects.push_back(from_a.node);  // both are read before either is written
+    trace::current().effects.push_back(from_b.node);
+    a.store(i, from_b);
+    b.store(j, from_a);
 }
 
 /// The result refers to `range`.

@@ -54,6 +54,7 @@ public:
     const compute::command_queue& queue() const { return queue_; }
     cl_context context() const { return state_->context.get(); }
     bool is_logged() const { return state_->settings.log; }
+    bool shares_host_memory() const { return state_->shares_host_memory; }
     const profile& device() const { return state_->facts; }
     const tuning& tuned() const { return state_->tuned; }
 

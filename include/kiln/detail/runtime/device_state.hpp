@@ -31,6 +31,7 @@ struct device_state {
           settings(read_environment()),
           facts(probe(device, settings.portable)),
           tuned(tuning_for(facts)),
+          shares_host_memory(query<cl_bool>(clGetDeviceInfo, device_handle, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE),
           driver(context_handle, device, facts, settings),
           scratch(context_handle, account, settings.memory_limit) {}
 
@@ -47,6 +48,7 @@ struct device_state {
     environment settings;
     profile facts;
     tuning tuned;
+    bool shares_host_memory;
     compiler driver;
     kernel_cache programs;
     scratch_pool scratch;

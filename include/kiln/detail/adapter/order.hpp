@@ -1,0 +1,78 @@
+// What kind of order a sort was given, and where it can run.
+#pragma once
+
+#include <kiln/by.hpp>
+#include <kiln/detail/adapter/function.hpp>
+#include <kiln/detail/expression/ordered_key.hpp>
+
+#include <boost/compute/functional/operator.hpp>
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <type_traits>
+
+namespace kiln::detail {
+
+template <class T, class... Candidates>
+inline constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
+
+template <class Order, class Key>
+inline constexpr bool is_ascending = is_one_of<Order, std::less<>, std::less<Key>, compute::less<Key>>;
+
+template <class Order, class Key>
+inline constexpr bool is_descending = is_one_of<Order, std::greater<>, std::greater<Key>, compute::greater<Key>>;
+
+/// The elements are their own keys.
+template <class Order, class Key>
+inline constexpr bool is_natural = is_ascending<Order, Key> || is_descending<Order, Key>;
+
+template <class Order>
+inline constexpr bool is_key_order = false;
+
+template <class Function>
+inline constexpr bool is_key_order<key_order<Function>> = true;
+
+/// Whether a key has a device value in it, as one read from a view does.
+template <class Key>
+inline constexpr bool holds_expr = false;
+
+template <template <class...> class Composite, class... Parts>
+inline constexpr bool holds_expr<Composite<Parts...>> = any_expr<Composite<Parts...>> || (holds_expr<Parts> || ...);
+
+template <class Part, std::size_t Count>
+inline constexpr bool holds_expr<std::array<Part, Count>> = holds_expr<Part>;
+
+/// Not if it reads a view, or is OpenCL C text.
+template <class Order, class Key>
+constexpr bool runs_on_host() {
+    if constexpr (is_natural<Order, Key>) {
+        return true;
+    } else if constexpr (!is_key_order<Order>) {
+        return std::is_invocable_r_v<bool, const Order&, const Key&, const Key&>;
+    } else if constexpr (std::is_invocable_v<const decltype(Order::key)&, const Key&>) {
+        using key = std::decay_t<std::invoke_result_t<const decltype(Order::key)&, const Key&>>;
+        return key_bytes<key> != 0 && !holds_expr<key>;
+    } else {
+        return false;
+    }
+}
+
+/// Not if it needs plain values, or a type that Kiln cannot see into. An order that can run nowhere is left to the
+/// device's side, which says what is wrong with it.
+template <class Order, class Key>
+constexpr bool runs_on_device() {
+    if constexpr (!runs_on_host<Order, Key>()) {
+        return true;
+    } else if constexpr (is_natural<Order, Key>) {
+        return key_bytes<Key> != 0;
+    } else if constexpr (is_opaque<Key>) {
+        return false;
+    } else if constexpr (is_key_order<Order>) {
+        return std::is_invocable_v<const decltype(Order::key)&, const expr<Key>&>;
+    } else {
+        return std::is_invocable_v<const Order&, const expr<Key>&, const expr<Key>&>;
+    }
+}
+
+}  // namespace kiln::detail

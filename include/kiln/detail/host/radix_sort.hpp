@@ -1,0 +1,70 @@
+// A stable radix sort on the calling thread, a byte at a time from the lowest. It beats comparison sorts from a few
+// hundred keys, and devices until their launches and transfers have paid off.
+#pragma once
+
+#include <kiln/detail/codegen/types.hpp>
+#include <kiln/detail/expression/composites.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace kiln::detail {
+
+/// An unsigned number of the same order, as expression/ordered_key.hpp makes it on the device.
+template <class T>
+unsigned_of<sizeof(T)> ordered_bits_on_host(const T& value) {
+    using number = number_t<T>;
+    using bits = unsigned_of<sizeof(T)>;
+    constexpr bits sign = bits{1} << (8 * sizeof(T) - 1);
+    bits raw = 0;
+    std::memcpy(&raw, &value, sizeof(T));
+    if constexpr (std::is_floating_point_v<number>) {
+        constexpr bits infinity = sign - (bits{1} << (std::numeric_limits<number>::digits - 1));
+        const bits negative = bits{0} - (raw >> (8 * sizeof(T) - 1));
+        return (raw & ~sign) > infinity ? ~bits{0} : (raw ^ (negative | sign)) - negative;
+    } else {
+        return std::is_signed_v<number> ? static_cast<bits>(raw ^ sign) : raw;
+    }
+}
+
+/// Sorts by the unsigned number bits_of(record). Does nothing and returns false if there is no memory for a copy.
+template <class Record, class BitsOf>
+bool radix_sort_on_host(Record* records, std::size_t count, const BitsOf& bits_of) {
+    struct alignas(Record) slot {
+        std::array<char, sizeof(Record)> bytes;
+    };
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would clear it
+    const std::unique_ptr<slot[]> copy(new (std::nothrow) slot[count]);
+    if (copy == nullptr) return false;
+
+    constexpr std::size_t digits = sizeof(bits_of(*records));
+    const auto digit_of = [&](const Record& record, std::size_t pass) {
+        return static_cast<std::size_t>(bits_of(record) >> (8 * pass)) & 0xff;
+    };
+    std::array<std::array<std::size_t, 256>, digits> counts{};
+    for (std::size_t i = 0; i < count; ++i) {
+        detail::for_each_number<digits>([&](auto pass) { ++counts[pass][digit_of(records[i], pass)]; });
+    }
+
+    Record* from = records;
+    auto* to = reinterpret_cast<Record*>(copy.get());
+    detail::for_each_number<digits>([&](auto pass) {
+        std::array<std::size_t, 256>& next = counts[pass];
+        if (next[digit_of(*from, pass)] == count) return;  // all have this digit
+        std::size_t start = 0;
+        for (std::size_t& each : next) start += std::exchange(each, start);
+        for (const Record *record = from, *end = from + count; record != end; ++record)
+            std::memcpy(static_cast<void*>(to + next[digit_of(*record, pass)]++), record, sizeof(Record));
+        std::swap(from, to);
+    });
+    if (from != records) std::memcpy(static_cast<void*>(records), from, count * sizeof(Record));
+    return true;
+}
+
+}  // namespace kiln::detail

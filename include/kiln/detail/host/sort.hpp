@@ -1,0 +1,86 @@
+// The sorts on the host, with the results of those on a device: stable, and with the same order of floats.
+#pragma once
+
+#include <kiln/by.hpp>
+#include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/host/radix_sort.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace kiln::detail {
+
+template <class Order, class Key>
+inline constexpr bool is_radix_on_host = is_natural<Order, Key>&& is_number<Key>;
+
+template <class Order, class Key>
+bool goes_before(const Order& order, const Key& a, const Key& b) {
+    if constexpr (!is_natural<Order, Key>) {
+        return order(a, b);
+    } else if constexpr (is_descending<Order, Key>) {
+        return detail::goes_before(std::less<>{}, b, a);
+    } else if constexpr (std::is_integral_v<number_t<Key>>) {
+        return detail::to_number(a) < detail::to_number(b);
+    } else if constexpr (is_number<Key>) {
+        return detail::ordered_bits_on_host(a) < detail::ordered_bits_on_host(b);
+    } else if constexpr (key_bytes<Key> != 0) {
+        return detail::compare_keys(a, b) < 0;
+    } else {
+        return a < b;
+    }
+}
+
+/// Every `run` records in a row are in order already, by key_of(record).
+template <class Record, class Order, class KeyOf>
+void sort_records(Record* records, std::size_t count, std::size_t run, const Order& order, const KeyOf& key_of) {
+    using key = std::decay_t<decltype(key_of(*records))>;
+    const auto less = [&](const Record& a, const Record& b) {
+        return detail::goes_before(order, key_of(a), key_of(b));
+    };
+    if (run > 1) {
+        for (; run < count; run *= 2) {
+            for (std::size_t first = 0; first + run < count; first += 2 * run)
+                std::inplace_merge(records + first, records + first + run, records + std::min(first + 2 * run, count),
+                                   less);
+        }
+        return;
+    }
+    if constexpr (is_radix_on_host<Order, key> && is_storable<Record>) {
+        const auto bits_of = [&](const Record& record) {
+            const auto bits = detail::ordered_bits_on_host(key_of(record));
+            return static_cast<decltype(bits)>(is_descending<Order, key> ? ~bits : bits);
+        };
+        constexpr std::size_t least_for_radix = 64 * sizeof(key);  // each digit's table must pay off
+        if (count >= least_for_radix && detail::radix_sort_on_host(records, count, bits_of)) return;
+    }
+    if constexpr (is_natural<Order, key> && std::is_integral_v<number_t<Record>>) {
+        std::sort(records, records + count, less);  // equal ones cannot be told apart
+    } else {
+        std::stable_sort(records, records + count, less);
+    }
+}
+
+template <class Key, class Order>
+void sort_on_host(Key* keys, std::nullptr_t /*no values*/, std::size_t count, std::size_t run, const Order& order) {
+    detail::sort_records(keys, count, run, order, [](const Key& key) -> const Key& { return key; });
+}
+
+template <class Key, class Value, class Order>
+void sort_on_host(Key* keys, Value* values, std::size_t count, std::size_t run, const Order& order) {
+    using record = std::pair<Key, Value>;
+    std::vector<record> records;
+    records.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) records.emplace_back(std::move(keys[i]), std::move(values[i]));
+    detail::sort_records(records.data(), count, run, order,
+                         [](const record& each) -> const Key& { return each.first; });
+    for (std::size_t i = 0; i < count; ++i) {
+        keys[i] = std::move(records[i].first);
+        values[i] = std::move(records[i].second);
+    }
+}
+
+}  // namespace kiln::detail

@@ -1,0 +1,39 @@
+// Does in pieces what the device has no memory to do at once.
+#pragma once
+
+#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/function_ref.hpp>
+#include <kiln/detail/runtime/call.hpp>
+#include <kiln/error.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdio>
+
+namespace kiln::detail {
+
+/// Calls work(first, size) for consecutive pieces of `count` items, starting with one piece for all. A piece that
+/// throws out_of_memory is tried again in smaller ones, down to `least` items.
+///
+/// Returns the size that it ended with. Every piece began at a multiple of that.
+KILN_DETAIL_COLD inline std::size_t for_each_piece(call& run, std::size_t count, std::size_t least,
+                                                   function_ref<void(std::size_t, std::size_t)> work) {
+    std::size_t piece = count;
+    for (std::size_t done = 0; done < count;) {
+        const std::size_t size = std::min(piece, count - done);
+        try {
+            const call::scratch_scope scope(run);
+            work(done, size);
+            done += size;
+        } catch (const out_of_memory&) {
+            for (piece = 1; 2 * piece < size;) piece *= 2;
+            if (piece < least || size == 1) throw;
+            run.free_idle_scratch();
+        }
+    }
+    if (run.is_logged() && piece < count)
+        std::fprintf(stderr, "kiln: short of device memory, so %zu elements went in pieces of %zu\n", count, piece);
+    return piece;
+}
+
+}  // namespace kiln::detail

@@ -1,0 +1,142 @@
+// A stable sort for when there is too little memory for scratch of the data's size. It sorts pieces, and merges them in
+// place: merge path cuts two runs where half of their merge ends, a rotation brings that half together, and each half
+// is merged the same way. A merge of one piece's length is just sorted.
+//
+// For p pieces that costs about 1 + log2(p) sorts of the data. The host waits for each cut.
+#pragma once
+
+#include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/codegen/function_writer.hpp>
+#include <kiln/detail/function_ref.hpp>
+#include <kiln/detail/kernels/merge/cut.hpp>
+#include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/strategy/for_each_index.hpp>
+#include <kiln/detail/strategy/pieces.hpp>
+#include <kiln/detail/strategy/sort_ranges.hpp>
+#include <kiln/error.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace kiln::detail {
+
+/// Sorts `size` elements from `first` on.
+using piece_sort = function_ref<void(std::size_t first, std::size_t size)>;
+
+/// Not an out_of_memory, which would promise untouched data. A later piece has the scratch of the first, so this is
+/// rare.
+struct sort_cut_short : error {
+    sort_cut_short()
+        : error("kiln: the device ran out of memory during a sort. No element is lost, but some have moved") {}
+};
+
+/// Returns the length of the sorted runs.
+KILN_DETAIL_COLD inline std::size_t sort_each_piece(call& run, std::size_t count, piece_sort sort_piece) {
+    constexpr std::size_t least_piece = 64;  // below that, waiting for the device takes far longer than its work
+    bool has_begun = false;
+    try {
+        return for_each_piece(run, count, least_piece, [&](std::size_t first, std::size_t size) {
+            sort_piece(first, size);
+            has_begun = true;
+        });
+    } catch (const out_of_memory&) {
+        if (has_begun) throw sort_cut_short();
+        throw;
+    }
+}
+
+struct merge_cut_recipe {
+    static constexpr const char* name = "merge_cut";
+
+    const trace& precedes;
+
+    graph_list graphs() const { return {&precedes}; }
+
+    tile_shape describe(source& code, const target& /*goal*/) const {
+        function_writer(code, precedes).write("precedes");
+        code.include(kernels::merge_cut);
+        return {1, 1};
+    }
+};
+
+class piecewise_sort {
+public:
+    /// `less` is the order that `sort_piece` sorts in.
+    KILN_DETAIL_COLD piecewise_sort(call& run, const sort_job& job, piece_sort sort_piece,
+                                    function_ref<symbol(symbol, symbol)> less)
+        : run_(run),
+          job_(job),
+          sort_piece_(sort_piece),
+          cut_(run.scratch(sizeof(cl_ulong))),
+          precedes_([&](trace& record) {
+              const index_expr i = index_parameter(record);
+              const index_expr j = index_parameter(record);
+              const symbol first = job.keys.load(i);
+              record.returns(less(first, job.keys.load(j)), raw_type(1));
+          }) {}
+
+    KILN_DETAIL_COLD void sort() {
+        const std::size_t count = job_.count;
+        piece_ = sort_each_piece(run_, count, sort_piece_);
+        try {
+            for (std::size_t length = piece_; length < count; length *= 2) {
+                for (std::size_t first = 0; first + length < count; first += 2 * length)
+                    merge(first, length, std::min(length, count - first - length));
+            }
+        } catch (const out_of_memory&) {
+            throw sort_cut_short();
+        }
+    }
+
+private:
+    // NOLINTNEXTLINE(misc-no-recursion): each level halves the size
+    KILN_DETAIL_COLD void merge(std::size_t first, std::size_t a_size, std::size_t b_size) {
+        if (a_size == 0 || b_size == 0) return;
+        if (a_size + b_size <= piece_) {
+            const call::scratch_scope scope(run_);
+            return sort_piece_(first, a_size + b_size);
+        }
+        const std::size_t outputs = divide_up(a_size + b_size, 2 * piece_) * piece_;
+        const std::size_t from_a = find_cut(first, a_size, b_size, outputs);
+        const std::size_t from_b = outputs - from_a;
+        rotate(first + from_a, a_size - from_a, from_b);
+        merge(first, from_a, from_b);
+        merge(first + outputs, a_size - from_a, b_size - from_b);
+    }
+
+    std::size_t find_cut(std::size_t first, std::size_t a_size, std::size_t b_size, std::size_t outputs) {
+        run_.launch(run_.prepare(merge_cut_recipe{precedes_}, job_.count), "find_cut", 1, precedes_, index{first},
+                    index{a_size}, index{b_size}, index{outputs}, cut_);
+        cl_ulong cut = 0;
+        run_.read(cut_, &cut, sizeof(cut));
+        return static_cast<std::size_t>(cut);
+    }
+
+    /// Two neighbouring stretches change places.
+    void rotate(std::size_t first, std::size_t left, std::size_t right) {
+        if (left == 0 || right == 0) return;
+        reverse(first, left);
+        reverse(first + left, right);
+        reverse(first, left + right);
+    }
+
+    KILN_DETAIL_COLD void reverse(std::size_t first, std::size_t size) {
+        for_each_index(run_, size / 2, [&](const index_expr& i) {
+            const index_expr front = std::uint64_t{first} + i;
+            const index_expr back = std::uint64_t{first + size - 1} - i;
+            swap_elements(job_.keys, front, job_.keys, back);
+            if (job_.values.bytes != 0) swap_elements(job_.values, front, job_.values, back);
+        });
+    }
+
+    call& run_;
+    const sort_job& job_;
+    piece_sort sort_piece_;
+    cl_mem cut_;
+    trace precedes_;
+    std::size_t piece_ = 0;
+};
+
+}  // namespace kiln::detail

@@ -1,0 +1,32 @@
+// Kiln picks where a call on host ranges runs. One of these, in the place of the queue, picks for it:
+//
+//     kiln::sort(v.begin(), v.end(), kiln::on_host);
+//     kiln::sort(v.begin(), v.end(), kiln::on_device);           // on the default queue
+//     kiln::sort(v.begin(), v.end(), kiln::on_device(queue));
+//
+// The call throws kiln::unsupported if it cannot run there, and kiln::invalid_argument for device ranges on_host.
+#pragma once
+
+#include <kiln/detail/opencl.hpp>
+
+namespace kiln {
+namespace detail {
+
+enum class place { automatic, host, device };
+
+struct placement {
+    place where = place::automatic;
+    const compute::command_queue* queue = nullptr;  // null for the default one
+};
+
+struct device_placement : placement {
+    /// The result refers to the queue.
+    placement operator()(const compute::command_queue& chosen) const { return {where, &chosen}; }
+};
+
+}  // namespace detail
+
+inline constexpr detail::placement on_host{detail::place::host};
+inline constexpr detail::device_placement on_device{{detail::place::device}};
+
+}  // namespace kiln

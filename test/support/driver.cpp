@@ -1,0 +1,117 @@
+#include "support/driver.hpp"
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <utility>
+
+namespace {
+
+thread_local const support::driver_hook* active_hook = nullptr;
+
+cl_int ask_hook(const char* function, std::size_t bytes = 0) {
+    return active_hook == nullptr ? CL_SUCCESS : (*active_hook)(function, bytes);
+}
+
+template <class Function>
+Function* the_real(const char* function) {
+    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, function));
+}
+
+template <class... Parameters>
+cl_int pass_on(const char* function, Parameters... arguments) {
+    const cl_int status = ask_hook(function);
+    return status != CL_SUCCESS ? status : the_real<cl_int(Parameters...)>(function)(arguments...);
+}
+
+template <class Object, class... Parameters>
+Object create(const char* function, std::size_t bytes, cl_int* status, Parameters... arguments) {
+    const cl_int verdict = ask_hook(function, bytes);
+    if (verdict == CL_SUCCESS) return the_real<Object(Parameters..., cl_int*)>(function)(arguments..., status);
+    if (status != nullptr) *status = verdict;
+    return nullptr;
+}
+
+}  // namespace
+
+void support::with_driver_hook(const driver_hook& hook, const std::function<void()>& action) {
+    const struct scope {
+        ~scope() { active_hook = outer; }
+        const driver_hook* outer;
+    } hooked{std::exchange(active_hook, &hook)};
+    action();
+}
+
+std::size_t support::driver_calls_during(std::string_view prefix, const std::function<void()>& action) {
+    std::size_t calls = 0;
+    const auto count = [&](std::string_view function, std::size_t /*bytes*/) {
+        if (function.substr(0, prefix.size()) == prefix) ++calls;
+        return CL_SUCCESS;
+    };
+    with_driver_hook(count, action);
+    return calls;
+}
+
+// The linker takes these over the libraries' own.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): those differ between versions of the headers
+extern "C" {
+
+int renameat(int from_folder, const char* from, int to_folder, const char* to) noexcept {
+    return pass_on(__func__, from_folder, from, to_folder, to);
+}
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+    return pass_on(__func__, room, platforms, count);
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t room, void* value,
+                             size_t* bytes) {
+    return pass_on(__func__, queue, name, room, value, bytes);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host, cl_int* status) {
+    return create<cl_mem>(__func__, host == nullptr ? bytes : 0, status, context, flags, bytes, host);
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
+                                     const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                                     cl_int* status) {
+    return create<cl_program>(__func__, 0, status, context, count, devices, sizes, binaries, statuses);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                      void (*notify)(cl_program, void*), void* data) {
+    return pass_on(__func__, program, count, devices, options, notify, data);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                              const size_t* all, const size_t* group, cl_uint waits, const cl_event* list,
+                              cl_event* event) {
+    return pass_on(__func__, queue, kernel, dimensions, offset, all, group, waits, list, event);
+}
+
+cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern, size_t pattern_bytes,
+                           size_t offset, size_t bytes, cl_uint waits, const cl_event* list, cl_event* event) {
+    return pass_on(__func__, queue, buffer, pattern, pattern_bytes, offset, bytes, waits, list, event);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+                           size_t bytes, cl_uint waits, const cl_event* list, cl_event* event) {
+    return pass_on(__func__, queue, from, to, from_offset, to_offset, bytes, waits, list, event);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem from, cl_bool blocks, size_t offset, size_t bytes, void* to,
+                           cl_uint waits, const cl_event* list, cl_event* event) {
+    return pass_on(__func__, queue, from, blocks, offset, bytes, to, waits, list, event);
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem to, cl_bool blocks, size_t offset, size_t bytes,
+                            const void* from, cl_uint waits, const cl_event* list, cl_event* event) {
+    return pass_on(__func__, queue, to, blocks, offset, bytes, from, waits, list, event);
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event* list, cl_event* event) {
+    return pass_on(__func__, queue, waits, list, event);
+}
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
