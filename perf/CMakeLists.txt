@@ -14,6 +14,11 @@ set_property(SOURCE peers/kiln.cpp PROPERTY COMPILE_DEFINITIONS "KILN_PERF_KILN_
 add_executable(kiln_demo demo.cpp)
 target_link_libraries(kiln_demo PRIVATE kiln_perf_opencl_peers)
 
+if(UNIX)
+    add_executable(kiln_runtime_perf runtime.cpp)
+    target_link_libraries(kiln_runtime_perf PRIVATE kiln_perf_opencl_peers)
+endif()
+
 add_executable(kiln_perf
     program/main.cpp program/options.cpp peers/device_copy.cpp peers/peers.cpp peers/standard_library.cpp)
 target_link_libraries(kiln_perf PRIVATE kiln_perf_opencl_peers)

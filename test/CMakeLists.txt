@@ -54,6 +54,14 @@ foreach(suite disk_cache little_memory threads host_ranges)
     add_suite(${suite} ${suite})
 endforeach()
 
+option(KILN_LONG_TESTS "Add the tests that take minutes and 18 GB of device memory" OFF)
+if(KILN_LONG_TESTS)
+    target_sources(kiln_test PRIVATE long/huge.cpp)
+    set_property(SOURCE long/huge.cpp PROPERTY COMPILE_OPTIONS -O2)
+    add_suite(long.huge huge)
+    add_suite(long.endurance endurance)
+endif()
+
 add_subdirectory(compile_fail)
 
 foreach(program exit_while_sorting write_sources)

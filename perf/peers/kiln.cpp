@@ -1,3 +1,4 @@
+#include "harness/host_workspace.hpp"
 #include "harness/opencl_workspace.hpp"
 #include "peers/peers.hpp"
 #include "problems/problems.hpp"
@@ -48,6 +49,30 @@ entry prepare_sort_by_member(const problem& task, cl_command_queue queue) {
     return with_type(task.load.type, [&](auto zero) { return prepare_records<decltype(zero)>(data, task.load.size); });
 }
 
+/// Prepares sort(first, last, queue) on uint32 keys in host memory.
+template <class Sort>
+entry prepare_host_keys(const problem& task, cl_command_queue queue, Sort sort) {
+    if (task.load.type != element_type::uint32) throw not_applicable("measured on uint32 only");
+    const auto data = std::make_shared<host_workspace>(task, queue);
+    return {data, [data, sort, on = boost::compute::command_queue(queue)]() mutable {
+                sort(data->begin<cl_uint>(0), data->end<cl_uint>(0), on);
+            }};
+}
+
+entry prepare_sort_host(const problem& task, cl_command_queue queue) {
+    return prepare_host_keys(task, queue, [](auto first, auto last, auto& on) { kiln::sort(first, last, on); });
+}
+
+/// What a careful user would write: a device vector that is kept, and a transfer each way.
+entry prepare_sort_with_transfers(const problem& task, cl_command_queue queue) {
+    const auto copy = std::make_shared<kiln::vector<cl_uint>>(task.load.size, boost::compute::command_queue(queue));
+    return prepare_host_keys(task, queue, [copy](cl_uint* first, cl_uint* /*last*/, auto& on) {
+        on.enqueue_write_buffer_async(copy->get_buffer(), 0, copy->size() * sizeof(cl_uint), first);
+        kiln::sort(copy->begin(), copy->end(), on);
+        on.enqueue_read_buffer(copy->get_buffer(), 0, copy->size() * sizeof(cl_uint), first);
+    });
+}
+
 }  // namespace
 
 peer kiln_peer() {
@@ -71,6 +96,8 @@ peer kiln_peer() {
                 {"sort_by_key", "Kiln", on<opencl_workspace>(sort_by_key)},
                 {"sort_by_key", "Kiln by member", prepare_sort_by_member},
                 {"sort_by_comparator", "Kiln", on<opencl_workspace>(sort_by_comparator)},
+                {"sort_host", "Kiln", prepare_sort_host},
+                {"sort_host", "device with transfers", prepare_sort_with_transfers},
                 {"miniball", "Kiln", prepare_miniball},
             }};
 }

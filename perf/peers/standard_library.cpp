@@ -82,6 +82,7 @@ peer standard_library_peer() {
                 {"reverse", name, on<host_workspace>(reverse)},
                 {"sequence", name, on<host_workspace>(iota)},
                 {"sort", name, on<host_workspace>(sort)},
+                {"sort_host", name, on<host_workspace>(sort)},
                 {"sort_by_comparator", name, on<host_workspace>(sort)},
                 {"sort_by_key", name, prepare_sort_by_key<false>},
                 {"segmented_sort", name, on<host_workspace>(segmented_sort)},

@@ -15,6 +15,7 @@ const algorithm& find_algorithm(std::string_view name) {
         algorithm{"sort_by_comparator", sort_problem, 0, "keys"},
         algorithm{"segmented_sort", segmented_sort_problem, 0, "keys"},
         algorithm{"segmented_sort_by_key", segmented_sort_by_key_problem, 0, "pairs"},
+        algorithm{"sort_host", sort_problem, 0, "keys"},
         algorithm{"miniball", miniball_problem, 0, "balls"},
     };
     for (const algorithm& each : algorithms) {

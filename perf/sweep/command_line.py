@@ -28,6 +28,7 @@ ALGORITHMS = {
     "sort_by_comparator": Algorithm(data_flags=("distribution",)),
     "segmented_sort": Algorithm(data_flags=("distribution", "segments")),
     "segmented_sort_by_key": Algorithm(data_flags=("distribution", "segments")),
+    "sort_host": Algorithm(types=("uint32",), sizes="2..2^26", data_flags=("distribution",)),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
 }
 

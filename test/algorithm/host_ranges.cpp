@@ -85,7 +85,8 @@ BOOST_AUTO_TEST_SUITE(host_ranges)
 
 BOOST_AUTO_TEST_CASE(floats_sort_alike_everywhere_at_any_alignment) {
     in_each_place([](detail::optional_queue place) {
-        for (const std::size_t count : sizes_around({256, detail::least_sort_for_device<std::less<>, float>})) {
+        for (const std::size_t count :
+             sizes_around({160 * sizeof(float), detail::least_sort_for_device<std::less<>, float>})) {
             const std::vector<float> given = awkward_keys<float>(count + 8);
             const auto first = static_cast<std::ptrdiff_t>(count % 7);
             std::vector<float> keys = given, expected = given;
@@ -130,7 +131,7 @@ BOOST_AUTO_TEST_CASE(structs_by_a_key) {
 
 using key_types = std::tuple<std::int8_t, std::uint16_t, std::int64_t, double>;
 BOOST_AUTO_TEST_CASE_TEMPLATE(the_hosts_sorts, Key, key_types) {
-    for (const std::size_t count : sizes_around({64 * sizeof(Key), 5000})) {
+    for (const std::size_t count : sizes_around({160 * sizeof(Key), 5000})) {
         for (const std::vector<Key>& given : {awkward_keys<Key>(count), std::vector<Key>(count, 1)}) {
             std::vector<Key> keys = given;
             detail::sort_on_host(keys.data(), nullptr, count, 1, std::less<>());

@@ -1,4 +1,4 @@
-// Many threads, queues, contexts and devices. The cases labelled "long" run only when asked for.
+// Many threads, queues, contexts and devices. The suite `endurance` runs only when asked for.
 #include <kiln/algorithm/reverse.hpp>
 #include <kiln/algorithm/sequence.hpp>
 #include <kiln/algorithm/sort.hpp>

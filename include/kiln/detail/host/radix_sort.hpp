@@ -33,6 +33,18 @@ unsigned_of<sizeof(T)> ordered_bits_on_host(const T& value) {
     }
 }
 
+using digit_counts = std::array<std::size_t, 256>;
+
+/// Takes all by value, so that the compiler need not fear that a store changes any of it.
+template <class Record, class DigitOf>
+void distribute(const Record* from, Record* to, std::size_t count, const digit_counts& counts, DigitOf digit_of) {
+    std::array<Record*, 256> next;
+    for (std::size_t digit = 0; digit < next.size(); to += counts[digit++]) next[digit] = to;
+    for (const Record* const end = from + count; from != end; ++from) {
+        std::memcpy(static_cast<void*>(next[digit_of(*from)]++), from, sizeof(Record));
+    }
+}
+
 /// Sorts by the unsigned number bits_of(record). Does nothing and returns false if there is no memory for a copy.
 template <class Record, class BitsOf>
 bool radix_sort_on_host(Record* records, std::size_t count, const BitsOf& bits_of) {
@@ -44,10 +56,10 @@ bool radix_sort_on_host(Record* records, std::size_t count, const BitsOf& bits_o
     if (copy == nullptr) return false;
 
     constexpr std::size_t digits = sizeof(bits_of(*records));
-    const auto digit_of = [&](const Record& record, std::size_t pass) {
+    const auto digit_of = [bits_of](const Record& record, std::size_t pass) {
         return static_cast<std::size_t>(bits_of(record) >> (8 * pass)) & 0xff;
     };
-    std::array<std::array<std::size_t, 256>, digits> counts{};
+    std::array<digit_counts, digits> counts{};
     for (std::size_t i = 0; i < count; ++i) {
         detail::for_each_number<digits>([&](auto pass) { ++counts[pass][digit_of(records[i], pass)]; });
     }
@@ -55,12 +67,8 @@ bool radix_sort_on_host(Record* records, std::size_t count, const BitsOf& bits_o
     Record* from = records;
     auto* to = reinterpret_cast<Record*>(copy.get());
     detail::for_each_number<digits>([&](auto pass) {
-        std::array<std::size_t, 256>& next = counts[pass];
-        if (next[digit_of(*from, pass)] == count) return;  // all have this digit
-        std::size_t start = 0;
-        for (std::size_t& each : next) start += std::exchange(each, start);
-        for (const Record *record = from, *end = from + count; record != end; ++record)
-            std::memcpy(static_cast<void*>(to + next[digit_of(*record, pass)]++), record, sizeof(Record));
+        if (counts[pass][digit_of(*from, pass)] == count) return;  // all have this digit
+        detail::distribute(from, to, count, counts[pass], [=](const Record& record) { return digit_of(record, pass); });
         std::swap(from, to);
     });
     if (from != records) std::memcpy(static_cast<void*>(records), from, count * sizeof(Record));

@@ -50,11 +50,11 @@ void sort_records(Record* records, std::size_t count, std::size_t run, const Ord
         return;
     }
     if constexpr (is_radix_on_host<Order, key> && is_storable<Record>) {
-        const auto bits_of = [&](const Record& record) {
+        const auto bits_of = [key_of](const Record& record) {
             const auto bits = detail::ordered_bits_on_host(key_of(record));
             return static_cast<decltype(bits)>(is_descending<Order, key> ? ~bits : bits);
         };
-        constexpr std::size_t least_for_radix = 64 * sizeof(key);  // each digit's table must pay off
+        constexpr std::size_t least_for_radix = 160 * sizeof(key);  // each digit's table must pay off
         if (count >= least_for_radix && detail::radix_sort_on_host(records, count, bits_of)) return;
     }
     if constexpr (is_natural<Order, key> && std::is_integral_v<number_t<Record>>) {
