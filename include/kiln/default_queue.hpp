@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/error.hpp>
 
@@ -11,7 +12,7 @@ namespace kiln {
 
 /// Boost.Compute's default queue, which a call uses when it is given none: on the first GPU, or else the first CPU.
 /// Throws kiln::unsupported, saying what to install, if there is no OpenCL device, and also if it cannot be opened.
-inline boost::compute::command_queue& default_queue() {
+KILN_DETAIL_SHARED inline boost::compute::command_queue& default_queue() {
     try {
         return boost::compute::system::default_queue();
     } catch (const boost::compute::no_device_found&) {

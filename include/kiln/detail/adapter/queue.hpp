@@ -14,9 +14,9 @@ namespace kiln::detail {
 /// is not created until it is needed.
 class optional_queue {
 public:
-    optional_queue() = default;
+    optional_queue() : default_queue_(kiln::default_queue) {}
     optional_queue(const compute::command_queue& queue) : given_{place::automatic, &queue} {}
-    optional_queue(const placement& given) : given_(given) {}
+    optional_queue(const placement& given) : given_(given), default_queue_(kiln::default_queue) {}
 
     /// For a call on host ranges.
     place asked_place() const {
@@ -27,7 +27,7 @@ public:
     const compute::command_queue& get() const {
         if (given_.where == place::host) reject("kiln: kiln::on_host needs host ranges");
         check_queue();
-        return given_.queue == nullptr ? kiln::default_queue() : *given_.queue;
+        return given_.queue == nullptr ? default_queue_() : *given_.queue;
     }
 
 private:
@@ -39,6 +39,8 @@ private:
     }
 
     placement given_;
+    /// Through a pointer, so that a file which always passes a queue does not compile the search for a device.
+    compute::command_queue& (*default_queue_)() = nullptr;
 };
 
 /// Keeps a queue from being taken for the optional parameter before it.

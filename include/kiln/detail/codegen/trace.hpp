@@ -7,9 +7,8 @@
 
 #include <kiln/detail/attributes.hpp>
 #include <kiln/detail/codegen/device_type.hpp>
+#include <kiln/detail/small_vector.hpp>
 #include <kiln/error.hpp>
-
-#include <boost/container/small_vector.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -62,9 +61,9 @@ struct node {
 
 /// All of a trace that decides its source.
 struct graph {
-    boost::container::small_vector<node, 24> nodes;
-    boost::container::small_vector<node_id, 48> operands;
-    boost::container::small_vector<node_id, 4> effects;  // evaluated in this order
+    small_vector<node, 24> nodes;
+    small_vector<node_id, 48> operands;
+    small_vector<node_id, 4> effects;  // evaluated in this order
     node_id result = no_node;
     std::vector<std::string> texts;
     /// codegen/user_code.hpp's add_user_function, set by whoever records a call, so that only they compile it.
@@ -92,7 +91,7 @@ public:
     }
 
     /// The trace that this thread is recording.
-    static trace& current() {
+    KILN_DETAIL_SHARED static trace& current() {
         if (active() == nullptr) throw error("kiln: a device value was used outside a function that Kiln was running");
         return *active();
     }
@@ -101,14 +100,18 @@ public:
                                    const char* pattern = "") {
         nodes.push_back({what, type, immediate, pattern, static_cast<std::uint32_t>(operands.size()),
                          static_cast<std::uint32_t>(inputs.size())});
-        operands.insert(operands.end(), inputs.begin(), inputs.end());
+        operands.append(inputs.begin(), inputs.size());
         return static_cast<node_id>(nodes.size() - 1);
     }
 
-    symbol parameter(device_type type) { return {add(operation::parameter, type, {}, parameter_count_++)}; }
-    node_id literal(device_type type, std::uint64_t value) { return add(operation::literal, type, {}, value); }
+    KILN_DETAIL_SHARED symbol parameter(device_type type) {
+        return {add(operation::parameter, type, {}, parameter_count_++)};
+    }
+    KILN_DETAIL_SHARED node_id literal(device_type type, std::uint64_t value) {
+        return add(operation::literal, type, {}, value);
+    }
 
-    node_id formula(device_type type, const char* pattern, operand_list inputs) {
+    KILN_DETAIL_SHARED node_id formula(device_type type, const char* pattern, operand_list inputs) {
         return add(operation::formula, type, inputs, 0, pattern);
     }
 
@@ -118,10 +121,9 @@ public:
         return texts.size() - 1;
     }
 
-    node_id capture(device_type type, const void* value, operation what = operation::captured) {
+    KILN_DETAIL_SHARED node_id capture(device_type type, const void* value, operation what = operation::captured) {
         const node_id id = add(what, type, {}, captured.size());
-        const auto* const bytes = static_cast<const unsigned char*>(value);
-        captured.insert(captured.end(), bytes, bytes + (type.is_pointer ? sizeof(void*) : type.bytes));
+        captured.append(static_cast<const unsigned char*>(value), type.is_pointer ? sizeof(void*) : type.bytes);
         return id;
     }
 
@@ -132,18 +134,18 @@ public:
         return add(operation::slice, type, {value.node}, value.offset);
     }
 
-    node_id splice(node_id whole, std::size_t offset, symbol part, std::size_t bytes) {
+    KILN_DETAIL_SHARED node_id splice(node_id whole, std::size_t offset, symbol part, std::size_t bytes) {
         return add(operation::splice, nodes[whole].type, {whole, read(part, raw_type(bytes))}, offset);
     }
 
-    void store(node_id pointer, node_id index, node_id value) {
+    KILN_DETAIL_SHARED void store(node_id pointer, node_id index, node_id value) {
         const node_id condition = guard == no_node ? literal(raw_type(1), 1) : guard;
         effects.push_back(add(operation::store, {}, {pointer, index, value, condition}));
     }
 
     void returns(symbol value, device_type type) { result = read(value, type); }
 
-    boost::container::small_vector<unsigned char, 64> captured;
+    small_vector<unsigned char, 64> captured;
     node_id guard = no_node;  // what must hold for a store to take place
     memory_list* memory;      // if not null, told of the memory that the function reads through views
 

@@ -2,12 +2,9 @@
 
 #include <kiln/detail/adapter/host_range.hpp>
 
-#include <boost/container/vector.hpp>
-
-#include <algorithm>
 #include <cstddef>
-#include <iterator>
 #include <utility>
+#include <vector>
 
 namespace kiln::detail {
 
@@ -18,16 +15,23 @@ void update_as_array(Iterator first, std::size_t count, const Update& update) {
     if constexpr (is_contiguous<Iterator>) {
         update(count == 0 ? nullptr : detail::address_of(first));
     } else {
-        boost::container::vector<host_element<Iterator>> array;  // std::vector<bool> packs bits
+        using element = host_element<Iterator>;
+        struct slot {  // std::vector<bool> would pack bits
+            element value;
+        };
+        std::vector<slot> array;
         array.reserve(count);
-        for (Iterator each = first; array.size() < count; ++each) array.push_back(std::move(*each));
+        for (Iterator each = first; array.size() < count; ++each) array.push_back({std::move(*each)});
+        const auto move_back = [&] {
+            for (slot& each : array) *first++ = std::move(each.value);
+        };
         try {
-            update(array.data());
+            update(reinterpret_cast<element*>(array.data()));
         } catch (...) {
-            std::move(array.begin(), array.end(), first);
+            move_back();
             throw;
         }
-        std::move(array.begin(), array.end(), first);
+        move_back();
     }
 }
 

@@ -27,16 +27,16 @@ inline node_id capture_pointer(const device_memory& memory, device_type element)
     return trace::current().capture(element.pointer(), &memory.handle, what);
 }
 
-inline node_id offset_index(const device_memory& memory, const index_expr& i) {
+KILN_DETAIL_SHARED inline node_id offset_index(const device_memory& memory, const index_expr& i) {
     return node_of(formula<std::uint64_t>("$0 + $1", lift(std::uint64_t{memory.offset}), i));
 }
 
-inline symbol load_bytes(const device_memory& memory, const index_expr& i) {
+KILN_DETAIL_SHARED inline symbol load_bytes(const device_memory& memory, const index_expr& i) {
     const device_type type = raw_type(memory.element_bytes);
     return {trace::current().formula(type, "$0[$1]", {capture_pointer(memory, type), offset_index(memory, i)})};
 }
 
-inline void store_bytes(const device_memory& memory, const index_expr& i, symbol value) {
+KILN_DETAIL_SHARED inline void store_bytes(const device_memory& memory, const index_expr& i, symbol value) {
     trace& record = trace::current();
     const device_type type = raw_type(memory.element_bytes);
     const node_id pointer = capture_pointer(memory, type);

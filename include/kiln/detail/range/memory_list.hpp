@@ -2,8 +2,7 @@
 #pragma once
 
 #include <kiln/detail/opencl.hpp>
-
-#include <boost/container/small_vector.hpp>
+#include <kiln/detail/small_vector.hpp>
 
 #include <cstddef>
 
@@ -40,7 +39,7 @@ public:
     void add(const device_memory& memory, extent used) { uses.push_back({memory, used, role}); }
 
     const char* role = "";  // of what is being added
-    boost::container::small_vector<memory_use, 8> uses;
+    small_vector<memory_use, 8> uses;
 };
 
 }  // namespace kiln::detail

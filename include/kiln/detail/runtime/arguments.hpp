@@ -53,7 +53,7 @@ public:
     }
 
     /// PARAMETERS in kernels/function/captures.cl.
-    void operator()(const trace& function) {
+    KILN_DETAIL_SHARED void operator()(const trace& function) {
         if (function.captured.empty()) (*this)(cl_uchar{0});
         for (const node& each : function.nodes) {
             if (each.what == operation::captured) {

@@ -95,7 +95,7 @@ public:
     }
 
     /// Offsets count bytes.
-    void copy(position from, position to, std::size_t bytes) {
+    KILN_DETAIL_SHARED void copy(position from, position to, std::size_t bytes) {
         if (bytes == 0) return;
         enqueue("a copy", [&](cl_event* event) {
             return clEnqueueCopyBuffer(queue_.get(), from.buffer, to.buffer, from.offset, to.offset, bytes, 0, nullptr,

@@ -14,7 +14,6 @@
 #include <mutex>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 namespace kiln::detail {
 
@@ -41,7 +40,7 @@ private:
     using key = std::tuple<std::uintptr_t, std::size_t, std::size_t>;
 
     struct entry {
-        std::vector<graph> graphs;
+        std::list<graph> graphs;
         std::mutex build_mutex;
         bool ready = false;
         program built;
@@ -55,6 +54,10 @@ private:
             if (std::equal(candidate.graphs.begin(), candidate.graphs.end(), graphs.begin(), graphs.end(), is_same))
                 return candidate;
         }
+        return add(candidates, graphs);
+    }
+
+    KILN_DETAIL_COLD static entry& add(std::list<entry>& candidates, const graph_list& graphs) {
         std::list<entry> fresh(1);
         for (const graph* given : graphs) fresh.back().graphs.push_back(*given);
         candidates.splice(candidates.end(), fresh);

@@ -12,6 +12,7 @@
 #include <kiln/detail/codegen/source.hpp>
 #include <kiln/detail/codegen/trace.hpp>
 #include <kiln/detail/device/profile.hpp>
+#include <kiln/detail/small_vector.hpp>
 #include <kiln/detail/tuning/tuning.hpp>
 #include <kiln/error.hpp>
 
@@ -35,7 +36,7 @@ struct target {
     }
 };
 
-using graph_list = boost::container::small_vector<const graph*, 4>;
+using graph_list = small_vector<const graph*, 4>;
 
 /// A recipe with its type erased, so that the cache is compiled once.
 struct any_recipe {

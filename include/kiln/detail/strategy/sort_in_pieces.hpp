@@ -106,7 +106,8 @@ private:
         merge(first + outputs, a_size - from_a, b_size - from_b);
     }
 
-    std::size_t find_cut(std::size_t first, std::size_t a_size, std::size_t b_size, std::size_t outputs) {
+    KILN_DETAIL_COLD std::size_t find_cut(std::size_t first, std::size_t a_size, std::size_t b_size,
+                                          std::size_t outputs) {
         run_.launch(run_.prepare(merge_cut_recipe{precedes_}, job_.count), "find_cut", 1, precedes_, index{first},
                     index{a_size}, index{b_size}, index{outputs}, cut_);
         cl_ulong cut = 0;
