@@ -2,7 +2,8 @@ file(GLOB test_sources CONFIGURE_DEPENDS main.cpp
     support/*.cpp adapter/*.cpp algorithm/*.cpp codegen/*.cpp expression/*.cpp range/*.cpp runtime/*.cpp)
 add_executable(kiln_test ${test_sources})
 target_include_directories(kiln_test PRIVATE .)
-target_link_libraries(kiln_test PRIVATE kiln_develop)
+target_link_libraries(kiln_test PRIVATE kiln_develop ${CMAKE_DL_LIBS})
+set_property(SOURCE runtime/disk_cache.cpp PROPERTY COMPILE_DEFINITIONS "KILN_PROJECT_VERSION=\"${PROJECT_VERSION}\"")
 
 find_program(OCLGRIND oclgrind)
 if(NOT OCLGRIND)
@@ -31,11 +32,11 @@ function(add_suite name)
     endif()
 endfunction()
 
-foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key sort_in_order miniball launch
+foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key sort_in_order sort_passes segmented_sort miniball launch
         lambdas structs ranges vector boost_compute)
     add_suite(${suite} ${suite})
 endforeach()
-foreach(suite call sort sort_by_key sort_in_order miniball)
+foreach(suite call sort sort_by_key sort_in_order sort_passes segmented_sort miniball)
     add_suite(portable.${suite} ${suite} !@large PORTABLE)
 endforeach()
 
@@ -44,10 +45,32 @@ add_suite(wide @tiles SETUP wide)
 add_suite(portable.wide @tiles SETUP wide PORTABLE)
 add_suite(one_sweep sort,sort_by_key/*_threshold SETUP one_sweep PORTABLE)
 add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide" PORTABLE)
+add_suite(one_sweep.passes sort_passes SETUP "one_sweep hasty" PORTABLE)
 add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 16384)
 add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
-add_suite(oclgrind.one_sweep sort,sort_by_key/*_threshold SETUP one_sweep OCLGRIND --local-mem-size 49152)
-add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
+add_suite(oclgrind.one_sweep sort,sort_by_key/*_threshold SETUP "one_sweep hasty" OCLGRIND --local-mem-size 49152)
+add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order,segmented_sort/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
+
+set(KILN_SUB_GROUP_VENDORS "" CACHE PATH "A folder with only the ICD file of Intel's CPU runtime, to test sub-groups on")
+if(KILN_SUB_GROUP_VENDORS)
+    foreach(setup "lanes=8" "lanes=16 hasty" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
+        string(MAKE_C_IDENTIFIER "${setup}" name)
+        add_suite(sub_groups.${name} sort,sort_by_key,sort_passes !@large SETUP "gpu ${setup}")
+        set_property(TEST sub_groups.${name} APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${KILN_SUB_GROUP_VENDORS}")
+    endforeach()
+endif()
+
+foreach(suite disk_cache little_memory threads host_ranges)
+    add_suite(${suite} ${suite})
+endforeach()
+
+option(KILN_LONG_TESTS "Add the tests that take minutes and 18 GB of device memory" OFF)
+if(KILN_LONG_TESTS)
+    target_sources(kiln_test PRIVATE long/huge.cpp)
+    set_property(SOURCE long/huge.cpp PROPERTY COMPILE_OPTIONS -O2)
+    add_suite(long.huge huge)
+    add_suite(long.endurance endurance)
+endif()
 
 add_subdirectory(compile_fail)
 
@@ -73,8 +96,22 @@ add_test(NAME log COMMAND exit_while_sorting)
 set_tests_properties(log PROPERTIES ENVIRONMENT KILN_LOG=1
     PASS_REGULAR_EXPRESSION "kiln: sort_[a-z_]+ with 32-bit indices.*kiln: built sort_[a-z_]+ for .* ms")
 
+# Where a small and a large host range are sorted, by the log.
+function(add_place_test name small large)
+    add_test(NAME place.${name} COMMAND kiln_test --run_test=host_ranges/a_small_and_a_large_sort)
+    set_tests_properties(place.${name} PROPERTIES ENVIRONMENT "KILN_LOG=1;${ARGN}" PASS_REGULAR_EXPRESSION
+        "sort of 10 host elements runs on the ${small}.*of 100000 host elements runs on the ${large}.*No errors")
+endfunction()
+add_place_test(automatic "host: it is too small" "device: it is large")
+add_place_test(host "host: KILN_PLACE" "host: KILN_PLACE" KILN_PLACE=host)
+add_place_test(device "device: KILN_PLACE" "device: KILN_PLACE" KILN_PLACE=device)
+add_place_test(no_device host "host: .*no OpenCL device"
+    "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no_vendors" OCL_ICD_FILENAMES=)
+
 add_test(NAME kernel_headers_are_fresh
     COMMAND "${CMAKE_COMMAND}" -DCHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake")
 add_test(NAME stale_header_is_noticed
     COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/stale"
             -P "${CMAKE_CURRENT_SOURCE_DIR}/programs/stale_header_is_noticed.cmake")
+
+kiln_turn_off_disk_cache()

@@ -23,7 +23,8 @@ void write(const std::string& folder, const target& goal, const Recipes&... reci
 template <class Key>
 void write_sorts(const std::string& folder, const target& goal, std::size_t value_bytes) {
     const radix_key key =
-        trace_key(sizeof(Key), sizeof(Key), [](symbol item) { return ordered_key(expr<Key>(item), true); });
+        trace_key(sizeof(Key), sizeof(Key), [](symbol item) { return ordered_key(expr<Key>(item), true); },
+ std::is_integral_v<Key> ? key_kind::integer : key_kind::floating);
     const radix_format format{key, value_bytes};
     const trace less([](trace& record) {
         const expr<Key> a(record.parameter(raw_type(sizeof(Key))));
@@ -31,6 +32,15 @@ void write_sorts(const std::string& folder, const target& goal, std::size_t valu
     });
     write(folder, goal, few_tiles_recipe{format}, one_sweep_recipe{format}, portable_radix_recipe{format},
           cpu_radix_recipe{format}, merge_sort_recipe{less, sizeof(Key)});
+
+    const device_memory items{nullptr, nullptr, 0, sizeof(Key)};
+    const trace offsets([](trace& record) { record.result = node_of(index_parameter(record)); });
+    const trace load([&](trace& record) { record.returns(load_bytes(items, index_parameter(record)), raw_type(sizeof(Key))); });
+    const trace store([&](trace& record) {
+        const index_expr i = index_parameter(record);
+        store_bytes(items, i, record.parameter(raw_type(sizeof(Key))));
+    });
+    write(folder, goal, cpu_segmented_recipe{less, offsets, sizeof(Key)}, gpu_segmented_recipe{less, offsets, load, store, sizeof(Key)});
 }
 
 template <class Real>
@@ -53,16 +63,23 @@ void write_miniballs(const std::string& folder, const target& goal, std::size_t 
     write(folder, goal, miniball_recipe{job, nullptr, 6}, miniball_recipe{job, &offsets, 0});
 }
 
-void write_all(const std::string& folder, const char* name, device_kind kind, std::size_t index_bytes) {
+void write_all(const std::string& folder, const char* name, device_kind kind, sub_group_support sub_groups, std::size_t index_bytes) {
     profile device;
     device.name = name;
     device.kind = kind;
+    device.sub_groups = sub_groups;
     if (kind == device_kind::nvidia) device.vendor = "nvidia";
     device.is_cpu = kind == device_kind::cpu;
     device.local_bytes = 48 << 10;
     device.has_fp64 = true;
-    const tuning tuned = tuning_for(device);
+    tuning tuned = tuning_for(device);
+    tuned.sort_ranks_hastily = index_bytes == 4 ? 1 : 0;
+    tuned.sort_keys_registers = 64;
     const target goal{device, tuned, index_bytes, 256};
+    if (kind == device_kind::gpu && sub_groups.size != 0) {  // only the sorts differ
+        write_sorts<float>(folder, goal, index_bytes - 4);
+        return;
+    }
 
     const trace copy([](trace& record) {
         const index_expr i = index_parameter(record);
@@ -70,6 +87,11 @@ void write_all(const std::string& folder, const char* name, device_kind kind, st
     });
     write(folder, goal, reverse_global_recipe{{1}}, reverse_global_recipe{{12}}, reverse_local_tile_recipe{{4}},
           sequence_recipe<std::uint8_t>{}, sequence_recipe<double>{}, for_each_index_recipe{copy});
+    const trace precedes([](trace& record) {
+        const index_expr i = index_parameter(record);
+        record.result = node_of(i < index_parameter(record));
+    });
+    write(folder, goal, merge_cut_recipe{precedes});
     write_sorts<float>(folder, goal, 0);
     write_sorts<std::int64_t>(folder, goal, 4);
     write_sorts<std::uint8_t>(folder, goal, 12);
@@ -82,9 +104,13 @@ void write_all(const std::string& folder, const char* name, device_kind kind, st
 int main(int argc, char** argv) try {
     if (argc != 2) throw kiln::invalid_argument("usage: write_sources FOLDER");
     for (const std::size_t index_bytes : {4U, 8U}) {
-        write_all(argv[1], "cpu", device_kind::cpu, index_bytes);
-        write_all(argv[1], "gpu", device_kind::gpu, index_bytes);
-        write_all(argv[1], "nvidia", device_kind::nvidia, index_bytes);
+        write_all(argv[1], "cpu", device_kind::cpu, {}, index_bytes);
+        write_all(argv[1], "gpu", device_kind::gpu, {}, index_bytes);
+        write_all(argv[1], "gfx90a", device_kind::gpu, {sub_group_api::amd, 64}, index_bytes);
+        write_all(argv[1], "gfx1100", device_kind::gpu, {sub_group_api::amd, 32}, index_bytes);
+        write_all(argv[1], "khronos", device_kind::gpu, {sub_group_api::khronos, 16}, index_bytes);
+        write_all(argv[1], "intel", device_kind::gpu, {sub_group_api::intel, 8}, index_bytes);
+        write_all(argv[1], "nvidia", device_kind::nvidia, {sub_group_api::ptx, 32}, index_bytes);
     }
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

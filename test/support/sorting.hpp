@@ -57,10 +57,13 @@ std::vector<std::size_t> sort_thresholds() {
         return {32, 64, 256, 1024, goal.tuned.cpu_sort_alone_items};
     }
     const detail::tile_shape single = detail::few_tiles_recipe{format}.shape(goal);
+    const std::size_t few = detail::few_tiles_limit(goal.tuned, single);
     const std::size_t tile = detail::fit_pass_tile(goal, format).size();
     const std::size_t all_stripes = tile * goal.device.compute_units * goal.tuned.sort_stripes_per_unit;
-    if (is_emulated()) return {single.size(), all_stripes};
-    return {single.group_size, single.size(), tile, 2 * tile, 7 * tile, std::min<std::size_t>(all_stripes, 1 << 20)};
+    if (is_emulated()) return {single.size(), few, (few / all_stripes + 1) * all_stripes};
+    const std::size_t merged = detail::merged_tile_size(goal.tuned, single, 2 * single.size());
+    return {single.group_size, few, single.size(), goal.tuned.sort_merged_tiles * merged, (few / tile + 1) * tile,
+            std::min<std::size_t>(all_stripes, 1 << 20)};
 }
 
 }  // namespace support

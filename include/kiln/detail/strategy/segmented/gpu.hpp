@@ -22,6 +22,14 @@ inline std::size_t size_classes(tile_shape shape) {
     return classes;
 }
 
+/// Its group size is a power of two.
+inline tile_shape fit_segment_tile(const target& goal, std::size_t item_bytes) {
+    tile_shape wish = goal.tuned.segment_tile;
+    wish.group_size = goal.group_size(wish.group_size);
+    wish.group_size = std::size_t{1} << (size_classes(wish) - 1);
+    return fit_merge_tile(goal, wish, item_bytes, 2 * goal.index_bytes);
+}
+
 struct gpu_segmented_recipe {
     static constexpr const char* name = "sort_segments_gpu";
 
@@ -33,22 +41,16 @@ struct gpu_segmented_recipe {
 
     graph_list graphs() const { return {&less, &offsets, &load, &store}; }
 
-    tile_shape shape(const target& goal) const {
-        tile_shape wish = goal.tuned.segment_tile;
-        wish.group_size = goal.group_size(wish.group_size);
-        wish.group_size = std::size_t{1} << (size_classes(wish) - 1);
-        return fit_merge_tile(goal, wish, item_bytes, 2 * goal.index_bytes);
-    }
-
     tile_shape describe(source& code, const target& goal) const {
         function_writer(code, less).write("less");
         function_writer(code, offsets).write("offsets");
         function_writer(code, load).write("load");
         function_writer(code, store).write("store");
         code.alias("item_t", raw_type(item_bytes));
-        code.define("CLASSES", size_classes(shape(goal)));
+        const tile_shape shape = fit_segment_tile(goal, item_bytes);
+        code.define("CLASSES", size_classes(shape));
         code.include(kernels::segmented_gpu);
-        return shape(goal);
+        return shape;
     }
 };
 
