@@ -19,7 +19,8 @@ const scoped_variable no_disk_cache("KILN_CACHE", "off");
 compute::command_queue make_queue(cl_command_queue_properties properties) {
     // Boost.Compute keeps its default device in a static, whose destructor crashes Oclgrind.
     const compute::device device = is_emulated() ? compute::system::devices().at(0) : compute::system::default_device();
-    compute::command_queue result(compute::context(device), device, properties);
+    const compute::context context(device);  // Intel's runtime does not keep a context for its queue's sake
+    compute::command_queue result(context, device, properties);
 
     const std::string setup = kiln::detail::variable("KILN_TEST_SETUP");
     const auto has = [&](const char* word) { return setup.find(word) != std::string::npos; };
