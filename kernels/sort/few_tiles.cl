@@ -74,7 +74,7 @@ INLINE void sort_on_digit(local tile_storage* storage, CAPTURES(key) key, uint s
         FOR_ROUNDS(i, rounds, if (i < rounds) ranks[i] = rank_unordered(&storage->rank, own[i] >> 16))
         FOR_ROUNDS(i, rounds, if (i < rounds) storage->order[ranks[i]] = (ushort)own[i])
     } else {
-        UNROLL_ACROSS_SYNC
+        UNROLL
         for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
             if (i == rounds) break;
             storage->order[rank_next(&storage->rank, own[i] >> 16)] = (ushort)own[i];

@@ -30,11 +30,13 @@ BOOST_AUTO_TEST_SUITE(many_keys)
 BOOST_AUTO_TEST_CASE(on_either_side_of_a_billion) {
     for (const std::uint64_t count : {(std::uint64_t{0xff000000} - 1) / 4, (std::uint64_t{1} << 30) + 12345}) {
         constexpr std::uint64_t prime = 2654435761;  // so that the keys are 0, 3, 6, ... in some order
-        const auto keys = make_mirrored<std::uint32_t>(count, [=](auto i) { return kiln::cast<std::uint32_t>(i * prime % count * 3); });
+        const auto keys = make_mirrored<std::uint32_t>(
+            count, [=](auto i) { return kiln::cast<std::uint32_t>(i * prime % count * 3); });
         kiln::sort(keys.begin(), keys.end(), queue());
         std::size_t wrong = 0;
         std::uint32_t expected = 0;
-        for (const std::uint32_t key : keys.to_host()) wrong += std::size_t{key != std::exchange(expected, expected + 3)};
+        for (const std::uint32_t key : keys.to_host())
+            wrong += std::size_t{key != std::exchange(expected, expected + 3)};
         BOOST_TEST(wrong == 0U);
     }
 }
@@ -42,7 +44,8 @@ BOOST_AUTO_TEST_CASE(on_either_side_of_a_billion) {
 BOOST_AUTO_TEST_CASE(segments_past_four_billion) {
     constexpr std::size_t first = (std::size_t{1} << 32) - 50000;
     constexpr std::size_t size = 100000;
-    const auto keys = make_mirrored<std::uint8_t>(first + size, [](auto i) { return kiln::cast<std::uint8_t>(i * i >> 7); });
+    const auto keys =
+        make_mirrored<std::uint8_t>(first + size, [](auto i) { return kiln::cast<std::uint8_t>(i * i >> 7); });
     const auto read_end = [&] {
         std::vector<std::uint8_t> end(size);
         queue().enqueue_read_buffer(keys.get_buffer(), first, size, end.data());

@@ -15,7 +15,7 @@ inline constexpr kernel_file group_look_back{"group/look_back.cl", {&port_shared
 // includes port/shared_word.cl
 
 #define FLAG_SHIFT (8 * INDEX_BYTES - 2)
-#define LOOK_BACK_WINDOW 4  // states read at once, since each read is a round trip to the last-level cache
+#define LOOK_BACK_WINDOW 3  // states read at once, since each read is a round trip to the last-level cache
 
 enum { NOT_READY, AGGREGATE, INCLUSIVE };
 

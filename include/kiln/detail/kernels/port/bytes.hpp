@@ -19,13 +19,9 @@ INLINE uint permute_bytes(uint low, uint high, uint selector) {
 }
 
 INLINE uint byte_of_int(uint word, uint number) { return permute_bytes(word, 0, 0x4440 + number); }
-#ifdef SH64
-INLINE uint byte_of_long(ulong word, uint number) { return (uint)(word >> 8 * number) & 255; }
-#else
 INLINE uint byte_of_long(ulong word, uint number) {
     return permute_bytes((uint)word, (uint)(word >> 32), number) & 255;
 }
-#endif
 
 #else
 

@@ -22,14 +22,11 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// H
 #else
 #define INLINE static inline __attribute__((always_inline))
 #endif
-#define UNROLL _Pragma("unroll")
-
-// For loops that hold a barrier. A CPU compiler makes a work-item loop of each stretch between two barriers, so
-// unrolling these multiplies its build time and gains nothing.
-#if PORT_CPU
-#define UNROLL_ACROSS_SYNC
+// A CPU runs the kernels with teams only to stand in for a GPU, and unrolling them multiplies its build time.
+#if PORT_CPU && defined(TEAM_SIZE)
+#define UNROLL _Pragma("nounroll")
 #else
-#define UNROLL_ACROSS_SYNC UNROLL
+#define UNROLL _Pragma("unroll")
 #endif
 
 #if defined(SUB_GROUPS) && SUB_GROUPS >= KHRONOS_SUB_GROUPS

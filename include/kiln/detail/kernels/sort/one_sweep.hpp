@@ -3,16 +3,18 @@
 
 #include <kiln/detail/codegen/kernel_file.hpp>
 #include <kiln/detail/kernels/group/look_back.hpp>
+#include <kiln/detail/kernels/port/prefetch.hpp>
 #include <kiln/detail/kernels/sort/scatter.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&group_look_back, &sort_scatter}, R"opencl(// Least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
+inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&group_look_back, &port_prefetch, &sort_scatter}, R"opencl(// Least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
 // "Onesweep", 2022). One histogram up front counts the digits of all passes. In a pass, a tile finds where its runs go
 // by looking back at the tiles before it.
 //
 // Prelude: what sort/tile.cl asks for.
 // includes group/look_back.cl
+// includes port/prefetch.cl
 // includes sort/scatter.cl
 
 typedef struct {
@@ -81,6 +83,13 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
     if (local_id() == 0) atomic_or(&header->varying_digits, group_varying);
 }
 
+// Brings the keys of a tile that is about to start into the last-level cache.
+#define TILES_AHEAD 128
+INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
+    if (number + TILES_AHEAD >= pass.count / TILE_SIZE) return;
+    prefetch_with_group(pass.input.keys + (number + TILES_AHEAD) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t));
+}
+
 INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t number, global sweep_header* header) {
     // The first tile has none to look back at. It starts each digit off behind all lower ones.
     index_t starts[OWNED_DIGITS] = {0};
@@ -92,6 +101,7 @@ INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t num
 
     global index_t* states = tile_states(header);
     tile_state tile;
+    prefetch_later_tile(pass, number);
     tile_count(storage, &tile, pass, number);
     FOR_OWNED_DIGITS(i, digit) {
         publish(&states[number * RADIX + digit], pass.number, number == 0 ? INCLUSIVE : AGGREGATE,

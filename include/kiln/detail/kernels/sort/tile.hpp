@@ -120,7 +120,7 @@ INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass 
             storage->staged.keys[rank_unordered(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
         }
     } else {
-        UNROLL_ACROSS_SYNC
+        UNROLL
         for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
             tile->ranks[i] = rank_next(&storage->rank, digit_of(pass, tile->keys[i]));
             storage->staged.keys[tile->ranks[i]] = tile->keys[i];
