@@ -85,8 +85,7 @@ BOOST_AUTO_TEST_SUITE(host_ranges)
 
 BOOST_AUTO_TEST_CASE(floats_sort_alike_everywhere_at_any_alignment) {
     in_each_place([](detail::optional_queue place) {
-        for (const std::size_t count :
-             sizes_around({160 * sizeof(float), detail::least_sort_for_device<std::less<>, float>})) {
+        for (const std::size_t count : sizes_around({128 * sizeof(float), detail::least_sort_for_device, 40000})) {
             const std::vector<float> given = awkward_keys<float>(count + 8);
             const auto first = static_cast<std::ptrdiff_t>(count % 7);
             std::vector<float> keys = given, expected = given;
@@ -131,7 +130,7 @@ BOOST_AUTO_TEST_CASE(structs_by_a_key) {
 
 using key_types = std::tuple<std::int8_t, std::uint16_t, std::int64_t, double>;
 BOOST_AUTO_TEST_CASE_TEMPLATE(the_hosts_sorts, Key, key_types) {
-    for (const std::size_t count : sizes_around({160 * sizeof(Key), 5000})) {
+    for (const std::size_t count : sizes_around({128 * sizeof(Key), 5000})) {
         for (const std::vector<Key>& given : {awkward_keys<Key>(count), std::vector<Key>(count, 1)}) {
             std::vector<Key> keys = given;
             detail::sort_on_host(keys.data(), nullptr, count, 1, std::less<>());
@@ -176,7 +175,7 @@ BOOST_AUTO_TEST_CASE(sequences_are_those_of_device_ranges) {
 BOOST_AUTO_TEST_CASE(small_inputs_and_light_work_make_no_opencl_call) {
     std::vector<float> data = random_bits<float>(1 << 20), other(data.size());
     const auto work = [&] {
-        kiln::sort(data.begin(), data.begin() + 8000);
+        kiln::sort(data.begin(), data.begin() + 4096);
         kiln::sort(data.begin(), data.end(), kiln::on_host);
         kiln::reverse(data.begin(), data.end());
         kiln::reverse_copy(data.begin(), data.end(), other.begin());

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <vector>
 
 using namespace support;
@@ -63,25 +64,28 @@ struct digest {
     bool rises = true;
 
     void add(byte key, byte value) {
-        hashes[key] = hashes[key] * 0x100000001b3 + value + 1;
+        hashes[key] = hashes[key] * 33 + value + 1;
         rises = rises && key >= last;
         last = key;
     }
 };
 
-digest digest_of_input(bool has_values) {
-    digest input;
-    for (std::size_t i = count; i-- != 0;) input.add(key_at(i), has_values ? value_at(i) : 0);
-    return input;
+/// On a thread of its own, as it takes as long as the rest of a case.
+std::future<digest> digest_of_input(bool has_values) {
+    return std::async(std::launch::async, [has_values] {
+        digest input;
+        for (std::size_t i = count; i-- != 0;) input.add(key_at(i), has_values ? value_at(i) : 0);
+        return input;
+    });
 }
 
 void check_sort(const std::function<void(kiln::vector<byte>&)>& sort) {
-    static const digest input = digest_of_input(false);
+    std::future<digest> input = digest_of_input(false);
     kiln::vector<byte> keys = make_mirrored(key_at);
     sort(keys);
     digest output;
     for_each_element([&](std::size_t /*i*/, byte key) { output.add(key, 0); }, keys);
-    BOOST_TEST((output.rises && output.hashes == input.hashes));
+    BOOST_TEST((output.rises && output.hashes == input.get().hashes));
 }
 
 }  // namespace
@@ -122,22 +126,24 @@ BOOST_AUTO_TEST_CASE(sort_in_pieces) {
 }
 
 BOOST_AUTO_TEST_CASE(sort_by_key) {
+    std::future<digest> input = digest_of_input(true);
     const kiln::vector<byte> keys = make_mirrored(key_at);
     const kiln::vector<byte> values = make_mirrored(value_at);
     kiln::stable_sort_by_key(keys.begin(), keys.end(), values.begin(), queue());
     digest output;
     for_each_element([&](std::size_t /*i*/, byte key, byte value) { output.add(key, value); }, keys, values);
-    BOOST_TEST((output.rises && output.hashes == digest_of_input(true).hashes));
+    BOOST_TEST((output.rises && output.hashes == input.get().hashes));
     kiln::cache::release(queue().get_context());
 }
 
 BOOST_AUTO_TEST_CASE(sort_on_a_host_range) {
+    std::future<digest> input = digest_of_input(false);
     std::vector<byte> keys(count);
     for (std::size_t i = 0; i < count; ++i) keys[i] = key_at(count - 1 - i);
     kiln::sort(keys.begin(), keys.end(), kiln::on_device(queue()));
     digest output;
     for (const byte key : keys) output.add(key, 0);
-    BOOST_TEST((output.rises && output.hashes == digest_of_input(false).hashes));
+    BOOST_TEST((output.rises && output.hashes == input.get().hashes));
 }
 
 BOOST_AUTO_TEST_CASE(offsets) {

@@ -282,9 +282,17 @@ BOOST_AUTO_TEST_CASE(an_included_file_is_never_stale) {
         write_file(header, "#define VALUE " + std::to_string(value) + "\n");
         const private_context own;
         const guarded<int> data({0}, 0, own.queue);
-        kiln::launch({"store(x, i, VALUE);", "#  inc\\\nlude \"" + header.string() + "\""}, 1,
+        kiln::launch({"store(x, i, VALUE);", "#include \"" + header.string() + "\""}, 1,
                      {{"x", data.begin(), data.end()}}, own.queue);
         BOOST_TEST(data.holds({value}));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_include_is_noticed_however_it_is_spelt) {
+    for (const std::string_view text : {"#  inc\\\nlude <a>", "%:/**/include <a>", "#import <a>", "#define A 1"}) {
+        detail::source code;
+        code.declare({text});
+        BOOST_TEST(code.may_include_files() == (text != "#define A 1"), text);
     }
 }
 

@@ -9,7 +9,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <numeric>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -41,7 +41,9 @@ struct pairs {
     }
 
     void check_sorted(bool descending = false) const {
-        const std::vector<std::size_t> order = stable_order(given_keys, descending);
+        static std::map<std::pair<std::size_t, bool>, std::vector<std::size_t>> orders;  // the count decides the keys
+        std::vector<std::size_t>& order = orders[{given_keys.size(), descending}];
+        if (order.empty()) order = stable_order(given_keys, descending);
         BOOST_TEST(keys.holds(permuted(given_keys, order)));
         BOOST_TEST(values.holds(permuted(given_values, order)));
     }
@@ -82,7 +84,10 @@ bool needs_memory(std::string_view function) {
     return function == "clCreateBuffer" || function.substr(0, 9) == "clEnqueue";
 }
 
-void free_scratch(const compute::command_queue& queue) { detail::call(queue).free_idle_scratch(); }
+/// A count that no sort does in one launch.
+std::size_t several_launches() { return target_of(queue()).tuned.cpu_sort_alone_items + 1000; }
+
+void free_scratch(const compute::command_queue& queue) { detail::call(queue).make_room(); }
 
 }  // namespace
 
@@ -91,11 +96,11 @@ BOOST_AUTO_TEST_SUITE(little_memory)
 BOOST_AUTO_TEST_CASE(sorts_go_in_pieces_within_the_limit) {
     constexpr std::size_t limit = 40000;
     const limited_context own(limit);
-    const detail::memory_account booked = state_of(own.queue).scratch.account();
+    const detail::memory_account& account = *state_of(own.queue).scratch.account();
     std::size_t largest_buffer = 0;
     const auto watch = [&](std::string_view function, std::size_t bytes) {
         largest_buffer = std::max(largest_buffer, bytes);
-        if (function == "clCreateBuffer") BOOST_TEST(*booked <= limit);
+        if (function == "clCreateBuffer") BOOST_TEST(account.booked <= limit);
         return CL_SUCCESS;
     };
     for (const sort_of_pairs& sort : sorts()) {
@@ -111,6 +116,25 @@ BOOST_AUTO_TEST_CASE(sorts_go_in_pieces_within_the_limit) {
     const pairs data(20000, own.queue);
     kiln::sort_by_key(data.keys.begin(), data.keys.end(), data.values.begin(), std::greater<>(), own.queue);
     data.check_sorted(true);
+}
+
+BOOST_AUTO_TEST_CASE(pieces_shrink_when_memory_does) {
+    const pairs data(33000, queue());
+    detail::call run(queue());
+    detail::argument_checker check("sort", run.context());
+    const std::less<> less;
+    const detail::device_order<int, std::less<>, true> order(less, check);
+    const detail::sort_job job{detail::erase_range(detail::as_range(data.keys.begin())),
+                               detail::erase_range(detail::as_range(data.values.begin())), 33000};
+    std::size_t largest = 16384;
+    const auto sort_piece = [&](std::size_t first, std::size_t size) {
+        if (size > largest) throw kiln::out_of_memory(size, largest);
+        order.sort(run, {detail::tail_of(job.keys, first), detail::tail_of(job.values, first), size});
+        largest -= largest > 1000 ? largest / 8 : 0;
+    };
+    detail::piecewise_sort(run, job, sort_piece, [&](auto a, auto b) { return order.less(a, b); }).sort();
+    data.check_sorted();
+    BOOST_TEST(largest <= 1000U);
 }
 
 BOOST_AUTO_TEST_CASE(with_no_way_left_it_throws_and_the_data_is_untouched) {
@@ -131,7 +155,6 @@ BOOST_AUTO_TEST_CASE(the_limit_is_for_all_contexts_and_idle_scratch_makes_way) {
         holder.scratch(600);
         BOOST_CHECK_THROW(detail::call(second.queue).scratch(600), kiln::out_of_memory);
     }
-    clFinish(first.queue.get());
     detail::call(second.queue).scratch(600);
     BOOST_TEST(state_of(first.queue).scratch.idle_bytes() == 0U);
     BOOST_TEST(kiln::vector<char>(5000, first.queue).size() == 5000U);  // the user's memory, not Kiln's
@@ -150,7 +173,7 @@ BOOST_AUTO_TEST_CASE(each_allocation_and_enqueue_fails_once_in_turn) {
         for (const sort_of_pairs& sort : sorts()) {
             std::size_t calls = 1;
             for (std::size_t failing = 0; failing < calls; ++failing) {
-                const pairs data(33000, on);
+                const pairs data(several_launches(), on);
                 free_scratch(on);
                 calls = 0;
                 const auto fail_one = [&](std::string_view function, std::size_t /*bytes*/) {
@@ -191,7 +214,7 @@ BOOST_AUTO_TEST_CASE(memory_runs_out_for_good_at_each_allocation_in_turn) {
 
 BOOST_AUTO_TEST_CASE(a_launch_that_keeps_failing_is_out_of_memory_only_if_nothing_has_changed) {
     for (std::size_t granted = 0; granted < 2; ++granted) {
-        const pairs data(33000, queue());
+        const pairs data(several_launches(), queue());
         std::size_t calls = 0;
         const auto run_out = [&](std::string_view function, std::size_t /*bytes*/) {
             return function == "clEnqueueNDRangeKernel" && calls++ >= granted ? CL_OUT_OF_RESOURCES : CL_SUCCESS;

@@ -92,6 +92,15 @@ BOOST_AUTO_TEST_CASE(separate_contexts_of_which_one_is_released_meanwhile) {
     work_together({first.queue, second.queue, second.queue}, [&] { kiln::cache::release(second.queue.get_context()); });
 }
 
+BOOST_AUTO_TEST_CASE(many_threads_share_little_memory) {
+    const scoped_variable limit("KILN_MEMORY_LIMIT", "200000");
+    const private_context own;
+    std::vector<compute::command_queue> queues;
+    while (queues.size() < 16) queues.emplace_back(own.queue.get_context(), own.queue.get_device());
+    work_together(queues);
+    BOOST_TEST(state_of(own.queue).scratch.idle_bytes() <= 200000U);
+}
+
 BOOST_AUTO_TEST_CASE(a_build_holds_up_no_warm_call) {
     const private_context own;
     const guarded<int> warm({1, 2}, 0, own.queue), cold({0, 0}, 0, own.queue);

@@ -67,7 +67,7 @@ void sort_host_segments(const char* algorithm, Key* keys, Values values, std::si
     };
     constexpr bool are_storable = is_storable<Key> && is_storable<std::remove_pointer_t<Values>>;
     detail::run_in_best_place<runs_on_host<Order, Key>(), are_storable && runs_on_device<Order, Key>()>(
-        {algorithm, count, least_sort_for_device<Order, Key>}, queue, on_host, on_device);
+        {algorithm, count, least_sort_for_device}, queue, on_host, on_device);
 }
 
 }  // namespace kiln::detail

@@ -105,7 +105,7 @@ void sort_within_memory(call& run, const sort_job& job, const DeviceOrder& order
         const call::scratch_scope scope(run);
         order.sort(run, job);
     } catch (const out_of_memory&) {
-        run.free_idle_scratch();
+        run.make_room();
         const auto sort_piece = [&](std::size_t first, std::size_t size) {
             order.sort(run, {tail_of(job.keys, first), tail_of(job.values, first), size});
         };

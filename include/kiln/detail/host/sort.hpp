@@ -15,9 +15,6 @@
 namespace kiln::detail {
 
 template <class Order, class Key>
-inline constexpr bool is_radix_on_host = is_natural<Order, Key>&& is_number<Key>;
-
-template <class Order, class Key>
 bool goes_before(const Order& order, const Key& a, const Key& b) {
     if constexpr (!is_natural<Order, Key>) {
         return order(a, b);
@@ -49,16 +46,19 @@ void sort_records(Record* records, std::size_t count, std::size_t run, const Ord
         }
         return;
     }
-    if constexpr (is_radix_on_host<Order, key> && is_storable<Record>) {
+    if constexpr (is_natural<Order, key> && is_number<key> && is_storable<Record>) {
         const auto bits_of = [key_of](const Record& record) {
             const auto bits = detail::ordered_bits_on_host(key_of(record));
             return static_cast<decltype(bits)>(is_descending<Order, key> ? ~bits : bits);
         };
-        constexpr std::size_t least_for_radix = 160 * sizeof(key);  // each digit's table must pay off
+        constexpr std::size_t least_for_radix = 128 * sizeof(key);  // each digit's table must pay off
         if (count >= least_for_radix && detail::radix_sort_on_host(records, count, bits_of)) return;
     }
-    if constexpr (is_natural<Order, key> && std::is_integral_v<number_t<Record>>) {
-        std::sort(records, records + count, less);  // equal ones cannot be told apart
+    // Equal integers cannot be told apart, so they need no stable sort.
+    if constexpr (is_ascending<Order, key> && std::is_integral_v<Record>) {
+        std::sort(records, records + count);
+    } else if constexpr (is_natural<Order, key> && std::is_integral_v<number_t<Record>>) {
+        std::sort(records, records + count, less);
     } else {
         std::stable_sort(records, records + count, less);
     }

@@ -79,10 +79,12 @@ public:
         return borrowed_.back().buffer.get();
     }
 
-    /// Frees what scratch it can on this device. That may wait for earlier commands of the queue.
-    KILN_DETAIL_COLD void free_idle_scratch() {
+    /// What to do between an out_of_memory and another attempt. Waits for the calls that ran short earlier to end, and
+    /// for the commands that use idle scratch, and frees that.
+    KILN_DETAIL_COLD void make_room() {
         give_back_spares();
-        device_states::instance().free_idle_scratch(state_->device.id(), queue_.get());
+        if (!turn_.owns_lock()) turn_ = std::unique_lock<std::mutex>(state_->scratch.account()->turn);
+        free_idle_scratch();
     }
 
     template <class... Arguments>
@@ -126,6 +128,11 @@ public:
     }
 
 private:
+    KILN_DETAIL_COLD void free_idle_scratch() {
+        give_back_spares();
+        device_states::instance().free_idle_scratch(state_->device.id());
+    }
+
     KILN_DETAIL_COLD void borrow_new_block(std::size_t bytes) {
         try {
             state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
@@ -231,6 +238,7 @@ private:
 
     const compute::command_queue& queue_;
     std::shared_ptr<device_state> state_;
+    std::unique_lock<std::mutex> turn_;
     bool out_of_order_;
     bool has_started_ = false;
     bool has_launched_ = false;

@@ -25,7 +25,8 @@
 namespace kiln::detail {
 
 struct device_state {
-    KILN_DETAIL_COLD device_state(cl_context context_handle, cl_device_id device_handle, const memory_account& account)
+    KILN_DETAIL_COLD device_state(cl_context context_handle, cl_device_id device_handle,
+                                  const std::shared_ptr<memory_account>& account)
         : context(context_handle),
           device(device_handle),
           settings(read_environment()),
@@ -90,18 +91,19 @@ public:
         }
     }
 
-    /// Frees the idle scratch of all contexts on a device, except what other queues are still using. Waits for what
-    /// this queue is.
-    KILN_DETAIL_COLD void free_idle_scratch(cl_device_id device, cl_command_queue queue) {
+    /// Frees the scratch that no call holds, of all contexts on a device, once the commands that use it have ended.
+    KILN_DETAIL_COLD void free_idle_scratch(cl_device_id device) {
         scratch_blocks idle;
         {
             const std::lock_guard<std::mutex> lock(mutex_);
             for (const entry& each : kept_) {
-                if (each.device == device) each.state->scratch.surrender(idle, queue);
+                if (each.device == device) each.state->scratch.surrender(idle);
             }
         }
-        for (scratch_block& block : idle) {
-            if (!has_ended(block.last_use)) clWaitForEvents(1, &block.last_use.get());
+        const patience limited;
+        for (const scratch_block& block : idle) {
+            if (!has_ended(block.last_use)) clFlush(block.last_queue.get());
+            limited.wait_for(block.last_use);
         }
     }
 
@@ -120,7 +122,7 @@ private:
     }
 
     KILN_DETAIL_COLD void admit(cl_context context, cl_device_id device, entries& retired) {
-        memory_account account = std::make_shared<std::atomic<std::size_t>>(0);
+        auto account = std::make_shared<memory_account>();
         for (const entry& each : kept_) {
             if (each.device == device) account = each.state->scratch.account();
         }

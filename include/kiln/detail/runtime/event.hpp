@@ -1,6 +1,10 @@
 #pragma once
 
+#include <kiln/detail/attributes.hpp>
 #include <kiln/detail/opencl.hpp>
+
+#include <chrono>
+#include <thread>
 
 namespace kiln::detail {
 
@@ -12,5 +16,17 @@ inline bool has_ended(const compute::event& event) noexcept {
     }
     return status <= CL_COMPLETE;
 }
+
+/// Waits for commands for 30 seconds in all, since one may be waiting for a user event that only this thread can set.
+class patience {
+public:
+    KILN_DETAIL_COLD void wait_for(const compute::event& event) const {
+        while (!has_ended(event) && std::chrono::steady_clock::now() < deadline_)
+            std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+
+private:
+    std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+};
 
 }  // namespace kiln::detail

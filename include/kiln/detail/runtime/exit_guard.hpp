@@ -10,9 +10,7 @@
 #include <kiln/detail/runtime/unsaved_programs.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 namespace kiln::detail {
@@ -56,15 +54,10 @@ private:
 
     void forget_ended() { events_.erase(std::remove_if(events_.begin(), events_.end(), has_ended), events_.end()); }
 
-    /// Bounded, because a command may be waiting for a user event that will never come.
     KILN_DETAIL_COLD void wait() {
-        const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+        const patience limited;
         const std::lock_guard<std::mutex> lock(mutex_);
-        for (const compute::event& event : events_) {
-            while (!has_ended(event) && std::chrono::steady_clock::now() < deadline) {
-                std::this_thread::sleep_for(std::chrono::milliseconds(1));
-            }
-        }
+        for (const compute::event& event : events_) limited.wait_for(event);
     }
 
     std::mutex mutex_;

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <list>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 namespace kiln::detail {
@@ -26,19 +27,23 @@ KILN_DETAIL_COLD inline compute::buffer allocate_buffer(cl_context context, std:
     return buffer;
 }
 
-/// The bytes of all blocks on one device, whatever their contexts.
-using memory_account = std::shared_ptr<std::atomic<std::size_t>>;
+/// One for each device, whatever its contexts.
+struct memory_account {
+    std::atomic<std::size_t> booked{0};  // the bytes of all blocks
+    /// Held by a call that has run short. Many at once would leave the last of them nothing.
+    std::mutex turn;
+};
 
 class scratch_block {
 public:
     /// Books the bytes, or throws out_of_memory. Allocating them is left to the caller.
-    KILN_DETAIL_COLD scratch_block(std::size_t size, memory_account account, std::size_t limit)
+    KILN_DETAIL_COLD scratch_block(std::size_t size, std::shared_ptr<memory_account> account, std::size_t limit)
         : bytes(size), account_(std::move(account)) {
-        std::size_t booked = account_->load();
+        std::size_t booked = account_->booked.load();
         do {
             if (size > limit) throw out_of_memory(size, limit);
             if (booked > limit - size) throw out_of_memory(booked + size, limit);
-        } while (!account_->compare_exchange_weak(booked, booked + size));
+        } while (!account_->booked.compare_exchange_weak(booked, booked + size));
     }
 
     scratch_block(const scratch_block&) = delete;
@@ -46,7 +51,7 @@ public:
 
     KILN_DETAIL_COLD ~scratch_block() {
         buffer = {};
-        account_->fetch_sub(bytes);
+        account_->booked.fetch_sub(bytes);
     }
 
     /// A queue runs its commands in order, so it need not wait for its own.
@@ -59,7 +64,7 @@ public:
     bool has_new_use = false;  // its borrower has enqueued a command that last_use does not yet cover
 
 private:
-    memory_account account_;
+    std::shared_ptr<memory_account> account_;
 };
 
 /// Blocks move between lists by splicing, which neither allocates nor throws.

@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 #include <utility>
 
@@ -21,10 +22,10 @@ namespace kiln::detail {
 
 class scratch_pool {
 public:
-    scratch_pool(cl_context context, memory_account account, std::size_t limit)
+    scratch_pool(cl_context context, std::shared_ptr<memory_account> account, std::size_t limit)
         : context_(context), account_(std::move(account)), limit_(limit) {}
 
-    const memory_account& account() const { return account_; }
+    const std::shared_ptr<memory_account>& account() const { return account_; }
 
     /// Appends an idle block of at least `bytes` to `borrowed`, and returns whether there was one.
     bool lend(scratch_blocks& borrowed, std::size_t bytes, cl_command_queue queue) {
@@ -49,10 +50,9 @@ public:
         idle_.splice(idle_.end(), borrowed);
     }
 
-    /// Gives up every block that the queue could borrow.
-    KILN_DETAIL_COLD void surrender(scratch_blocks& to, cl_command_queue queue) {
-        while (lend(to, 0, queue)) {
-        }
+    void surrender(scratch_blocks& to) {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        to.splice(to.end(), idle_);
     }
 
     std::size_t idle_bytes() {
@@ -83,7 +83,7 @@ private:
     }
 
     cl_context context_;
-    memory_account account_;
+    std::shared_ptr<memory_account> account_;
     std::size_t limit_;
     std::mutex mutex_;
     scratch_blocks idle_;

@@ -28,7 +28,7 @@ KILN_DETAIL_COLD inline std::size_t for_each_piece(call& run, std::size_t count,
         } catch (const out_of_memory&) {
             for (piece = 1; 2 * piece < size;) piece *= 2;
             if (piece < least || size == 1) throw;
-            run.free_idle_scratch();
+            run.make_room();
         }
     }
     if (run.is_logged() && piece < count)

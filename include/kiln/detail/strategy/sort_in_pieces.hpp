@@ -22,6 +22,9 @@
 
 namespace kiln::detail {
 
+/// Below this, waiting for the device takes far longer than its work.
+inline constexpr std::size_t least_sort_piece = 64;
+
 /// Sorts `size` elements from `first` on.
 using piece_sort = function_ref<void(std::size_t first, std::size_t size)>;
 
@@ -34,10 +37,9 @@ struct sort_cut_short : error {
 
 /// Returns the length of the sorted runs.
 KILN_DETAIL_COLD inline std::size_t sort_each_piece(call& run, std::size_t count, piece_sort sort_piece) {
-    constexpr std::size_t least_piece = 64;  // below that, waiting for the device takes far longer than its work
     bool has_begun = false;
     try {
-        return for_each_piece(run, count, least_piece, [&](std::size_t first, std::size_t size) {
+        return for_each_piece(run, count, least_sort_piece, [&](std::size_t first, std::size_t size) {
             sort_piece(first, size);
             has_begun = true;
         });
@@ -80,13 +82,9 @@ public:
     KILN_DETAIL_COLD void sort() {
         const std::size_t count = job_.count;
         piece_ = sort_each_piece(run_, count, sort_piece_);
-        try {
-            for (std::size_t length = piece_; length < count; length *= 2) {
-                for (std::size_t first = 0; first + length < count; first += 2 * length)
-                    merge(first, length, std::min(length, count - first - length));
-            }
-        } catch (const out_of_memory&) {
-            throw sort_cut_short();
+        for (std::size_t length = piece_; length < count; length *= 2) {
+            for (std::size_t first = 0; first + length < count; first += 2 * length)
+                merge(first, length, std::min(length, count - first - length));
         }
     }
 
@@ -94,16 +92,25 @@ private:
     // NOLINTNEXTLINE(misc-no-recursion): each level halves the size
     KILN_DETAIL_COLD void merge(std::size_t first, std::size_t a_size, std::size_t b_size) {
         if (a_size == 0 || b_size == 0) return;
-        if (a_size + b_size <= piece_) {
-            const call::scratch_scope scope(run_);
-            return sort_piece_(first, a_size + b_size);
-        }
+        if (a_size + b_size <= piece_ && try_to_sort(first, a_size + b_size)) return;
         const std::size_t outputs = divide_up(a_size + b_size, 2 * piece_) * piece_;
         const std::size_t from_a = find_cut(first, a_size, b_size, outputs);
         const std::size_t from_b = outputs - from_a;
         rotate(first + from_a, a_size - from_a, from_b);
         merge(first, from_a, from_b);
         merge(first + outputs, a_size - from_a, b_size - from_b);
+    }
+
+    /// If memory has become scarcer, the pieces become smaller than this one.
+    KILN_DETAIL_COLD bool try_to_sort(std::size_t first, std::size_t size) try {
+        const call::scratch_scope scope(run_);
+        sort_piece_(first, size);
+        return true;
+    } catch (const out_of_memory&) {
+        piece_ = size / 2;
+        if (piece_ < least_sort_piece) throw sort_cut_short();
+        run_.make_room();
+        return false;
     }
 
     KILN_DETAIL_COLD std::size_t find_cut(std::size_t first, std::size_t a_size, std::size_t b_size,
