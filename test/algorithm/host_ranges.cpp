@@ -175,7 +175,7 @@ BOOST_AUTO_TEST_CASE(sequences_are_those_of_device_ranges) {
 BOOST_AUTO_TEST_CASE(small_inputs_and_light_work_make_no_opencl_call) {
     std::vector<float> data = random_bits<float>(1 << 20), other(data.size());
     const auto work = [&] {
-        kiln::sort(data.begin(), data.begin() + 4096);
+        kiln::sort(data.begin(), data.begin() + 3499);
         kiln::sort(data.begin(), data.end(), kiln::on_host);
         kiln::reverse(data.begin(), data.end());
         kiln::reverse_copy(data.begin(), data.end(), other.begin());

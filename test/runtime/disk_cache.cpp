@@ -277,7 +277,8 @@ BOOST_AUTO_TEST_CASE(it_can_be_turned_off_or_down) {
 }
 
 BOOST_AUTO_TEST_CASE(an_included_file_is_never_stale) {
-    const fs::path header = root / "value.h";
+    // Not in `root`, whose name is more than a driver need put up with.
+    const fs::path header = fs::temp_directory_path() / ("kiln_" + std::to_string(std::random_device{}()) + ".h");
     for (const int value : {1, 2}) {
         write_file(header, "#define VALUE " + std::to_string(value) + "\n");
         const private_context own;
@@ -286,6 +287,7 @@ BOOST_AUTO_TEST_CASE(an_included_file_is_never_stale) {
                      {{"x", data.begin(), data.end()}}, own.queue);
         BOOST_TEST(data.holds({value}));
     }
+    fs::remove(header);
 }
 
 BOOST_AUTO_TEST_CASE(an_include_is_noticed_however_it_is_spelt) {

@@ -101,6 +101,24 @@ BOOST_AUTO_TEST_CASE(many_threads_share_little_memory) {
     BOOST_TEST(state_of(own.queue).scratch.idle_bytes() <= 200000U);
 }
 
+BOOST_AUTO_TEST_CASE(a_sort_waits_for_memory_that_another_call_holds) {
+    const scoped_variable limit("KILN_MEMORY_LIMIT", "200000");
+    const private_context own;
+    const std::vector<int> keys = random_bits<int>(40000);
+    const guarded<int> data(keys, 0, own.queue);
+    kiln::sort(data.begin(), data.end(), own.queue);
+    kiln::reverse(data.begin(), data.end(), own.queue);
+    std::future<void> other;
+    {
+        detail::call holder(own.queue);
+        holder.scratch(200000);
+        other = std::async(std::launch::async, [&] { kiln::sort(data.begin(), data.end(), own.queue); });
+        other.wait_for(std::chrono::milliseconds(200));  // time to run short
+    }
+    other.get();
+    BOOST_TEST(data.holds(sorted(keys)));
+}
+
 BOOST_AUTO_TEST_CASE(a_build_holds_up_no_warm_call) {
     const private_context own;
     const guarded<int> warm({1, 2}, 0, own.queue), cold({0, 0}, 0, own.queue);

@@ -18,7 +18,7 @@ namespace kiln::detail {
 
 /// Where a device overtakes the host, transfers included. It is chosen before any device is known, so it is that of a
 /// fast one.
-inline constexpr std::size_t least_sort_for_device = 5000;
+inline constexpr std::size_t least_sort_for_device = 3500;
 
 /// `values` is a pointer, or nullptr for keys alone.
 template <class Key, class Values, class Order>

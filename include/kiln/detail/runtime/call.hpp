@@ -114,16 +114,17 @@ public:
         return allocate_buffer(context(), bytes, device());
     }
 
-    /// These two return when the transfer is done.
+    /// These two return when the transfer is done, unless told not to wait.
     void read(cl_mem from, void* to, std::size_t bytes, std::size_t offset = 0) {
         enqueue("a read", [&](cl_event* event) {
             return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, event);
         });
     }
 
-    void write(const void* from, cl_mem to, std::size_t bytes) {
+    void write(const void* from, cl_mem to, std::size_t bytes, bool waits = true) {
         enqueue("a write", [&](cl_event* event) {
-            return clEnqueueWriteBuffer(queue_.get(), to, CL_TRUE, 0, bytes, from, 0, nullptr, event);
+            return clEnqueueWriteBuffer(queue_.get(), to, waits ? CL_TRUE : CL_FALSE, 0, bytes, from, 0, nullptr,
+                                        event);
         });
     }
 
@@ -133,13 +134,29 @@ private:
         device_states::instance().free_idle_scratch(state_->device.id());
     }
 
-    KILN_DETAIL_COLD void borrow_new_block(std::size_t bytes) {
-        try {
-            state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
-        } catch (const out_of_memory&) {
-            free_idle_scratch();
-            state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
+    std::size_t borrowed_bytes() const {
+        std::size_t total = 0;
+        for (const scratch_block& block : borrowed_) total += block.bytes;
+        return total;
+    }
+
+    KILN_DETAIL_COLD void allocate_block(std::size_t bytes) {
+        const patience limited;
+        for (bool is_first = true;; is_first = false) {
+            try {
+                return state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
+            } catch (const out_of_memory& lack) {
+                // What other calls hold of KILN_MEMORY_LIMIT comes back as soon as they have enqueued their work.
+                const std::size_t limit = state_->settings.memory_limit;
+                const bool others_hold_it = lack.limit() == limit && bytes <= limit - borrowed_bytes();
+                if (!is_first && !(turn_.owns_lock() && others_hold_it && limited.pause())) throw;
+                free_idle_scratch();
+            }
         }
+    }
+
+    KILN_DETAIL_COLD void borrow_new_block(std::size_t bytes) {
+        allocate_block(bytes);
         // Drivers allocate at first use. This is one, so that a call finds out before it has changed any data.
         // Migrating the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
         const cl_uchar zero = 0;
@@ -229,10 +246,8 @@ private:
     }
 
     [[noreturn]] KILN_DETAIL_COLD void fail_to_enqueue(cl_int status, const char* name) const {
-        std::size_t scratch_bytes = 0;
-        for (const scratch_block& block : borrowed_) scratch_bytes += block.bytes;
-        if (is_out_of_memory(status) && scratch_bytes != 0 && !has_launched_)
-            throw out_of_memory(scratch_bytes, device().memory_bytes);
+        if (is_out_of_memory(status) && !borrowed_.empty() && !has_launched_)
+            throw out_of_memory(borrowed_bytes(), device().memory_bytes);
         fail(status, join({"enqueuing ", name}).c_str());
     }
 

@@ -17,12 +17,19 @@ inline bool has_ended(const compute::event& event) noexcept {
     return status <= CL_COMPLETE;
 }
 
-/// Waits for commands for 30 seconds in all, since one may be waiting for a user event that only this thread can set.
+/// Waits for 30 seconds in all, since what it waits for may depend on a user event that only this thread can set.
 class patience {
 public:
-    KILN_DETAIL_COLD void wait_for(const compute::event& event) const {
-        while (!has_ended(event) && std::chrono::steady_clock::now() < deadline_)
-            std::this_thread::sleep_for(std::chrono::microseconds(100));
+    /// Sleeps for a moment, or returns false if the time is up.
+    KILN_DETAIL_COLD bool pause() const {
+        if (std::chrono::steady_clock::now() >= deadline_) return false;
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+        return true;
+    }
+
+    void wait_for(const compute::event& event) const {
+        while (!has_ended(event) && pause()) {
+        }
     }
 
 private:

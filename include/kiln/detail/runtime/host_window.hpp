@@ -22,15 +22,16 @@ public:
         memory_.element_bytes = element_bytes;
         if (bytes_ == 0 || (run.shares_host_memory() && wrap(how))) return;
         memory_.handle = run.scratch(bytes_);
-        if (how != use::write) run.write(data_, memory_.buffer(), bytes_);
+        // On NVIDIA, not waiting saves a small write 25 us, and makes a large one slower.
+        if (how != use::write) run.write(data_, memory_.buffer(), bytes_, bytes_ > (64 << 10));
     }
 
     host_window(const host_window&) = delete;
     host_window& operator=(const host_window&) = delete;
 
-    /// No kernel may outlive the call that lent it the user's memory, however that call ends.
+    /// No command may outlive the call that lent it the user's memory, however that call ends.
     ~host_window() {
-        if (wrapper_.get() != nullptr && !is_back_) clFinish(run_.queue().get());
+        if (bytes_ != 0 && !is_back_) clFinish(run_.queue().get());
     }
 
     const device_memory& memory() const { return memory_; }
