@@ -12,10 +12,10 @@
 #include <kiln/detail/runtime/device_state.hpp>
 #include <kiln/detail/runtime/exit_guard.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
+#include <kiln/detail/runtime/scratch_loan.hpp>
 
 #include <cstddef>
 #include <cstdio>
-#include <iterator>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -33,16 +33,13 @@ public:
     call(const call&) = delete;
     call& operator=(const call&) = delete;
 
-    KILN_DETAIL_SHARED ~call() {
-        set_aside_after(0);
-        give_back_spares();
-    }
+    ~call() = default;
 
     /// Sets aside what is borrowed during its life. Later steps of the call that need no more are sure to get it.
     class scratch_scope {
     public:
-        explicit scratch_scope(call& run) : run_(run), kept_(run.borrowed_.size()) {}
-        ~scratch_scope() { run_.set_aside_after(kept_); }
+        explicit scratch_scope(call& run) : run_(run), kept_(run.loan_.block_count()) {}
+        ~scratch_scope() { run_.loan_.set_aside_after(kept_); }
         scratch_scope(const scratch_scope&) = delete;
         scratch_scope& operator=(const scratch_scope&) = delete;
 
@@ -72,19 +69,15 @@ public:
     /// Valid until the call ends. Ask for all scratch before changing the user's data, largest first.
     KILN_DETAIL_SHARED cl_mem scratch(std::size_t bytes) {
         if (bytes == 0) return nullptr;
-        if (!move_best_fit(spares_, borrowed_, bytes, queue_.get())) {
-            give_back_spares();
-            if (!state_->scratch.lend(borrowed_, bytes, queue_.get())) borrow_new_block(bytes);
-        }
-        return borrowed_.back().buffer.get();
+        if (!loan_.reuse(bytes)) borrow_new_block(bytes);
+        return loan_.newest();
     }
 
     /// What to do between an out_of_memory and another attempt. Waits for the calls that ran short earlier to end, and
     /// for the commands that use idle scratch, and frees that.
     KILN_DETAIL_COLD void make_room() {
-        give_back_spares();
-        if (!turn_.owns_lock()) turn_ = std::unique_lock<std::mutex>(state_->scratch.account()->turn);
-        free_idle_scratch();
+        loan_.take_turn();
+        loan_.free_idle();
     }
 
     template <class... Arguments>
@@ -110,7 +103,7 @@ public:
     compute::buffer allocate(std::size_t bytes) try {
         return allocate_buffer(context(), bytes, device());
     } catch (const out_of_memory&) {
-        free_idle_scratch();
+        loan_.free_idle();
         return allocate_buffer(context(), bytes, device());
     }
 
@@ -129,60 +122,19 @@ public:
     }
 
 private:
-    KILN_DETAIL_COLD void free_idle_scratch() {
-        give_back_spares();
-        device_states::instance().free_idle_scratch(state_->device.id());
-    }
-
-    std::size_t borrowed_bytes() const {
-        std::size_t total = 0;
-        for (const scratch_block& block : borrowed_) total += block.bytes;
-        return total;
-    }
-
-    KILN_DETAIL_COLD void allocate_block(std::size_t bytes) {
-        const patience limited;
-        for (bool is_first = true;; is_first = false) {
-            try {
-                return state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
-            } catch (const out_of_memory& lack) {
-                // What other calls hold of KILN_MEMORY_LIMIT comes back as soon as they have enqueued their work.
-                const std::size_t limit = state_->settings.memory_limit;
-                const bool others_hold_it = lack.limit() == limit && bytes <= limit - borrowed_bytes();
-                if (!is_first && !(turn_.owns_lock() && others_hold_it && limited.pause())) throw;
-                free_idle_scratch();
-            }
-        }
-    }
-
     KILN_DETAIL_COLD void borrow_new_block(std::size_t bytes) {
-        allocate_block(bytes);
+        loan_.allocate(bytes);
         // Drivers allocate at first use. This is one, so that a call finds out before it has changed any data.
         // Migrating the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
         const cl_uchar zero = 0;
         const auto claim = [&](cl_event* event) {
-            return clEnqueueFillBuffer(queue_.get(), borrowed_.back().buffer.get(), &zero, 1, 0, 1, 0, nullptr, event);
+            return clEnqueueFillBuffer(queue_.get(), loan_.newest(), &zero, 1, 0, 1, 0, nullptr, event);
         };
         const cl_int status = try_enqueue(claim);
         if (status == CL_SUCCESS) return;
-        borrowed_.pop_back();
+        loan_.free_newest();
         if (is_out_of_memory(status)) throw out_of_memory(bytes, device().memory_bytes);
         fail(status, "allocating device memory");
-    }
-
-    KILN_DETAIL_SHARED void set_aside_after(std::size_t kept) noexcept {
-        while (borrowed_.size() > kept) {
-            scratch_block& block = borrowed_.back();
-            if (std::exchange(block.has_new_use, false)) {
-                block.last_queue = queue_;
-                block.last_use = last_command_;
-            }
-            spares_.splice(spares_.begin(), borrowed_, std::prev(borrowed_.end()));
-        }
-    }
-
-    void give_back_spares() noexcept {
-        if (!spares_.empty()) state_->scratch.take_back(spares_);
     }
 
     KILN_DETAIL_SHARED program& prepare_erased(const any_recipe& recipe, const target& goal) {
@@ -218,13 +170,15 @@ private:
         if (status != CL_SUCCESS) return status;
         has_started_ = true;
         // An event costs time, so it is asked for only when something will look at it.
-        const bool is_watched = device().compiles_at_launch || !borrowed_.empty();
+        const bool is_watched = device().compiles_at_launch || loan_.block_count() != 0;
         cl_event event = nullptr;
         status = insist(next, is_watched ? &event : nullptr);
         if (status != CL_SUCCESS) return status;
-        if (is_watched) last_command_ = compute::event(event, false);
-        for (scratch_block& block : borrowed_) block.has_new_use = true;
-        if (device().compiles_at_launch) exit_guard::watch(last_command_);
+        if (is_watched) {
+            compute::event enqueued(event, false);
+            if (device().compiles_at_launch) exit_guard::watch(enqueued);
+            loan_.note_command(std::move(enqueued));
+        }
         check(order(), "enqueuing a barrier");
         return CL_SUCCESS;
     }
@@ -241,24 +195,22 @@ private:
     KILN_DETAIL_SHARED cl_int insist(command next, cl_event* event) {
         const cl_int status = next(event);
         if (!is_out_of_memory(status)) return status;
-        free_idle_scratch();
+        loan_.free_idle();
         return next(event);
     }
 
     [[noreturn]] KILN_DETAIL_COLD void fail_to_enqueue(cl_int status, const char* name) const {
-        if (is_out_of_memory(status) && !borrowed_.empty() && !has_launched_)
-            throw out_of_memory(borrowed_bytes(), device().memory_bytes);
+        if (is_out_of_memory(status) && loan_.block_count() != 0 && !has_launched_)
+            throw out_of_memory(loan_.bytes(), device().memory_bytes);
         fail(status, join({"enqueuing ", name}).c_str());
     }
 
     const compute::command_queue& queue_;
     std::shared_ptr<device_state> state_;
-    std::unique_lock<std::mutex> turn_;
+    scratch_loan loan_{*state_, queue_};
     bool out_of_order_;
     bool has_started_ = false;
     bool has_launched_ = false;
-    scratch_blocks borrowed_, spares_;
-    compute::event last_command_;
 };
 
 }  // namespace kiln::detail

@@ -1,0 +1,104 @@
+// The scratch that one call has borrowed, and what it does to get more when memory is short.
+#pragma once
+
+#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/opencl.hpp>
+#include <kiln/detail/runtime/device_state.hpp>
+#include <kiln/detail/runtime/event.hpp>
+#include <kiln/detail/runtime/scratch_block.hpp>
+#include <kiln/error.hpp>
+
+#include <cstddef>
+#include <iterator>
+#include <mutex>
+#include <utility>
+
+namespace kiln::detail {
+
+class scratch_loan {
+public:
+    scratch_loan(device_state& state, const compute::command_queue& queue) : state_(state), queue_(queue) {}
+    scratch_loan(const scratch_loan&) = delete;
+    scratch_loan& operator=(const scratch_loan&) = delete;
+
+    KILN_DETAIL_SHARED ~scratch_loan() {
+        set_aside_after(0);
+        give_back_spares();
+    }
+
+    std::size_t block_count() const { return borrowed_.size(); }
+    cl_mem newest() const { return borrowed_.back().buffer.get(); }
+
+    std::size_t bytes() const {
+        std::size_t total = 0;
+        for (const scratch_block& block : borrowed_) total += block.bytes;
+        return total;
+    }
+
+    /// Adds a block that exists already, and returns whether there was one.
+    bool reuse(std::size_t size) {
+        if (move_best_fit(spares_, borrowed_, size, queue_.get())) return true;
+        give_back_spares();
+        return state_.scratch.lend(borrowed_, size, queue_.get());
+    }
+
+    /// Adds a new block, or throws out_of_memory.
+    KILN_DETAIL_COLD void allocate(std::size_t size) {
+        const patience limited;
+        for (bool is_first = true;; is_first = false) {
+            try {
+                return state_.scratch.lend_new(borrowed_, size, queue_.get(), state_.facts);
+            } catch (const out_of_memory& lack) {
+                // What other calls hold of KILN_MEMORY_LIMIT comes back as soon as they have enqueued their work.
+                const std::size_t limit = state_.settings.memory_limit;
+                const bool others_hold_it = lack.limit() == limit && size <= limit - bytes();
+                if (!is_first && !(turn_.owns_lock() && others_hold_it && limited.pause())) throw;
+                free_idle();
+            }
+        }
+    }
+
+    void free_newest() { borrowed_.pop_back(); }
+
+    /// Any borrowed block may be in use until this command ends.
+    void note_command(compute::event command) {
+        last_command_ = std::move(command);
+        for (scratch_block& block : borrowed_) block.has_new_use = true;
+    }
+
+    /// The later blocks become spares: unused, but not yet open to other calls.
+    KILN_DETAIL_SHARED void set_aside_after(std::size_t kept) noexcept {
+        while (borrowed_.size() > kept) {
+            scratch_block& block = borrowed_.back();
+            if (std::exchange(block.has_new_use, false)) {
+                block.last_queue = queue_;
+                block.last_use = last_command_;
+            }
+            spares_.splice(spares_.begin(), borrowed_, std::prev(borrowed_.end()));
+        }
+    }
+
+    KILN_DETAIL_COLD void free_idle() {
+        give_back_spares();
+        device_states::instance().free_idle_scratch(state_.device.id());
+    }
+
+    /// Waits for the device's turn, and keeps it to the end.
+    KILN_DETAIL_COLD void take_turn() {
+        give_back_spares();
+        if (!turn_.owns_lock()) turn_ = std::unique_lock<std::mutex>(state_.scratch.account()->turn);
+    }
+
+private:
+    void give_back_spares() noexcept {
+        if (!spares_.empty()) state_.scratch.take_back(spares_);
+    }
+
+    device_state& state_;
+    const compute::command_queue& queue_;
+    std::unique_lock<std::mutex> turn_;
+    scratch_blocks borrowed_, spares_;
+    compute::event last_command_;
+};
+
+}  // namespace kiln::detail
