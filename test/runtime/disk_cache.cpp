@@ -277,14 +277,24 @@ BOOST_AUTO_TEST_CASE(it_can_be_turned_off_or_down) {
 }
 
 BOOST_AUTO_TEST_CASE(an_included_file_is_never_stale) {
-    const fs::path header = root / "value.h";
+    // Not in `root`, whose name is more than a driver need put up with.
+    const fs::path header = fs::temp_directory_path() / ("kiln_" + std::to_string(std::random_device{}()) + ".h");
     for (const int value : {1, 2}) {
         write_file(header, "#define VALUE " + std::to_string(value) + "\n");
         const private_context own;
         const guarded<int> data({0}, 0, own.queue);
-        kiln::launch({"store(x, i, VALUE);", "#  inc\\\nlude \"" + header.string() + "\""}, 1,
+        kiln::launch({"store(x, i, VALUE);", "#include \"" + header.string() + "\""}, 1,
                      {{"x", data.begin(), data.end()}}, own.queue);
         BOOST_TEST(data.holds({value}));
+    }
+    fs::remove(header);
+}
+
+BOOST_AUTO_TEST_CASE(an_include_is_noticed_however_it_is_spelt) {
+    for (const std::string_view text : {"#  inc\\\nlude <a>", "%:/**/include <a>", "#import <a>", "#define A 1"}) {
+        detail::source code;
+        code.declare({text});
+        BOOST_TEST(code.may_include_files() == (text != "#define A 1"), text);
     }
 }
 
