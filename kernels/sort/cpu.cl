@@ -4,9 +4,8 @@
 // splits the whole input, and for most inputs that is all. A bucket that is crowded, which is to say too much for one
 // thread's share, is split in the next round. At the end each bucket is sorted by one thread, in its cache.
 //
-// Prelude: MAX_BUCKET_BITS, from 2 to MAX_DIGIT_BITS, and what sort/cpu_segment.cl and sort/cpu_stage.cl ask for.
+// Prelude: MAX_BUCKET_BITS, from 2 to MAX_DIGIT_BITS, and what sort/cpu_segment.cl asks for.
 #include "sort/cpu_segment.cl"
-#include "sort/cpu_stage.cl"
 
 // A segment gets buckets in proportion to its size, so a round has no more than the first. A crowded segment gets at
 // least four.
@@ -101,11 +100,11 @@ INLINE void schedule(split_round now, segment bucket, index_t crowded_items) {
     }
 }
 
-// A bucket of more than `crowded_items` is left to the next round. The stages may be null.
-KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), COLUMN_PARAMETERS(stages), index_t crowded_items) {
+// A bucket of more than `crowded_items` is left to the next round.
+KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowded_items, global uchar* desks,
+                         uint desk_bytes) {
     BIND_ROUND(now);
     BIND_COLUMNS(to);
-    BIND_COLUMNS(stages);
     if (group_id() == 0) {
         work->crowds[(number + 1) % 2].count = 0;
         if (number == 0) work->bucket_count = work->ticket = 0;
@@ -132,22 +131,22 @@ KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), COLUMN_PARAMET
             if (group_id() == 0 && !finishes) schedule(now, bucket, crowded_items);
         }
         // Where few buckets take most of the items, their ends stay in cache anyway.
-        if (stages.keys != 0 && largest < whole.count / 64) {
-            const columns own_stages = columns_from(stages, group_id() * MAX_BUCKETS * STAGE_ITEMS);
-            distribute_in_stages(to, own_items, chunk.count, places, field, own_stages);
+        if (largest < whole.count / 64 && staging_bytes(field) <= desk_bytes) {
+            distribute_in_stages(to, own_items, chunk.count, places, field, own_desk(desks, desk_bytes));
         } else {
-            distribute(to, own_items, chunk.count, places, field, false);
+            distribute(rows_of(to), rows_of(own_items), chunk.count, places, field, false);
         }
     }
 }
 
 // Buckets go to whichever thread is free, since their sizes follow the keys. The last round's may be the largest, so
 // they go first.
-KERNEL void sort_buckets(COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(scratch), global agenda* work) {
+KERNEL void sort_buckets(COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(scratch), global agenda* work, global uchar* desks,
+                         uint desk_bytes) {
     BIND_COLUMNS(data);
     BIND_COLUMNS(scratch);
     for (uint taken = atomic_inc(&work->ticket); taken < work->bucket_count; taken = atomic_inc(&work->ticket)) {
-        sort_segment(data, scratch, work->buckets[work->bucket_count - 1 - taken]);
+        sort_segment(data, scratch, work->buckets[work->bucket_count - 1 - taken], own_desk(desks, desk_bytes));
     }
 }
 
@@ -156,5 +155,6 @@ KERNEL void sort_alone(COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(scratch), inde
     BIND_COLUMNS(data);
     BIND_COLUMNS(scratch);
     const segment whole = {0, count, false};
-    sort_segment(data, scratch, whole);
+    const desk none = {0, 0};
+    sort_segment(data, scratch, whole, none);
 }

@@ -4,8 +4,8 @@
 // sorted on. If it fits in cache and three digits cover those bits, it is finished from the lowest digit up. Otherwise
 // it is split to the other side on its highest digit, and each part is a segment again.
 //
-// Prelude: CACHED_ITEMS, and what sort/cpu_pass.cl asks for.
-#include "sort/cpu_pass.cl"
+// Prelude: CACHED_ITEMS, and what sort/cpu_desk.cl asks for.
+#include "sort/cpu_desk.cl"
 
 #define FEW_ITEMS 32  // up to here, comparing all pairs beats counting
 #define MAX_LOW_PASSES 3
@@ -32,17 +32,24 @@ INLINE void sort_few(columns to, columns from, uint count) {
     }
 }
 
-// Sorts on `bits` bits from `shift` up. Both sides hold the items on entry.
-INLINE void sort_from_low_digit(columns data, columns scratch, index_t count, uint shift, uint bits, uint passes) {
-    const uint width = (bits + passes - 1) / passes;
+// Sorts on `passes` digits, from `field` up, and leaves the items in the data. Without room on the desk they are first
+// copied, which streams both sides into cache and lets any number of passes end on the user's side.
+INLINE void sort_from_low_digit(columns data, columns scratch, segment items, digit_field field, uint passes,
+                                desk own) {
+    const columns here = items.in_scratch ? scratch : data, there = items.in_scratch ? data : scratch;
+    if (passes >= 2 && two_digits_bytes(items.count) <= own.bytes) {
+        sort_two_digits(passes % 2 == 0 ? data : scratch, here, items.count, field, own);
+        field.shift += 2 * bit_width(field.mask);
+        passes -= 2;
+    } else {
+        copy_items(there, here, items.count);
+    }
     index_t places[1 << MAX_DIGIT_BITS];
-    for (uint pass = 0; pass < passes; ++pass) {
-        const digit_field field = {shift + pass * width, (1U << width) - 1};
-        const bool to_data = (passes - pass) % 2 == 1;
-        const columns from = to_data ? scratch : data, to = to_data ? data : scratch;
-        count_field(places, from.keys, count, field);
+    for (; passes != 0; --passes, field.shift += bit_width(field.mask)) {
+        const columns from = passes % 2 == 1 ? scratch : data, to = passes % 2 == 1 ? data : scratch;
+        count_field(places, from.keys, items.count, field);
         counts_to_places(places, field);
-        distribute(to, from, count, places, field, true);
+        distribute(rows_of(to), rows_of(from), items.count, places, field, true);
     }
 }
 
@@ -51,7 +58,7 @@ INLINE uint split_segment(columns to, columns from, segment whole, digit_field f
     index_t places[1 << SPLIT_BITS];
     count_field(places, from.keys, whole.count, field);
     counts_to_places(places, field);
-    distribute(to, from, whole.count, places, field, false);
+    distribute(rows_of(to), rows_of(from), whole.count, places, field, false);
     uint part_count = 0;
     for (uint digit = 0; digit <= field.mask; ++digit) {
         const index_t start = digit == 0 ? 0 : places[digit - 1];
@@ -61,7 +68,7 @@ INLINE uint split_segment(columns to, columns from, segment whole, digit_field f
     return part_count;
 }
 
-INLINE void sort_segment(columns all_data, columns all_scratch, segment whole) {
+INLINE void sort_segment(columns all_data, columns all_scratch, segment whole, desk own) {
     segment waiting[MAX_WAITING];
     waiting[0] = whole;
     for (uint pending = 1; pending != 0;) {
@@ -72,13 +79,10 @@ INLINE void sort_segment(columns all_data, columns all_scratch, segment whole) {
             sort_few(data, scratch, (uint)next.count);
             continue;
         }
-        // A copy streams both sides into cache, and lets any number of passes end on the user's side.
         const columns here = next.in_scratch ? scratch : data, there = next.in_scratch ? data : scratch;
-        const bool fits_cache = next.count <= CACHED_ITEMS;
-        if (fits_cache) copy_items(there, here, next.count);
         const bits_t varying = varying_bits(here.keys, next.count, ordered_bits(here.keys[0]));
         if (varying == 0) {
-            if (next.in_scratch && !fits_cache) copy_items(data, scratch, next.count);
+            if (next.in_scratch) copy_items(data, scratch, next.count);
             continue;
         }
 
@@ -86,8 +90,9 @@ INLINE void sort_segment(columns all_data, columns all_scratch, segment whole) {
         const uint size_bits = bit_width(next.count), digit_bits = min(size_bits, (uint)MAX_DIGIT_BITS);
         const uint shift = bit_width(varying & (0 - varying)) - 1, bits = bit_width(varying) - shift;
         const uint passes = (bits + digit_bits - 1) / digit_bits;
-        if (fits_cache && passes <= MAX_LOW_PASSES) {
-            sort_from_low_digit(data, scratch, next.count, shift, bits, passes);
+        if (next.count <= CACHED_ITEMS && passes <= MAX_LOW_PASSES) {
+            const digit_field lowest = {shift, (1U << (bits + passes - 1) / passes) - 1};
+            sort_from_low_digit(data, scratch, next, lowest, passes, own);
         } else {
             const digit_field field = top_field(varying, min(size_bits - 3, (uint)SPLIT_BITS));
             pending += split_segment(there, here, next, field, waiting + pending);

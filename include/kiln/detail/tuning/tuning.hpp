@@ -38,6 +38,7 @@ struct tuning {
     std::size_t cpu_sort_rounds_items = std::size_t{1} << 18;   // with more for each thread, crowded buckets are shared
     std::size_t cpu_sort_bucket_bytes = std::size_t{64} << 10;  // the size aimed for
     std::size_t cpu_sort_cached_bytes = std::size_t{4} << 20;   // a larger bucket is split again
+    std::size_t cpu_sort_desk_bytes = std::size_t{512} << 10;   // of scratch that stays in one core's cache
     std::size_t cpu_sort_max_bucket_bits = 10;
 
     tile_shape merge_tile{256, 17};  // for 4-byte items; larger ones get fewer
@@ -78,6 +79,7 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(cpu_sort_rounds_items, powers_of_two(1, 1 << 30), ""),
     KILN_DETAIL_FIELD(cpu_sort_bucket_bytes, powers_of_two(256, 1 << 24), "cpu sort"),
     KILN_DETAIL_FIELD(cpu_sort_cached_bytes, powers_of_two(256, 1 << 30), ""),
+    KILN_DETAIL_FIELD(cpu_sort_desk_bytes, powers_of_two(64, 1 << 24), "cpu sort_by_key"),
     KILN_DETAIL_FIELD(cpu_sort_max_bucket_bits, numbers(2, 11), "cpu sort"),
     KILN_DETAIL_FIELD(merge_tile.group_size, powers_of_two(32, 512), "gpu sort_by_comparator"),
     KILN_DETAIL_FIELD(merge_tile.items_per_thread, numbers(1, 31), "gpu sort_by_comparator"),

@@ -15,6 +15,7 @@ inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, 
 
 #define MAX_DIGIT_BITS 11  // the counters of one digit fit the first-level cache
 #define BATCH 4
+#define VALUE_BYTES (VALUE_WORDS * sizeof(value_word_t))
 
 typedef struct {
     uint shift, mask;
@@ -44,9 +45,17 @@ INLINE void move_value(columns to, size_t place, columns from, size_t source) {
     }
 }
 
+INLINE void copy_keys(global sort_key_t* restrict to, global const sort_key_t* restrict from, size_t count) {
+    for (size_t i = 0; i != count; ++i) to[i] = from[i];
+}
+
+INLINE void copy_words(global value_word_t* restrict to, global const value_word_t* restrict from, size_t count) {
+    for (size_t i = 0; i != count; ++i) to[i] = from[i];
+}
+
 INLINE void copy_items(columns to, columns from, size_t count) {
-    for (size_t i = 0; i < count; ++i) to.keys[i] = from.keys[i];
-    for (size_t i = 0; i != count * VALUE_WORDS; ++i) to.values[i] = from.values[i];
+    copy_keys(to.keys, from.keys, count);
+    copy_words(to.values, from.values, count * VALUE_WORDS);
 }
 
 INLINE bits_t varying_bits(global const sort_key_t* keys, size_t count, bits_t reference) {
@@ -85,31 +94,51 @@ INLINE void counts_to_places(index_t* counts, digit_field field) {
     }
 }
 
+// Columns, or keys and values side by side. Inlining makes the strides constants.
+typedef struct {
+    global uchar *keys, *values;
+    size_t key_stride, value_stride;
+} rows;
+
+INLINE rows rows_of(columns items) {
+    const rows result = {(global uchar*)items.keys, (global uchar*)items.values, sizeof(sort_key_t), VALUE_BYTES};
+    return result;
+}
+
+INLINE columns row(rows items, size_t i) {
+    const columns result = {(global sort_key_t*)(items.keys + i * items.key_stride),
+                            (global value_word_t*)(items.values + i * items.value_stride)};
+    return result;
+}
+
 // Output that is not in cache has more runs than the hardware prefetches for, so each write then asks for its run's
 // next line.
-INLINE void put_item(columns to, size_t place, sort_key_t key, columns from, size_t source, bool is_cached) {
-    to.keys[place] = key;
-    move_value(to, place, from, source);
+INLINE void put_item(columns to, sort_key_t key, columns from, bool is_cached) {
+    *to.keys = key;
+    move_value(to, 0, from, 0);
     if (is_cached) return;
-    prefetch_for_write(to.keys + place, CACHE_LINE);
-    if (VALUE_WORDS != 0) prefetch_for_write(to.values + place * VALUE_WORDS, CACHE_LINE);
+    prefetch_for_write(to.keys, CACHE_LINE);
+    if (VALUE_WORDS != 0) prefetch_for_write(to.values, CACHE_LINE);
 }
 
 // Leaves each of `places` at the end of its digit's run. A batch takes all its places before it writes, so that no
 // counter is read behind a write whose address is not yet known. That is up to twice as fast on skewed keys.
-INLINE void distribute(columns to, columns from, size_t count, index_t* places, digit_field field, bool is_cached) {
+INLINE void distribute(rows to, rows from, size_t count, index_t* places, digit_field field, bool is_cached) {
     size_t i = 0;
     for (; i + BATCH <= count; i += BATCH) {
         sort_key_t keys[BATCH];
         index_t taken[BATCH];
         UNROLL
-        for (uint j = 0; j < BATCH; ++j) keys[j] = from.keys[i + j];
+        for (uint j = 0; j < BATCH; ++j) keys[j] = *row(from, i + j).keys;
         UNROLL
         for (uint j = 0; j < BATCH; ++j) taken[j] = places[field_of(keys[j], field)]++;
         UNROLL
-        for (uint j = 0; j < BATCH; ++j) put_item(to, taken[j], keys[j], from, i + j, is_cached);
+        for (uint j = 0; j < BATCH; ++j) put_item(row(to, taken[j]), keys[j], row(from, i + j), is_cached);
     }
-    for (; i < count; ++i) put_item(to, places[field_of(from.keys[i], field)]++, from.keys[i], from, i, true);
+    for (; i < count; ++i) {
+        const sort_key_t key = *row(from, i).keys;
+        put_item(row(to, places[field_of(key, field)]++), key, row(from, i), true);
+    }
 }
 )opencl"};
 

@@ -15,18 +15,10 @@ namespace kiln::detail {
 struct cpu_radix_recipe : radix_format {
     static constexpr const char* name = "sort_cpu";
 
-    /// How many items wait for each bucket in kernels/sort/cpu_stage.cl: a power of two, and a few cache lines' worth.
-    std::size_t stage_items() const {
-        std::size_t items = 32;
-        while (items > 1 && items * (key.bytes + value_bytes) > 256) items /= 2;
-        return items;
-    }
-
     tile_shape describe(source& code, const target& goal) const {
         describe_columns(code);
         code.define("CACHED_ITEMS", goal.tuned.cpu_sort_cached_bytes / (key.bytes + value_bytes));
         code.define("MAX_BUCKET_BITS", goal.tuned.cpu_sort_max_bucket_bits);
-        code.define("STAGE_ITEMS", stage_items());
         code.include(kernels::sort_cpu);
         return {1, 1};
     }
@@ -48,11 +40,10 @@ inline cl_uint count_rounds(const call& run, const radix_job& job, std::size_t t
     return is_long ? static_cast<cl_uint>(job.format.key.digits) : 1;
 }
 
-/// None for an input so small that they would add much to the scratch. It is in cache, and has no need of them.
-inline columns borrow_stages(call& run, const radix_job& job, std::size_t stages) {
-    const std::size_t items = cpu_radix_recipe{job.format}.stage_items();
-    if (items == 1 || job.count < 16 * stages * items) return {};
-    return radix_job{job.format, {}, stages * items}.borrow_copy(run);
+/// Each thread's, for kernels/sort/cpu_desk.cl. Whole cache lines, and all together at most a sixteenth of the data.
+inline cl_uint choose_desk_bytes(const call& run, const radix_job& job, std::size_t threads) {
+    const std::size_t affordable = job.count * (job.format.key.bytes + job.format.value_bytes) / 16 / threads;
+    return static_cast<cl_uint>(std::min(affordable, run.tuned().cpu_sort_desk_bytes) / 64 * 64);
 }
 
 inline void sort_on_cpu(call& run, const radix_job& job) {
@@ -69,7 +60,8 @@ inline void sort_on_cpu(call& run, const radix_job& job) {
     const cl_uint bucket_bits = choose_bucket_bits(run, job, threads);
     const std::size_t max_buckets = std::size_t{1} << run.tuned().cpu_sort_max_bucket_bits;
     const cl_uint rounds = count_rounds(run, job, threads);
-    const columns stages = borrow_stages(run, job, threads * max_buckets);
+    const cl_uint desk_bytes = choose_desk_bytes(run, job, threads);
+    cl_mem desks = run.scratch(threads * desk_bytes);
     // The agenda and the thread_reports of kernels/sort/cpu.cl, where a segment takes three indices.
     cl_mem work = run.scratch((max_buckets / 2 + 2 + (std::size_t{rounds} << bucket_bits)) * 3 * built.index_bytes);
     cl_mem reports = run.scratch(threads * max_buckets * (sizeof(cl_ulong) / 4 + built.index_bytes));
@@ -81,10 +73,10 @@ inline void sort_on_cpu(call& run, const radix_job& job) {
         const index crowded_items{round + 1 == rounds ? job.count : job.count / most_crowded};
         run.launch(built, "survey", threads, from, count, bucket_bits, round, reports, work);
         run.launch(built, "count_buckets", threads, from, count, bucket_bits, round, reports, work);
-        run.launch(built, "fill_buckets", threads, from, count, bucket_bits, round, reports, work, to, stages,
-                   crowded_items);
+        run.launch(built, "fill_buckets", threads, from, count, bucket_bits, round, reports, work, to, crowded_items,
+                   desks, desk_bytes);
     }
-    run.launch(built, "sort_buckets", threads, job.data, copy, work);
+    run.launch(built, "sort_buckets", threads, job.data, copy, work, desks, desk_bytes);
 }
 
 }  // namespace kiln::detail
