@@ -28,9 +28,14 @@ struct tuning {
     std::size_t reverse_uses_local_tile = 1;
     tile_shape reverse_tile{128, 2};  // in 16-byte packs
 
+    std::size_t sort_ranks_hastily = 0;  // pays only where a local atomic serves its lanes in order
     tile_shape sort_single_tile{256, 16};
+    std::size_t sort_merged_tiles = 8;  // the number aimed for, in an input of a few tiles
+    std::size_t sort_most_merged_tiles = 8;
     tile_shape sort_keys{256, 24};
     tile_shape sort_pairs{256, 24};
+    std::size_t sort_keys_registers = 256;  // limits for each work-item, which only NVIDIA's compiler takes
+    std::size_t sort_pairs_registers = 256;
     std::size_t sort_stripes_per_unit = 12;
     std::size_t sort_histogram_groups_per_unit = 6;
 
@@ -42,6 +47,8 @@ struct tuning {
     std::size_t cpu_sort_max_bucket_bits = 10;
 
     tile_shape merge_tile{256, 17};  // for 4-byte items; larger ones get fewer
+    tile_shape segment_tile{256, 17};
+    std::size_t segment_groups_per_unit = 16;
     std::size_t cpu_merge_least_chunk = std::size_t{1} << 12;
 
     std::size_t miniball_group_size = 64;
@@ -51,7 +58,12 @@ struct tuning {
 /// Each scope changes only what differs from the wider ones.
 KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& scope) {
     if (scope == "vendor nvidia") {
-        tuned.sort_keys = tuned.sort_pairs = {256, 30};
+        tuned.sort_ranks_hastily = 1;
+        tuned.sort_single_tile = {256, 24};
+        tuned.sort_most_merged_tiles = 24;
+        tuned.sort_keys = tuned.sort_pairs = {256, 38};
+        tuned.sort_keys_registers = 64;  // four groups on each multiprocessor
+        tuned.sort_pairs_registers = 128;
     } else if (scope == "cpu") {
         tuned.pack_tile = {1, 4096};
         tuned.reverse_uses_local_tile = 0;
@@ -69,6 +81,11 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(reverse_tile.items_per_thread, powers_of_two(1, 16), "gpu reverse"),
     KILN_DETAIL_FIELD(sort_single_tile.group_size, powers_of_two(64, 512), "gpu small sort"),
     KILN_DETAIL_FIELD(sort_single_tile.items_per_thread, numbers(1, 32), "gpu small sort"),
+    KILN_DETAIL_FIELD(sort_merged_tiles, powers_of_two(2, 64), ""),
+    KILN_DETAIL_FIELD(sort_most_merged_tiles, numbers(1, 64), ""),
+    KILN_DETAIL_FIELD(sort_ranks_hastily, numbers(0, 1), "gpu sort"),
+    KILN_DETAIL_FIELD(sort_keys_registers, powers_of_two(64, 256), "gpu sort"),
+    KILN_DETAIL_FIELD(sort_pairs_registers, powers_of_two(64, 256), "gpu sort_by_key"),
     KILN_DETAIL_FIELD(sort_keys.group_size, powers_of_two(64, 512), "gpu sort"),
     KILN_DETAIL_FIELD(sort_keys.items_per_thread, numbers(4, 48), "gpu sort"),
     KILN_DETAIL_FIELD(sort_pairs.group_size, powers_of_two(64, 512), "gpu sort_by_key"),
@@ -83,6 +100,9 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(cpu_sort_max_bucket_bits, numbers(2, 11), "cpu sort"),
     KILN_DETAIL_FIELD(merge_tile.group_size, powers_of_two(32, 512), "gpu sort_by_comparator"),
     KILN_DETAIL_FIELD(merge_tile.items_per_thread, numbers(1, 31), "gpu sort_by_comparator"),
+    KILN_DETAIL_FIELD(segment_tile.group_size, powers_of_two(32, 512), ""),
+    KILN_DETAIL_FIELD(segment_tile.items_per_thread, numbers(1, 31), ""),
+    KILN_DETAIL_FIELD(segment_groups_per_unit, numbers(1, 64), ""),
     KILN_DETAIL_FIELD(cpu_merge_least_chunk, powers_of_two(1, 1 << 22), ""),
     KILN_DETAIL_FIELD(miniball_group_size, powers_of_two(1, 256), "miniball"),
     KILN_DETAIL_FIELD(miniball_register_bytes, numbers(0, 768), ""),

@@ -1,0 +1,76 @@
+// kiln::segmented_sort and kiln::segmented_sort_by_key: sort many segments of a range, each by itself, in one call.
+// Segment i holds the elements from offsets[i] up to offsets[i + 1], so m segments take m + 1 offsets, of any integer
+// type. Segments may be empty, and elements outside all of them stay as they are. The orders are those of kiln::sort.
+// Equal keys keep their order.
+//
+// If any offset decreases or leaves the range, nothing is sorted. Only a call on host ranges can throw for that: a device
+// reads its offsets after the call has returned.
+//
+// Cost: a merge sort of each segment, in local memory for those of up to a few thousand elements. Scratch is a copy of
+// the ranges and a few indices for each segment. Throws kiln::invalid_argument for a bad range, and
+// kiln::out_of_memory, in both cases with the data untouched.
+#pragma once
+
+#include <kiln/detail/adapter/argument_checker.hpp>
+#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/segmented_sort_ranges.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <iterator>
+
+namespace kiln {
+
+template <class Iterator, class Offsets, class Order, detail::unless_queue<Order> = 0>
+void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last, Order order,
+                    detail::optional_queue queue = {}) {
+    constexpr const char* name = "segmented_sort";
+    if constexpr (detail::are_on_host<Iterator, Offsets>) {
+        const std::size_t count = detail::checked_count(name, "range", std::distance(first, last));
+        const auto offsets = detail::checked_offsets(name, offsets_first, offsets_last, count);
+        detail::update_as_array(first, count, [&](auto* keys) { detail::sort_host_segments(name, keys, nullptr, count, offsets, order, queue); });
+    } else {
+        detail::call run(queue.get());
+        detail::argument_checker check(name, run.context());
+        const auto keys = check.writes("range", first, last);
+        const auto offsets = check.reads("offset range", offsets_first, offsets_last);
+        detail::sort_device_segments<detail::element_of<Iterator>>(run, check, {detail::erase_range(keys.range), {}, keys.count}, offsets, order);
+    }
+}
+
+template <class Iterator, class Offsets>
+void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last,
+                    detail::optional_queue queue = {}) {
+    kiln::segmented_sort(first, last, offsets_first, offsets_last, std::less<>{}, queue);
+}
+
+/// Moves a value along with each key.
+template <class Keys, class Values, class Offsets, class Order, detail::unless_queue<Order> = 0>
+void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
+                           Offsets offsets_last, Order order, detail::optional_queue queue = {}) {
+    constexpr const char* name = "segmented_sort_by_key";
+    if constexpr (detail::are_on_host<Keys, Values, Offsets>) {
+        const std::size_t count = detail::checked_count(name, "key range", std::distance(keys_first, keys_last));
+        if (detail::overlap_on_host(keys_first, count, values_first, count)) detail::reject_call(name, {"the value range overlaps the key range"});
+        const auto offsets = detail::checked_offsets(name, offsets_first, offsets_last, count);
+        detail::update_as_array(keys_first, count, [&](auto* keys) {
+            detail::update_as_array(values_first, count, [&](auto* values) { detail::sort_host_segments(name, keys, values, count, offsets, order, queue); });
+        });
+    } else {
+        detail::call run(queue.get());
+        detail::argument_checker check(name, run.context());
+        const auto keys = check.writes("key range", keys_first, keys_last);
+        const auto values = check.writes("value range", values_first, keys.count);
+        const auto offsets = check.reads("offset range", offsets_first, offsets_last);
+        const detail::sort_job job{detail::erase_range(keys.range), detail::erase_range(values.range), keys.count};
+        detail::sort_device_segments<detail::element_of<Keys>>(run, check, job, offsets, order);
+    }
+}
+
+template <class Keys, class Values, class Offsets>
+void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
+                           Offsets offsets_last, detail::optional_queue queue = {}) {
+    kiln::segmented_sort_by_key(keys_first, keys_last, values_first, offsets_first, offsets_last, std::less<>{}, queue);
+}
+
+}  // namespace kiln
