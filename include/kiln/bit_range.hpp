@@ -20,7 +20,8 @@ namespace kiln {
 
 class bit_range {
 public:
-    /// The bits from `begin` up to `end`, where 0 is the lowest. Throws kiln::invalid_argument unless 0 <= begin <= end <= 64.
+    /// The bits from `begin` up to `end`, where 0 is the lowest. Throws kiln::invalid_argument unless 0 <= begin <= end
+    /// <= 64.
     bit_range(int begin, int end) : begin_(static_cast<unsigned>(begin)), end_(static_cast<unsigned>(end)) {
         if (0 <= begin && begin <= end && end <= 64) return;
         throw invalid_argument(detail::join({"kiln::bit_range: the bits from ", std::to_string(begin), " up to ",
@@ -42,7 +43,8 @@ public:
         const auto flip = static_cast<bits>(is_descending_ ? mask : 0);
         if constexpr (detail::any_expr<Integer>) {
             const detail::expr<bits> all(detail::symbol_of(integer));
-            return detail::formula<bits>("($0 >> $1 & $2) ^ $3", all, detail::lift(shift), detail::lift(mask), detail::lift(flip));
+            return detail::formula<bits>("($0 >> $1 & $2) ^ $3", all, detail::lift(shift), detail::lift(mask),
+                                         detail::lift(flip));
         } else {
             return static_cast<bits>((static_cast<bits>(detail::to_number(integer)) >> shift & mask) ^ flip);
         }

@@ -85,6 +85,13 @@ peer kiln_peer() {
         kiln::sort(
             first, last, [](auto a, auto b) { return a < b; }, data.queue());
     };
+    const auto segmented_sort = [](auto first, auto last, opencl_workspace& data) {
+        kiln::segmented_sort(first, last, data.begin<segment_offset>(1), data.end<segment_offset>(1), data.queue());
+    };
+    const auto segmented_sort_by_key = [](auto first, auto last, opencl_workspace& data) {
+        kiln::segmented_sort_by_key(first, last, data.begin<sort_value>(1), data.begin<segment_offset>(2),
+                                    data.end<segment_offset>(2), data.queue());
+    };
     return {"Kiln",
             KILN_PERF_KILN_VERSION,
             {
@@ -96,6 +103,8 @@ peer kiln_peer() {
                 {"sort_by_key", "Kiln", on<opencl_workspace>(sort_by_key)},
                 {"sort_by_key", "Kiln by member", prepare_sort_by_member},
                 {"sort_by_comparator", "Kiln", on<opencl_workspace>(sort_by_comparator)},
+                {"segmented_sort", "Kiln", on<opencl_workspace>(segmented_sort)},
+                {"segmented_sort_by_key", "Kiln", on<opencl_workspace>(segmented_sort_by_key)},
                 {"sort_host", "Kiln", prepare_sort_host},
                 {"sort_host", "device with transfers", prepare_sort_with_transfers},
                 {"miniball", "Kiln", prepare_miniball},

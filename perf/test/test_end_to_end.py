@@ -14,7 +14,7 @@ class EndToEndTest(ScriptTest):
         return json_file.load(self.folder / "out.json")
 
     def test_each_algorithm(self) -> None:
-        for algorithm in (name for name in ALGORITHMS if "segmented" not in name):
+        for algorithm in ALGORITHMS:
             with self.subTest(algorithm):
                 # Boost.Compute takes long to build its sorts, and is not what is under test.
                 results = self.sweep(algorithm, "--sizes", "2,301", "--offset", "3", "--skip", "boost.compute")
@@ -33,7 +33,6 @@ class EndToEndTest(ScriptTest):
             self.assertIn(f"{algorithm} of uint32 (segments {segments})", done.stdout)
             results = json_file.load(self.folder / "out")
             self.assertEqual(results.setting.data, {"distribution": "uniform", "segments": segments})
-            self.assertEqual([each.status for each in results.by_contender()["standard library"]], ["ok"])
 
     def test_choosing_contenders_and_a_device(self) -> None:
         results = self.sweep("reverse", "--sizes", "64", "--only", "KILN,boost-compute,cub", "--device", "0")

@@ -57,7 +57,8 @@ void check_pairs(const lengths& each) {
 /// Mostly tiny, a quarter of them empty, and a few of many tiles.
 lengths skewed_lengths() {
     lengths each{40001};
-    for (const std::uint32_t bits : random_bits<std::uint32_t>(3000)) each.push_back(bits % 4 == 0 ? 0 : 20000 / (bits / 4 % 20000 + 1));
+    for (const std::uint32_t bits : random_bits<std::uint32_t>(3000))
+        each.push_back(bits % 4 == 0 ? 0 : 20000 / (bits / 4 % 20000 + 1));
     each.push_back(9000);
     return each;
 }
@@ -115,7 +116,9 @@ BOOST_AUTO_TEST_CASE(floats_descend_from_nan) {
 BOOST_AUTO_TEST_CASE(an_inconsistent_comparator_leaves_each_element_in_its_segment) {
     const std::vector<int> offsets = offsets_of(skewed_lengths());
     const auto [keys, result] = sort_floats(offsets, [](auto a, auto b) { return a < b; });  // with NaNs among them
-    const auto normalised = [&](const std::vector<std::uint32_t>& bits) { return permuted(bits, order_within(bits, offsets, std::less<>{})); };
+    const auto normalised = [&](const std::vector<std::uint32_t>& bits) {
+        return permuted(bits, order_within(bits, offsets, std::less<>{}));
+    };
     BOOST_TEST(normalised(bits_of(result)) == normalised(bits_of(keys)));
 }
 
@@ -124,16 +127,19 @@ BOOST_AUTO_TEST_CASE(bad_or_missing_offsets_change_nothing) {
     std::vector<int> overlapping;  // far more work than good offsets could list
     for (int i = 0; i < 3000; ++i) overlapping.insert(overlapping.end(), {0, i % 2 == 0 ? 20000 : 100});
     const guarded<float> data(keys);
-    for (const std::vector<int>& offsets : {{}, {0}, {0, 50, 20001}, {0, 50, 49, 100}, {-1, 50}, {0, 50, -1}, overlapping}) {
+    for (const std::vector<int>& offsets :
+         {{}, {0}, {0, 50, 20001}, {0, 50, 49, 100}, {-1, 50}, {0, 50, -1}, overlapping}) {
         const guarded<int> device_offsets(offsets);
-        kiln::segmented_sort(data.begin(), data.end(), device_offsets.begin(), device_offsets.end(), std::greater<>{}, queue());
+        kiln::segmented_sort(data.begin(), data.end(), device_offsets.begin(), device_offsets.end(), std::greater<>{},
+                             queue());
         BOOST_TEST(data.holds(keys));
     }
 }
 
 BOOST_AUTO_TEST_CASE(offsets_may_not_lie_in_the_range) {
     const guarded<int> both({0, 3, 2, 1});
-    BOOST_CHECK_THROW(kiln::segmented_sort(both.begin(), both.end(), both.begin(), both.begin() + 2, queue()), kiln::invalid_argument);
+    BOOST_CHECK_THROW(kiln::segmented_sort(both.begin(), both.end(), both.begin(), both.begin() + 2, queue()),
+                      kiln::invalid_argument);
     BOOST_TEST(both.holds({0, 3, 2, 1}));
 }
 
@@ -145,14 +151,16 @@ BOOST_AUTO_TEST_CASE(host_ranges_in_either_place) {
     for (const kiln::placement& place : {kiln::on_host(), kiln::on_device(queue())}) {
         std::vector<std::int8_t> own_keys = keys;
         std::vector<std::uint16_t> own_values = values;
-        kiln::segmented_sort_by_key(own_keys.begin(), own_keys.end(), own_values.begin(), offsets.begin(), offsets.end(), place);
+        kiln::segmented_sort_by_key(own_keys.begin(), own_keys.end(), own_values.begin(), offsets.begin(),
+                                    offsets.end(), place);
         BOOST_TEST(own_keys == permuted(keys, expected));
         BOOST_TEST(own_values == permuted(values, expected));
     }
 
     std::vector<int> numbers{3, 2, 1, 0};
     for (const std::vector<int>& bad : {std::vector<int>{0, 2, 5}, {0, 3, 2}, {-1, 2}}) {
-        BOOST_CHECK_THROW(kiln::segmented_sort(numbers.begin(), numbers.end(), bad.begin(), bad.end()), kiln::invalid_argument);
+        BOOST_CHECK_THROW(kiln::segmented_sort(numbers.begin(), numbers.end(), bad.begin(), bad.end()),
+                          kiln::invalid_argument);
     }
     offsets = {1, 3};
     kiln::segmented_sort(numbers.begin(), numbers.end(), offsets.begin(), offsets.end());

@@ -60,7 +60,8 @@ BOOST_AUTO_TEST_CASE(one_key_is_enough_to_make_a_digit_vary) {
             keys[place] = place == 0 ? 0x10111010 : 0x10100f10;
             const guarded<std::uint32_t> data(keys);
             kiln::sort(data.begin(), data.end(), queue());
-            std::iter_swap(keys.begin() + static_cast<std::ptrdiff_t>(place), place == 0 ? keys.end() - 1 : keys.begin());
+            std::iter_swap(keys.begin() + static_cast<std::ptrdiff_t>(place),
+                           place == 0 ? keys.end() - 1 : keys.begin());
             BOOST_TEST(data.holds(keys));
         }
     }

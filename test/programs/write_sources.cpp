@@ -22,9 +22,9 @@ void write(const std::string& folder, const target& goal, const Recipes&... reci
 
 template <class Key>
 void write_sorts(const std::string& folder, const target& goal, std::size_t value_bytes) {
-    const radix_key key =
-        trace_key(sizeof(Key), sizeof(Key), [](symbol item) { return ordered_key(expr<Key>(item), true); },
- std::is_integral_v<Key> ? key_kind::integer : key_kind::floating);
+    const radix_key key = trace_key(
+        sizeof(Key), sizeof(Key), [](symbol item) { return ordered_key(expr<Key>(item), true); },
+        std::is_integral_v<Key> ? key_kind::integer : key_kind::floating);
     const radix_format format{key, value_bytes};
     const trace less([](trace& record) {
         const expr<Key> a(record.parameter(raw_type(sizeof(Key))));
@@ -35,12 +35,14 @@ void write_sorts(const std::string& folder, const target& goal, std::size_t valu
 
     const device_memory items{nullptr, nullptr, 0, sizeof(Key)};
     const trace offsets([](trace& record) { record.result = node_of(index_parameter(record)); });
-    const trace load([&](trace& record) { record.returns(load_bytes(items, index_parameter(record)), raw_type(sizeof(Key))); });
+    const trace load(
+        [&](trace& record) { record.returns(load_bytes(items, index_parameter(record)), raw_type(sizeof(Key))); });
     const trace store([&](trace& record) {
         const index_expr i = index_parameter(record);
         store_bytes(items, i, record.parameter(raw_type(sizeof(Key))));
     });
-    write(folder, goal, cpu_segmented_recipe{less, offsets, sizeof(Key)}, gpu_segmented_recipe{less, offsets, load, store, sizeof(Key)});
+    write(folder, goal, cpu_segmented_recipe{less, offsets, sizeof(Key)},
+          gpu_segmented_recipe{less, offsets, load, store, sizeof(Key)});
 }
 
 template <class Real>
@@ -63,7 +65,8 @@ void write_miniballs(const std::string& folder, const target& goal, std::size_t 
     write(folder, goal, miniball_recipe{job, nullptr, 6}, miniball_recipe{job, &offsets, 0});
 }
 
-void write_all(const std::string& folder, const char* name, device_kind kind, sub_group_support sub_groups, std::size_t index_bytes) {
+void write_all(const std::string& folder, const char* name, device_kind kind, sub_group_support sub_groups,
+               std::size_t index_bytes) {
     profile device;
     device.name = name;
     device.kind = kind;

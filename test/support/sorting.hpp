@@ -62,8 +62,9 @@ std::vector<std::size_t> sort_thresholds() {
     const std::size_t all_stripes = tile * goal.device.compute_units * goal.tuned.sort_stripes_per_unit;
     if (is_emulated()) return {single.size(), few, (few / all_stripes + 1) * all_stripes};
     const std::size_t merged = detail::merged_tile_size(goal.tuned, single, 2 * single.size());
-    return {single.group_size, few, single.size(), goal.tuned.sort_merged_tiles * merged, (few / tile + 1) * tile,
-            std::min<std::size_t>(all_stripes, 1 << 20)};
+    return {single.group_size,       few,
+            single.size(),           goal.tuned.sort_merged_tiles * merged,
+            (few / tile + 1) * tile, std::min<std::size_t>(all_stripes, 1 << 20)};
 }
 
 }  // namespace support

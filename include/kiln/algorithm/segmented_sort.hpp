@@ -3,8 +3,8 @@
 // type. Segments may be empty, and elements outside all of them stay as they are. The orders are those of kiln::sort.
 // Equal keys keep their order.
 //
-// If any offset decreases or leaves the range, nothing is sorted. Only a call on host ranges can throw for that: a device
-// reads its offsets after the call has returned.
+// If any offset decreases or leaves the range, nothing is sorted. Only a call on host ranges can throw for that: a
+// device reads its offsets after the call has returned.
 //
 // Cost: a merge sort of each segment, in local memory for those of up to a few thousand elements. Scratch is a copy of
 // the ranges and a few indices for each segment. Throws kiln::invalid_argument for a bad range, and
@@ -28,13 +28,16 @@ void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offset
     if constexpr (detail::are_on_host<Iterator, Offsets>) {
         const std::size_t count = detail::checked_count(name, "range", std::distance(first, last));
         const auto offsets = detail::checked_offsets(name, offsets_first, offsets_last, count);
-        detail::update_as_array(first, count, [&](auto* keys) { detail::sort_host_segments(name, keys, nullptr, count, offsets, order, queue); });
+        detail::update_as_array(first, count, [&](auto* keys) {
+            detail::sort_host_segments(name, keys, nullptr, count, offsets, order, queue);
+        });
     } else {
         detail::call run(queue.get());
         detail::argument_checker check(name, run.context());
         const auto keys = check.writes("range", first, last);
         const auto offsets = check.reads("offset range", offsets_first, offsets_last);
-        detail::sort_device_segments<detail::element_of<Iterator>>(run, check, {detail::erase_range(keys.range), {}, keys.count}, offsets, order);
+        detail::sort_device_segments<detail::element_of<Iterator>>(
+            run, check, {detail::erase_range(keys.range), {}, keys.count}, offsets, order);
     }
 }
 
@@ -51,10 +54,13 @@ void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first,
     constexpr const char* name = "segmented_sort_by_key";
     if constexpr (detail::are_on_host<Keys, Values, Offsets>) {
         const std::size_t count = detail::checked_count(name, "key range", std::distance(keys_first, keys_last));
-        if (detail::overlap_on_host(keys_first, count, values_first, count)) detail::reject_call(name, {"the value range overlaps the key range"});
+        if (detail::overlap_on_host(keys_first, count, values_first, count))
+            detail::reject_call(name, {"the value range overlaps the key range"});
         const auto offsets = detail::checked_offsets(name, offsets_first, offsets_last, count);
         detail::update_as_array(keys_first, count, [&](auto* keys) {
-            detail::update_as_array(values_first, count, [&](auto* values) { detail::sort_host_segments(name, keys, values, count, offsets, order, queue); });
+            detail::update_as_array(values_first, count, [&](auto* values) {
+                detail::sort_host_segments(name, keys, values, count, offsets, order, queue);
+            });
         });
     } else {
         detail::call run(queue.get());

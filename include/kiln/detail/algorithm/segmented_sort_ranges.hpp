@@ -13,9 +13,10 @@
 namespace kiln::detail {
 
 template <class Element, class Offsets, class Order>
-void sort_device_segments(call& run, argument_checker& check, const sort_job& job, const counted_range<Offsets>& offsets,
-                          const Order& order) {
-    static_assert(std::is_integral_v<number_t<typename Offsets::value_type>>, "kiln::segmented_sort: give the offsets as integers");
+void sort_device_segments(call& run, argument_checker& check, const sort_job& job,
+                          const counted_range<Offsets>& offsets, const Order& order) {
+    static_assert(std::is_integral_v<number_t<typename Offsets::value_type>>,
+                  "kiln::segmented_sort: give the offsets as integers");
     const trace load([&](trace& record) {
         record.result = detail::node_of(detail::convert<std::uint64_t>(offsets.range.load(index_parameter(record))));
     });
@@ -30,8 +31,10 @@ std::vector<std::uint64_t> checked_offsets(const char* algorithm, Offsets first,
     std::vector<std::uint64_t> offsets(checked_count(algorithm, "offset range", std::distance(first, last)));
     for (std::size_t i = 0; i < offsets.size(); ++i, ++first) {
         offsets[i] = static_cast<std::uint64_t>(detail::to_number(*first));
-        if (offsets[i] > count) reject_call(algorithm, {"offset ", decimal(i), " lies outside the ", decimal(count), " elements"});
-        if (i > 0 && offsets[i] < offsets[i - 1]) reject_call(algorithm, {"offset ", decimal(i), " is less than the one before it"});
+        if (offsets[i] > count)
+            reject_call(algorithm, {"offset ", decimal(i), " lies outside the ", decimal(count), " elements"});
+        if (i > 0 && offsets[i] < offsets[i - 1])
+            reject_call(algorithm, {"offset ", decimal(i), " is less than the one before it"});
     }
     return offsets;
 }
@@ -52,10 +55,13 @@ void sort_host_segments(const char* algorithm, Key* keys, Values values, std::si
     const auto on_device = [&](auto& run) {
         argument_checker check(algorithm, run.context());
         host_window key_window(run, keys, count, sizeof(Key), host_window::use::update);
-        host_window value_window(run, values, count, has_values ? sizeof(std::remove_pointer_t<Values>) : 0, host_window::use::update);
+        host_window value_window(run, values, count, has_values ? sizeof(std::remove_pointer_t<Values>) : 0,
+                                 host_window::use::update);
         const window_on<std::uint64_t> offset_window(run, offsets.data(), offsets.size(), host_window::use::read);
-        const sort_job job{plain_range(key_window.memory()), has_values ? plain_range(value_window.memory()) : any_range{}, count};
-        detail::sort_device_segments<Key>(run, check, job, counted_range<buffer_range<std::uint64_t>>{offset_window.range(), offsets.size()}, order);
+        const sort_job job{plain_range(key_window.memory()),
+                           has_values ? plain_range(value_window.memory()) : any_range{}, count};
+        detail::sort_device_segments<Key>(
+            run, check, job, counted_range<buffer_range<std::uint64_t>>{offset_window.range(), offsets.size()}, order);
         key_window.bring_back();
         value_window.bring_back();
     };

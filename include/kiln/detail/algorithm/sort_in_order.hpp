@@ -44,7 +44,8 @@ public:
         if constexpr (is_by_key) {
             const auto key = [this](symbol item) { return ordered(item); };
             if constexpr (ArePlain && is_natural<Order, Element> && is_number<Element>) {
-                constexpr key_kind kind = std::is_floating_point_v<number_t<Element>> ? key_kind::floating : key_kind::integer;
+                constexpr key_kind kind =
+                    std::is_floating_point_v<number_t<Element>> ? key_kind::floating : key_kind::integer;
                 sort_plain(run, job, trace_key(sizeof(Element), sizeof(Element), key, kind));
             } else if constexpr (ArePlain && std::is_same_v<Order, key_order<bit_range>>) {
                 radix_key bits = trace_key(sizeof(Element), sizeof(Element), key);

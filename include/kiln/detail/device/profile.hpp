@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/device/sub_groups.hpp>
 #include <kiln/detail/device/make.hpp>
+#include <kiln/detail/device/sub_groups.hpp>
 #include <kiln/detail/opencl.hpp>
 
 #include <algorithm>
