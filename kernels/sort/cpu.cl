@@ -7,49 +7,52 @@
 // Prelude: MAX_BUCKET_BITS, from 2 to MAX_DIGIT_BITS, and what sort/cpu_segment.cl asks for.
 #include "sort/cpu_segment.cl"
 
-// A segment gets buckets in proportion to its size, so a round has no more than the first. A crowded segment gets at
-// least four.
 #define MAX_BUCKETS (1 << MAX_BUCKET_BITS)
-#define MAX_CROWDED (MAX_BUCKETS / 4)
 
-// What a thread tells the others about its chunk of each crowded segment.
-typedef struct {
-    ulong varying[MAX_CROWDED];
-    index_t counts[MAX_BUCKETS];  // one segment's after another's
-} thread_report;
+// A segment gets buckets in proportion to its size, and a crowded one at least four. So a round has at most
+// 2^bucket_bits buckets, and a quarter as many segments.
+INLINE uint most_crowded(uint bucket_bits) { return 1U << (bucket_bits - 2); }
 
+// Written by the first thread alone, but for the ticket. Three lists of segments follow it: the crowded ones of the
+// even rounds, those of the odd rounds, and the buckets that are left to single threads.
 typedef struct {
-    uint count;
-    segment segments[MAX_CROWDED];
-} crowd;
-
-// Written by the first thread alone, but for the ticket.
-typedef struct {
-    crowd crowds[2];  // this round's and the next one's, by turns
-    uint bucket_count, ticket;
-    segment buckets[KEY_DIGITS * MAX_BUCKETS];
+    index_t crowded_counts[2], bucket_count;
+    uint ticket;
 } agenda;
+
+INLINE global segment* crowded_list(global agenda* work, uint bucket_bits, uint round_number) {
+    return (global segment*)(work + 1) + round_number % 2 * most_crowded(bucket_bits);
+}
+
+INLINE global segment* bucket_list(global agenda* work, uint bucket_bits) {
+    return (global segment*)(work + 1) + 2 * most_crowded(bucket_bits);
+}
 
 typedef struct {
     index_t count;  // of the whole input
     uint bucket_bits, number;
-    global thread_report* reports;
     global agenda* work;
+    global bits_t* varying;  // for each segment, a cell for each thread
+    global index_t* counts;  // for each thread, a cell for each bucket of each segment
 } split_round;
 
-#define ROUND_PARAMETERS                                                                                  \
-    COLUMN_PARAMETERS(from), index_t count, uint bucket_bits, uint number, global thread_report *reports, \
-        global agenda *work
+#define ROUND_PARAMETERS                                                                        \
+    COLUMN_PARAMETERS(from), index_t count, uint bucket_bits, uint number, global agenda *work, \
+        global bits_t *all_varying, global index_t *all_counts
 #define BIND_ROUND(name) \
     BIND_COLUMNS(from);  \
-    const split_round name = {count, bucket_bits, number, reports, work}
+    const split_round name = {count, bucket_bits, number, work, all_varying, all_counts}
 
-INLINE uint crowded_count(split_round now) { return now.number == 0 ? 1 : now.work->crowds[now.number % 2].count; }
+INLINE uint crowded_count(split_round now) {
+    return now.number == 0 ? 1 : (uint)now.work->crowded_counts[now.number % 2];
+}
 
 INLINE segment crowded_segment(split_round now, uint i) {
     const segment everything = {0, now.count, false};
-    return now.number == 0 ? everything : now.work->crowds[now.number % 2].segments[i];
+    return now.number == 0 ? everything : crowded_list(now.work, now.bucket_bits, now.number)[i];
 }
+
+INLINE global index_t* counts_of(split_round now, index_t thread) { return now.counts + (thread << now.bucket_bits); }
 
 INLINE segment own_chunk(segment whole) {
     const index_t share = whole.count / group_count(), skipped = group_id() * share;
@@ -61,7 +64,7 @@ INLINE segment own_chunk(segment whole) {
 // Its mask is 0 if the segment's keys are all equal.
 INLINE digit_field bucket_field(split_round now, uint i) {
     bits_t varying = 0;
-    for (index_t thread = 0; thread < group_count(); ++thread) varying |= (bits_t)now.reports[thread].varying[i];
+    for (index_t thread = 0; thread < group_count(); ++thread) varying |= now.varying[i * group_count() + thread];
     return top_field(varying, bit_width(((ulong)crowded_segment(now, i).count << now.bucket_bits) / now.count) - 1);
 }
 
@@ -75,28 +78,28 @@ KERNEL void survey(ROUND_PARAMETERS) {
         for (index_t done = 0; done < chunk.count && bit_width(varying) < 8 * KEY_DIGITS; done += 4096) {
             varying |= varying_bits(from.keys + chunk.first + done, min(chunk.count - done, (index_t)4096), reference);
         }
-        reports[group_id()].varying[i] = varying;
+        now.varying[i * group_count() + group_id()] = varying;
     }
 }
 
 KERNEL void count_buckets(ROUND_PARAMETERS) {
     BIND_ROUND(now);
-    for (uint i = 0, row = 0; i < crowded_count(now); ++i) {
+    for (uint i = 0, cell = 0; i < crowded_count(now); ++i) {
         const segment chunk = own_chunk(crowded_segment(now, i));
         const digit_field field = bucket_field(now, i);
         if (field.mask == 0) continue;
         index_t counts[MAX_BUCKETS];
         count_field(counts, from.keys + chunk.first, chunk.count, field);
-        for (uint bucket = 0; bucket <= field.mask; ++bucket) reports[group_id()].counts[row++] = counts[bucket];
+        for (uint bucket = 0; bucket <= field.mask; ++bucket) counts_of(now, group_id())[cell++] = counts[bucket];
     }
 }
 
 INLINE void schedule(split_round now, segment bucket, index_t crowded_items) {
-    global crowd* const next = &now.work->crowds[(now.number + 1) % 2];
+    const uint next = now.number + 1;
     if (bucket.count > crowded_items) {
-        next->segments[next->count++] = bucket;
+        crowded_list(now.work, now.bucket_bits, next)[now.work->crowded_counts[next % 2]++] = bucket;
     } else if (bucket.count != 0) {
-        now.work->buckets[now.work->bucket_count++] = bucket;
+        bucket_list(now.work, now.bucket_bits)[now.work->bucket_count++] = bucket;
     }
 }
 
@@ -106,10 +109,10 @@ KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowde
     BIND_ROUND(now);
     BIND_COLUMNS(to);
     if (group_id() == 0) {
-        work->crowds[(number + 1) % 2].count = 0;
+        work->crowded_counts[(number + 1) % 2] = 0;
         if (number == 0) work->bucket_count = work->ticket = 0;
     }
-    for (uint i = 0, row = 0; i < crowded_count(now); ++i) {
+    for (uint i = 0, cell = 0; i < crowded_count(now); ++i) {
         const segment whole = crowded_segment(now, i), chunk = own_chunk(whole);
         const digit_field field = bucket_field(now, i);
         const columns own_items = columns_from(from, chunk.first);
@@ -120,12 +123,12 @@ KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowde
         const bool finishes = field.shift == 0 && whole.in_scratch;  // its buckets hold equal keys, in the data
         index_t places[MAX_BUCKETS], largest = 0;
         segment bucket = {whole.first, 0, !whole.in_scratch};
-        for (uint digit = 0; digit <= field.mask; ++digit, ++row) {
+        for (uint digit = 0; digit <= field.mask; ++digit, ++cell) {
             bucket.first += bucket.count;
             bucket.count = 0;
             for (index_t thread = 0; thread < group_count(); ++thread) {
                 if (thread == group_id()) places[digit] = bucket.first + bucket.count;
-                bucket.count += reports[thread].counts[row];
+                bucket.count += counts_of(now, thread)[cell];
             }
             largest = max(largest, bucket.count);
             if (group_id() == 0 && !finishes) schedule(now, bucket, crowded_items);
@@ -141,12 +144,13 @@ KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowde
 
 // Buckets go to whichever thread is free, since their sizes follow the keys. The last round's may be the largest, so
 // they go first.
-KERNEL void sort_buckets(COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(scratch), global agenda* work, global uchar* desks,
-                         uint desk_bytes) {
+KERNEL void sort_buckets(COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(scratch), uint bucket_bits, global agenda* work,
+                         global uchar* desks, uint desk_bytes) {
     BIND_COLUMNS(data);
     BIND_COLUMNS(scratch);
     for (uint taken = atomic_inc(&work->ticket); taken < work->bucket_count; taken = atomic_inc(&work->ticket)) {
-        sort_segment(data, scratch, work->buckets[work->bucket_count - 1 - taken], own_desk(desks, desk_bytes));
+        const segment bucket = bucket_list(work, bucket_bits)[work->bucket_count - 1 - taken];
+        sort_segment(data, scratch, bucket, own_desk(desks, desk_bytes));
     }
 }
 

@@ -1,4 +1,4 @@
-"""The search of one field: step by step from its value, for as long as that gains more than noise could."""
+"""The search of one field: a walk each way from its value, and rematches for the best value that it met."""
 
 import math
 import statistics
@@ -8,6 +8,7 @@ from sweep.tuning_table import Field
 
 LEAST_GAIN = 1.03
 WORST_LOSS = 1.10  # at any one size
+PATIENCE = 2  # steps in a row that are no faster, before the walk ends
 REMATCHES = 4  # by chance alone, one candidate in 70 wins them all
 
 # The median time at each size with the field at a value, or None if a result was wrong or the run failed.
@@ -37,17 +38,18 @@ def _confirmed_gain(time: Timer, holder: int, challenger: int) -> float:
 
 def climb(field: Field, time: Timer, has_time_left: Callable[[], bool]) -> tuple[int, float]:
     """Returns the best value, and how many times faster it is than the present one."""
-    best, total_gain = field.value, 1.0
-    best_score = _score(time(best))
-    if best_score == math.inf:
-        return best, total_gain
+    scores = {field.value: _score(time(field.value))}
+    if scores[field.value] == math.inf:
+        return field.value, 1
     for upward in (True, False):
-        while has_time_left() and (candidate := field.step(best, upward)) != best:
-            score = _score(time(candidate))
-            gain = _confirmed_gain(time, best, candidate) if score * LEAST_GAIN < best_score else 1
-            if gain < LEAST_GAIN:
+        value, misses = field.value, 0
+        while misses < PATIENCE and has_time_left() and (value := field.step(value, upward)) not in scores:
+            record = min(scores.values())
+            scores[value] = _score(time(value))
+            if scores[value] > record * WORST_LOSS:
                 break
-            best, best_score, total_gain = candidate, score, total_gain * gain
-        if best != field.value:
-            break
-    return best, total_gain
+            misses = 0 if scores[value] < record else misses + 1
+
+    best = min(scores, key=scores.__getitem__)
+    gain = _confirmed_gain(time, field.value, best) if scores[best] * LEAST_GAIN < scores[field.value] else 1
+    return (best, gain) if gain >= LEAST_GAIN else (field.value, 1)

@@ -1,5 +1,6 @@
 """--tune: its search on made-up times, its edits of the file, and the whole on the real kiln_perf."""
 
+import math
 import random
 import sys
 import unittest
@@ -36,6 +37,8 @@ class SearchTest(unittest.TestCase):
     def test_it_climbs_either_way_within_the_range(self) -> None:
         self.assertEqual(search.climb(FIELD, lambda value: [value + 65536 / value], lambda: True), (256, 2.125))
         self.assertEqual(self.best(lambda value: [value]), 16)
+        self.assertEqual(self.best(lambda value: [100 - math.log2(value)]), 1024)  # no one step gains enough
+        self.assertEqual(self.best(lambda value: [{128: 1.05, 256: 0.9}.get(value, 1)]), 256)
         self.assertEqual(search.climb(FIELD, lambda value: [value], lambda: False), (64, 1))
 
     def test_it_keeps_no_small_gain_and_none_that_costs_another_size(self) -> None:

@@ -92,6 +92,18 @@ BOOST_AUTO_TEST_CASE(skewed_keys_past_every_cpu_threshold) {
     check_mapped(count, [](std::uint32_t key) { return key & 0x80402010U; });
 }
 
+BOOST_AUTO_TEST_CASE(many_cores_need_little_more_scratch_than_a_copy) {
+    const private_context own;
+    kiln::detail::device_state& state = state_of(own.queue);
+    if (state.facts.kind != kiln::detail::device_kind::cpu) return;
+    state.facts.compute_units = 64;
+    const std::size_t count = state.tuned.cpu_sort_alone_items + 1;
+    const guarded<float> keys(random_bits<float>(count), 0, own.queue);
+    const guarded<char> values(random_bits<char>(count), 0, own.queue);
+    kiln::stable_sort_by_key(keys.begin(), keys.end(), values.begin(), own.queue);
+    BOOST_TEST(state.scratch.idle_bytes() <= count * 5 * 115 / 100);
+}
+
 BOOST_AUTO_TEST_CASE(both_zeros_are_one_key) {
     std::vector<float> keys(32);
     for (std::size_t i = 1; i < keys.size(); i += 2) keys[i] = -0.0F;

@@ -1,5 +1,5 @@
 // Radix sort for CPU devices: shared passes into cache-sized buckets, then a thread for each bucket.
-// Scratch: a copy of the data, up to a sixteenth more, and a few KiB for each thread.
+// Scratch: a copy of the data, up to a sixteenth more, and a counter for each thread and bucket.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
@@ -58,25 +58,26 @@ inline void sort_on_cpu(call& run, const radix_job& job) {
     const std::size_t threads =
         std::min(run.device().compute_units, divide_up(4 * job.count, run.tuned().cpu_sort_alone_items));
     const cl_uint bucket_bits = choose_bucket_bits(run, job, threads);
-    const std::size_t max_buckets = std::size_t{1} << run.tuned().cpu_sort_max_bucket_bits;
+    const std::size_t buckets = std::size_t{1} << bucket_bits;
     const cl_uint rounds = count_rounds(run, job, threads);
     const cl_uint desk_bytes = choose_desk_bytes(run, job, threads);
     cl_mem desks = run.scratch(threads * desk_bytes);
-    // The agenda and the thread_reports of kernels/sort/cpu.cl, where a segment takes three indices.
-    cl_mem work = run.scratch((max_buckets / 2 + 2 + (std::size_t{rounds} << bucket_bits)) * 3 * built.index_bytes);
-    cl_mem reports = run.scratch(threads * max_buckets * (sizeof(cl_ulong) / 4 + built.index_bytes));
+    cl_mem counts = run.scratch(threads * buckets * built.index_bytes);
+    // The agenda of kernels/sort/cpu.cl takes four indices, and each segment in its lists three.
+    cl_mem work = run.scratch((4 + 3 * (buckets / 2 + rounds * buckets)) * built.index_bytes);
+    cl_mem varying = run.scratch(threads * buckets / 4 * bits_bytes(job.format.key.digits));
 
-    const std::size_t most_crowded = std::min(4 * threads, (std::size_t{1} << bucket_bits) / 4);
+    const std::size_t most_crowded = std::min(4 * threads, buckets / 4);
     for (cl_uint round = 0; round < rounds; ++round) {
         const columns& from = round % 2 == 0 ? job.data : copy;
         const columns& to = round % 2 == 0 ? copy : job.data;
         const index crowded_items{round + 1 == rounds ? job.count : job.count / most_crowded};
-        run.launch(built, "survey", threads, from, count, bucket_bits, round, reports, work);
-        run.launch(built, "count_buckets", threads, from, count, bucket_bits, round, reports, work);
-        run.launch(built, "fill_buckets", threads, from, count, bucket_bits, round, reports, work, to, crowded_items,
-                   desks, desk_bytes);
+        run.launch(built, "survey", threads, from, count, bucket_bits, round, work, varying, counts);
+        run.launch(built, "count_buckets", threads, from, count, bucket_bits, round, work, varying, counts);
+        run.launch(built, "fill_buckets", threads, from, count, bucket_bits, round, work, varying, counts, to,
+                   crowded_items, desks, desk_bytes);
     }
-    run.launch(built, "sort_buckets", threads, job.data, copy, work, desks, desk_bytes);
+    run.launch(built, "sort_buckets", threads, job.data, copy, bucket_bits, work, desks, desk_bytes);
 }
 
 }  // namespace kiln::detail
