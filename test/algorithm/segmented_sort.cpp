@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <numeric>
 
@@ -148,7 +149,7 @@ BOOST_AUTO_TEST_CASE(host_ranges_in_either_place) {
     const std::vector<std::int8_t> keys = random_bits<std::int8_t>(count_for(offsets));
     const std::vector<std::uint16_t> values = random_bits<std::uint16_t>(keys.size(), 2);
     const std::vector<std::size_t> expected = order_within(keys, offsets, std::less<>{});
-    for (const kiln::placement& place : {kiln::on_host(), kiln::on_device(queue())}) {
+    for (const auto& place : {kiln::on_host, kiln::on_device(queue())}) {
         std::vector<std::int8_t> own_keys = keys;
         std::vector<std::uint16_t> own_values = values;
         kiln::segmented_sort_by_key(own_keys.begin(), own_keys.end(), own_values.begin(), offsets.begin(),
