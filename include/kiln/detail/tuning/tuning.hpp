@@ -72,6 +72,7 @@ KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& sc
 }
 
 /// The constants that a tuning file may set. Every combination within these ranges must work on every device.
+/// The radix sorts stop at a work-item for each digit: pocl 3.1 aborts or sorts wrongly with larger groups.
 inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(map_group_size, powers_of_two(1, 1024), ""),
     KILN_DETAIL_FIELD(pack_tile.group_size, powers_of_two(1, 1024), "sequence"),
@@ -79,16 +80,16 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(reverse_uses_local_tile, numbers(0, 1), "reverse"),
     KILN_DETAIL_FIELD(reverse_tile.group_size, powers_of_two(16, 1024), "gpu reverse"),
     KILN_DETAIL_FIELD(reverse_tile.items_per_thread, powers_of_two(1, 16), "gpu reverse"),
-    KILN_DETAIL_FIELD(sort_single_tile.group_size, powers_of_two(64, 512), "gpu small sort"),
+    KILN_DETAIL_FIELD(sort_single_tile.group_size, powers_of_two(64, 256), "gpu small sort"),
     KILN_DETAIL_FIELD(sort_single_tile.items_per_thread, numbers(1, 32), "gpu small sort"),
     KILN_DETAIL_FIELD(sort_merged_tiles, powers_of_two(2, 64), ""),
     KILN_DETAIL_FIELD(sort_most_merged_tiles, numbers(1, 64), ""),
     KILN_DETAIL_FIELD(sort_ranks_hastily, numbers(0, 1), "gpu sort"),
     KILN_DETAIL_FIELD(sort_keys_registers, powers_of_two(64, 256), "gpu sort"),
     KILN_DETAIL_FIELD(sort_pairs_registers, powers_of_two(64, 256), "gpu sort_by_key"),
-    KILN_DETAIL_FIELD(sort_keys.group_size, powers_of_two(64, 512), "gpu sort"),
+    KILN_DETAIL_FIELD(sort_keys.group_size, powers_of_two(64, 256), "gpu sort"),
     KILN_DETAIL_FIELD(sort_keys.items_per_thread, numbers(4, 48), "gpu sort"),
-    KILN_DETAIL_FIELD(sort_pairs.group_size, powers_of_two(64, 512), "gpu sort_by_key"),
+    KILN_DETAIL_FIELD(sort_pairs.group_size, powers_of_two(64, 256), "gpu sort_by_key"),
     KILN_DETAIL_FIELD(sort_pairs.items_per_thread, numbers(4, 48), "gpu sort_by_key"),
     KILN_DETAIL_FIELD(sort_stripes_per_unit, numbers(1, 64), "gpu sort"),
     KILN_DETAIL_FIELD(sort_histogram_groups_per_unit, numbers(1, 64), "gpu sort"),
