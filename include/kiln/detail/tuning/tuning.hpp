@@ -43,6 +43,7 @@ struct tuning {
     std::size_t cpu_sort_rounds_items = std::size_t{1} << 18;   // with more for each thread, crowded buckets are shared
     std::size_t cpu_sort_bucket_bytes = std::size_t{64} << 10;  // the size aimed for
     std::size_t cpu_sort_cached_bytes = std::size_t{4} << 20;   // a larger bucket is split again
+    std::size_t cpu_sort_desk_bytes = std::size_t{512} << 10;   // of scratch that stays in one core's cache
     std::size_t cpu_sort_max_bucket_bits = 10;
 
     tile_shape merge_tile{256, 17};  // for 4-byte items; larger ones get fewer
@@ -71,6 +72,7 @@ KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& sc
 }
 
 /// The constants that a tuning file may set. Every combination within these ranges must work on every device.
+/// The radix sorts stop at a work-item for each digit: pocl 3.1 aborts or sorts wrongly with larger groups.
 inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(map_group_size, powers_of_two(1, 1024), ""),
     KILN_DETAIL_FIELD(pack_tile.group_size, powers_of_two(1, 1024), "sequence"),
@@ -78,16 +80,16 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(reverse_uses_local_tile, numbers(0, 1), "reverse"),
     KILN_DETAIL_FIELD(reverse_tile.group_size, powers_of_two(16, 1024), "gpu reverse"),
     KILN_DETAIL_FIELD(reverse_tile.items_per_thread, powers_of_two(1, 16), "gpu reverse"),
-    KILN_DETAIL_FIELD(sort_single_tile.group_size, powers_of_two(64, 512), "gpu small sort"),
+    KILN_DETAIL_FIELD(sort_single_tile.group_size, powers_of_two(64, 256), "gpu small sort"),
     KILN_DETAIL_FIELD(sort_single_tile.items_per_thread, numbers(1, 32), "gpu small sort"),
     KILN_DETAIL_FIELD(sort_merged_tiles, powers_of_two(2, 64), ""),
     KILN_DETAIL_FIELD(sort_most_merged_tiles, numbers(1, 64), ""),
     KILN_DETAIL_FIELD(sort_ranks_hastily, numbers(0, 1), "gpu sort"),
     KILN_DETAIL_FIELD(sort_keys_registers, powers_of_two(64, 256), "gpu sort"),
     KILN_DETAIL_FIELD(sort_pairs_registers, powers_of_two(64, 256), "gpu sort_by_key"),
-    KILN_DETAIL_FIELD(sort_keys.group_size, powers_of_two(64, 512), "gpu sort"),
+    KILN_DETAIL_FIELD(sort_keys.group_size, powers_of_two(64, 256), "gpu sort"),
     KILN_DETAIL_FIELD(sort_keys.items_per_thread, numbers(4, 48), "gpu sort"),
-    KILN_DETAIL_FIELD(sort_pairs.group_size, powers_of_two(64, 512), "gpu sort_by_key"),
+    KILN_DETAIL_FIELD(sort_pairs.group_size, powers_of_two(64, 256), "gpu sort_by_key"),
     KILN_DETAIL_FIELD(sort_pairs.items_per_thread, numbers(4, 48), "gpu sort_by_key"),
     KILN_DETAIL_FIELD(sort_stripes_per_unit, numbers(1, 64), "gpu sort"),
     KILN_DETAIL_FIELD(sort_histogram_groups_per_unit, numbers(1, 64), "gpu sort"),
@@ -95,11 +97,12 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(cpu_sort_rounds_items, powers_of_two(1, 1 << 30), ""),
     KILN_DETAIL_FIELD(cpu_sort_bucket_bytes, powers_of_two(256, 1 << 24), "cpu sort"),
     KILN_DETAIL_FIELD(cpu_sort_cached_bytes, powers_of_two(256, 1 << 30), ""),
+    KILN_DETAIL_FIELD(cpu_sort_desk_bytes, powers_of_two(64, 1 << 24), "cpu sort_by_key"),
     KILN_DETAIL_FIELD(cpu_sort_max_bucket_bits, numbers(2, 11), "cpu sort"),
     KILN_DETAIL_FIELD(merge_tile.group_size, powers_of_two(32, 512), "gpu sort_by_comparator"),
     KILN_DETAIL_FIELD(merge_tile.items_per_thread, numbers(1, 31), "gpu sort_by_comparator"),
-    KILN_DETAIL_FIELD(segment_tile.group_size, powers_of_two(32, 512), ""),
-    KILN_DETAIL_FIELD(segment_tile.items_per_thread, numbers(1, 31), ""),
+    KILN_DETAIL_FIELD(segment_tile.group_size, powers_of_two(32, 512), "gpu segmented_sort"),
+    KILN_DETAIL_FIELD(segment_tile.items_per_thread, numbers(1, 31), "gpu segmented_sort"),
     KILN_DETAIL_FIELD(segment_groups_per_unit, numbers(1, 64), ""),
     KILN_DETAIL_FIELD(cpu_merge_least_chunk, powers_of_two(1, 1 << 22), ""),
     KILN_DETAIL_FIELD(miniball_group_size, powers_of_two(1, 256), "miniball"),
