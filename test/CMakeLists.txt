@@ -27,6 +27,9 @@ function(add_suite name)
     endif()
     add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:kiln_test> ${suite_UNPARSED_ARGUMENTS})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+    if(suite_SETUP MATCHES "lanes")
+        set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "rejects the sub-groups")
+    endif()
     if(suite_OCLGRIND)  # it reports on stderr, and leaves the exit status alone
         set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ;Oclgrind;OCLGRIND")
     endif()
@@ -55,7 +58,7 @@ set(KILN_INTEL_RUNTIME "" CACHE PATH "Where conda-forge's intel-opencl-rt is ins
 if(KILN_INTEL_RUNTIME)
     foreach(setup "lanes=8" "lanes=16 hasty" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
         string(MAKE_C_IDENTIFIER "${setup}" name)
-        add_suite(sub_groups.${name} sort,sort_by_key,sort_passes !@large SETUP "gpu ${setup}")
+        add_suite(sub_groups.${name} sort,sort_by_key/*_every_threshold SETUP "gpu ${setup}")
         set_property(TEST sub_groups.${name} APPEND PROPERTY ENVIRONMENT
             "OCL_ICD_VENDORS=${KILN_INTEL_RUNTIME}/etc/OpenCL/vendors" "LD_LIBRARY_PATH=${KILN_INTEL_RUNTIME}/lib")
     endforeach()

@@ -15,6 +15,7 @@
 #else
 #define INLINE static inline __attribute__((always_inline))
 #endif
+
 // A CPU runs the kernels with teams only to stand in for a GPU, and unrolling them multiplies its build time.
 #if PORT_CPU && defined(TEAM_SIZE)
 #define UNROLL _Pragma("nounroll")
@@ -35,7 +36,7 @@ INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
 INLINE uint local_id(void) { return (uint)get_local_id(0); }
 #endif
 
-// The same value, as far as the compiler can tell another. What follows from it is then worked out again, not kept in
+// The same value, which the compiler takes for another. What follows from it is then worked out again, not kept in
 // registers.
 INLINE uint disguised(uint value) {
 #if PORT_NVIDIA

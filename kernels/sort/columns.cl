@@ -1,6 +1,6 @@
 // The arrays that a radix sort moves, and the digits of a key.
 //
-// Prelude: sort_key_t; bits_t, unsigned; the function `key`, which captures nothing and returns the bits_t whose low
+// Prelude: sort_key_t; bits_t, unsigned; the function `key`, which returns the bits_t whose low
 // KEY_DIGITS bytes order the keys; value_word_t and VALUE_WORDS, the opaque value that follows each key (0 words for
 // none).
 #include "function/captures.cl"
@@ -17,11 +17,6 @@ typedef struct {
         index_t name##_value_offset
 #define BIND_COLUMNS(name) \
     const columns name = {name##_keys + name##_key_offset, name##_values + name##_value_offset * VALUE_WORDS}
-
-INLINE bits_t ordered_bits(sort_key_t element) {
-    const CAPTURES(key) nothing = {0};
-    return kiln_key(nothing, element);
-}
 
 INLINE uint byte_of(bits_t bits, uint pass) {
     return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);

@@ -29,6 +29,7 @@ INLINE global segment* bucket_list(global agenda* work, uint bucket_bits) {
 }
 
 typedef struct {
+    CAPTURES(key) key;
     index_t count;  // of the whole input
     uint bucket_bits, number;
     global agenda* work;
@@ -36,12 +37,13 @@ typedef struct {
     global index_t* counts;  // for each thread, a cell for each bucket of each segment
 } split_round;
 
-#define ROUND_PARAMETERS                                                                        \
-    COLUMN_PARAMETERS(from), index_t count, uint bucket_bits, uint number, global agenda *work, \
+#define ROUND_PARAMETERS                                                                                         \
+    PARAMETERS(key), COLUMN_PARAMETERS(from), index_t count, uint bucket_bits, uint number, global agenda *work, \
         global bits_t *all_varying, global index_t *all_counts
 #define BIND_ROUND(name) \
+    BIND(key);           \
     BIND_COLUMNS(from);  \
-    const split_round name = {count, bucket_bits, number, work, all_varying, all_counts}
+    const split_round name = {key, count, bucket_bits, number, work, all_varying, all_counts}
 
 INLINE uint crowded_count(split_round now) {
     return now.number == 0 ? 1 : (uint)now.work->crowded_counts[now.number % 2];
@@ -65,7 +67,8 @@ INLINE segment own_chunk(segment whole) {
 INLINE digit_field bucket_field(split_round now, uint i) {
     bits_t varying = 0;
     for (index_t thread = 0; thread < group_count(); ++thread) varying |= now.varying[i * group_count() + thread];
-    return top_field(varying, bit_width(((ulong)crowded_segment(now, i).count << now.bucket_bits) / now.count) - 1);
+    return top_field(now.key, varying,
+                     bit_width(((ulong)crowded_segment(now, i).count << now.bucket_bits) / now.count) - 1);
 }
 
 // Only the highest bit that varies is wanted, so the search ends once that is the key's highest.
@@ -73,10 +76,11 @@ KERNEL void survey(ROUND_PARAMETERS) {
     BIND_ROUND(now);
     for (uint i = 0; i < crowded_count(now); ++i) {
         const segment whole = crowded_segment(now, i), chunk = own_chunk(whole);
-        const bits_t reference = ordered_bits(from.keys[whole.first]);
+        const bits_t reference = kiln_key(key, from.keys[whole.first]);
         bits_t varying = 0;
         for (index_t done = 0; done < chunk.count && bit_width(varying) < 8 * KEY_DIGITS; done += 4096) {
-            varying |= varying_bits(from.keys + chunk.first + done, min(chunk.count - done, (index_t)4096), reference);
+            varying |=
+                varying_bits(key, from.keys + chunk.first + done, min(chunk.count - done, (index_t)4096), reference);
         }
         now.varying[i * group_count() + group_id()] = varying;
     }
@@ -144,21 +148,18 @@ KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowde
 
 // Buckets go to whichever thread is free, since their sizes follow the keys. The last round's may be the largest, so
 // they go first.
-KERNEL void sort_buckets(COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(scratch), uint bucket_bits, global agenda* work,
-                         global uchar* desks, uint desk_bytes) {
-    BIND_COLUMNS(data);
-    BIND_COLUMNS(scratch);
+KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global agenda* work, global uchar* desks, uint desk_bytes) {
+    BIND_JOB;
     for (uint taken = atomic_inc(&work->ticket); taken < work->bucket_count; taken = atomic_inc(&work->ticket)) {
         const segment bucket = bucket_list(work, bucket_bits)[work->bucket_count - 1 - taken];
-        sort_segment(data, scratch, bucket, own_desk(desks, desk_bytes));
+        sort_segment(key, job.data, job.spare, bucket, own_desk(desks, desk_bytes));
     }
 }
 
 // The whole sort in one launch, for inputs that are over before a second thread could wake.
-KERNEL void sort_alone(COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(scratch), index_t count) {
-    BIND_COLUMNS(data);
-    BIND_COLUMNS(scratch);
+KERNEL void sort_alone(JOB_PARAMETERS) {
+    BIND_JOB;
     const segment whole = {0, count, false};
     const desk none = {0, 0};
-    sort_segment(data, scratch, whole, none);
+    sort_segment(key, job.data, job.spare, whole, none);
 }

@@ -67,7 +67,7 @@ INLINE size_t two_digits_bytes(size_t count) { return count * sizeof(record); }
 // Sorts on `low` and the digit above it, in a pass to the desk and one back. `to` may be `from`. On the desk a key and
 // its value share a line, and the count hides the wait for the lines of `to`.
 INLINE void sort_two_digits(columns to, columns from, size_t count, digit_field low, desk own) {
-    const digit_field high = {low.shift + bit_width(low.mask), low.mask};
+    const digit_field high = {low.key, low.shift + bit_width(low.mask), low.mask};
     index_t low_places[1 << MAX_DIGIT_BITS], high_places[1 << MAX_DIGIT_BITS];
     for (size_t digit = 0; digit <= low.mask; ++digit) low_places[digit] = high_places[digit] = 0;
     size_t i = 0;

@@ -19,9 +19,9 @@ typedef struct {
 } segment;
 
 // Each item's place is the number of items that go before it. There is no branch on the keys to mispredict.
-INLINE void sort_few(columns to, columns from, uint count) {
+INLINE void sort_few(CAPTURES(key) key, columns to, columns from, uint count) {
     bits_t bits[FEW_ITEMS];
-    for (uint i = 0; i < count; ++i) bits[i] = ordered_bits(from.keys[i]);
+    for (uint i = 0; i < count; ++i) bits[i] = kiln_key(key, from.keys[i]);
     for (uint i = 0; i < count; ++i) {
         uint place = 0;
         for (uint other = 0; other < count; ++other) {
@@ -68,7 +68,7 @@ INLINE uint split_segment(columns to, columns from, segment whole, digit_field f
     return part_count;
 }
 
-INLINE void sort_segment(columns all_data, columns all_scratch, segment whole, desk own) {
+INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratch, segment whole, desk own) {
     segment waiting[MAX_WAITING];
     waiting[0] = whole;
     for (uint pending = 1; pending != 0;) {
@@ -76,11 +76,11 @@ INLINE void sort_segment(columns all_data, columns all_scratch, segment whole, d
         const columns data = columns_from(all_data, next.first), scratch = columns_from(all_scratch, next.first);
         if (next.count <= FEW_ITEMS) {
             if (!next.in_scratch) copy_items(scratch, data, next.count);
-            sort_few(data, scratch, (uint)next.count);
+            sort_few(key, data, scratch, (uint)next.count);
             continue;
         }
         const columns here = next.in_scratch ? scratch : data, there = next.in_scratch ? data : scratch;
-        const bits_t varying = varying_bits(here.keys, next.count, ordered_bits(here.keys[0]));
+        const bits_t varying = varying_bits(key, here.keys, next.count, kiln_key(key, here.keys[0]));
         if (varying == 0) {
             if (next.in_scratch) copy_items(data, scratch, next.count);
             continue;
@@ -91,10 +91,10 @@ INLINE void sort_segment(columns all_data, columns all_scratch, segment whole, d
         const uint shift = bit_width(varying & (0 - varying)) - 1, bits = bit_width(varying) - shift;
         const uint passes = (bits + digit_bits - 1) / digit_bits;
         if (next.count <= CACHED_ITEMS && passes <= MAX_LOW_PASSES) {
-            const digit_field lowest = {shift, (1U << (bits + passes - 1) / passes) - 1};
+            const digit_field lowest = {key, shift, (1U << (bits + passes - 1) / passes) - 1};
             sort_from_low_digit(data, scratch, next, lowest, passes, own);
         } else {
-            const digit_field field = top_field(varying, min(size_bits - 3, (uint)SPLIT_BITS));
+            const digit_field field = top_field(key, varying, min(size_bits - 3, (uint)SPLIT_BITS));
             pending += split_segment(there, here, next, field, waiting + pending);
         }
     }

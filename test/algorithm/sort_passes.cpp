@@ -143,6 +143,17 @@ BOOST_AUTO_TEST_CASE(stalled_tiles_are_waited_for) {
     BOOST_TEST(data.holds(keys));
 }
 
+BOOST_AUTO_TEST_CASE(sub_groups_that_the_driver_rejects_are_left_out) {
+    private_context own;
+    kiln::detail::profile& facts = state_of(own.queue).facts;
+    if (facts.sub_groups.api == kiln::detail::sub_group_api::amd) return;
+    facts.sub_groups = {kiln::detail::sub_group_api::amd, 64};
+    const std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(777);
+    const guarded<std::uint32_t> data(keys, 1, own.queue);
+    kiln::sort(data.begin(), data.end(), own.queue);
+    BOOST_TEST(data.holds(sorted(keys)));
+}
+
 BOOST_AUTO_TEST_CASE(two_sorts_at_once_again_and_again) {
     const bool is_cpu = state_of(queue()).facts.is_cpu;
     const std::size_t size = is_cpu ? a_size_for_each_strategy()[2] : 3000017;

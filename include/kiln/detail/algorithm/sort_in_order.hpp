@@ -48,7 +48,6 @@ public:
                     std::is_floating_point_v<number_t<Element>> ? key_kind::floating : key_kind::integer;
                 sort_plain(run, job, trace_key(sizeof(Element), sizeof(Element), key, kind));
             } else if constexpr (ArePlain && std::is_same_v<Order, key_order<bit_range>>) {
-                if (run.device().kind == device_kind::cpu) return sort_ranges_by_key(run, job, bytes_of_key(), key);
                 radix_key bits = trace_key(sizeof(Element), sizeof(Element), key);
                 bits.used_digits = std::clamp<std::size_t>(divide_up(order_.key.size(), 8), 1, bits.digits);
                 sort_plain(run, job, bits);

@@ -99,6 +99,7 @@ public:
 
     const char* standard = "CL1.2";
     std::string options;  // for the build, each after a space
+    bool uses_sub_groups = false;
     bool needs_fp64 = false;
     /// A traced function divides floats or takes their root, which OpenCL rounds as the host does only on request.
     bool wants_exact_division = false;

@@ -81,6 +81,7 @@ KILN_DETAIL_COLD inline std::size_t largest_group(const program& built, cl_devic
 }
 
 /// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
+/// Sub-groups rest on each vendor's compiler, so a program that is rejected with them is tried without.
 KILN_DETAIL_COLD inline void build(program& result, const any_recipe& recipe, target goal, const compiler& driver,
                                    const environment& settings) {
     const auto start = std::chrono::steady_clock::now();
@@ -91,10 +92,20 @@ KILN_DETAIL_COLD inline void build(program& result, const any_recipe& recipe, ta
         const generated_program generated = generate(recipe, goal);
         if (!settings.dump_dir.empty()) dump_source(settings.dump_dir, recipe.name, generated.text);
         result.shape = generated.shape;
-        result.kernels = create_kernels(driver.load_or_build(recipe.name, generated, is_from_disk));
+        try {
+            result.kernels = create_kernels(driver.load_or_build(recipe.name, generated, is_from_disk));
+        } catch (const build_error&) {
+            if (!generated.uses_sub_groups) throw;
+            goal.may_use_sub_groups = false;
+            continue;
+        }
         if (largest_group(result, driver.device()) >= result.shape.group_size) break;
         if (result.shape.group_size == 1) goal.lacks(join({"the resources to run ", recipe.name}));
         goal.max_group_size = result.shape.group_size / 2;
+    }
+    if (!goal.may_use_sub_groups) {
+        std::fprintf(stderr, "kiln: the driver of %s rejects the sub-groups of %s, which runs without them\n",
+                     goal.device.name.c_str(), recipe.name);
     }
     if (settings.log) {
         const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;

@@ -28,6 +28,7 @@ struct target {
     const tuning& tuned;
     std::size_t index_bytes;
     std::size_t max_group_size;  // the device's, or less if an earlier build fell short of it
+    bool may_use_sub_groups = true;
 
     std::size_t group_size(std::size_t wish) const { return std::min(wish, max_group_size); }
 
@@ -87,6 +88,7 @@ struct generated_program {
     std::string text, options;
     tile_shape shape;
     bool may_include_files = false;
+    bool uses_sub_groups = false;
 };
 
 KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, const target& goal) {
@@ -102,12 +104,12 @@ KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, con
     code.define("PORT_NVIDIA", goal.device.kind == device_kind::nvidia ? 1 : 0);
     if (code.needs_fp64 && !goal.device.has_fp64) goal.lacks("double precision (cl_khr_fp64). Use float");
 
-    std::string options = join(
-        {"-cl-std=", code.standard, code.options, " -w"});  // some drivers would print warnings to the user's terminal
+    // Some drivers would print warnings to the user's terminal.
+    std::string options = join({"-cl-std=", code.standard, code.options, " -w"});
     if (goal.device.needs_plain_code) options += " -cl-opt-disable";
     if (code.wants_exact_division && goal.device.has_exact_division)
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    return {code.text(), options, shape, code.may_include_files()};
+    return {code.text(), options, shape, code.may_include_files(), code.uses_sub_groups};
 }
 
 }  // namespace kiln::detail

@@ -9,7 +9,7 @@ namespace kiln::detail::kernels {
 
 inline constexpr kernel_file sort_columns{"sort/columns.cl", {&function_captures, &port_bytes}, R"opencl(// The arrays that a radix sort moves, and the digits of a key.
 //
-// Prelude: sort_key_t; bits_t, unsigned; the function `key`, which captures nothing and returns the bits_t whose low
+// Prelude: sort_key_t; bits_t, unsigned; the function `key`, which returns the bits_t whose low
 // KEY_DIGITS bytes order the keys; value_word_t and VALUE_WORDS, the opaque value that follows each key (0 words for
 // none).
 // includes function/captures.cl
@@ -26,11 +26,6 @@ typedef struct {
         index_t name##_value_offset
 #define BIND_COLUMNS(name) \
     const columns name = {name##_keys + name##_key_offset, name##_values + name##_value_offset * VALUE_WORDS}
-
-INLINE bits_t ordered_bits(sort_key_t element) {
-    const CAPTURES(key) nothing = {0};
-    return kiln_key(nothing, element);
-}
 
 INLINE uint byte_of(bits_t bits, uint pass) {
     return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);

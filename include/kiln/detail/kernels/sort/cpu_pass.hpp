@@ -18,19 +18,20 @@ inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, 
 #define VALUE_BYTES (VALUE_WORDS * sizeof(value_word_t))
 
 typedef struct {
+    CAPTURES(key) key;
     uint shift, mask;
 } digit_field;
 
 INLINE uint bit_width(ulong bits) { return 64 - (uint)clz(bits); }
 INLINE uint field_of(sort_key_t key, digit_field field) {
-    return (uint)(ordered_bits(key) >> field.shift) & field.mask;
+    return (uint)(kiln_key(field.key, key) >> field.shift) & field.mask;
 }
 
 // The highest `width` bits, or all there are, up to the top bit of `varying`.
-INLINE digit_field top_field(bits_t varying, uint width) {
+INLINE digit_field top_field(CAPTURES(key) key, bits_t varying, uint width) {
     const uint top = bit_width(varying);
     width = min(width, top);
-    const digit_field field = {top == 0 ? 0 : top - width, (1U << width) - 1};
+    const digit_field field = {key, top == 0 ? 0 : top - width, (1U << width) - 1};
     return field;
 }
 
@@ -58,9 +59,9 @@ INLINE void copy_items(columns to, columns from, size_t count) {
     copy_words(to.values, from.values, count * VALUE_WORDS);
 }
 
-INLINE bits_t varying_bits(global const sort_key_t* keys, size_t count, bits_t reference) {
+INLINE bits_t varying_bits(CAPTURES(key) key, global const sort_key_t* keys, size_t count, bits_t reference) {
     bits_t varying = 0;
-    for (size_t i = 0; i < count; ++i) varying |= ordered_bits(keys[i]) ^ reference;
+    for (size_t i = 0; i < count; ++i) varying |= kiln_key(key, keys[i]) ^ reference;
     return varying;
 }
 

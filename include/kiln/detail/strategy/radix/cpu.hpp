@@ -51,7 +51,7 @@ inline void sort_on_cpu(call& run, const radix_job& job) {
     const columns copy = job.borrow_copy(run);
     const index count{job.count};
     if (job.count <= run.tuned().cpu_sort_alone_items) {
-        run.launch(built, "sort_alone", 1, job.data, copy, count);
+        run.launch(built, "sort_alone", 1, job.with_spare(copy));
         return;
     }
 
@@ -72,12 +72,14 @@ inline void sort_on_cpu(call& run, const radix_job& job) {
         const columns& from = round % 2 == 0 ? job.data : copy;
         const columns& to = round % 2 == 0 ? copy : job.data;
         const index crowded_items{round + 1 == rounds ? job.count : job.count / most_crowded};
-        run.launch(built, "survey", threads, from, count, bucket_bits, round, work, varying, counts);
-        run.launch(built, "count_buckets", threads, from, count, bucket_bits, round, work, varying, counts);
-        run.launch(built, "fill_buckets", threads, from, count, bucket_bits, round, work, varying, counts, to,
-                   crowded_items, desks, desk_bytes);
+        run.launch(built, "survey", threads, job.format.key.bits, from, count, bucket_bits, round, work, varying,
+                   counts);
+        run.launch(built, "count_buckets", threads, job.format.key.bits, from, count, bucket_bits, round, work, varying,
+                   counts);
+        run.launch(built, "fill_buckets", threads, job.format.key.bits, from, count, bucket_bits, round, work, varying,
+                   counts, to, crowded_items, desks, desk_bytes);
     }
-    run.launch(built, "sort_buckets", threads, job.data, copy, bucket_bits, work, desks, desk_bytes);
+    run.launch(built, "sort_buckets", threads, job.with_spare(copy), bucket_bits, work, desks, desk_bytes);
 }
 
 }  // namespace kiln::detail

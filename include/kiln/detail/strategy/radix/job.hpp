@@ -27,7 +27,7 @@ enum class key_kind {
 
 struct radix_key {
     std::size_t bytes, digits;
-    trace bits;  // from an element's raw bytes to an unsigned number of `digits` bytes. It may capture only numbers.
+    trace bits;  // from an element's raw bytes to an unsigned number of `digits` bytes.
     key_kind kind;
     std::size_t used_digits;  // any above these are zero
 };

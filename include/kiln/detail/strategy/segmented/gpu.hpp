@@ -1,5 +1,5 @@
-// Segmented sort for GPUs, straight on any range. Scratch: two indices for each segment, at most twice over, and a copy
-// of the data if there is more than a tile of it.
+// Segmented sort for GPUs, straight on any range.
+// Scratch: the lists of segments, and a copy of the data if there is more than a tile of it.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
