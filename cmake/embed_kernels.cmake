@@ -4,6 +4,9 @@
 #   cmake -DCHECK=ON -P cmake/embed_kernels.cmake   fails if one is stale, and writes nothing
 #
 # A kernel's #include lines become references to the other embedded files, so the driver never opens a file.
+#
+# A file whose opening comment says "Also compiled as C++" gets a NAME.inc too, for a class to include in its body. There
+# each name in capitals starts with KILN_DETAIL_, so that no macro of the user's is in the way.
 cmake_minimum_required(VERSION 3.16)
 
 if(NOT DEFINED ROOT)
@@ -39,23 +42,42 @@ inline constexpr kernel_file ${identifier}{\"${stem}.cl\", {${references}}, R\"o
 " PARENT_SCOPE)
 endfunction()
 
+function(render_host_code stem text result)
+    string(REGEX REPLACE "${include_line}|//[^\n]*" "" text "${text}")
+    string(REGEX REPLACE "[A-Z][A-Z_]+" "KILN_DETAIL_\\0" text "${text}")
+    string(REGEX REPLACE " +\n" "\n" text "${text}")
+    string(REGEX REPLACE "\n\n+" "\n\n" text "${text}")
+    set(${result} "// Generated from kernels/${stem}.cl by cmake/embed_kernels.cmake. Edit that file, not this one.${text}"
+        PARENT_SCOPE)
+endfunction()
+
+# Sees that the file `name` holds `wanted`.
+macro(refresh name)
+    list(REMOVE_ITEM orphans "${name}")
+    set(found "")
+    if(EXISTS "${header_dir}/${name}")
+        file(READ "${header_dir}/${name}" found)
+    endif()
+    if(NOT found STREQUAL wanted)
+        list(APPEND stale "${name}")
+        if(NOT CHECK)
+            file(WRITE "${header_dir}/${name}" "${wanted}")
+        endif()
+    endif()
+endmacro()
+
 file(GLOB_RECURSE sources RELATIVE "${ROOT}/kernels" "${ROOT}/kernels/*.cl")
-file(GLOB_RECURSE orphans RELATIVE "${header_dir}" "${header_dir}/*.hpp")
+file(GLOB_RECURSE orphans RELATIVE "${header_dir}" "${header_dir}/*.hpp" "${header_dir}/*.inc")
 set(stale "")
 
 foreach(source IN LISTS sources)
     string(REGEX REPLACE "\\.cl$" "" stem "${source}")
-    list(REMOVE_ITEM orphans "${stem}.hpp")
     render_header("${stem}" wanted)
-    set(found "")
-    if(EXISTS "${header_dir}/${stem}.hpp")
-        file(READ "${header_dir}/${stem}.hpp" found)
-    endif()
-    if(NOT found STREQUAL wanted)
-        list(APPEND stale "${stem}.hpp")
-        if(NOT CHECK)
-            file(WRITE "${header_dir}/${stem}.hpp" "${wanted}")
-        endif()
+    refresh("${stem}.hpp")
+    file(READ "${ROOT}/kernels/${source}" text)
+    if(text MATCHES "Also compiled as C\\+\\+")
+        render_host_code("${stem}" "${text}" wanted)
+        refresh("${stem}.inc")
     endif()
 endforeach()
 

@@ -35,9 +35,10 @@ foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_
         lambdas structs ranges vector boost_compute)
     add_suite(${suite} ${suite})
 endforeach()
-foreach(suite call sort sort_by_key sort_in_order miniball)
+foreach(suite call sort sort_by_key sort_in_order)
     add_suite(portable.${suite} ${suite} !@large PORTABLE)
 endforeach()
+add_suite(portable.miniball miniball !@any_kernel PORTABLE)
 
 # The cases labelled "tiles" walk the edges of every tile and threshold. They run on every path.
 add_suite(wide @tiles SETUP wide)
@@ -48,6 +49,7 @@ add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 163
 add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
 add_suite(oclgrind.one_sweep sort,sort_by_key/*_threshold SETUP one_sweep OCLGRIND --local-mem-size 49152)
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
+add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgsize 64)
 
 add_subdirectory(compile_fail)
 

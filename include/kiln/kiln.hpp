@@ -13,6 +13,7 @@
 #include <kiln/functional.hpp>
 #include <kiln/iterator.hpp>
 #include <kiln/launch.hpp>
+#include <kiln/miniball_source.hpp>
 #include <kiln/strong_type.hpp>
 #include <kiln/struct.hpp>
 #include <kiln/vector.hpp>

@@ -1,130 +1,119 @@
 // The smallest ball around a set of points, by pivoting: add the point farthest from the centre to the basis, until the
-// distance to it meets the basis' lower bound.
+// distance to it meets the basis' lower bound. Also compiled as C++.
 //
-// The work is done relative to the first point and scaled by a power of two, so that neither a far origin nor a tiny
-// or huge set costs precision. The radius is measured last, from the centre as it is returned, and rounded up by more
-// than that measurement can err. So the ball holds every point even if the pivots ran out.
+// The radius is a measured distance to the farthest point, plus how far rounding then moves the centre, rounded up by
+// more than all that can err. So the ball holds every point even if the pivots run out.
 //
-// Prelude: real, REAL_BYTES, DIMENSION, HAS_DENORMALS. The including file defines point_set, set_size, set_point
-// (whose index is a constant after UNROLL_POINTS) and set_point_anywhere.
+// Prelude: the statuses BALL_CONVERGED and so on, and MAX_PIVOTS.
 #include "miniball/basis.cl"
+#include "miniball/passes.cl"
 
-#if REAL_BYTES == 4
-#define EPSILON FLT_EPSILON
-#define LEAST_NORMAL FLT_MIN
-#define EXPONENT_BIAS 127
-INLINE int biased_exponent(real value) { return as_int(value) >> 23; }
-INLINE real power_of_two(int biased) { return as_float(biased << 23); }
-#else
-#define EPSILON DBL_EPSILON
-#define LEAST_NORMAL DBL_MIN
-#define EXPONENT_BIAS 1023
-INLINE int biased_exponent(real value) { return (int)(as_long(value) >> 52); }
-INLINE real power_of_two(int biased) { return as_double((long)biased << 52); }
-#endif
-
-#define MAX_PIVOTS (16 + 8 * DIMENSION)
 #define GAP_TOLERANCE (1 + (8 + DIMENSION) * EPSILON)
-// A distance errs by (DIMENSION + 2) / 4 epsilons, OpenCL's square root by 3, and the product that follows by a half.
-#define RADIUS_INFLATION (1 + ((DIMENSION + 3) / 4 + 5) * EPSILON)
+// In epsilons, a distance errs by (DIMENSION + 2) / 4, the move into the frame by 1.5, OpenCL's square root by 3, and
+// the sum and product that follow by 1.
+#define RADIUS_INFLATION (1 + (DIMENSION / 4 + 7) * EPSILON)
+#define BOUND_DEFLATION (1 - (DIMENSION + 8) * EPSILON)
+
+// What the pivots reach, in the frame.
+typedef struct {
+    frame f;
+    point center;
+    real upper, lower;  // of the squared radius: the cover from `center`, and the bound that `support` proves
+    point_index support[MAX_BASIS];
+    whole support_count;
+    mask is_finite;
+} solution;
 
 typedef struct {
     point center;
-    real radius;
-} ball;
+    real radius, lower_bound;
+    point_index support[MAX_BASIS];
+    whole support_count, status;
+} ball_result;
 
-typedef struct {
-    point origin;
-    real scale, unscale;
-} frame;
+INLINE mask has_converged(const solution* s) { return s->upper <= s->lower * GAP_TOLERANCE; }
 
-INLINE point in_frame(frame f, point p) { return times(minus(p, f.origin), f.scale); }
-
-INLINE ball ball_without_center(real radius) {
-    ball result;
-    FOR_AXES(axis) { result.center.at[axis] = radius < 0 ? 0 : radius; }
-    result.radius = radius;
-    return result;
+INLINE void raise_lower(solution* s, mask is_higher, real bound, const basis* b) {
+    s->lower = is_higher ? bound : s->lower;
+    s->support_count = is_higher ? b->size : s->support_count;
+    FOR_SLOTS(slot, MAX_BASIS) { s->support[slot] = is_higher ? b->indices[slot] : s->support[slot]; }
 }
 
-// What a radius can lose to underflow: the rounding of one denormal, or whole differences where they are flushed.
+// Starts from the point farthest from the first, and the point farthest from that.
+INLINE void start_solution(solution* s, basis* b, point_set* set) {
+    s->f = enter_frame(set);
+    const farthest first = find_farthest(set, s->f, point_of_all((real)0));
+    const point first_point = into_frame(s->f, set_point(set, first.index));
+    const farthest second = find_farthest(set, s->f, first_point);
+    basis_start(b, first_point, first.index, into_frame(s->f, set_point(set, second.index)), second.index);
+    s->is_finite = first.distance < bits_of((real)INFINITY);
+    s->center = b->center;
+    s->upper = (real)INFINITY;
+    s->lower = real_from(second.distance) * 0.25f;
+    s->support_count = b->size;
+    FOR_SLOTS(slot, MAX_BASIS) { s->support[slot] = b->indices[slot]; }
+}
+
+// For a set of at least one point.
+INLINE void solve(solution* s, point_set* set) {
+    basis b;
+    start_solution(s, &b, set);
+    mask is_active = s->is_finite, is_careful = (mask)0;
+    for (int pivots = 0;; ++pivots) {
+        const farthest outlier = find_farthest(set, s->f, b.center);
+        const mask is_tighter = is_active && real_from(outlier.distance) < s->upper;
+        s->center = pick(is_tighter, b.center, s->center);
+        s->upper = is_tighter ? real_from(outlier.distance) : s->upper;
+        is_active = is_active && !has_converged(s);
+        if (!set_any(set, is_active && pivots < MAX_PIVOTS)) break;
+
+        basis_add(&b, is_active, is_careful, into_frame(s->f, set_point(set, outlier.index)), outlier.index);
+        const real bound = basis_lower_bound(&b);
+        const mask is_higher = is_active && bound > s->lower;
+        raise_lower(s, is_higher, bound, &b);
+        // In exact arithmetic every pivot raises the bound. Where one does not, rounding has begun to matter.
+        is_careful = is_active && (is_careful || !is_higher);
+    }
+}
+
+// What a length can lose to underflow: the rounding of one denormal, or whole differences where they are flushed.
 INLINE real underflow_slack(real cover) {
 #if HAS_DENORMALS
-    return cover > 0 ? LEAST_NORMAL * EPSILON : 0;
+    return cover > 0 ? (real)(LEAST_NORMAL * EPSILON) : (real)0;
 #else
     (void)cover;
-    return LEAST_NORMAL * (DIMENSION + 1);
+    return (real)(LEAST_NORMAL * 2 * MAX_BASIS);
 #endif
 }
 
-// The largest difference from the first point along any axis, and the point that has it. NaN unless all are finite.
-INLINE real measure_extent(const point_set* set, index_t* widest) {
-    real extent = 0, poison = 0;
-    *widest = 0;
-    UNROLL_POINTS
-    for (index_t i = 0; i < set_size(set); ++i) {
-        const point p = set_point(set, i), difference = minus(p, set_point(set, 0));
-        real reach = 0;
-        FOR_AXES(axis) {
-            reach = fmax(reach, fabs(difference.at[axis]));
-            poison += 0 * p.at[axis];
-        }
-        if (reach > extent) {
-            extent = reach;
-            *widest = i;
-        }
-    }
-    return extent + poison;
+// Where `condition` holds, there is no ball, for the reason that `status` gives.
+INLINE void void_ball(ball_result* ball, mask condition, whole status) {
+    const mask is_empty = status == BALL_EMPTY;
+    const real radius = is_empty ? (real)-1 : (real)NAN;
+    ball->center = pick(condition, point_of_all(is_empty ? (real)0 : radius), ball->center);
+    ball->radius = condition ? radius : ball->radius;
+    ball->lower_bound = condition ? radius : ball->lower_bound;
+    ball->support_count = condition ? (whole)0 : ball->support_count;
+    ball->status = condition ? status : ball->status;
 }
 
-// The greatest squared distance from `center`, which is given in the frame, and the point that has it.
-INLINE real find_farthest(const point_set* set, frame f, point center, index_t* farthest) {
-    real greatest = 0;
-    *farthest = 0;
-    UNROLL_POINTS
-    for (index_t i = 0; i < set_size(set); ++i) {
-        const real distance = squared_length(minus(in_frame(f, set_point(set, i)), center));
-        if (!(distance <= greatest)) {  // a centre that has broken down to NaN must not look close
-            greatest = distance;
-            *farthest = i;
-        }
-    }
-    return greatest;
+INLINE void finish_ball(ball_result* ball, const solution* s) {
+    const frame f = s->f;
+    ball->center = out_of_frame(f, s->center);
+    const real shift = square_root(squared_length(minus(into_frame(f, ball->center), s->center)));
+    const real slack = underflow_slack(s->upper);
+    ball->radius = (square_root(s->upper) + shift) * RADIUS_INFLATION * f.unscale * f.doubling + slack;
+    const real bound = square_root(s->lower) * BOUND_DEFLATION * f.unscale * f.doubling - slack;
+    ball->lower_bound = clamped(bound, (real)0, (real)GREATEST_REAL);
+    ball->support_count = s->support_count;
+    FOR_SLOTS(slot, MAX_BASIS) { ball->support[slot] = s->support[slot]; }
+    const mask is_tight = has_converged(s) && ball->radius <= GREATEST_REAL;
+    ball->status = is_tight ? (whole)BALL_CONVERGED : (whole)BALL_NOT_CONVERGED;
+    void_ball(ball, !s->is_finite, (whole)BALL_NOT_FINITE);
 }
 
-// The best centre that the pivots reach, in the frame.
-INLINE point find_center(const point_set* set, frame f, index_t start) {
-    const point first = in_frame(f, set_point_anywhere(set, start));
-    index_t farthest;
-    real lower = find_farthest(set, f, first, &farthest) / 4, upper = INFINITY;
-    basis b;
-    basis_start(&b, first, in_frame(f, set_point_anywhere(set, farthest)));
-    point best_center = b.center;
-    for (int pivots = 0;; ++pivots) {
-        const real cover = find_farthest(set, f, b.center, &farthest);
-        best_center = pick(cover < upper, b.center, best_center);
-        upper = fmin(upper, cover);
-        if (upper <= lower * GAP_TOLERANCE || pivots == MAX_PIVOTS) return best_center;
-        basis_add(&b, in_frame(f, set_point_anywhere(set, farthest)));
-        lower = fmax(lower, basis_lower_bound(&b));
-    }
-}
-
-INLINE ball smallest_ball(const point_set* set) {
-    if (set_size(set) == 0) return ball_without_center(-1);
-    index_t widest;
-    const real extent = measure_extent(set, &widest);
-    if (isnan(extent)) return ball_without_center(NAN);
-    ball result = {set_point(set, 0), extent};
-    if (isinf(extent)) return result;  // finite points whose difference overflows
-
-    const int exponent = clamp(biased_exponent(extent), 1, 2 * EXPONENT_BIAS - 2);
-    frame f = {result.center, power_of_two(2 * EXPONENT_BIAS - exponent), power_of_two(exponent)};
-    result.center = plus_multiple(f.origin, f.unscale, find_center(set, f, widest));
-
-    const point zero = {{0}};
-    f.origin = result.center;
-    const real cover = find_farthest(set, f, zero, &widest);
-    result.radius = sqrt(cover) * RADIUS_INFLATION * f.unscale + underflow_slack(cover);
-    return result;
+INLINE void smallest_ball(ball_result* ball, point_set* set) {
+    solution s;
+    solve(&s, set);
+    finish_ball(ball, &s);
 }

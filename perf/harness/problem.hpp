@@ -14,9 +14,10 @@ namespace perf {
 
 struct workload {
     element_type type = element_type::uint32;
-    std::size_t size = 0;    ///< elements, or balls
-    std::size_t offset = 0;  ///< elements of each buffer that lie before the range
-    std::size_t points = 6;  ///< in each ball
+    std::size_t size = 0;       ///< elements, or balls
+    std::size_t offset = 0;     ///< elements of each buffer that lie before the range
+    std::size_t points = 6;     ///< in each ball
+    std::size_t dimension = 3;  ///< of those points
 };
 
 /// The bytes of one buffer on the host: guard elements, the range, and more guard elements.

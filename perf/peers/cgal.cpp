@@ -1,7 +1,7 @@
 // CGAL's Min_sphere_of_spheres_d, on one thread. That package is under the GPL, and so is a kiln_perf built with it.
 #include "harness/host_workspace.hpp"
 #include "peers/peers.hpp"
-#include "problems/problems.hpp"
+#include "problems/ball_type.hpp"
 
 #include <kiln/ball.hpp>
 
@@ -15,10 +15,11 @@ namespace perf {
 namespace {
 
 /// Points as spheres of radius 0. CGAL computes in double, whatever the type of the coordinates.
+template <std::size_t Dimension>
 struct point_traits {
-    static constexpr int D = ball_dimension;
+    static constexpr int D = Dimension;
     using FT = double;
-    using Sphere = std::array<double, ball_dimension>;
+    using Sphere = std::array<double, Dimension>;
     using Cartesian_const_iterator = const double*;
     using Use_square_roots = CGAL::Tag_true;
     using Algorithm = CGAL::Default_algorithm;
@@ -27,14 +28,14 @@ struct point_traits {
     static const double* center_cartesian_begin(const Sphere& point) { return point.data(); }
 };
 
-template <class T>
-void enclose_all(const workload& load, const T* coordinates, kiln::ball<T, ball_dimension>* balls) {
-    CGAL::Min_sphere_of_spheres_d<point_traits> solver;  // reused, so that it allocates once
+template <class T, std::size_t Dimension>
+void enclose_all(const workload& load, const T* coordinates, kiln::ball<T, Dimension>* balls) {
+    CGAL::Min_sphere_of_spheres_d<point_traits<Dimension>> solver;  // reused, so that it allocates once
     for (std::size_t index = 0; index < load.size; ++index) {
         solver.clear();
-        for (std::size_t i = 0; i < load.points; ++i, coordinates += ball_dimension) {
-            point_traits::Sphere point{};
-            std::copy_n(coordinates, ball_dimension, point.begin());
+        for (std::size_t i = 0; i < load.points; ++i, coordinates += Dimension) {
+            typename point_traits<Dimension>::Sphere point{};
+            std::copy_n(coordinates, Dimension, point.begin());
             solver.insert(point);
         }
         balls[index].radius = static_cast<T>(solver.radius());
@@ -45,10 +46,10 @@ void enclose_all(const workload& load, const T* coordinates, kiln::ball<T, ball_
 
 entry prepare_miniball(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<host_workspace>(task, queue);
-    return with_real_type(task.load.type, [&](auto zero) {
-        using T = decltype(zero);
+    return with_ball_type(task.load, [&](auto type) {
+        using ball = decltype(type);
         const auto call = [data, load = task.load] {
-            enclose_all(load, data->begin<T>(0), data->begin<kiln::ball<T, ball_dimension>>(1));
+            enclose_all(load, data->begin<decltype(ball::radius)>(0), data->begin<ball>(1));
         };
         return entry{data, call};
     });

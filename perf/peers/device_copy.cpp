@@ -15,8 +15,18 @@ entry prepare_copy(const problem& task, cl_command_queue queue) {
     return {data, call};
 }
 
+/// Copying the coordinates reads and writes them, which takes about as long as two passes over them.
+problem copy_coordinates_problem(const workload& load) {
+    return copy_problem({load.type, load.size * load.points * load.dimension});
+}
+
 }  // namespace
 
-peer device_copy_peer() { return {"device copy", "", {{"reverse", "device copy", prepare_copy, copy_problem}}}; }
+peer device_copy_peer() {
+    return {"device copy",
+            "",
+            {{"reverse", "device copy", prepare_copy, copy_problem},
+             {"miniball", "device copy", prepare_copy, copy_coordinates_problem}}};
+}
 
 }  // namespace perf

@@ -1,5 +1,7 @@
+#include "harness/host_workspace.hpp"
 #include "harness/opencl_workspace.hpp"
 #include "peers/peers.hpp"
+#include "problems/ball_type.hpp"
 #include "problems/problems.hpp"
 
 #include <kiln/kiln.hpp>
@@ -12,15 +14,45 @@ preparer reverse_with(kiln::reverse_variant variant) {
         [variant](auto first, auto last, auto& data) { kiln::reverse(first, last, variant, data.queue()); });
 }
 
-entry prepare_miniball(const problem& task, cl_command_queue queue) {
-    const auto data = std::make_shared<opencl_workspace>(task, queue);
-    return with_real_type(task.load.type, [&](auto zero) {
-        using T = decltype(zero);
-        const auto call = [data, points = task.load.points] {
-            kiln::miniball<ball_dimension>(data->begin<T>(0), data->end<T>(0), points,
-                                           data->begin<kiln::ball<T, ball_dimension>>(1), data->queue());
-        };
-        return entry{data, call};
+/// call(dimension, first, last, balls_first, workspace), where `dimension` is a std::integral_constant.
+template <class Workspace, class Call>
+entry prepare_balls(const problem& task, cl_command_queue queue, Call call) {
+    const auto data = std::make_shared<Workspace>(task, queue);
+    return with_ball_type(task.load, [&](auto type) {
+        using ball = decltype(type);
+        using T = decltype(ball::radius);
+        return entry{data, [data, call] {
+                         call(std::tuple_size<decltype(ball::center)>{}, data->template begin<T>(0),
+                              data->template end<T>(0), data->template begin<ball>(1), *data);
+                     }};
+    });
+}
+
+preparer miniball_with(kiln::miniball_variant variant) {
+    return [variant](const problem& task, cl_command_queue queue) {
+        const std::size_t points = task.load.points;
+        if (variant == kiln::miniball_variant::per_work_item && points > std::size_t{1} << 16)
+            throw not_applicable("one work-item would take too long over so many points");
+        return prepare_balls<opencl_workspace>(task, queue, [=](auto d, auto first, auto last, auto balls, auto& data) {
+            kiln::miniball<d.value>(first, last, points, balls, variant, data.queue());
+        });
+    };
+}
+
+entry prepare_miniball_by_offsets(const problem& task, cl_command_queue queue) {
+    if (task.load.size * task.load.points > UINT32_MAX) throw not_applicable("its offsets have 32 bits");
+    const boost::compute::command_queue shared(queue);
+    const auto offsets = std::make_shared<kiln::vector<std::uint32_t>>(task.load.size + 1, shared);
+    kiln::sequence(offsets->begin(), offsets->end(), 0, task.load.points, shared);
+    return prepare_balls<opencl_workspace>(task, queue, [=](auto d, auto first, auto last, auto balls, auto& data) {
+        kiln::miniball<d.value>(first, last, offsets->begin(), offsets->end(), balls, data.queue());
+    });
+}
+
+entry prepare_miniball_on_host(const problem& task, cl_command_queue queue) {
+    const std::size_t points = task.load.points;
+    return prepare_balls<host_workspace>(task, queue, [=](auto d, auto first, auto last, auto balls, auto& /*data*/) {
+        kiln::miniball<d.value>(first, last, points, balls);
     });
 }
 
@@ -71,7 +103,10 @@ peer kiln_peer() {
                 {"sort_by_key", "Kiln", on<opencl_workspace>(sort_by_key)},
                 {"sort_by_key", "Kiln by member", prepare_sort_by_member},
                 {"sort_by_comparator", "Kiln", on<opencl_workspace>(sort_by_comparator)},
-                {"miniball", "Kiln", prepare_miniball},
+                {"miniball", "Kiln", miniball_with(kiln::miniball_variant::automatic)},
+                {"miniball", "Kiln offsets", prepare_miniball_by_offsets},
+                {"miniball", "Kiln per_work_item", miniball_with(kiln::miniball_variant::per_work_item)},
+                {"miniball", "Kiln host", prepare_miniball_on_host},
             }};
 }
 

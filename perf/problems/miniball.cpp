@@ -1,5 +1,6 @@
 // A ball is right if it holds all its points and is hardly larger than the reference ball.
 #include "harness/random.hpp"
+#include "problems/ball_type.hpp"
 #include "problems/problems.hpp"
 #include "problems/reference_ball.hpp"
 
@@ -25,15 +26,15 @@ template <class T>
 constexpr double radius_tolerance = std::is_same_v<T, float> ? 1e-4 : 1e-9;
 
 template <class T>
-point to_point(const T* coordinates) {
+point to_point(const T* coordinates, std::size_t dimension) {
     point converted{};
-    std::copy_n(coordinates, ball_dimension, converted.begin());
+    std::copy_n(coordinates, dimension, converted.begin());
     return converted;
 }
 
 template <class T>
-point point_at(const array& coordinates, std::size_t index) {
-    return to_point(coordinates.begin<T>() + index * ball_dimension);
+point point_at(const workload& load, const array& coordinates, std::size_t index) {
+    return to_point(coordinates.begin<T>() + index * load.dimension, load.dimension);
 }
 
 template <class T>
@@ -41,18 +42,20 @@ std::vector<double> reference_radii(const workload& load, const array& coordinat
     std::vector<double> radii(load.size);
     parallel_for(load.size, [&](std::size_t ball) {
         std::vector<point> points(load.points);
-        for (std::size_t i = 0; i < load.points; ++i) points[i] = point_at<T>(coordinates, ball * load.points + i);
+        for (std::size_t i = 0; i < load.points; ++i)
+            points[i] = point_at<T>(load, coordinates, ball * load.points + i);
         radii[ball] = smallest_radius(points);
     });
     return radii;
 }
 
-template <class T>
+template <class T, std::size_t Dimension>
 std::string find_ball_fault(const workload& load, const std::vector<double>& radii, const array& coordinates,
-                            const kiln::ball<T, ball_dimension>* balls) {
+                            const kiln::ball<T, Dimension>* balls) {
     std::string outside = count_faults(load.size * load.points, "points are outside their ball", [&](std::size_t i) {
         const auto& ball = balls[i / load.points];
-        const double distance = std::sqrt(squared_distance(to_point(ball.center.data()), point_at<T>(coordinates, i)));
+        const double distance =
+            std::sqrt(squared_distance(to_point(ball.center.data(), Dimension), point_at<T>(load, coordinates, i)));
         return !(distance <= ball.radius + rounding_slack<T>);  // true for a NaN too
     });
     if (!outside.empty()) return outside;
@@ -61,12 +64,12 @@ std::string find_ball_fault(const workload& load, const std::vector<double>& rad
     });
 }
 
-template <class T>
-problem make_point_sets(const workload& load) {
-    using ball = kiln::ball<T, ball_dimension>;
+template <class T, std::size_t Dimension>
+problem make_point_sets(const workload& load, kiln::ball<T, Dimension> /*type*/) {
+    using ball = kiln::ball<T, Dimension>;
     problem made{load, {}, {}};
     made.initial.push_back(
-        make_array(load.offset, load.size * load.points * ball_dimension, [](std::size_t i) { return uniform<T>(i); }));
+        make_array(load.offset, load.size * load.points * Dimension, [](std::size_t i) { return uniform<T>(i); }));
     made.initial.push_back(make_array(load.offset, load.size, [](std::size_t /*i*/) { return ball{{}, -1}; }));
     made.find_fault = [load, radii = reference_radii<T>(load, made.initial[0])](const arrays& initial,
                                                                                 const arrays& result) {
@@ -85,7 +88,7 @@ problem miniball_problem(const workload& load) {
     if (load.size > std::numeric_limits<std::size_t>::max() / ball_dimension / load.points) {
         throw std::length_error("the data is too large to address");
     }
-    return with_real_type(load.type, [&load](auto zero) { return make_point_sets<decltype(zero)>(load); });
+    return with_ball_type(load, [&load](auto type) { return make_point_sets(load, type); });
 }
 
 }  // namespace perf

@@ -10,7 +10,6 @@
 namespace perf {
 
 using sort_value = std::uint32_t;
-inline constexpr std::size_t ball_dimension = 3;
 
 /// Arrays: source, destination. Both start at offset 0, as a copy stands for the best that the memory can do.
 problem copy_problem(const workload& load);

@@ -1,13 +1,14 @@
 // The harness's own smallest enclosing ball, in double. It shares no code with any contender.
 #pragma once
 
-#include "problems/problems.hpp"
-
 #include <array>
+#include <cstddef>
 #include <vector>
 
 namespace perf {
 
+/// A point in the plane has a third coordinate of 0.
+inline constexpr std::size_t ball_dimension = 3;
 using point = std::array<double, ball_dimension>;
 
 double squared_distance(const point& from, const point& to);

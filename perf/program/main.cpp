@@ -60,7 +60,7 @@ json_object describe_setting(const options& given, const compute::device& device
     json_object parameters;
     parameters.number("offset", given.load.offset).number("trials", given.trials).number("warm_up_runs", warm_up_runs);
     if (given.algorithm == "miniball")
-        parameters.number("points", given.load.points).number("dimension", ball_dimension);
+        parameters.number("points", given.load.points).number("dimension", given.load.dimension);
 
     const algorithm& job = find_algorithm(given.algorithm);
     return json_object()

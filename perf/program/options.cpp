@@ -33,6 +33,8 @@ void set_option(options& given, const std::string& name, const std::string& valu
         given.load.offset = parse_count(value, 0);
     } else if (name == "points") {
         given.load.points = parse_count(value, 1);
+    } else if (name == "dimension") {
+        given.load.dimension = parse_count(value, 2);
     } else if (name == "size") {
         given.sizes.push_back(parse_count(value, 1));
     } else if (name == "trials") {

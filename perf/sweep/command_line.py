@@ -27,7 +27,7 @@ ALGORITHMS = {
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
 }
 
-_MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "only", "skip", "binary")
+_MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "dimension", "only", "skip", "binary")
 
 _EPILOG = """examples:
   ./perf.py reverse
@@ -68,7 +68,8 @@ def _make_parser() -> argparse.ArgumentParser:
     flag("--device", help="an index, gpu, cpu or part of a name (default: the first GPU, or else the first device)")
     flag("--type", choices=TYPES, help="of elements, keys or coordinates (default: uint32, or float for miniball)")
     flag("--offset", metavar="N", help="start each range N elements into its buffer (default: 0)")
-    flag("--points", metavar="N", help="3-D points in each ball, for miniball (default: 6)")
+    flag("--points", metavar="N", help="points in each ball, for miniball (default: 6)")
+    flag("--dimension", type=int, choices=(2, 3), help="of those points (default: 3)")
     flag("--only", action="append", metavar="NAMES", help="measure just these contenders, such as kiln,boost.compute")
     flag("--skip", action="append", metavar="NAMES", help="leave out these contenders, such as standard-library")
     flag("--binary", type=Path, metavar="PATH", help="run this kiln_perf, and build nothing")
@@ -96,8 +97,9 @@ def _make_request(flags: argparse.Namespace) -> Request:
     algorithm = ALGORITHMS[flags.algorithm]
     if flags.type is not None and flags.type not in algorithm.types:
         raise SweepError(f"{flags.algorithm} takes --type {' or '.join(algorithm.types)}")
-    if flags.points is not None and not algorithm.takes_points:
-        raise SweepError(f"{flags.algorithm} does not take --points")
+    for name in ("points", "dimension"):
+        if getattr(flags, name) is not None and not algorithm.takes_points:
+            raise SweepError(f"{flags.algorithm} does not take --{name}")
     return Request(
         algorithm=flags.algorithm,
         type=flags.type or algorithm.types[0],
@@ -106,6 +108,7 @@ def _make_request(flags: argparse.Namespace) -> Request:
         device=flags.device or "",
         offset=_count("--offset", flags.offset, default=0, least=0),
         points=_count("--points", flags.points, default=6, least=1),
+        dimension=flags.dimension,
         only=_names(flags.only),
         skip=_names(flags.skip),
     )

@@ -24,6 +24,7 @@ class Request:
     device: str
     offset: int
     points: int
+    dimension: int | None
     only: list[str]
     skip: list[str]
 
@@ -31,6 +32,7 @@ class Request:
         return [
             self.algorithm,
             *(f"{name}={getattr(self, name)}" for name in ("type", "trials", "device", "offset", "points")),
+            *([f"dimension={self.dimension}"] if self.dimension else []),
             *(f"size={size}" for size in self.sizes),
             *(f"only={name}" for name in self.only),
             *(f"skip={name}" for name in self.skip),

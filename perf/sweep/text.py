@@ -15,6 +15,7 @@ def listing(table: Mapping[str, object]) -> str:
 
 
 def headline(setting: Setting) -> str:
-    shape = {name: value for name, value in setting.parameters.items() if name in ("offset", "points") and value}
+    named = ("offset", "points", "dimension")
+    shape = {name: value for name, value in setting.parameters.items() if name in named and value}
     details = f" ({listing(shape)})" if shape else ""
     return f"{setting.algorithm} of {setting.type}{details} on {setting.machine.get('device', 'an unnamed device')}"

@@ -26,6 +26,7 @@ class CommandLineTest(ScriptTest):
             ("'many'", "--sizes", "many"),
             ("--trials", "--trials", "0"),
             ("--points", "--points", "4"),
+            ("--dimension", "--dimension", "2"),
             ("cannot write", "--csv", "absent/out.csv"),
             ("cannot write", "--json", "."),
             ("named twice", "--csv", "out", "--json", "out"),

@@ -27,6 +27,11 @@ class EndToEndTest(ScriptTest):
                 self.assertEqual([each for each in results.measurements if each.status not in ("ok", "skipped")], [])
                 self.assertTrue(all(results.setting.machine[key] for key in ("device", "driver", "compiler")))
 
+    def test_circles(self) -> None:
+        results = self.sweep("miniball", "--sizes", "50", "--dimension", "2", "--only", "kiln,kiln-host,cgal")
+        self.assertEqual(results.setting.parameters["dimension"], 2)
+        self.assertEqual([each for each in results.measurements if each.status not in ("ok", "skipped")], [])
+
     def test_choosing_contenders_and_a_device(self) -> None:
         results = self.sweep("reverse", "--sizes", "64", "--only", "KILN,boost-compute,cub", "--device", "0")
         self.assertEqual(list(results.by_contender()), ["Kiln", "Boost.Compute"])

@@ -33,8 +33,10 @@ void write_sorts(const std::string& folder, const target& goal, std::size_t valu
           cpu_radix_recipe{format}, merge_sort_recipe{less, sizeof(Key)});
 }
 
-template <class Real>
-void write_miniballs(const std::string& folder, const target& goal, std::size_t dimension) {
+template <class Real, std::size_t Dimension>
+void write_miniballs(const std::string& folder, const target& goal, bool is_certified) {
+    const std::size_t bytes =
+        is_certified ? sizeof(kiln::certified_ball<Real, Dimension>) : sizeof(kiln::ball<Real, Dimension>);
     const auto load = [](auto type) {
         return trace([](trace& record) {
             using value = decltype(type);
@@ -42,15 +44,15 @@ void write_miniballs(const std::string& folder, const target& goal, std::size_t 
                 node_of(expr<value>(load_bytes({nullptr, nullptr, 0, sizeof(value)}, index_parameter(record))));
         });
     };
-    const trace coordinates = load(Real{});
+    const trace points = is_certified ? load(std::array<Real, Dimension>{}) : load(Real{});
     const trace offsets = load(std::uint64_t{});
     const trace balls([&](trace& record) {
         const index_expr i = index_parameter(record);
-        const std::size_t bytes = (dimension + 1) * sizeof(Real);
         store_bytes({nullptr, nullptr, 0, bytes}, i, record.parameter(raw_type(bytes)));
     });
-    const miniball_job job{dimension, type_of<Real>(), coordinates, balls, 0, 0};
-    write(folder, goal, miniball_recipe{job, nullptr, 6}, miniball_recipe{job, &offsets, 0});
+    const miniball_job job{{type_of<Real>(), Dimension}, points, offsets, balls, bytes, 100, 1, !is_certified};
+    write(folder, goal, choose_crews(job, goal.tuned, 32), miniball_lanes_recipe{job}, miniball_large_recipe{job},
+          miniball_huge_recipe{{job}}, miniball_function_recipe{job.space});
 }
 
 void write_all(const std::string& folder, const char* name, device_kind kind, std::size_t index_bytes) {
@@ -72,8 +74,8 @@ void write_all(const std::string& folder, const char* name, device_kind kind, st
     write_sorts<float>(folder, goal, 0);
     write_sorts<std::int64_t>(folder, goal, 4);
     write_sorts<std::uint8_t>(folder, goal, 12);
-    write_miniballs<float>(folder, goal, 3);
-    write_miniballs<double>(folder, goal, 8);
+    write_miniballs<float, 3>(folder, goal, false);
+    write_miniballs<double, 8>(folder, goal, true);
 }
 
 }  // namespace

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <optional>
+#include <numeric>
+#include <sstream>
 
 namespace support {
 namespace {
 
 using points_t = std::vector<exact_point>;
+
+constexpr std::size_t most_for_brute_force = 8;
 
 /// Solves the augmented system in place, leaving the solution in the last column. False if it is singular.
 bool solve(points_t& rows) {
@@ -25,8 +27,8 @@ bool solve(points_t& rows) {
     return true;
 }
 
-/// The centre of the smallest sphere through all the points, if it lies in their convex hull.
-std::optional<exact_point> inner_circumcenter(const points_t& points) {
+/// The weights that make the points' circumcentre, with negative ones cut to zero. Empty if they have no such centre.
+exact_point circumcenter_weights(const points_t& points) {
     const exact_point& origin = points[0];
     const std::size_t edges = points.size() - 1;
     points_t rows(edges, exact_point(edges + 1));
@@ -38,25 +40,35 @@ std::optional<exact_point> inner_circumcenter(const points_t& points) {
         }
         rows[i][edges] = rows[i][i] / 2;
     }
-    if (!solve(rows)) return std::nullopt;
+    if (!solve(rows)) return {};
 
-    exact_point center = origin;
-    long double origin_weight = 1;
-    for (std::size_t i = 0; i < edges; ++i) {
-        const long double weight = rows[i][edges];
-        if (weight < 0) return std::nullopt;
-        origin_weight -= weight;
-        for (std::size_t axis = 0; axis < origin.size(); ++axis)
-            center[axis] += weight * (points[i + 1][axis] - origin[axis]);
+    exact_point weights{1};
+    for (const exact_point& row : rows) {
+        weights[0] -= row[edges];
+        weights.push_back(row[edges]);
     }
-    if (origin_weight < 0) return std::nullopt;
-    return center;
+    for (long double& weight : weights) weight = std::max(0.0L, weight);
+    return weights;
 }
 
-const exact_point& farthest(const points_t& points, const exact_point& center) {
-    return *std::max_element(points.begin(), points.end(), [&](const exact_point& a, const exact_point& b) {
-        return distance(a, center) < distance(b, center);
-    });
+/// No ball around the points is smaller than this, whatever the weights. It is their circumradius if their circumcentre
+/// lies in their hull.
+long double weighted_spread(const points_t& points, const exact_point& weights) {
+    long double sum = 0;
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const long double length = distance(points[i], points[j]);
+            sum += weights[i] * weights[j] * length * length;
+        }
+    }
+    return weights.empty() ? 0 : std::sqrt(sum) / std::accumulate(weights.begin(), weights.end(), 0.0L);
+}
+
+std::string complaint(const char* what, long double found, long double limit) {
+    std::ostringstream text;
+    text.precision(21);
+    text << what << ": " << found << " against " << limit;
+    return text.str();
 }
 
 }  // namespace
@@ -67,35 +79,45 @@ long double distance(const exact_point& a, const exact_point& b) {
     return std::sqrt(sum);
 }
 
-long double smallest_radius(std::vector<exact_point> points) {
-    const exact_point origin = points[0];
-    for (exact_point& point : points) {
-        for (std::size_t axis = 0; axis < origin.size(); ++axis) point[axis] -= origin[axis];
-    }
-
-    // A sphere whose centre is in the hull of its points is their smallest ball. So each radius here is a lower bound,
-    // and the largest among some candidates is the candidates' own smallest ball.
-    points_t support{points[0]};
-    exact_point center = points[0];
+long double smallest_radius(const std::vector<exact_point>& points) {
+    if (points.size() > most_for_brute_force) return weighted_spread(points, circumcenter_weights(points));
     long double radius = 0;
-    for (bool grew = true; grew;) {
-        grew = false;
-        const points_t candidates = support;
-        const exact_point newcomer = farthest(points, center);
-        for (std::size_t mask = 1; mask < std::size_t{1} << candidates.size(); ++mask) {
-            points_t subset{newcomer};
-            for (std::size_t i = 0; i < candidates.size(); ++i) {
-                if ((mask >> i & 1) != 0) subset.push_back(candidates[i]);
-            }
-            const auto found = subset.size() <= origin.size() + 1 ? inner_circumcenter(subset) : std::nullopt;
-            if (!found || distance(*found, newcomer) <= radius) continue;
-            center = *found;
-            radius = distance(center, newcomer);
-            support = subset;
-            grew = true;
+    for (std::size_t mask = 1; mask < std::size_t{1} << points.size(); ++mask) {
+        points_t subset;
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            if ((mask >> i & 1) != 0) subset.push_back(points[i]);
         }
+        if (subset.size() > points[0].size() + 1) continue;
+        radius = std::max(radius, weighted_spread(subset, circumcenter_weights(subset)));
     }
     return radius;
+}
+
+std::string find_fault(const claimed_ball& ball, const std::vector<exact_point>& points) {
+    for (const exact_point& point : points) {
+        const long double reach = distance(point, ball.center);
+        if (!(reach <= ball.radius)) return complaint("a point is outside", reach, ball.radius);
+    }
+
+    const std::size_t dimension = ball.center.size();
+    if (ball.support.empty() || ball.support.size() > dimension + 1) return "the support has a wrong size";
+    points_t support;
+    for (const std::size_t index : ball.support) {
+        if (index >= points.size()) return "a support point is not of the set";
+        support.push_back(points[index]);
+    }
+    const long double proven = smallest_radius(support);
+    if (!(ball.lower_bound <= proven)) return complaint("the lower bound is too high", ball.lower_bound, proven);
+
+    const long double tolerance = static_cast<long double>(16 + dimension) * ball.epsilon;
+    const long double underflow = static_cast<long double>(4 * (dimension + 1)) * ball.least;
+    const long double floor = proven * (1 - 2 * tolerance) - underflow;
+    if (!(ball.lower_bound >= floor)) return complaint("the lower bound is too low", ball.lower_bound, floor);
+
+    const long double smallest = points.size() <= most_for_brute_force ? smallest_radius(points) : proven;
+    const long double rounding = ball.epsilon / 2 * distance(ball.center, exact_point(dimension));
+    const long double ceiling = (smallest + rounding) * (1 + tolerance) + underflow;
+    return ball.radius <= ceiling ? "" : complaint("the ball is too large", ball.radius, ceiling);
 }
 
 }  // namespace support

@@ -1,48 +1,62 @@
 // kiln::miniball: the smallest enclosing ball of each of many point sets, in float or double and 1 to 16 dimensions.
-// Coordinates are flat (x, y, z, x, y, z, ...), and the output is a range of kiln::ball<T, Dimension>.
 //
-// Every point lies inside its ball, in exact arithmetic. An empty set gets the radius -1. A set with a NaN or an
-// infinity gets a NaN centre and radius, and so does one whose offsets decrease or leave the coordinates.
+// The input is flat coordinates (x, y, z, x, y, z, ...), or points: std::array, or vectors such as float2_ and
+// cl_float3. The output is a range of kiln::ball<T, Dimension>, or of kiln::certified_ball<T, Dimension>. The ranges
+// are all on the device, or all on the host, where the calling thread does the work.
 //
-// Cost: one launch with a work-item for each ball, which passes over its points a few times. No scratch.
-// Throws kiln::invalid_argument for a bad range, if the output overlaps an input, or if the coordinates are not a whole
-// number of points or sets; and kiln::unsupported for double on a device without it.
+// Every point lies inside its ball, in exact arithmetic. The radius exceeds the smallest by a factor of at most
+// 1 + (16 + Dimension) epsilon, plus the rounding of the centre, unless the status is not_converged. An empty set gets
+// the radius -1. A set with a NaN or an infinity gets a NaN centre and radius, and so does one whose offsets decrease
+// or leave the points.
+//
+// Cost: a few passes over each set. Equal sets of up to some hundred points take one launch and no scratch. Other
+// batches take a few more launches, an index for each ball, and at most a few megabytes more.
+// Throws kiln::invalid_argument for a bad range, if a device output overlaps an input, or if the coordinates are not a
+// whole number of points or sets; and kiln::unsupported for double on a device without it.
 #pragma once
 
 #include <kiln/ball.hpp>
-#include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/queue.hpp>
-#include <kiln/detail/algorithm/miniball_arguments.hpp>
+#include <kiln/detail/algorithm/miniball_for.hpp>
+#include <kiln/miniball_variant.hpp>
 
 #include <cstddef>
-#include <string>
-#include <type_traits>
 
 namespace kiln {
 
 /// A ball for every `points_per_ball` points in a row. Returns the end of the balls written.
-template <std::size_t Dimension, class Coordinates, class Balls>
-Balls miniball(Coordinates first, Coordinates last, std::size_t points_per_ball, Balls balls_first,
+template <std::size_t Dimension, class Points, class Balls>
+Balls miniball(Points first, Points last, std::size_t points_per_ball, Balls balls_first, miniball_variant variant,
                detail::optional_queue queue = {}) {
-    detail::miniball_arguments<Dimension, Coordinates> arguments(first, last, queue.get());
-    if (points_per_ball == 0 || arguments.point_count() % points_per_ball != 0) {
-        arguments.check.reject({std::to_string(arguments.point_count()), " points do not divide into sets of ",
-                                std::to_string(points_per_ball), ". Pass offsets for sets of unequal size"});
-    }
-    return arguments.solve(balls_first, arguments.point_count() / points_per_ball, points_per_ball);
+    return detail::miniball_for<Dimension, Balls>(first, last, variant, queue).in_sets_of(points_per_ball, balls_first);
+}
+
+template <std::size_t Dimension, class Points, class Balls>
+Balls miniball(Points first, Points last, std::size_t points_per_ball, Balls balls_first,
+               detail::optional_queue queue = {}) {
+    return kiln::miniball<Dimension>(first, last, points_per_ball, balls_first, miniball_variant::automatic, queue);
 }
 
 /// Ball i holds the points from offsets[i] up to offsets[i + 1], so m balls take m + 1 offsets, of any integer type.
 /// Returns the end of the balls written.
-template <std::size_t Dimension, class Coordinates, class Offsets, class Balls, detail::unless_queue<Balls> = 0>
-Balls miniball(Coordinates first, Coordinates last, Offsets offsets_first, Offsets offsets_last, Balls balls_first,
+template <std::size_t Dimension, class Points, class Offsets, class Balls>
+Balls miniball(Points first, Points last, Offsets offsets_first, Offsets offsets_last, Balls balls_first,
+               miniball_variant variant, detail::optional_queue queue = {}) {
+    return detail::miniball_for<Dimension, Offsets, Balls>(first, last, variant, queue)
+        .between(offsets_first, offsets_last, balls_first);
+}
+
+template <std::size_t Dimension, class Points, class Offsets, class Balls, detail::unless_queue<Balls> = 0>
+Balls miniball(Points first, Points last, Offsets offsets_first, Offsets offsets_last, Balls balls_first,
                detail::optional_queue queue = {}) {
-    detail::miniball_arguments<Dimension, Coordinates> arguments(first, last, queue.get());
-    const auto offsets = arguments.check.reads("offset range", offsets_first, offsets_last);
-    const detail::trace load([&](detail::trace& record) {
-        record.result = detail::node_of(detail::to_index(offsets.range.load(detail::index_parameter(record))));
-    });
-    return arguments.solve(balls_first, offsets.count == 0 ? 0 : offsets.count - 1, load);
+    return kiln::miniball<Dimension>(first, last, offsets_first, offsets_last, balls_first, miniball_variant::automatic,
+                                     queue);
+}
+
+/// The kiln::ball<T, Dimension> of all the points. Waits for it.
+template <std::size_t Dimension, class Points>
+auto miniball(Points first, Points last, detail::optional_queue queue = {}) {
+    return detail::miniball_for<Dimension>(first, last, miniball_variant::automatic, queue).of_all();
 }
 
 }  // namespace kiln

@@ -1,72 +1,45 @@
-// A smallest enclosing ball for each work-item.
+// Shares a batch out among the strategies in miniball/. The host knows only the mean size of a set, and picks the
+// kernel for small sets by that. The kernel passes over any set that would hold up the others.
 #pragma once
 
-#include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/kernels/miniball/per_work_item.hpp>
-#include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/strategy/miniball/crews.hpp>
+#include <kiln/detail/strategy/miniball/job.hpp>
+#include <kiln/detail/strategy/miniball/lanes.hpp>
+#include <kiln/detail/strategy/miniball/large_sets.hpp>
+#include <kiln/miniball_variant.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 
 namespace kiln::detail {
 
-struct miniball_job {
-    std::size_t dimension;
-    device_type real;
-    const trace& coordinates;  // from an index to a real
-    const trace& balls;        // takes an index and a ball's raw bytes
-    std::size_t point_count, ball_count;
+/// The recipe takes the sets of up to `most_small` points.
+template <class Recipe>
+void solve_by_size(call& run, const Recipe& recipe, std::size_t most_small) {
+    const miniball_job& job = recipe.job;
+    const bool may_have_large = job.largest_possible_set() > most_small;
+    const bool may_have_small = !(may_have_large && job.has_equal_sets);
+    program* const small = may_have_small ? &run.prepare(recipe, job.largest_index()) : nullptr;
+    std::optional<large_set_solver> large;
+    if (may_have_large) large.emplace(run, job, most_small);
 
-    std::size_t largest_index() const { return std::max(point_count * dimension, ball_count); }
-};
-
-struct miniball_recipe {
-    static constexpr const char* name = "miniball_per_work_item";
-
-    const miniball_job& job;  // its traces tell the real type and the dimension
-    const trace* offsets;     // from an index to a ulong, or null when all sets have one size
-    std::size_t points_in_registers;
-
-    std::size_t variant() const { return points_in_registers; }
-
-    graph_list graphs() const {
-        return offsets == nullptr ? graph_list{&job.coordinates, &job.balls}
-                                  : graph_list{&job.coordinates, &job.balls, offsets};
-    }
-
-    tile_shape describe(source& code, const target& goal) const {
-        function_writer(code, job.coordinates).write("coordinates");
-        function_writer(code, job.balls).write("balls");
-        if (offsets != nullptr) function_writer(code, *offsets).write("offsets");
-        code.alias("real", job.real);
-        code.alias("ball_bytes", raw_type((job.dimension + 1) * job.real.bytes));
-        code.define("REAL_BYTES", job.real.bytes);
-        code.define("HAS_DENORMALS", job.real.bytes == 8 || goal.device.has_float_denormals ? 1 : 0);
-        code.define("DIMENSION", job.dimension);
-        code.define("FIXED_POINTS", points_in_registers);
-        code.define("HAS_OFFSETS", offsets == nullptr ? 0 : 1);
-        code.include(kernels::miniball_per_work_item);
-        return {goal.group_size(goal.tuned.miniball_group_size), 1};
-    }
-};
-
-inline void run_miniball(call& run, const miniball_job& job, std::size_t points_per_ball) {
-    if (job.ball_count == 0) return;
-    constexpr std::size_t max_unrolled_dimension = 4;  // as in kernels/miniball/basis.cl
-    const bool fits_registers = job.dimension <= max_unrolled_dimension &&
-                                points_per_ball * job.dimension * job.real.bytes <= run.tuned().miniball_register_bytes;
-    program& built =
-        run.prepare(miniball_recipe{job, nullptr, fits_registers ? points_per_ball : 0}, job.largest_index());
-    run.launch(built, "miniball", divide_up(job.ball_count, built.shape.group_size), job.coordinates,
-               index{points_per_ball}, job.balls, index{job.ball_count});
+    if (may_have_small) run.launch(*small, "solve_small_sets", recipe.groups(*small), job, index{most_small});
+    if (may_have_large) large->launch();
 }
 
-inline void run_miniball(call& run, const miniball_job& job, const trace& offsets) {
+KILN_DETAIL_SHARED inline void run_miniball(call& run, const miniball_job& job, miniball_variant variant) {
     if (job.ball_count == 0) return;
-    program& built = run.prepare(miniball_recipe{job, &offsets, 0}, job.largest_index());
-    run.launch(built, "miniball", divide_up(job.ball_count, built.shape.group_size), job.coordinates,
-               index{job.point_count}, offsets, job.balls, index{job.ball_count});
+    const tuning& tuned = run.tuned();
+    if (variant == miniball_variant::per_work_item) {
+        solve_by_size(run, choose_crews(job, tuned, 1), job.point_count);
+    } else if (run.device().kind == device_kind::cpu) {
+        const miniball_lanes_recipe recipe{job};
+        solve_by_size(run, recipe, recipe.most_points(tuned));
+    } else {
+        const miniball_crews_recipe recipe = choose_crews(job, tuned, tuned.miniball_largest_crew);
+        solve_by_size(run, recipe, recipe.crew_size * tuned.miniball_most_points_per_item);
+    }
 }
 
 }  // namespace kiln::detail

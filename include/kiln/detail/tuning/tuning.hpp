@@ -39,7 +39,16 @@ struct tuning {
     std::size_t cpu_merge_least_chunk = std::size_t{1} << 12;
 
     std::size_t miniball_group_size = 64;
-    std::size_t miniball_register_bytes = 384;  // a fixed point count up to this size stays in registers
+    std::size_t miniball_register_bytes = 384;  // of points that one work-item holds
+    std::size_t miniball_largest_crew = 32;
+    std::size_t miniball_most_points_per_item = 256;  // a set with more for each of its crew is large
+    std::size_t miniball_large_group_size = 256;
+    std::size_t miniball_most_large_points = std::size_t{1} << 15;  // a set with more may be huge
+    std::size_t miniball_groups_per_unit = 2;
+    std::size_t miniball_least_chunks = 32;  // of a huge set
+    std::size_t miniball_least_rounds = 5;
+    std::size_t miniball_points_per_round = std::size_t{1} << 22;  // as costly to read as an idle round is to launch
+    std::size_t cpu_miniball_lane_bytes = std::size_t{96} << 10;
 };
 
 inline tuning tuning_for(const profile& device) {
@@ -54,6 +63,8 @@ inline tuning tuning_for(const profile& device) {
             result.pack_tile = {1, 4096};
             result.reverse = reverse_variant::global;
             result.miniball_register_bytes = 0;  // the first-level cache does as well, with one build for all counts
+            result.miniball_large_group_size = 1;
+            result.miniball_points_per_round = std::size_t{1} << 14;
             break;
     }
     return result;

@@ -1,0 +1,70 @@
+// Generated from kernels/miniball/large.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/miniball/agenda.hpp>
+#include <kiln/detail/kernels/miniball/staged_set.hpp>
+#include <kiln/detail/kernels/miniball/crew_set.hpp>
+#include <kiln/detail/kernels/miniball/store.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file miniball_large{"miniball/large.cl", {&miniball_agenda, &miniball_staged_set, &miniball_crew_set, &miniball_store}, R"opencl(// Writes the agenda, and solves each large set with a whole group. That also finishes any huge set that its rounds did
+// not.
+// includes miniball/agenda.cl
+// includes miniball/staged_set.cl
+
+// includes miniball/crew_set.cl
+// includes miniball/store.cl
+
+KERNEL void clear_agenda(global agenda_counts* counts) {
+    if (global_id() == 0) counts->large_sets = counts->chunks = 0;
+}
+
+// Sets that overlap can ask for more chunks than there are. Those then count as large.
+INLINE bool add_chunks(global agenda_counts* counts, global chunk* chunks, uint capacity, index_t ball, uint count) {
+    const uint first = atomic_add(&counts->chunks, count);
+    const bool fits = first < capacity && count <= capacity - first;
+    for (uint i = first; i < capacity && i - first < count; ++i) {
+        chunks[i] = (chunk){ball, first, fits ? count : 0, {0, 0}};
+    }
+    return fits;
+}
+
+KERNEL void write_agenda(PARAMETERS(offsets), index_t point_count, index_t ball_count, AGENDA_PARAMETERS,
+                         index_t most_small, index_t most_large, index_t chunk_points, uint least_chunks) {
+    BIND(offsets);
+    for (index_t ball = global_id(); ball < ball_count; ball += global_size()) {
+        const index_t size = span_of(offsets, point_count, ball).size;
+        if (size <= most_small) continue;
+        const uint count = max(least_chunks, (uint)(size / chunk_points));
+        if (size > most_large && add_chunks(counts, chunks, chunk_capacity, ball, count)) continue;
+        large_sets[atomic_inc(&counts->large_sets)] = ball;
+    }
+}
+
+// The ball that an entry of the agenda asks for, or `none`. The large sets come first, and then the chunks.
+INLINE index_t ball_to_solve(global const index_t* large_sets, uint large_count, global const chunk* chunks,
+                             uint last_round, uint entry, index_t none) {
+    if (entry < large_count) return large_sets[entry];
+    const uint i = entry - large_count;
+    return chunks[i].count != 0 && chunks[i].first == i && has_missed(&chunks[i], last_round) ? chunks[i].ball : none;
+}
+
+KERNEL void solve_large_sets(JOB_PARAMETERS, AGENDA_PARAMETERS, uint last_round) {
+    BIND_JOB;
+    local set_storage storage;
+    const uint large_count = counts->large_sets, entries = large_count + min(counts->chunks, chunk_capacity);
+    for (uint entry = (uint)group_id(); entry < entries; entry += (uint)group_count()) {
+        const index_t number = ball_to_solve(large_sets, large_count, chunks, last_round, entry, ball_count);
+        if (number == ball_count) continue;
+        point_set set;
+        open_set(&set, &storage, points, span_of(offsets, point_count, number));
+        ball_result ball;
+        smallest_ball(&ball, &set);
+        if (local_id() == 0) store_ball(balls, number, &ball, 0, set.first);
+    }
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,33 @@
+// Generated from kernels/miniball/private_set.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/miniball/point.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file miniball_private_set{"miniball/private_set.cl", {&miniball_point}, R"opencl(// A set in a work-item's private memory, as flat coordinates.
+// includes miniball/point.cl
+
+#define CREW_SIZE 1
+#define HOLDS_POINTS 0
+#define STREAMS_POINTS 1
+#define FIRST_STREAMED 0
+
+typedef struct {
+    const scalar* coordinates;
+    index_t size;
+} point_set;
+
+INLINE point set_point(const point_set* set, index_t i) {
+    point result;
+    FOR_AXES(axis) { result.at[axis] = set->coordinates[i * DIMENSION + axis]; }
+    return result;
+}
+
+INLINE index_t set_member(const point_set* set) { return (void)set, 0; }
+INLINE farthest set_farthest(const point_set* set, farthest best) { return (void)set, best; }
+INLINE bool set_any(const point_set* set, bool condition) { return (void)set, condition; }
+)opencl"};
+
+}  // namespace kiln::detail::kernels

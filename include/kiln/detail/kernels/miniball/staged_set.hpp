@@ -1,0 +1,95 @@
+// Generated from kernels/miniball/staged_set.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/group/crew.hpp>
+#include <kiln/detail/kernels/miniball/job.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file miniball_staged_set{"miniball/staged_set.cl", {&group_crew, &miniball_job}, R"opencl(// A crew's set. Each member holds ITEMS_PER_THREAD of its points in registers, and streams any more.
+//
+// The held points come by way of local memory, so that the group reads global memory in order. They stay there for
+// set_point, since registers cannot be indexed.
+//
+// Prelude: STREAMS_POINTS, which may be 0 if no set has more than CREW_SIZE * ITEMS_PER_THREAD points.
+// includes group/crew.cl
+// includes miniball/job.cl
+
+#define HOLDS_POINTS (ITEMS_PER_THREAD > 0)
+#define FIRST_STREAMED (CREW_SIZE * ITEMS_PER_THREAD)
+#define FOR_HELD(set, k) \
+    UNROLL               \
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k)
+
+typedef struct {
+    crew_storage crew;
+#if HOLDS_POINTS
+    index_t firsts[CREWS], lasts[CREWS];
+    // An odd multiple of the crew's size apart, neighbouring crews read from different banks.
+    scalar staged[DIMENSION][CREWS][CREW_SIZE * (ITEMS_PER_THREAD | 1)];
+#endif
+} set_storage;
+
+typedef struct {
+    CAPTURES(points) points;
+    local set_storage* storage;
+    local crew_storage* crew;
+    index_t first, size;
+#if HOLDS_POINTS
+    point held[ITEMS_PER_THREAD];
+#endif
+} point_set;
+
+INLINE point streamed_point(const point_set* set, index_t i) { return read_point(set->points, set->first + i); }
+
+#if HOLDS_POINTS
+
+INLINE point staged_point(const point_set* set, uint i) {
+    point result;
+    FOR_AXES(axis) { result.at[axis] = set->storage->staged[axis][crew_id()][i]; }
+    return result;
+}
+
+INLINE point set_point(const point_set* set, index_t i) {
+    return STREAMS_POINTS && i >= FIRST_STREAMED ? streamed_point(set, i) : staged_point(set, (uint)i);
+}
+
+INLINE void hold_points(point_set* set) {
+    local set_storage* storage = set->storage;
+    if (crew_member() == 0) {
+        storage->firsts[crew_id()] = set->first;
+        storage->lasts[crew_id()] = set->size - 1;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_HELD(set, k) {
+        const uint place = k * GROUP_SIZE + local_id(), crew = place / FIRST_STREAMED, i = place % FIRST_STREAMED;
+        set->held[k] = read_point(set->points, storage->firsts[crew] + min((index_t)i, storage->lasts[crew]));
+    }
+    FOR_HELD(set, k) {
+        const uint place = k * GROUP_SIZE + local_id(), crew = place / FIRST_STREAMED, i = place % FIRST_STREAMED;
+        FOR_AXES(axis) { storage->staged[axis][crew][i] = set->held[k].at[axis]; }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_HELD(set, k) { set->held[k] = staged_point(set, k * CREW_SIZE + crew_member()); }
+}
+
+#else
+
+INLINE point set_point(const point_set* set, index_t i) { return streamed_point(set, i); }
+INLINE void hold_points(point_set* set) { (void)set; }
+
+#endif
+
+// The whole group must call this together.
+INLINE void open_set(point_set* set, local set_storage* storage, CAPTURES(points) points, span where) {
+    set->points = points;
+    set->storage = storage;
+    set->crew = &storage->crew;
+    set->first = where.first;
+    set->size = where.size;
+    hold_points(set);
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

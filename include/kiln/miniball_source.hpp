@@ -1,0 +1,37 @@
+// kiln::miniball_source: Miniball as OpenCL C, to put before a kernel of your own or among the helpers of kiln::launch.
+// With the name "enclose", the text defines
+//
+//     enclose_result enclose(const T* coordinates, uint point_count);
+//
+// which one work-item calls on flat coordinates in its private memory. The result has the members and the layout of
+// kiln::certified_ball<T, Dimension>, and keeps kiln::miniball's contract. Its status is KILN_BALL_CONVERGED,
+// KILN_BALL_NOT_CONVERGED, KILN_BALL_EMPTY or KILN_BALL_NOT_FINITE. The text's other names start with kiln_, and one
+// program may hold several texts of different names. Do not build it with options that relax floating point.
+//
+// Throws kiln::invalid_argument for a bad name, and kiln::unsupported for double on a device without it.
+#pragma once
+
+#include <kiln/detail/adapter/named_type.hpp>
+#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/miniball_types.hpp>
+#include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/strategy/miniball/function.hpp>
+
+#include <cstddef>
+#include <string>
+
+namespace kiln {
+
+/// The text is for the queue's device.
+template <class T, std::size_t Dimension>
+std::string miniball_source(const std::string& name, detail::optional_queue queue = {}) {
+    detail::check_ball_space<T, Dimension>();
+    if (!detail::is_identifier(name) || detail::is_opencl_keyword(name) || name.rfind("kiln_", 0) == 0) {
+        throw invalid_argument("kiln::miniball_source: '" + name +
+                               "' cannot name the function. Use an OpenCL C identifier other than kiln_...");
+    }
+    const detail::call run(queue.get());
+    return detail::miniball_function_text(run.target_for(0), {detail::type_of<T>(), Dimension}, name);
+}
+
+}  // namespace kiln

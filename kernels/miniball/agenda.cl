@@ -1,0 +1,19 @@
+// The sets that are too large for a crew. A large one is listed, for a group to solve. A huge one is cut into chunks,
+// for the whole device. Only the device knows the offsets, so it writes the agenda itself.
+#include "miniball/job.cl"
+
+typedef struct {
+    uint large_sets, chunks;
+} agenda_counts;
+
+typedef struct {
+    index_t ball;
+    uint first, count;  // the chunks of the same set; a count of 0 marks a chunk that is not in use
+    uint missed[2];     // in a set's first chunk: the last even and odd round whose ball missed a point
+} chunk;
+
+#define AGENDA_PARAMETERS \
+    global agenda_counts *counts, global index_t *large_sets, global chunk *chunks, uint chunk_capacity
+
+// Round 0 has no ball, and so counts as a miss.
+INLINE bool has_missed(global const chunk* first, uint round) { return first->missed[round % 2] == round; }

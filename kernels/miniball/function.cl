@@ -1,0 +1,14 @@
+// The solver as a function for a user's own kernel. kiln::miniball_source gives it and its result their public names.
+#include "miniball/private_set.cl"
+#include "miniball/record.cl"
+
+INLINE ball_record enclose_points(const scalar* coordinates, uint point_count) {
+    ball_result ball = {0};
+    if (point_count == 0) {
+        void_ball(&ball, true, BALL_EMPTY);
+    } else {
+        point_set set = {coordinates, point_count};
+        smallest_ball(&ball, &set);
+    }
+    return record_of(&ball, 0, 0);
+}
