@@ -61,5 +61,10 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& stru
     sort(kiln::by([](auto x) { return x + kind::first; }));
 #elif CASE == 19  // Declare it with KILN_STRUCT
     kiln::sort(device<unlisted>().begin(), device<unlisted>().end(), [](auto a, auto b) { return a.x < b.x; });
+#elif CASE == 20  // as many coordinates as the dimension
+    kiln::miniball<2>(device<std::array<float, 3>>().begin(), device<std::array<float, 3>>().end());
+#elif CASE == 21  // either host ranges or device ranges
+    const std::vector<float> host(2);
+    kiln::miniball<2>(host.begin(), host.end(), 1, device<kiln::ball<float, 2>>().begin());
 #endif
 }

@@ -54,7 +54,7 @@ public:
           groups_(std::max(run.tuned().miniball_least_chunks,
                            run.device().compute_units * run.tuned().miniball_groups_per_unit)),
           most_small_(most_small),
-          most_large_(std::max({most_small, run.tuned().miniball_most_large_points, job.point_count / max_huge_sets})),
+          most_large_(std::max({most_small, run.tuned().miniball_most_large_points, job.point_count / groups_})),
           chunk_points_(std::max(divide_up(job.point_count, groups_),
                                  run.tuned().miniball_most_large_points / run.tuned().miniball_least_chunks)),
           large_(run.prepare(miniball_large_recipe{job}, job.largest_index())) {
@@ -75,8 +75,6 @@ public:
     }
 
 private:
-    /// A set with a smaller share of the points is not huge: the groups then have enough sets to go round.
-    static constexpr std::size_t max_huge_sets = 64;
     static constexpr std::size_t chunk_bytes = 24;  // at most
 
     void prepare_rounds() {
@@ -108,7 +106,10 @@ private:
 
     call& run_;
     const miniball_job& job_;
-    std::size_t groups_, most_small_, most_large_, chunk_points_;
+    std::size_t groups_;  // that fill the device
+    std::size_t most_small_;
+    std::size_t most_large_;  // a huge set has more than one group's share of all the points
+    std::size_t chunk_points_;
     program& large_;
     program* huge_ = nullptr;
     cl_uint rounds_ = 0, chunk_capacity_ = 0;
