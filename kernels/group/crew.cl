@@ -40,7 +40,11 @@ INLINE ulong crew_max(local crew_storage* storage, ulong value) { return max_of_
 
 // Whether the condition, on which each crew agrees, holds in any crew that must keep in step with this one.
 INLINE bool crew_any(local crew_storage* storage, bool condition) {
-    if (CREW_SIZE == 1 || CREWS == 1) return condition;
-    if (CREW_SIZE <= WARP_SIZE) return warp_any(condition);
+#if CREW_SIZE == 1 || CREWS == 1
+    return (void)storage, condition;
+#elif CREW_SIZE <= WARP_SIZE
+    return (void)storage, warp_any(condition);
+#else
     return max_of_run(storage, condition, GROUP_SIZE) != 0;
+#endif
 }

@@ -8,15 +8,9 @@
 //     set_farthest(set, best)    the best of the crew's results
 //     set_any(set, condition)    whether it holds for any set that must keep in step with this one
 //     HOLDS_POINTS               if set: set->held, and FOR_HELD(set, k). Spare places repeat the last point.
-//     STREAMS_POINTS             if set: set->size, and FIRST_STREAMED, the index at which streaming starts
+//     STREAMS_POINTS             if set: set->size, FIRST_STREAMED, at which streaming starts, and UNROLL_STREAM
 #include "miniball/point.cl"
 
-// Unrolling keeps several loads in flight, for registers that held points need more.
-#if HOLDS_POINTS
-#define UNROLL_STREAM ROLLED
-#else
-#define UNROLL_STREAM UNROLL_LOADS
-#endif
 #define FOR_STREAMED(set, i) \
     UNROLL_STREAM            \
     for (index_t i = FIRST_STREAMED + set_member(set); i < (set)->size; i += CREW_SIZE)

@@ -5,6 +5,7 @@
 #define HOLDS_POINTS 0
 #define STREAMS_POINTS 1
 #define FIRST_STREAMED 0
+#define UNROLL_STREAM
 
 typedef struct {
     const scalar* coordinates;

@@ -13,6 +13,13 @@
     UNROLL               \
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k)
 
+// Unrolling keeps several loads in flight, but takes registers that the held points need.
+#if HOLDS_POINTS
+#define UNROLL_STREAM ROLLED
+#else
+#define UNROLL_STREAM UNROLL_LOADS
+#endif
+
 typedef struct {
     crew_storage crew;
 #if HOLDS_POINTS

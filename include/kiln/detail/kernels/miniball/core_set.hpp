@@ -14,6 +14,7 @@ inline constexpr kernel_file miniball_core_set{"miniball/core_set.cl", {&group_c
 #define HOLDS_POINTS 0
 #define STREAMS_POINTS 1
 #define FIRST_STREAMED 0
+#define UNROLL_STREAM UNROLL_LOADS
 
 typedef struct {
     global const point* points;

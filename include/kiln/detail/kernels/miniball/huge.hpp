@@ -68,6 +68,7 @@ KERNEL void seed_cores(PARAMETERS(points), index_t point_count, PARAMETERS(offse
 KERNEL void grow_cores(JOB_PARAMETERS, global const agenda_counts* counts, global chunk* chunks, uint chunk_capacity,
                        global point* core_points, global index_t* core_indices, uint last_round, uint round) {
     BIND_JOB;
+    (void)ball_count;
     local crew_storage crew;
     const uint chunk_count = min(counts->chunks, chunk_capacity);
     for (uint i = (uint)group_id(); i < chunk_count; i += (uint)group_count()) {

@@ -1,10 +1,5 @@
 // Generated from kernels/miniball/passes.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
 
-#if KILN_DETAIL_HOLDS_POINTS
-#define KILN_DETAIL_UNROLL_STREAM KILN_DETAIL_ROLLED
-#else
-#define KILN_DETAIL_UNROLL_STREAM KILN_DETAIL_UNROLL_LOADS
-#endif
 #define KILN_DETAIL_FOR_STREAMED(set, i) \
     KILN_DETAIL_UNROLL_STREAM            \
     for (index_t i = KILN_DETAIL_FIRST_STREAMED + set_member(set); i < (set)->size; i += KILN_DETAIL_CREW_SIZE)

@@ -13,6 +13,7 @@ inline constexpr kernel_file miniball_private_set{"miniball/private_set.cl", {&m
 #define HOLDS_POINTS 0
 #define STREAMS_POINTS 1
 #define FIRST_STREAMED 0
+#define UNROLL_STREAM
 
 typedef struct {
     const scalar* coordinates;

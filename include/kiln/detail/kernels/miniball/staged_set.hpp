@@ -22,6 +22,13 @@ inline constexpr kernel_file miniball_staged_set{"miniball/staged_set.cl", {&gro
     UNROLL               \
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k)
 
+// Unrolling keeps several loads in flight, but takes registers that the held points need.
+#if HOLDS_POINTS
+#define UNROLL_STREAM ROLLED
+#else
+#define UNROLL_STREAM UNROLL_LOADS
+#endif
+
 typedef struct {
     crew_storage crew;
 #if HOLDS_POINTS
