@@ -15,5 +15,10 @@ typedef struct {
 #define AGENDA_PARAMETERS \
     global agenda_counts *counts, global index_t *large_sets, global chunk *chunks, uint chunk_capacity
 
-// Round 0 has no ball, and so counts as a miss.
+// The launch before write_agenda does this. `counts` is null if there will be no agenda.
+INLINE void clear_counts(global agenda_counts* counts) {
+    if (counts != 0 && global_id() == 0) counts->large_sets = counts->chunks = 0;
+}
+
+// Before the first round there is no ball, which counts as a miss in round 0.
 INLINE bool has_missed(global const chunk* first, uint round) { return first->missed[round % 2] == round; }

@@ -1,11 +1,13 @@
-// A ball for each crew. Sets of more than `most_points` are left to miniball/large.cl.
+// A ball for each crew. Sets of more than `most_points` are left for the agenda.
 #include "miniball/staged_set.cl"
 
+#include "miniball/agenda.cl"
 #include "miniball/crew_set.cl"
 #include "miniball/store.cl"
 
-KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points) {
+KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global agenda_counts* counts) {
     BIND_JOB;
+    clear_counts(counts);
     local set_storage storage;
     const index_t number = group_id() * CREWS + crew_id();
     const span given = span_of(offsets, point_count, min(number, ball_count - 1));

@@ -1,9 +1,12 @@
-// LANES balls for each work-item. Sets of more than `most_points` are left to miniball/large.cl.
+// LANES balls for each work-item. Sets of more than `most_points` are left for the agenda.
 #include "miniball/lane_set.cl"
+
+#include "miniball/agenda.cl"
 #include "miniball/store.cl"
 
-KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points) {
+KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global agenda_counts* counts) {
     BIND_JOB;
+    clear_counts(counts);
     const index_t first_number = global_id() * LANES;
     point_set set;
     set.points = points;

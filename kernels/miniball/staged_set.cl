@@ -13,11 +13,11 @@
     UNROLL               \
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k)
 
-// Unrolling keeps several loads in flight, but takes registers that the held points need.
-#if HOLDS_POINTS
+// Unrolling keeps several loads in flight, but takes registers that held points, or a large basis, need.
+#if HOLDS_POINTS || DIMENSION > 4
 #define UNROLL_STREAM ROLLED
 #else
-#define UNROLL_STREAM UNROLL_LOADS
+#define UNROLL_STREAM _Pragma("unroll 4")
 #endif
 
 typedef struct {

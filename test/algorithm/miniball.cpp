@@ -35,7 +35,7 @@ const compute::command_queue& shrunk_queue() {
     static const auto* const context = [] {
         auto* const made = new private_context;
         kiln::detail::tuning& tuned = state_of(made->queue).tuned;
-        tuned.miniball_register_bytes = 48;
+        tuned.miniball_register_bytes = 72;
         tuned.miniball_largest_crew = 2;
         tuned.miniball_most_points_per_item = 12;
         tuned.miniball_group_size = is_emulated() ? 8 : 32;
@@ -169,7 +169,7 @@ BOOST_AUTO_TEST_CASE(batches_around_every_group, *label("tiles")) {
 
 BOOST_AUTO_TEST_CASE(sets_around_every_threshold, *label("tiles")) {
     ball_batch<float, 3> batch;
-    for (const std::size_t points : sizes_around({8, 24, most_large_points})) batch.add("uniform", points);
+    for (const std::size_t points : sizes_around({12, 24, most_large_points})) batch.add("uniform", points);
     check_everywhere(batch);
 }
 

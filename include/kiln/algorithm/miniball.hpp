@@ -10,7 +10,7 @@
 // or leave the points.
 //
 // Cost: a few passes over each set. Equal sets of up to some hundred points take one launch and no scratch. Other
-// batches take a few more launches, an index for each ball, and at most a few megabytes more.
+// batches take more launches, an index for each ball, and for huge sets up to 2 MB and 6% of the points' size.
 // Throws kiln::invalid_argument for a bad range, if a device output overlaps an input, or if the coordinates are not a
 // whole number of points or sets; and kiln::unsupported for double on a device without it.
 #pragma once

@@ -24,7 +24,12 @@ void solve_by_size(call& run, const Recipe& recipe, std::size_t most_small) {
     std::optional<large_set_solver> large;
     if (may_have_large) large.emplace(run, job, most_small);
 
-    if (may_have_small) run.launch(*small, "solve_small_sets", recipe.groups(*small), job, index{most_small});
+    if (may_have_small) {
+        cl_mem counts = may_have_large ? large->counts() : nullptr;
+        run.launch(*small, "solve_small_sets", recipe.groups(*small), job, index{most_small}, counts);
+    } else {
+        large->clear_counts();
+    }
     if (may_have_large) large->launch();
 }
 

@@ -3,19 +3,22 @@
 
 #include <kiln/detail/codegen/kernel_file.hpp>
 #include <kiln/detail/kernels/miniball/staged_set.hpp>
+#include <kiln/detail/kernels/miniball/agenda.hpp>
 #include <kiln/detail/kernels/miniball/crew_set.hpp>
 #include <kiln/detail/kernels/miniball/store.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file miniball_crews{"miniball/crews.cl", {&miniball_staged_set, &miniball_crew_set, &miniball_store}, R"opencl(// A ball for each crew. Sets of more than `most_points` are left to miniball/large.cl.
+inline constexpr kernel_file miniball_crews{"miniball/crews.cl", {&miniball_staged_set, &miniball_agenda, &miniball_crew_set, &miniball_store}, R"opencl(// A ball for each crew. Sets of more than `most_points` are left for the agenda.
 // includes miniball/staged_set.cl
 
+// includes miniball/agenda.cl
 // includes miniball/crew_set.cl
 // includes miniball/store.cl
 
-KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points) {
+KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global agenda_counts* counts) {
     BIND_JOB;
+    clear_counts(counts);
     local set_storage storage;
     const index_t number = group_id() * CREWS + crew_id();
     const span given = span_of(offsets, point_count, min(number, ball_count - 1));

@@ -9,9 +9,9 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file miniball_huge{"miniball/huge.cl", {&miniball_core_set, &miniball_agenda, &miniball_crew_set, &miniball_store}, R"opencl(// The ball of a huge set, by the whole device, after Clarkson (1995). In each round every chunk adds one point to the
-// set's core: its farthest from the centre of the core's ball. If none of those lies outside, that ball is the set's.
-// With hundreds of points a round, this takes far fewer passes than pivoting would.
+inline constexpr kernel_file miniball_huge{"miniball/huge.cl", {&miniball_core_set, &miniball_agenda, &miniball_crew_set, &miniball_store}, R"opencl(// The ball of a huge set, by the whole device, after Clarkson (1995). The set's core starts as a sample. In each round
+// every chunk adds one point to it: its farthest from the centre of the core's ball. If none of those lies outside,
+// that ball is the set's. With hundreds of points a round, this takes far fewer passes than pivoting would.
 //
 // A round is one launch, in which every group solves the core for itself, to the same result. No group waits for
 // another, and the host waits for none: it enqueues a fixed number of rounds, and those that are not needed do nothing.
@@ -46,25 +46,7 @@ INLINE farthest farthest_in_chunk(CAPTURES(points) points, local crew_storage* c
     return crew_farthest(crew, best);
 }
 
-// A set's core has room for a point from each of its chunks in each round, in that order.
-INLINE index_t core_start(chunk own, uint last_round) { return (index_t)own.first * (last_round + 1); }
-
-// Round 0: the middle point of each chunk.
-KERNEL void seed_cores(PARAMETERS(points), index_t point_count, PARAMETERS(offsets), global const agenda_counts* counts,
-                       global const chunk* chunks, uint chunk_capacity, global point* core_points,
-                       global index_t* core_indices, uint last_round) {
-    BIND(points);
-    BIND(offsets);
-    if (global_id() >= min(counts->chunks, chunk_capacity)) return;
-    const chunk own = chunks[global_id()];
-    if (own.count == 0) return;
-    const uint number = (uint)global_id() - own.first;
-    const span part = span_of_chunk(span_of(offsets, point_count, own.ball), number, own.count);
-    const index_t place = core_start(own, last_round) + number;
-    core_indices[place] = part.first + part.size / 2;
-    core_points[place] = read_point(points, part.first + part.size / 2);
-}
-
+// Round numbers start at 1. In each, a chunk has room for one point in `core_points` and `core_indices`.
 KERNEL void grow_cores(JOB_PARAMETERS, global const agenda_counts* counts, global chunk* chunks, uint chunk_capacity,
                        global point* core_points, global index_t* core_indices, uint last_round, uint round) {
     BIND_JOB;
@@ -72,30 +54,29 @@ KERNEL void grow_cores(JOB_PARAMETERS, global const agenda_counts* counts, globa
     local crew_storage crew;
     const uint chunk_count = min(counts->chunks, chunk_capacity);
     for (uint i = (uint)group_id(); i < chunk_count; i += (uint)group_count()) {
-        const chunk own = {chunks[i].ball, chunks[i].first, chunks[i].count, {0, 0}};
-        if (own.count == 0 || !has_missed(&chunks[own.first], round - 1)) continue;
-        const index_t start = core_start(own, last_round);
-        point_set core = {core_points + start, &crew, (index_t)own.count * round};
+        const uint first = chunks[i].first, count = chunks[i].count, number = i - first;
+        if (count == 0 || !has_missed(&chunks[first], round - 1)) continue;
+        const span set = span_of(offsets, point_count, chunks[i].ball);
+        const uint room = first * last_round;
+        point_set core = {points, &crew, set, count, count * round, core_points + room, core_indices + room};
         solution s;
         solve(&s, &core);
         // Points may lie outside by as much as the solver itself allows, or rounding would keep finding new ones.
         s.upper = greater(s.upper, s.lower * GAP_TOLERANCE);
 
-        const uint number = i - own.first;
-        const span part = span_of_chunk(span_of(offsets, point_count, own.ball), number, own.count);
+        const span part = span_of_chunk(set, number, count);
         const farthest outlier = farthest_in_chunk(points, &crew, part, &s);
         if (local_id() != 0) continue;
-        core_indices[start + core.size + number] = part.first + outlier.index;
-        core_points[start + core.size + number] = read_point(points, part.first + outlier.index);
-        if (s.is_finite && outlier.distance > bits_of(s.upper))
-            atomic_xchg(&chunks[own.first].missed[round % 2], round);
+        core.added_indices[count * (round - 1) + number] = part.first + outlier.index;
+        core.added_points[count * (round - 1) + number] = read_point(points, part.first + outlier.index);
+        if (s.is_finite && outlier.distance > bits_of(s.upper)) atomic_xchg(&chunks[first].missed[round % 2], round);
         if (number != 0) continue;
 
         // If this ball has missed a point, a later one takes its place.
-        FOR_SLOTS(slot, MAX_BASIS) { s.support[slot] = core_indices[start + s.support[slot]]; }
+        FOR_SLOTS(slot, MAX_BASIS) { s.support[slot] = input_index(&core, s.support[slot]); }
         ball_result ball;
         finish_ball(&ball, &s);
-        store_ball(balls, own.ball, &ball, 0, 0);
+        store_ball(balls, chunks[i].ball, &ball, 0, 0);
     }
 }
 )opencl"};

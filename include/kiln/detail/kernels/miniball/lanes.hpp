@@ -3,16 +3,20 @@
 
 #include <kiln/detail/codegen/kernel_file.hpp>
 #include <kiln/detail/kernels/miniball/lane_set.hpp>
+#include <kiln/detail/kernels/miniball/agenda.hpp>
 #include <kiln/detail/kernels/miniball/store.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file miniball_lanes{"miniball/lanes.cl", {&miniball_lane_set, &miniball_store}, R"opencl(// LANES balls for each work-item. Sets of more than `most_points` are left to miniball/large.cl.
+inline constexpr kernel_file miniball_lanes{"miniball/lanes.cl", {&miniball_lane_set, &miniball_agenda, &miniball_store}, R"opencl(// LANES balls for each work-item. Sets of more than `most_points` are left for the agenda.
 // includes miniball/lane_set.cl
+
+// includes miniball/agenda.cl
 // includes miniball/store.cl
 
-KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points) {
+KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global agenda_counts* counts) {
     BIND_JOB;
+    clear_counts(counts);
     const index_t first_number = global_id() * LANES;
     point_set set;
     set.points = points;

@@ -17,9 +17,7 @@ inline constexpr kernel_file miniball_large{"miniball/large.cl", {&miniball_agen
 // includes miniball/crew_set.cl
 // includes miniball/store.cl
 
-KERNEL void clear_agenda(global agenda_counts* counts) {
-    if (global_id() == 0) counts->large_sets = counts->chunks = 0;
-}
+KERNEL void clear_agenda(global agenda_counts* counts) { clear_counts(counts); }
 
 // Sets that overlap can ask for more chunks than there are. Those then count as large.
 INLINE bool add_chunks(global agenda_counts* counts, global chunk* chunks, uint capacity, index_t ball, uint count) {
@@ -34,7 +32,8 @@ INLINE bool add_chunks(global agenda_counts* counts, global chunk* chunks, uint 
 KERNEL void write_agenda(PARAMETERS(offsets), index_t point_count, index_t ball_count, AGENDA_PARAMETERS,
                          index_t most_small, index_t most_large, index_t chunk_points, uint least_chunks) {
     BIND(offsets);
-    for (index_t ball = global_id(); ball < ball_count; ball += global_size()) {
+    const index_t share = (ball_count - 1) / global_size() + 1;
+    for (index_t ball = global_id() * share; ball < min((global_id() + 1) * share, ball_count); ++ball) {
         const index_t size = span_of(offsets, point_count, ball).size;
         if (size <= most_small) continue;
         const uint count = max(least_chunks, (uint)(size / chunk_points));

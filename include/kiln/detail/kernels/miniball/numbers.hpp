@@ -85,10 +85,8 @@ INLINE index_t whole_in_lane(whole value, int lane) { return (index_t)(whole_lan
 // In higher dimensions the basis outgrows the registers anyway, and unrolling would only slow the build.
 #if DIMENSION <= 4
 #define UNROLL_SLOTS UNROLL
-#define UNROLL_LOADS _Pragma("unroll 4")
 #else
 #define UNROLL_SLOTS ROLLED
-#define UNROLL_LOADS ROLLED
 #endif
 )opencl"};
 

@@ -63,13 +63,19 @@ public:
         counts_ = run.scratch(2 * sizeof(cl_uint));
     }
 
+    /// What a launch must clear before this one's. The kernel for small sets does so in passing.
+    cl_mem counts() const { return counts_; }
+    void clear_counts() { run_.launch(large_, "clear_agenda", 1, counts_); }
+
     void launch() {
-        run_.launch(large_, "clear_agenda", 1, counts_);
-        run_.launch(large_, "write_agenda", std::min(groups_, divide_up(job_.ball_count, large_.shape.group_size)),
+        run_.launch(large_, "write_agenda", std::min(16 * groups_, divide_up(job_.ball_count, large_.shape.group_size)),
                     job_.offsets, index{job_.point_count}, index{job_.ball_count}, counts_, large_sets_, chunks_,
                     chunk_capacity_, index{most_small_}, index{most_large_}, index{chunk_points_},
                     static_cast<cl_uint>(run_.tuned().miniball_least_chunks));
-        if (huge_ != nullptr) launch_rounds();
+        for (cl_uint round = 1; round <= rounds_; ++round) {
+            run_.launch(*huge_, "grow_cores", groups_, job_, counts_, chunks_, chunk_capacity_, core_points_,
+                        core_indices_, rounds_, round);
+        }
         run_.launch(large_, "solve_large_sets", std::min(groups_, job_.ball_count), job_, counts_, large_sets_, chunks_,
                     chunk_capacity_, rounds_);
     }
@@ -88,20 +94,10 @@ private:
 
         const std::size_t sets = std::min(job_.ball_count, job_.point_count / most_large_);
         chunk_capacity_ = static_cast<cl_uint>(groups_ + sets * tuned.miniball_least_chunks);
-        const std::size_t core_capacity = std::size_t{chunk_capacity_} * (rounds_ + 1);
+        const std::size_t core_capacity = std::size_t{chunk_capacity_} * rounds_;
         core_points_ = run_.scratch(core_capacity * job_.space.point_bytes());
         core_indices_ = run_.scratch(core_capacity * huge_->index_bytes);
         chunks_ = run_.scratch(chunk_capacity_ * chunk_bytes);
-    }
-
-    void launch_rounds() {
-        run_.launch(*huge_, "seed_cores", divide_up(chunk_capacity_, huge_->shape.group_size), job_.points,
-                    index{job_.point_count}, job_.offsets, counts_, chunks_, chunk_capacity_, core_points_,
-                    core_indices_, rounds_);
-        for (cl_uint round = 1; round <= rounds_; ++round) {
-            run_.launch(*huge_, "grow_cores", groups_, job_, counts_, chunks_, chunk_capacity_, core_points_,
-                        core_indices_, rounds_, round);
-        }
     }
 
     call& run_;
