@@ -22,3 +22,5 @@ set_target_properties(example_bounding_spheres PROPERTIES OUTPUT_NAME bounding_s
 target_link_libraries(example_bounding_spheres PRIVATE kiln_develop)
 add_test(NAME example.bounding_spheres COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:example_bounding_spheres>"
     "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/point_files" -P "${CMAKE_CURRENT_SOURCE_DIR}/bounding_spheres/test.cmake")
+
+kiln_turn_off_disk_cache()

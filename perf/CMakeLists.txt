@@ -1,7 +1,7 @@
 option(KILN_PERF_CUDA "Measure Thrust and CUB too, which needs the CUDA toolkit" OFF)
 
 add_library(kiln_perf_harness STATIC
-    harness/measure.cpp harness/problem.cpp
+    harness/measure.cpp harness/problem.cpp problems/segments.cpp
     problems/elementwise.cpp problems/miniball.cpp problems/problems.cpp problems/reference_ball.cpp problems/sort.cpp)
 target_include_directories(kiln_perf_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(kiln_perf_harness PUBLIC kiln_develop)
@@ -13,6 +13,11 @@ set_property(SOURCE peers/kiln.cpp PROPERTY COMPILE_DEFINITIONS "KILN_PERF_KILN_
 
 add_executable(kiln_demo demo.cpp)
 target_link_libraries(kiln_demo PRIVATE kiln_perf_opencl_peers)
+
+if(UNIX)
+    add_executable(kiln_runtime_perf runtime.cpp)
+    target_link_libraries(kiln_runtime_perf PRIVATE kiln_perf_opencl_peers)
+endif()
 
 add_executable(kiln_perf
     program/main.cpp program/options.cpp peers/device_copy.cpp peers/peers.cpp peers/standard_library.cpp)

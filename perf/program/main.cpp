@@ -5,6 +5,7 @@
 #include "problems/problems.hpp"
 #include "program/json.hpp"
 #include "program/options.hpp"
+#include "program/tuning_table.hpp"
 
 #include <kiln/default_queue.hpp>
 
@@ -52,6 +53,15 @@ json_object describe_machine(const compute::device& device) {
         .text("kiln_profile", profile == nullptr ? "" : profile);
 }
 
+json_object describe_data(const options& given) {
+    const auto mentions = [&given](const char* word) { return given.algorithm.find(word) != std::string::npos; };
+    const std::size_t length = given.load.segment_length;
+    json_object data;
+    if (mentions("sort")) data.text("distribution", distribution_names.at(static_cast<std::size_t>(given.load.keys)));
+    if (mentions("segmented")) data.text("segments", length == workload::skewed ? "skewed" : std::to_string(length));
+    return data;
+}
+
 json_object describe_setting(const options& given, const compute::device& device, const std::vector<peer>& peers) {
     json_object versions;
     for (const peer& library : peers) {
@@ -69,6 +79,7 @@ json_object describe_setting(const options& given, const compute::device& device
         .text("items", job.items)
         .number("bytes_per_item", job.transfers_per_element * size_of(given.load.type))
         .object("parameters", parameters)
+        .object("data", describe_data(given))
         .object("machine", describe_machine(device))
         .object("versions", versions);
 }
@@ -103,6 +114,7 @@ void measure_size(const options& given, std::size_t size, const std::vector<cont
 }
 
 void sweep(const options& given) {
+    if (given.algorithm == "tuning") return print("tuning", describe_tuning(choose_device(given.device)));
     const std::vector<peer> peers = all_peers();
     const std::vector<contender> contenders = choose_contenders(given, peers);
     const compute::device device = choose_device(given.device);

@@ -9,11 +9,13 @@ from sweep.run import Request
 from sweep.sizes import parse_size, parse_sizes
 
 TYPES = ("uint32", "uint8", "int32", "uint64", "float", "double")
+DISTRIBUTIONS = ("uniform", "sorted", "reversed", "equal", "distinct16", "low-entropy", "zipf", "morton")
 
 
 @dataclass(frozen=True)
 class Algorithm:
     types: tuple[str, ...] = TYPES  # the first is the default
+    data_flags: tuple[str, ...] = ()
     sizes: str = "2..2^25"
     takes_points: bool = False
 
@@ -21,20 +23,37 @@ class Algorithm:
 ALGORITHMS = {
     "reverse": Algorithm(),
     "sequence": Algorithm(),
-    "sort": Algorithm(),
-    "sort_by_key": Algorithm(),
-    "sort_by_comparator": Algorithm(),
+    "sort": Algorithm(data_flags=("distribution",)),
+    "sort_by_key": Algorithm(data_flags=("distribution",)),
+    "sort_by_comparator": Algorithm(data_flags=("distribution",)),
+    "segmented_sort": Algorithm(data_flags=("distribution", "segments")),
+    "segmented_sort_by_key": Algorithm(data_flags=("distribution", "segments")),
+    "sort_host": Algorithm(types=("uint32",), sizes="2..2^26", data_flags=("distribution",)),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
 }
 
 _MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "dimension", "only", "skip", "binary")
 
+_DATA_FLAGS = ("distribution", "segments")
+
+_TUNING_FLAGS = ("tune", "algorithm", "sizes", "trials", "device", "binary")
+
 _EPILOG = """examples:
   ./perf.py reverse
   ./perf.py sort --sizes 2^16..2^28 --only kiln,cub --json sort.json
   ./perf.py --load sort.json --plot sort.png
+  ./perf.py --tune
 
 exit status: 1 if Kiln was wrong or failed, or the sweep ended early; 2 for any other error"""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    algorithm: str | None  # None for all
+    sizes: list[int]  # empty for each benchmark's own
+    trials: int
+    device: str
+    binary: Path | None
 
 
 @dataclass(frozen=True)
@@ -67,6 +86,8 @@ def _make_parser() -> argparse.ArgumentParser:
     flag("--trials", metavar="N", help="timed runs at each size (default: 5)")
     flag("--device", help="an index, gpu, cpu or part of a name (default: the first GPU, or else the first device)")
     flag("--type", choices=TYPES, help="of elements, keys or coordinates (default: uint32, or float for miniball)")
+    flag("--distribution", choices=DISTRIBUTIONS, help="of the keys of a sort (default: uniform)")
+    flag("--segments", metavar="N", help="keys in each segment of a segmented sort, or skewed (default: skewed)")
     flag("--offset", metavar="N", help="start each range N elements into its buffer (default: 0)")
     flag("--points", metavar="N", help="points in each ball, for miniball (default: 6)")
     flag("--dimension", type=int, choices=(2, 3), help="of those points (default: 3)")
@@ -79,6 +100,13 @@ def _make_parser() -> argparse.ArgumentParser:
     flag("--json", type=Path, metavar="FILE", help="save every trial, for --load")
     flag("--plot", type=Path, metavar="FILE", help="save a log-log plot as .png, .svg or .pdf (needs matplotlib)")
     flag("--load", type=Path, metavar="FILE", help="read what --json saved, instead of measuring")
+
+    parser.add_argument_group("tuning").add_argument(
+        "--tune",
+        action="store_true",
+        help="search Kiln's constants on the device, for one algorithm or for all, and save the gains in the tuning "
+        "file. It takes up to about four minutes; small --sizes make it quick",
+    )
     return parser
 
 
@@ -91,6 +119,16 @@ def _count(flag: str, text: str | None, default: int, least: int) -> int:
 
 def _names(lists: list[str] | None) -> list[str]:
     return ",".join(lists).split(",") if lists else []
+
+
+def _data(flags: argparse.Namespace) -> dict[str, str]:
+    data = {name: getattr(flags, name) for name in _DATA_FLAGS if getattr(flags, name) is not None}
+    for name in data:
+        if name not in ALGORITHMS[flags.algorithm].data_flags:
+            raise SweepError(f"{flags.algorithm} does not take --{name}")
+    if flags.segments not in (None, "skewed"):
+        data["segments"] = str(_count("--segments takes skewed or a length", flags.segments, default=1, least=1))
+    return data
 
 
 def _make_request(flags: argparse.Namespace) -> Request:
@@ -111,15 +149,27 @@ def _make_request(flags: argparse.Namespace) -> Request:
         dimension=flags.dimension,
         only=_names(flags.only),
         skip=_names(flags.skip),
+        data=_data(flags),
     )
 
 
-def parse(arguments: list[str]) -> Command:
+def _make_tuning(flags: argparse.Namespace) -> Tuning:
+    for name, value in vars(flags).items():
+        if value is not None and name not in _TUNING_FLAGS:
+            raise SweepError(f"--{name} does not go with --tune")
+    sizes = parse_sizes(",".join(flags.sizes)) if flags.sizes else []
+    trials = _count("--trials", flags.trials, default=5, least=1)
+    return Tuning(flags.algorithm, sizes, trials, flags.device or "", flags.binary)
+
+
+def parse(arguments: list[str]) -> Command | Tuning:
     parser = _make_parser()
     flags = parser.parse_args(arguments)
+    if flags.tune:
+        return _make_tuning(flags)
     if (flags.algorithm is None) == (flags.load is None):
-        parser.error(f"give either an algorithm ({', '.join(ALGORITHMS)}) or --load")
-    for name in _MEASURING_FLAGS:
+        parser.error(f"give either an algorithm ({', '.join(ALGORITHMS)}), --load or --tune")
+    for name in (*_MEASURING_FLAGS, *_DATA_FLAGS):
         if flags.load is not None and getattr(flags, name) is not None:
             parser.error(f"--{name} does not go with --load, which measures nothing")
     return Command(flags.load or _make_request(flags), flags.binary, flags.csv, flags.json, flags.plot)

@@ -1,10 +1,11 @@
 """Runs kiln_perf and gathers its lines, showing progress on the way."""
 
 import json
+import os
 import subprocess
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sweep.errors import SweepError
@@ -22,17 +23,19 @@ class Request:
     sizes: list[int]
     trials: int
     device: str
-    offset: int
-    points: int
-    dimension: int | None
-    only: list[str]
-    skip: list[str]
+    offset: int = 0
+    points: int = 6
+    dimension: int | None = None
+    only: list[str] = field(default_factory=list)
+    skip: list[str] = field(default_factory=list)
+    data: dict[str, str] = field(default_factory=dict)  # the distribution and the segments, where they are given
 
     def words(self) -> list[str]:
         return [
             self.algorithm,
             *(f"{name}={getattr(self, name)}" for name in ("type", "trials", "device", "offset", "points")),
             *([f"dimension={self.dimension}"] if self.dimension else []),
+            *(f"{name}={value}" for name, value in self.data.items()),
             *(f"size={size}" for size in self.sizes),
             *(f"only={name}" for name in self.only),
             *(f"skip={name}" for name in self.skip),
@@ -85,8 +88,9 @@ def _describe_exit(status: int) -> str:
 
 def measure(binary: Path, request: Request) -> Results:
     command = [str(binary.absolute()), *request.words()]
+    environment = {**os.environ, "KILN_CACHE": "off"}  # builds are outside the clock, and the user's cache is not ours
     try:
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace")
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace", env=environment)
     except OSError as error:
         raise SweepError(f"cannot run {binary}: {error.strerror}") from error
 
@@ -101,3 +105,18 @@ def measure(binary: Path, request: Request) -> Results:
     if transcript.setting is None:
         raise SweepError(f"nothing was measured: {interruption or f'{binary} is not kiln_perf'}")
     return Results(transcript.setting, transcript.measurements, interruption)
+
+
+def measure_quietly(
+    binary: Path, request: Request, environment: Mapping[str, str], seconds: float
+) -> list[Measurement]:
+    """For a request with one contender. Gives a measurement for each size, or raises SweepError."""
+    command = [str(binary.absolute()), *request.words()]
+    try:
+        done = subprocess.run(command, env=environment, capture_output=True, timeout=seconds, check=False)
+    except subprocess.TimeoutExpired as error:
+        raise SweepError(f"kiln_perf took more than {seconds} s") from error
+    lines = [line for line in done.stdout.decode(errors="replace").split("\n") if line.startswith('{"measurement":')]
+    if done.returncode != 0 or len(lines) != len(request.sizes):
+        raise SweepError(f"kiln_perf ended with status {done.returncode}. {done.stderr.decode(errors='replace')}")
+    return [decode_measurement(json.loads(line)["measurement"]) for line in lines]

@@ -1,17 +1,12 @@
 """Tiny sweeps with the real kiln_perf, which ctest names in KILN_PERF_BINARY."""
 
-import os
-import unittest
-
-from support import ScriptTest
+from support import BINARY, ScriptTest, needs_binary
 from sweep import json_file
-from sweep.command_line import ALGORITHMS
+from sweep.command_line import ALGORITHMS, DISTRIBUTIONS
 from sweep.results import Results
 
-BINARY = os.environ.get("KILN_PERF_BINARY", "")
 
-
-@unittest.skipUnless(BINARY, "KILN_PERF_BINARY is not set")
+@needs_binary
 class EndToEndTest(ScriptTest):
     def sweep(self, algorithm: str, *flags: str) -> Results:
         done = self.perf(algorithm, "--binary", BINARY, "--trials", "2", "--json", "out.json", *flags)
@@ -19,7 +14,7 @@ class EndToEndTest(ScriptTest):
         return json_file.load(self.folder / "out.json")
 
     def test_each_algorithm(self) -> None:
-        for algorithm in ALGORITHMS:
+        for algorithm in (name for name in ALGORITHMS if "segmented" not in name):
             with self.subTest(algorithm):
                 # Boost.Compute takes long to build its sorts, and is not what is under test.
                 results = self.sweep(algorithm, "--sizes", "2,301", "--offset", "3", "--skip", "boost.compute")
@@ -31,6 +26,19 @@ class EndToEndTest(ScriptTest):
         results = self.sweep("miniball", "--sizes", "50", "--dimension", "2", "--only", "kiln,kiln-host,cgal")
         self.assertEqual(results.setting.parameters["dimension"], 2)
         self.assertEqual([each for each in results.measurements if each.status not in ("ok", "skipped")], [])
+
+    def test_each_distribution_is_recorded(self) -> None:
+        for name in DISTRIBUTIONS:
+            results = self.sweep("sort", "--sizes", "301", "--only", "kiln", "--distribution", name)
+            self.assertEqual(results.setting.data, {"distribution": name})
+
+    def test_segments_are_recorded(self) -> None:
+        for algorithm, segments in (("segmented_sort", "32"), ("segmented_sort_by_key", "skewed")):
+            done = self.perf(algorithm, "--binary", BINARY, "--sizes", "301", "--segments", segments, "--json", "out")
+            self.assertIn(f"{algorithm} of uint32 (segments {segments})", done.stdout)
+            results = json_file.load(self.folder / "out")
+            self.assertEqual(results.setting.data, {"distribution": "uniform", "segments": segments})
+            self.assertEqual([each.status for each in results.by_contender()["standard library"]], ["ok"])
 
     def test_choosing_contenders_and_a_device(self) -> None:
         results = self.sweep("reverse", "--sizes", "64", "--only", "KILN,boost-compute,cub", "--device", "0")

@@ -318,6 +318,7 @@ BOOST_AUTO_TEST_CASE(bad_host_ranges, *label("any_kernel")) {
     const std::vector<int> offsets{0, 3};
     std::vector<kiln::ball<float, 1>> balls(3);
     BOOST_CHECK_THROW(kiln::miniball<2>(line.begin(), line.end()), kiln::invalid_argument);
+    BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), kiln::on_device), kiln::unsupported);
     BOOST_CHECK_THROW(kiln::miniball<1>(line.end(), line.begin()), kiln::invalid_argument);
     BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), 0, balls.begin()), kiln::invalid_argument);
     BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), 2, balls.begin()), kiln::invalid_argument);

@@ -6,9 +6,15 @@
 
 #include <cstdlib>
 #include <set>
+#include <stdexcept>
 
 namespace support {
 namespace {
+
+// ctest does this too, for all programs.
+const scoped_variable no_tuning_file("KILN_TUNING", "off");
+/// No test may use the user's disk cache. Those of the cache turn it on, in a folder of their own.
+const scoped_variable no_disk_cache("KILN_CACHE", "off");
 
 compute::command_queue make_queue(cl_command_queue_properties properties) {
     // Boost.Compute keeps its default device in a static, whose destructor crashes Oclgrind.
@@ -21,13 +27,21 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     if (has("wide")) state.facts.narrow_index_limit = 0;
     if (has("one_sweep")) state.facts.groups_may_wait = true;
     if (has("cpu")) state.facts.kind = kiln::detail::device_kind::cpu;
+    if (has("gpu")) state.facts.kind = kiln::detail::device_kind::gpu;
+    if (has("lanes=")) {
+        if (state.facts.sub_groups.size == 0) throw std::runtime_error("this device has no sub-groups");
+        state.facts.sub_groups.size = std::stoul(setup.substr(setup.find("lanes=") + 6));
+    }
+    if (has("intel")) state.facts.sub_groups.api = kiln::detail::sub_group_api::intel;
     state.tuned = kiln::detail::tuning_for(state.facts);
+    if (has("hasty")) state.tuned.sort_ranks_hastily = 1;
     if (is_emulated()) {  // brings every threshold within reach
         state.facts.compute_units = 2;
         state.tuned.sort_stripes_per_unit = 1;
         state.tuned.sort_single_tile.items_per_thread = 2;
         state.tuned.sort_keys.items_per_thread = state.tuned.sort_pairs.items_per_thread = 3;
-        state.tuned.merge_tile.items_per_thread = 3;
+        state.tuned.sort_most_merged_tiles = 2;
+        state.tuned.merge_tile.items_per_thread = state.tuned.segment_tile.items_per_thread = 3;
         state.tuned.cpu_merge_least_chunk = 100;
         state.tuned.cpu_sort_alone_items = 300;
     }

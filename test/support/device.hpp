@@ -3,7 +3,10 @@
 //
 //     wide        64-bit indices at every size
 //     one_sweep   the sort whose work-groups wait for each other
-//     cpu         the kernels for CPU devices
+//     hasty       ranks from a bare atomic, which these devices serve out of order, so that tiles must be mended
+//     cpu, gpu    the kernels for that kind of device
+//     lanes=N     sub-groups of that width, on a device that lets a kernel choose
+//     intel       Intel's functions for them, not Khronos's
 #pragma once
 
 #include <kiln/detail/runtime/device_state.hpp>

@@ -2,24 +2,14 @@
 #pragma once
 
 #include <kiln/ball.hpp>
-#include <kiln/detail/adapter/iterator.hpp>
 #include <kiln/detail/codegen/source.hpp>
 #include <kiln/detail/expression/composites.hpp>
 #include <kiln/error.hpp>
 
-#include <boost/compute/type_traits/is_device_iterator.hpp>
-
 #include <cstddef>
-#include <iterator>
 #include <type_traits>
 
 namespace kiln::detail {
-
-template <class Iterator>
-inline constexpr bool is_miniball_host_iterator = !compute::is_device_iterator<Iterator>::value;
-
-template <class Range>
-inline constexpr bool is_miniball_host_iterator<range_iterator<Range>> = false;
 
 /// The row of numbers in an element: a std::array, a vector of Boost.Compute's, or one of OpenCL's, such as cl_float3.
 template <class Element, class = void>

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
+#include <kiln/detail/device/make.hpp>
+#include <kiln/detail/device/sub_groups.hpp>
 #include <kiln/detail/opencl.hpp>
 
 #include <algorithm>
@@ -14,7 +16,7 @@ namespace kiln::detail {
 /// Which kernels and constants a device gets.
 enum class device_kind {
     cpu,     // a work-item for each core
-    gpu,     // plain OpenCL C 1.2, with nothing assumed beyond the specification
+    gpu,     // OpenCL C 1.2, and sub-groups if there are any
     nvidia,  // inline PTX
 };
 
@@ -24,6 +26,7 @@ struct profile {
 
     std::size_t compute_units = 1;
     std::size_t max_group_size = 1;
+    sub_group_support sub_groups;
     std::size_t local_bytes = 0;
     std::size_t memory_bytes = 0;
     std::size_t max_buffer_bytes = 0;
@@ -41,6 +44,9 @@ struct profile {
     bool compiles_at_launch = false;
     /// Oclgrind cannot run some of the LLVM intrinsics that inlining and optimising leave behind.
     bool needs_plain_code = false;
+
+    std::string vendor, architecture;   // of a GPU, if known: "nvidia" and "sm_90", say
+    bool is_taken_for_unknown = false;  // KILN_PROFILE=portable
 };
 
 /// With `portable`, any device is taken for a GPU of unknown make.
@@ -53,6 +59,7 @@ KILN_DETAIL_COLD inline profile probe(const compute::device& device, bool portab
 
     profile result;
     result.name = device.name();
+    result.is_taken_for_unknown = portable;
     result.compute_units = property(cl_uint{}, CL_DEVICE_MAX_COMPUTE_UNITS);
     result.max_group_size = std::min(property(std::size_t{}, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                                      device.get_info<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES).at(0));
@@ -68,10 +75,15 @@ KILN_DETAIL_COLD inline profile probe(const compute::device& device, bool portab
     result.needs_plain_code = platform == "Oclgrind";
 
     if (portable) return result;
+    result.sub_groups = probe_sub_groups(device);
     if (result.is_cpu) result.kind = device_kind::cpu;
     if (platform == "NVIDIA CUDA") {
         result.kind = device_kind::nvidia;
         result.groups_may_wait = true;
+    }
+    if (!result.is_cpu) {
+        result.vendor = vendor_name(property(cl_uint{}, CL_DEVICE_VENDOR_ID));
+        result.architecture = architecture_of(device);
     }
     return result;
 }

@@ -12,6 +12,7 @@
 #include <kiln/detail/codegen/source.hpp>
 #include <kiln/detail/codegen/trace.hpp>
 #include <kiln/detail/device/profile.hpp>
+#include <kiln/detail/small_vector.hpp>
 #include <kiln/detail/tuning/tuning.hpp>
 #include <kiln/error.hpp>
 
@@ -35,7 +36,7 @@ struct target {
     }
 };
 
-using graph_list = boost::container::small_vector<const graph*, 4>;
+using graph_list = small_vector<const graph*, 4>;
 
 /// A recipe with its type erased, so that the cache is compiled once.
 struct any_recipe {
@@ -85,6 +86,7 @@ any_recipe erase(const Recipe& recipe) {
 struct generated_program {
     std::string text, options;
     tile_shape shape;
+    bool may_include_files = false;
 };
 
 KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, const target& goal) {
@@ -100,11 +102,12 @@ KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, con
     code.define("PORT_NVIDIA", goal.device.kind == device_kind::nvidia ? 1 : 0);
     if (code.needs_fp64 && !goal.device.has_fp64) goal.lacks("double precision (cl_khr_fp64). Use float");
 
-    std::string options = "-cl-std=CL1.2 -w";  // some drivers would print warnings to the user's terminal
+    std::string options = join(
+        {"-cl-std=", code.standard, code.options, " -w"});  // some drivers would print warnings to the user's terminal
     if (goal.device.needs_plain_code) options += " -cl-opt-disable";
     if (code.wants_exact_division && goal.device.has_exact_division)
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    return {code.text(), options, shape};
+    return {code.text(), options, shape, code.may_include_files()};
 }
 
 }  // namespace kiln::detail

@@ -1,0 +1,65 @@
+// A key that is some of an integer's bits. A sort by it makes a pass for each 8 of them, wherever they start:
+//
+//     kiln::stable_sort(first, last, kiln::by(kiln::bit_range(12, 27)));                      // two passes
+//     kiln::stable_sort(first, last, kiln::by(kiln::descending(kiln::bit_range(0, cell_bits))));
+//
+// The bits are read as an unsigned number, and any beyond the integer's width as zeros. Another range needs no build.
+#pragma once
+
+#include <kiln/by.hpp>
+#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/expression/expr.hpp>
+#include <kiln/error.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace kiln {
+
+class bit_range {
+public:
+    /// The bits from `begin` up to `end`, where 0 is the lowest. Throws kiln::invalid_argument unless 0 <= begin <= end
+    /// <= 64.
+    bit_range(int begin, int end) : begin_(static_cast<unsigned>(begin)), end_(static_cast<unsigned>(end)) {
+        if (0 <= begin && begin <= end && end <= 64) return;
+        throw invalid_argument(detail::join({"kiln::bit_range: the bits from ", std::to_string(begin), " up to ",
+                                             std::to_string(end), " are no range within 0 to 64"}));
+    }
+
+    /// The number of bits.
+    std::size_t size() const { return end_ - begin_; }
+
+    template <class Integer>
+    auto operator()(const Integer& integer) const {
+        using number = detail::number_t<detail::plain_t<Integer>>;
+        static_assert(std::is_integral_v<number>, "kiln::bit_range: sort integers, enums or ids by it");
+        using bits = detail::unsigned_of<sizeof(number)>;
+        constexpr unsigned width = 8 * sizeof(bits);
+        const unsigned kept = std::min(end_, width) - std::min(begin_, width);
+        const auto shift = static_cast<bits>(begin_ % width);
+        const auto mask = static_cast<bits>(kept == 0 ? 0 : UINT64_MAX >> (64 - kept));
+        const auto flip = static_cast<bits>(is_descending_ ? mask : 0);
+        if constexpr (detail::any_expr<Integer>) {
+            const detail::expr<bits> all(detail::symbol_of(integer));
+            return detail::formula<bits>("($0 >> $1 & $2) ^ $3", all, detail::lift(shift), detail::lift(mask),
+                                         detail::lift(flip));
+        } else {
+            return static_cast<bits>((static_cast<bits>(detail::to_number(integer)) >> shift & mask) ^ flip);
+        }
+    }
+
+    friend bit_range descending(bit_range range);
+
+private:
+    unsigned begin_, end_;
+    bool is_descending_ = false;
+};
+
+inline bit_range descending(bit_range range) {
+    range.is_descending_ = !range.is_descending_;
+    return range;
+}
+
+}  // namespace kiln
