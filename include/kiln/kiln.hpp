@@ -15,6 +15,7 @@
 #include <kiln/functional.hpp>
 #include <kiln/iterator.hpp>
 #include <kiln/launch.hpp>
+#include <kiln/miniball_source.hpp>
 #include <kiln/place.hpp>
 #include <kiln/strong_type.hpp>
 #include <kiln/struct.hpp>

@@ -32,7 +32,7 @@ ALGORITHMS = {
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
 }
 
-_MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "only", "skip", "binary")
+_MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "dimension", "only", "skip", "binary")
 
 _DATA_FLAGS = ("distribution", "segments")
 
@@ -89,7 +89,8 @@ def _make_parser() -> argparse.ArgumentParser:
     flag("--distribution", choices=DISTRIBUTIONS, help="of the keys of a sort (default: uniform)")
     flag("--segments", metavar="N", help="keys in each segment of a segmented sort, or skewed (default: skewed)")
     flag("--offset", metavar="N", help="start each range N elements into its buffer (default: 0)")
-    flag("--points", metavar="N", help="3-D points in each ball, for miniball (default: 6)")
+    flag("--points", metavar="N", help="points in each ball, for miniball (default: 6)")
+    flag("--dimension", type=int, choices=(2, 3), help="of those points (default: 3)")
     flag("--only", action="append", metavar="NAMES", help="measure just these contenders, such as kiln,boost.compute")
     flag("--skip", action="append", metavar="NAMES", help="leave out these contenders, such as standard-library")
     flag("--binary", type=Path, metavar="PATH", help="run this kiln_perf, and build nothing")
@@ -134,8 +135,9 @@ def _make_request(flags: argparse.Namespace) -> Request:
     algorithm = ALGORITHMS[flags.algorithm]
     if flags.type is not None and flags.type not in algorithm.types:
         raise SweepError(f"{flags.algorithm} takes --type {' or '.join(algorithm.types)}")
-    if flags.points is not None and not algorithm.takes_points:
-        raise SweepError(f"{flags.algorithm} does not take --points")
+    for name in ("points", "dimension"):
+        if getattr(flags, name) is not None and not algorithm.takes_points:
+            raise SweepError(f"{flags.algorithm} does not take --{name}")
     return Request(
         algorithm=flags.algorithm,
         type=flags.type or algorithm.types[0],
@@ -144,6 +146,7 @@ def _make_request(flags: argparse.Namespace) -> Request:
         device=flags.device or "",
         offset=_count("--offset", flags.offset, default=0, least=0),
         points=_count("--points", flags.points, default=6, least=1),
+        dimension=flags.dimension,
         only=_names(flags.only),
         skip=_names(flags.skip),
         data=_data(flags),

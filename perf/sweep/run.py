@@ -25,6 +25,7 @@ class Request:
     device: str
     offset: int = 0
     points: int = 6
+    dimension: int | None = None
     only: list[str] = field(default_factory=list)
     skip: list[str] = field(default_factory=list)
     data: dict[str, str] = field(default_factory=dict)  # the distribution and the segments, where they are given
@@ -33,6 +34,7 @@ class Request:
         return [
             self.algorithm,
             *(f"{name}={getattr(self, name)}" for name in ("type", "trials", "device", "offset", "points")),
+            *([f"dimension={self.dimension}"] if self.dimension else []),
             *(f"{name}={value}" for name, value in self.data.items()),
             *(f"size={size}" for size in self.sizes),
             *(f"only={name}" for name in self.only),

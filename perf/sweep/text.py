@@ -15,7 +15,8 @@ def listing(table: Mapping[str, object]) -> str:
 
 
 def headline(setting: Setting) -> str:
-    shape = {name: value for name, value in setting.parameters.items() if name in ("offset", "points") and value}
+    named = ("offset", "points", "dimension")
+    shape = {name: value for name, value in setting.parameters.items() if name in named and value}
     data = {name: value for name, value in setting.data.items() if value != "uniform"}
     details = f" ({listing({**data, **shape})})" if data or shape else ""
     return f"{setting.algorithm} of {setting.type}{details} on {setting.machine.get('device', 'an unnamed device')}"

@@ -26,6 +26,7 @@ class CommandLineTest(ScriptTest):
             ("'many'", "--sizes", "many"),
             ("--trials", "--trials", "0"),
             ("--points", "--points", "4"),
+            ("--dimension", "--dimension", "2"),
             ("does not take --distribution", "--distribution", "zipf"),
             ("does not take --segments", "--segments", "32"),
             ("cannot write", "--csv", "absent/out.csv"),

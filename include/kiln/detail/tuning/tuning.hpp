@@ -52,7 +52,16 @@ struct tuning {
     std::size_t cpu_merge_least_chunk = std::size_t{1} << 12;
 
     std::size_t miniball_group_size = 64;
-    std::size_t miniball_register_bytes = 384;  // a fixed point count up to this size stays in registers
+    std::size_t miniball_register_bytes = 384;  // of points that one work-item holds
+    std::size_t miniball_largest_crew = 32;
+    std::size_t miniball_most_points_per_item = 256;  // a set with more for each of its crew is large
+    std::size_t miniball_large_group_size = 256;
+    std::size_t miniball_most_large_points = std::size_t{1} << 15;  // a set with more may be huge
+    std::size_t miniball_groups_per_unit = 2;
+    std::size_t miniball_least_chunks = 32;  // of a huge set
+    std::size_t miniball_least_rounds = 5;
+    std::size_t miniball_points_per_round = std::size_t{1} << 22;  // as costly to read as an idle round is to launch
+    std::size_t cpu_miniball_lane_bytes = std::size_t{96} << 10;
 };
 
 /// Each scope changes only what differs from the wider ones.
@@ -68,6 +77,8 @@ KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& sc
         tuned.pack_tile = {1, 4096};
         tuned.reverse_uses_local_tile = 0;
         tuned.miniball_register_bytes = 0;  // the first-level cache does as well, with one build for all counts
+        tuned.miniball_large_group_size = 1;
+        tuned.miniball_points_per_round = std::size_t{1} << 14;
     }
 }
 
@@ -105,7 +116,7 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(segment_tile.items_per_thread, numbers(1, 31), "gpu segmented_sort"),
     KILN_DETAIL_FIELD(segment_groups_per_unit, numbers(1, 64), ""),
     KILN_DETAIL_FIELD(cpu_merge_least_chunk, powers_of_two(1, 1 << 22), ""),
-    KILN_DETAIL_FIELD(miniball_group_size, powers_of_two(1, 256), "miniball"),
+    KILN_DETAIL_FIELD(miniball_group_size, powers_of_two(1, 256), "gpu miniball"),
     KILN_DETAIL_FIELD(miniball_register_bytes, numbers(0, 768), ""),
 };
 
