@@ -52,7 +52,7 @@ entry prepare_miniball_by_offsets(const problem& task, cl_command_queue queue) {
 entry prepare_miniball_on_host(const problem& task, cl_command_queue queue) {
     const std::size_t points = task.load.points;
     return prepare_balls<host_workspace>(task, queue, [=](auto d, auto first, auto last, auto balls, auto& /*data*/) {
-        kiln::miniball<d.value>(first, last, points, balls);
+        kiln::miniball<d.value>(first, last, points, balls, kiln::on_host);
     });
 }
 

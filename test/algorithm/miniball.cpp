@@ -313,12 +313,42 @@ BOOST_AUTO_TEST_CASE(triangles_through_an_index_buffer, *label("any_kernel")) {
     triangles.check(device_balls.to_host());
 }
 
+BOOST_AUTO_TEST_CASE(host_ranges_through_a_device, *label("any_kernel")) {
+    ball_batch<float, 3> batch;
+    batch.add(point_families()[0], 8, 300);
+    const scoped_variable limited("KILN_MEMORY_LIMIT", "16000");
+    const private_context own;
+    state_of(own.queue).shares_host_memory = false;
+
+    std::vector<kiln::ball<float, 3>> balls;
+    kiln::miniball<3>(batch.coordinates.begin(), batch.coordinates.end(), 8, std::back_inserter(balls),
+                      kiln::on_device(own.queue));
+    batch.check(balls);
+
+    batch.offsets[200] = -1;
+    batch.offsets[250] = batch.offsets[248] + 1;
+    batch.offsets.insert(batch.offsets.end(), 70, batch.point_count() + 1);
+    batch.check(batch.on_host(kiln::on_device(own.queue)));
+
+    // Device ranges need no scratch.
+    const scoped_variable none("KILN_MEMORY_LIMIT", "1");
+    batch.add(point_families()[0], 4000);
+    batch.check(batch.by_offsets(private_context().queue));
+
+    // One set that the device has no room for.
+
+    const auto& all = batch.coordinates;
+    BOOST_CHECK_THROW(kiln::miniball<3>(all.begin(), all.end(), kiln::on_device(own.queue)), kiln::out_of_memory);
+    BOOST_TEST(kiln::miniball<3>(all.begin(), all.end(), own.queue).radius ==
+               kiln::miniball<3>(all.begin(), all.end(), kiln::on_host).radius);
+}
+
 BOOST_AUTO_TEST_CASE(bad_host_ranges, *label("any_kernel")) {
     const std::vector<float> line{1, 2, 3};
     const std::vector<int> offsets{0, 3};
     std::vector<kiln::ball<float, 1>> balls(3);
     BOOST_CHECK_THROW(kiln::miniball<2>(line.begin(), line.end()), kiln::invalid_argument);
-    BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), kiln::on_device), kiln::unsupported);
+    BOOST_CHECK_THROW(kiln::miniball<1>(line.rbegin(), line.rend(), kiln::on_device), kiln::unsupported);
     BOOST_CHECK_THROW(kiln::miniball<1>(line.end(), line.begin()), kiln::invalid_argument);
     BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), 0, balls.begin()), kiln::invalid_argument);
     BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), 2, balls.begin()), kiln::invalid_argument);

@@ -41,15 +41,15 @@ std::vector<std::size_t> order_within(const std::vector<T>& keys, const std::vec
 
 /// Keys of one byte, so that an unstable sort shows.
 template <class Value>
-void check_pairs(const lengths& each) {
+void check_pairs(const lengths& each, const compute::command_queue& on = queue()) {
     const std::vector<int> offsets = offsets_of(each);
     const std::vector<std::int8_t> keys = random_bits<std::int8_t>(count_for(offsets));
     const std::vector<Value> values = random_bits<Value>(keys.size(), 2);
-    const guarded<int> device_offsets(offsets, 1);
-    const guarded<std::int8_t> device_keys(keys);
-    const guarded<Value> device_values(values, 2);
+    const guarded<int> device_offsets(offsets, 1, on);
+    const guarded<std::int8_t> device_keys(keys, 3, on);
+    const guarded<Value> device_values(values, 2, on);
     kiln::segmented_sort_by_key(device_keys.begin(), device_keys.end(), device_values.begin(), device_offsets.begin(),
-                                device_offsets.end(), queue());
+                                device_offsets.end(), on);
     const std::vector<std::size_t> expected = order_within(keys, offsets, std::less<>{});
     BOOST_TEST(device_keys.holds(permuted(keys, expected)));
     BOOST_TEST(device_values.holds(permuted(values, expected)));
@@ -135,6 +135,18 @@ BOOST_AUTO_TEST_CASE(bad_or_missing_offsets_change_nothing) {
                              queue());
         BOOST_TEST(data.holds(keys));
     }
+}
+
+BOOST_AUTO_TEST_CASE(with_too_little_memory_for_a_copy, *boost::unit_test::label("any_kernel")) {
+    const scoped_variable limited("KILN_MEMORY_LIMIT", "20000");
+    const private_context own;
+    check_pairs<std::uint16_t>(skewed_lengths(), own.queue);
+
+    const std::vector<std::int8_t> keys = random_bits<std::int8_t>(50000);
+    const guarded<std::int8_t> data(keys, 1, own.queue);
+    const guarded<int> offsets({0, 50, 49, 50000}, 1, own.queue);
+    kiln::segmented_sort(data.begin(), data.end(), offsets.begin(), offsets.end(), own.queue);
+    BOOST_TEST(data.holds(keys));
 }
 
 BOOST_AUTO_TEST_CASE(offsets_may_not_lie_in_the_range) {

@@ -45,10 +45,10 @@ struct ball_batch {
         return *this;
     }
 
-    std::vector<certified> on_host() const {
+    std::vector<certified> on_host(kiln::detail::placement place = kiln::on_host) const {
         std::vector<certified> balls(size());
         BOOST_CHECK(kiln::miniball<D>(coordinates.begin(), coordinates.end(), offsets.begin(), offsets.end(),
-                                      balls.begin()) == balls.end());
+                                      balls.begin(), place) == balls.end());
         return balls;
     }
 

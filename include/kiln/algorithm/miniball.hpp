@@ -2,7 +2,7 @@
 //
 // The input is flat coordinates (x, y, z, x, y, z, ...), or points: std::array, or vectors such as float2_ and
 // cl_float3. The output is a range of kiln::ball<T, Dimension>, or of kiln::certified_ball<T, Dimension>. The ranges
-// are all on the device, or all on the host, where the calling thread does the work.
+// are all on the device, or all on the host. Those go to a device if they are many, and the call waits for it.
 //
 // Every point lies inside its ball, in exact arithmetic. The radius exceeds the smallest by a factor of at most
 // 1 + (16 + Dimension) epsilon, plus the rounding of the centre, unless the status is not_converged. An empty set gets

@@ -10,14 +10,11 @@ namespace kiln::detail {
 
 /// The implementation for where the points lie. `Others` are the call's other iterators.
 template <std::size_t Dimension, class... Others, class Points>
-auto miniball_for(const Points& first, const Points& last, [[maybe_unused]] miniball_variant variant,
-                  optional_queue queue) {
+auto miniball_for(const Points& first, const Points& last, miniball_variant variant, optional_queue queue) {
     if constexpr (is_host_iterator<Points>) {
         static_assert(are_on_host<Others...>,
                       "kiln::miniball: pass either host ranges or device ranges, and not some of each");
-        if (queue.asked_place() == place::device)
-            throw unsupported("kiln::miniball: host ranges run on the host. Copy them to a kiln::vector first");
-        return miniball_on_host<Dimension, Points>(first, last);
+        return miniball_on_host<Dimension, Points>(first, last, variant, queue);
     } else {
         return miniball_on_device<Dimension, Points>(first, last, variant, queue);
     }

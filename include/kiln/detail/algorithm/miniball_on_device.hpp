@@ -13,6 +13,35 @@
 
 namespace kiln::detail {
 
+inline trace trace_multiples(std::uint64_t step) {
+    return trace([&](trace& record) { record.result = node_of(index_parameter(record) * step); });
+}
+
+template <class Range>
+trace trace_offsets(const Range& offsets) {
+    return trace([&](trace& record) {
+        record.result = detail::node_of(detail::to_index(offsets.load(index_parameter(record))));
+    });
+}
+
+template <std::size_t Dimension, class Ball, class Points, class Balls>
+void launch_miniball(call& run, const Points& points, std::size_t point_count, const trace& offsets,
+                     bool has_equal_sets, const Balls& balls, std::size_t count, miniball_variant variant) {
+    using element = typename Points::value_type;
+    const trace load([&](trace& record) {
+        const index_expr i = index_parameter(record);
+        // The kernels count on a point 0.
+        record.result = detail::node_of(point_count == 0 ? literal<element>(0) : points.load(i));
+    });
+    const trace store([&](trace& record) {
+        const index_expr i = index_parameter(record);
+        balls.store(i, expr<Ball>(record.parameter(raw_type(sizeof(Ball)))));
+    });
+    const device_type real = type_of<typename point_format<Dimension, element>::real>();
+    run_miniball(run, {{real, Dimension}, load, offsets, store, sizeof(Ball), point_count, count, has_equal_sets},
+                 variant);
+}
+
 template <std::size_t Dimension, class Points>
 class miniball_on_device {
     using element = element_of<Points>;
@@ -37,27 +66,21 @@ public:
     template <class Offsets, class Balls>
     Balls between(const Offsets& first, const Offsets& last, Balls balls_first) {
         const auto offsets = check_.reads("offset range", first, last);
-        const trace load([&](trace& record) {
-            record.result = detail::node_of(detail::to_index(offsets.range.load(index_parameter(record))));
-        });
-        return solve(load, false, balls_first, offsets.count == 0 ? 0 : offsets.count - 1);
+        return solve(trace_offsets(offsets.range), false, balls_first, offsets.count == 0 ? 0 : offsets.count - 1);
     }
 
     plain_ball of_all() {
         call run(queue_);
         cl_mem buffer = run.scratch(sizeof(plain_ball));
         const buffer_range<plain_ball> output{{buffer, nullptr, 0, sizeof(plain_ball)}};
-        launch<plain_ball>(run, trace_multiples(point_count_), true, output, 1);
+        launch_miniball<Dimension, plain_ball>(run, points_.range, point_count_, trace_multiples(point_count_), true,
+                                               output, 1, variant_);
         plain_ball result{};
         run.read(buffer, &result, sizeof(result));
         return result;
     }
 
 private:
-    static trace trace_multiples(std::uint64_t step) {
-        return trace([&](trace& record) { record.result = detail::node_of(index_parameter(record) * step); });
-    }
-
     template <class Balls>
     Balls solve(const trace& offsets, bool has_equal_sets, Balls first, std::size_t count) {
         using output =
@@ -65,25 +88,9 @@ private:
         check_ball_output<format::template gives<output>>();
         const auto balls = check_.writes("ball range", first, count);
         call run(queue_);
-        launch<output>(run, offsets, has_equal_sets, balls.range, count);
+        launch_miniball<Dimension, output>(run, points_.range, point_count_, offsets, has_equal_sets, balls.range,
+                                           count, variant_);
         return first + static_cast<std::ptrdiff_t>(count);
-    }
-
-    template <class Ball, class Range>
-    void launch(call& run, const trace& offsets, bool has_equal_sets, const Range& balls, std::size_t count) const {
-        const trace load([&](trace& record) {
-            const index_expr i = index_parameter(record);
-            // The kernels count on a point 0.
-            record.result = detail::node_of(point_count_ == 0 ? literal<element>(0) : points_.range.load(i));
-        });
-        const trace store([&](trace& record) {
-            const index_expr i = index_parameter(record);
-            balls.store(i, expr<Ball>(record.parameter(raw_type(sizeof(Ball)))));
-        });
-        run_miniball(
-            run,
-            {{type_of<real>(), Dimension}, load, offsets, store, sizeof(Ball), point_count_, count, has_equal_sets},
-            variant_);
     }
 
     const compute::command_queue& queue_;

@@ -1,18 +1,27 @@
-// kiln::miniball for host ranges, on the calling thread. It has the members that miniball_on_device has.
+// kiln::miniball for host ranges, on the calling thread or through a device. It has the members that miniball_on_device
+// has.
 #pragma once
 
+#include <kiln/detail/adapter/host_range.hpp>
+#include <kiln/detail/algorithm/choose_place.hpp>
+#include <kiln/detail/algorithm/miniball_in_pieces.hpp>
 #include <kiln/detail/algorithm/miniball_types.hpp>
 #include <kiln/detail/strategy/miniball/host.hpp>
 #include <kiln/error.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <iterator>
 #include <type_traits>
+#include <vector>
 
 namespace kiln::detail {
+
+/// The number of points from which a device overtakes the host, transfers included.
+inline constexpr std::size_t least_points_for_device = 4096;
 
 /// What an output iterator takes. An inserter says so only through its container.
 template <class Iterator, class = void>
@@ -33,34 +42,33 @@ class miniball_on_host {
     using plain_ball = ball<real, Dimension>;
 
 public:
-    miniball_on_host(const Points& first, const Points& last)
-        : points_{first}, point_count_(format::count_points(length_of("coordinate range", first, last))) {}
+    miniball_on_host(const Points& first, const Points& last, miniball_variant variant, optional_queue queue)
+        : points_{first},
+          point_count_(format::count_points(checked_count("miniball", "coordinate range", std::distance(first, last)))),
+          variant_(variant),
+          queue_(queue) {}
 
     template <class Balls>
     Balls in_sets_of(std::size_t size, Balls balls) const {
-        const equal_sets sets = divide_into_sets(point_count_, size);
-        for (std::size_t i = 0; i < sets.count; ++i) write(balls, i * size, (i + 1) * size);
-        return balls;
+        const auto offset = [size](std::size_t i) { return std::uint64_t{i} * size; };
+        return solve({divide_into_sets(point_count_, size).count, offset, true}, balls);
     }
 
     template <class Offsets, class Balls>
-    Balls between(Offsets offsets, const Offsets& last, Balls balls) const {
+    Balls between(Offsets first, const Offsets& last, Balls balls) const {
         static_assert(std::is_integral_v<number_t<typename std::iterator_traits<Offsets>::value_type>>,
                       "kiln: index with an integer, an enum or a KILN_STRONG_TYPE id");
+        std::vector<std::uint64_t> offsets(checked_count("miniball", "offset range", std::distance(first, last)));
         // A negative offset becomes one beyond any size.
-        const auto offset = [&] { return static_cast<std::uint64_t>(detail::to_number(*offsets)); };
-        for (std::size_t left = length_of("offset range", offsets, last); left > 1; --left) {
-            const std::uint64_t first = offset();
-            ++offsets;
-            write(balls, first, offset());
-        }
-        return balls;
+        for (std::uint64_t& each : offsets) each = static_cast<std::uint64_t>(detail::to_number(*first++));
+        const auto offset = [&](std::size_t i) { return offsets[i]; };
+        return solve({offsets.empty() ? 0 : offsets.size() - 1, offset, false}, balls);
     }
 
     plain_ball of_all() const {
         plain_ball result{};
-        plain_ball* output = &result;
-        write(output, 0, point_count_);
+        const auto offset = [this](std::size_t i) { return std::uint64_t{i} * point_count_; };
+        solve({1, offset, true}, &result);
         return result;
     }
 
@@ -82,29 +90,39 @@ private:
         element at(std::size_t i) const { return *(first + static_cast<std::ptrdiff_t>(i)); }
     };
 
-    template <class Iterator>
-    static std::size_t length_of(const char* role, const Iterator& first, const Iterator& last) {
-        const auto length = std::distance(first, last);
-        if (length < 0)
-            throw invalid_argument(join({"kiln::miniball: the ", role, " is reversed: it ends before it begins"}));
-        return static_cast<std::size_t>(length);
-    }
-
     template <class Balls>
-    void write(Balls& balls, std::uint64_t first, std::uint64_t end) const {
+    Balls solve(const host_sets& sets, Balls balls) const {
         using output = typename written_by<Balls>::type;
         check_ball_output<format::template gives<output>>();
-        const auto found = host_ball_solver<real, Dimension, point_reader>::enclose(points_, point_count_, first, end);
-        if constexpr (std::is_same_v<output, plain_ball>) {
-            *balls = plain_ball{found.center, found.radius};
-        } else if constexpr (format::template gives<output>) {
-            *balls = found;
+        const auto on_host = [&](const auto& /*work*/) {
+            for (std::size_t i = 0; i < sets.count; ++i, ++balls) {
+                const auto found = host_ball_solver<real, Dimension, point_reader>::enclose(
+                    points_, point_count_, sets.offset(i), sets.offset(i + 1));
+                if constexpr (std::is_same_v<output, plain_ball>) {
+                    *balls = plain_ball{found.center, found.radius};
+                } else if constexpr (format::template gives<output>) {
+                    *balls = found;
+                }
+            }
+        };
+        const auto on_device = [&](auto& run) {
+            const auto found = detail::miniball_in_pieces<Dimension, output>(run, detail::address_of(points_.first),
+                                                                             point_count_, sets, variant_);
+            balls = std::copy(found.begin(), found.end(), balls);
+        };
+        if (point_count_ == 0) {  // the sets still get their balls
+            on_host(0);
+        } else {
+            detail::run_in_best_place<true, are_transferable<Points> && format::template gives<output>>(
+                {"miniball", point_count_, least_points_for_device}, queue_, on_host, on_device);
         }
-        ++balls;
+        return balls;
     }
 
     point_reader points_;
     std::size_t point_count_;
+    miniball_variant variant_;
+    optional_queue queue_;
 };
 
 }  // namespace kiln::detail

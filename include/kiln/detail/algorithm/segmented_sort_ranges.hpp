@@ -3,7 +3,7 @@
 
 #include <kiln/detail/algorithm/sort_host_ranges.hpp>
 #include <kiln/detail/algorithm/sort_in_order.hpp>
-#include <kiln/detail/strategy/segmented_sort.hpp>
+#include <kiln/detail/strategy/segmented_sort_in_pieces.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -17,12 +17,11 @@ void sort_device_segments(call& run, argument_checker& check, const sort_job& jo
                           const counted_range<Offsets>& offsets, const Order& order) {
     static_assert(std::is_integral_v<number_t<typename Offsets::value_type>>,
                   "kiln::segmented_sort: give the offsets as integers");
-    const trace load([&](trace& record) {
-        record.result = detail::node_of(detail::convert<std::uint64_t>(offsets.range.load(index_parameter(record))));
-    });
     const device_order<Element, Order, false> on_device(order, check);
-    sort_segments(run, job, {load, offsets.count == 0 ? 0 : offsets.count - 1},
-                  [&](symbol a, symbol b) { return on_device.less(a, b); });
+    sort_segments_within_memory(
+        run, job, offsets.count == 0 ? 0 : offsets.count - 1,
+        [&](const index_expr& i) { return detail::convert<std::uint64_t>(offsets.range.load(i)); },
+        [&](symbol a, symbol b) { return on_device.less(a, b); });
 }
 
 /// On the host they can be checked before the call returns.

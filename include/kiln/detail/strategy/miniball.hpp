@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdio>
 #include <optional>
 
 namespace kiln::detail {
@@ -33,18 +34,26 @@ void solve_by_size(call& run, const Recipe& recipe, std::size_t most_small) {
     if (may_have_large) large->launch();
 }
 
-KILN_DETAIL_SHARED inline void run_miniball(call& run, const miniball_job& job, miniball_variant variant) {
-    if (job.ball_count == 0) return;
+inline void solve_by_shape(call& run, const miniball_job& job) {
     const tuning& tuned = run.tuned();
-    if (variant == miniball_variant::per_work_item) {
-        solve_by_size(run, choose_crews(job, tuned, 1), job.point_count);
-    } else if (run.device().kind == device_kind::cpu) {
+    if (run.device().kind == device_kind::cpu) {
         const miniball_lanes_recipe recipe{job};
         solve_by_size(run, recipe, recipe.most_points(tuned));
     } else {
         const miniball_crews_recipe recipe = choose_crews(job, tuned, tuned.miniball_largest_crew);
         solve_by_size(run, recipe, recipe.crew_size * tuned.miniball_most_points_per_item);
     }
+}
+
+/// A work-item for each set needs no scratch, so that is also the way when memory is short.
+KILN_DETAIL_SHARED inline void run_miniball(call& run, const miniball_job& job, miniball_variant variant) {
+    if (job.ball_count == 0) return;
+    try {
+        if (variant != miniball_variant::per_work_item) return solve_by_shape(run, job);
+    } catch (const out_of_memory& lack) {
+        if (run.is_logged()) std::fprintf(stderr, "%s. Each set gets one work-item\n", lack.what());
+    }
+    solve_by_size(run, choose_crews(job, run.tuned(), 1), job.point_count);
 }
 
 }  // namespace kiln::detail

@@ -7,10 +7,19 @@
 #include <kiln/detail/strategy/segmented/gpu.hpp>
 #include <kiln/detail/strategy/sort_ranges.hpp>
 
+#include <cstddef>
+#include <functional>
+
 namespace kiln::detail {
 
-inline void sort_segments(call& run, const sort_job& job, const segment_list& segments, const compare_function& less) {
-    if (job.count < 2 || segments.count == 0) return;
+/// From a segment's number to where it starts, which is where the one before it ends.
+using offset_function = std::function<index_expr(const index_expr&)>;
+
+inline void sort_segments(call& run, const sort_job& job, std::size_t segment_count, const offset_function& offset,
+                          const compare_function& less) {
+    if (job.count < 2 || segment_count == 0) return;
+    const trace offsets([&](trace& record) { record.result = node_of(offset(index_parameter(record))); });
+    const segment_list segments{offsets, segment_count};
     const auto sort_on_device = run.device().kind == device_kind::cpu ? sort_segments_on_cpu : sort_segments_on_gpu;
     const auto sort = [&](const any_range& items, const key_function& element_of) {
         sort_on_device(run, trace_comparator(items.bytes, less, element_of), items, job.count, segments);

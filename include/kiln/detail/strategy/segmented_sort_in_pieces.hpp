@@ -1,0 +1,98 @@
+// A segmented sort for when there is too little memory for scratch of the data's size. It halves the list of segments
+// until a part fits, and sorts a segment that is too much by itself in pieces. The host waits for the offsets.
+#pragma once
+
+#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/function_ref.hpp>
+#include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/strategy/segmented_sort.hpp>
+#include <kiln/detail/strategy/sort_in_pieces.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace kiln::detail {
+
+class piecewise_segmented_sort {
+public:
+    piecewise_segmented_sort(call& run, const sort_job& job, const offset_function& offset,
+                             const compare_function& less)
+        : run_(run), job_(job), offset_(offset), less_(less) {}
+
+    KILN_DETAIL_COLD void sort(std::size_t segments) {
+        fetch_offsets(segments + 1);
+        if (offsets_.back() > job_.count || !std::is_sorted(offsets_.begin(), offsets_.end())) return;
+        try {
+            sort_part(0, segments);
+        } catch (const out_of_memory&) {
+            if (has_begun_) throw sort_cut_short();
+            throw;
+        }
+    }
+
+private:
+    KILN_DETAIL_COLD void fetch_offsets(std::size_t count) {
+        offsets_.resize(count);
+        for_each_piece(run_, count, 1, [&](std::size_t first, std::size_t size) {
+            const device_memory copy = borrow_elements(run_, size, sizeof(std::uint64_t));
+            for_each_index(run_, size, [&](const index_expr& i) {
+                store_bytes(copy, i, symbol_of(offset_(i + std::uint64_t{first})));
+            });
+            run_.read(copy.buffer(), &offsets_[first], size * sizeof(std::uint64_t));
+        });
+    }
+
+    // NOLINTNEXTLINE(misc-no-recursion): each level halves the count
+    KILN_DETAIL_COLD void sort_part(std::size_t first, std::size_t segments) {
+        const std::uint64_t start = offsets_[first];
+        const sort_job part{tail_of(job_.keys, start), tail_of(job_.values, start),
+                            static_cast<std::size_t>(offsets_[first + segments] - start)};
+        if (part.count < 2) return;
+        try {
+            const call::scratch_scope scope(run_);
+            sort_segments(
+                run_, part, segments, [&](const index_expr& i) { return offset_(i + std::uint64_t{first}) - start; },
+                less_);
+        } catch (const out_of_memory&) {
+            run_.make_room();
+            if (segments == 1) {
+                sort_one(part);
+            } else {
+                sort_part(first, segments / 2);
+                sort_part(first + segments / 2, segments - segments / 2);
+            }
+        }
+        has_begun_ = true;
+    }
+
+    KILN_DETAIL_COLD void sort_one(const sort_job& segment) {
+        const call::scratch_scope scope(run_);
+        const auto sort_piece = [&](std::size_t first, std::size_t size) {
+            sort_ranges_by_comparison(run_, {tail_of(segment.keys, first), tail_of(segment.values, first), size},
+                                      less_);
+        };
+        piecewise_sort(run_, segment, sort_piece, less_).sort();
+    }
+
+    call& run_;
+    const sort_job& job_;
+    const offset_function& offset_;
+    const compare_function& less_;
+    std::vector<std::uint64_t> offsets_;
+    bool has_begun_ = false;
+};
+
+inline void sort_segments_within_memory(call& run, const sort_job& job, std::size_t segments,
+                                        const offset_function& offset, const compare_function& less) {
+    try {
+        const call::scratch_scope scope(run);
+        sort_segments(run, job, segments, offset, less);
+    } catch (const out_of_memory&) {
+        run.make_room();
+        piecewise_segmented_sort(run, job, offset, less).sort(segments);
+    }
+}
+
+}  // namespace kiln::detail
