@@ -87,7 +87,7 @@ def tune(binary: Path, wish: Tuning) -> int:
     plan = _plan(table, wish.algorithm)
     if not plan:
         raise SweepError(f"{wish.algorithm} has no constants to search on this device")
-    _say(f"Searching {len(plan)} constants for {table.all_scopes}")
+    _say(f"Searching the constants for {table.all_scopes}")
 
     deadline = time.monotonic() + TIME_LIMIT_SECONDS
     changes = 0

@@ -140,13 +140,13 @@ void test_skewed_segments() {
 template <class T>
 void test_distributions() {
     constexpr std::size_t count = 10000;
-    const auto make = [](distribution kind) {
+    const auto make = [&](distribution kind) {
         std::vector<T> made(count);
         for (std::size_t i = 0; i < count; ++i) made[i] = distributed_key<T>(kind, i, count);
         return made;
     };
     const auto distinct = [](const std::vector<T>& all) { return std::set<T>(all.begin(), all.end()).size(); };
-    const auto occur = [](const std::vector<T>& all, T value, double chance) {
+    const auto occur = [&](const std::vector<T>& all, T value, double chance) {
         const double expected = chance * count;
         return std::abs(static_cast<double>(std::count(all.begin(), all.end(), value)) - expected) <
                4 * std::sqrt(expected);
