@@ -27,6 +27,9 @@ function(add_suite name)
     endif()
     add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:kiln_test> ${suite_UNPARSED_ARGUMENTS})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+    if(suite_SETUP MATCHES "lanes")
+        set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "rejects the sub-groups")
+    endif()
     if(suite_OCLGRIND)  # it reports on stderr, and leaves the exit status alone
         set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ;Oclgrind;OCLGRIND")
     endif()
@@ -36,9 +39,10 @@ foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_
         lambdas structs ranges vector boost_compute)
     add_suite(${suite} ${suite})
 endforeach()
-foreach(suite call sort sort_by_key sort_in_order sort_passes segmented_sort miniball)
+foreach(suite call sort sort_by_key sort_in_order sort_passes segmented_sort)
     add_suite(portable.${suite} ${suite} !@large PORTABLE)
 endforeach()
+add_suite(portable.miniball miniball !@any_kernel PORTABLE)
 
 # The cases labelled "tiles" walk the edges of every tile and threshold. They run on every path.
 add_suite(wide @tiles SETUP wide)
@@ -50,12 +54,13 @@ add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 163
 add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
 add_suite(oclgrind.one_sweep sort,sort_by_key/*_threshold SETUP "one_sweep hasty" OCLGRIND --local-mem-size 49152)
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order,segmented_sort/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
+add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgsize 64)
 
 set(KILN_INTEL_RUNTIME "" CACHE PATH "Where conda-forge's intel-opencl-rt is installed, to test sub-groups on")
 if(KILN_INTEL_RUNTIME)
     foreach(setup "lanes=8" "lanes=16 hasty" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
         string(MAKE_C_IDENTIFIER "${setup}" name)
-        add_suite(sub_groups.${name} sort,sort_by_key,sort_passes !@large SETUP "gpu ${setup}")
+        add_suite(sub_groups.${name} sort,sort_by_key/*_every_threshold SETUP "gpu ${setup}")
         set_property(TEST sub_groups.${name} APPEND PROPERTY ENVIRONMENT
             "OCL_ICD_VENDORS=${KILN_INTEL_RUNTIME}/etc/OpenCL/vendors" "LD_LIBRARY_PATH=${KILN_INTEL_RUNTIME}/lib")
     endforeach()

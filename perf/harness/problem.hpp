@@ -23,6 +23,7 @@ struct workload {
 
     distribution keys = distribution::uniform;
     std::size_t segment_length = skewed;  ///< in keys
+    std::size_t dimension = 3;            ///< of a ball's points
 };
 
 /// The bytes of one buffer on the host: guard elements, the range, and more guard elements.

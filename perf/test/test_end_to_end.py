@@ -22,6 +22,11 @@ class EndToEndTest(ScriptTest):
                 self.assertEqual([each for each in results.measurements if each.status not in ("ok", "skipped")], [])
                 self.assertTrue(all(results.setting.machine[key] for key in ("device", "driver", "compiler")))
 
+    def test_circles(self) -> None:
+        results = self.sweep("miniball", "--sizes", "50", "--dimension", "2", "--only", "kiln,kiln-host,cgal")
+        self.assertEqual(results.setting.parameters["dimension"], 2)
+        self.assertEqual([each for each in results.measurements if each.status not in ("ok", "skipped")], [])
+
     def test_each_distribution_is_recorded(self) -> None:
         for name in DISTRIBUTIONS:
             results = self.sweep("sort", "--sizes", "301", "--only", "kiln", "--distribution", name)

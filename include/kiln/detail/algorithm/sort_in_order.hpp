@@ -48,7 +48,6 @@ public:
                     std::is_floating_point_v<number_t<Element>> ? key_kind::floating : key_kind::integer;
                 sort_plain(run, job, trace_key(sizeof(Element), sizeof(Element), key, kind));
             } else if constexpr (ArePlain && std::is_same_v<Order, key_order<bit_range>>) {
-                if (run.device().kind == device_kind::cpu) return sort_ranges_by_key(run, job, bytes_of_key(), key);
                 radix_key bits = trace_key(sizeof(Element), sizeof(Element), key);
                 bits.used_digits = std::clamp<std::size_t>(divide_up(order_.key.size(), 8), 1, bits.digits);
                 sort_plain(run, job, bits);
@@ -105,7 +104,7 @@ void sort_within_memory(call& run, const sort_job& job, const DeviceOrder& order
         const call::scratch_scope scope(run);
         order.sort(run, job);
     } catch (const out_of_memory&) {
-        run.free_idle_scratch();
+        run.make_room();
         const auto sort_piece = [&](std::size_t first, std::size_t size) {
             order.sort(run, {tail_of(job.keys, first), tail_of(job.values, first), size});
         };
