@@ -183,6 +183,8 @@ BOOST_AUTO_TEST_CASE(small_inputs_and_light_work_make_no_opencl_call) {
     };
     BOOST_TEST(driver_calls_during("cl", work) == 0U);
     BOOST_TEST(launches_during([&] { kiln::sort(data.begin(), data.end(), queue()); }) != 0U);
+    const std::size_t launches = launches_during([&] { kiln::sort(data.begin(), data.begin() + 3500, queue()); });
+    BOOST_TEST((launches == 0) == target_of(queue()).device.is_cpu);
 }
 
 BOOST_AUTO_TEST_CASE(shared_memory_is_not_copied) {

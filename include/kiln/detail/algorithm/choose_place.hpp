@@ -21,7 +21,8 @@ inline constexpr std::size_t never_worth_a_device = SIZE_MAX;
 struct host_call {
     const char* algorithm;
     std::size_t count;
-    std::size_t least_for_device;  // from this count on, a device is faster
+    std::size_t least_for_device;          // from this count on, a device is faster
+    std::size_t least_for_cpu_device = 0;  // and from this, one that has only the host's own cores
 };
 
 /// The variables that concern host ranges. They are read once, since a small call has no time to.
@@ -82,6 +83,10 @@ KILN_DETAIL_SHARED inline bool try_on_device(const host_call& work, const place_
                                              function_ref<void(call&)> on_device) {
     try {
         call run(queue.get());
+        if (!choice.is_final && run.device().is_cpu && work.count < work.least_for_cpu_device) {
+            log_place(work, place::host, "it is too small to gain from a device that is a CPU");
+            return false;
+        }
         log_place(work, place::device, choice.reason);
         on_device(run);
         return true;

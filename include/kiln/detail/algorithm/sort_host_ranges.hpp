@@ -19,6 +19,8 @@ namespace kiln::detail {
 /// Where a device overtakes the host, transfers included. It is chosen before any device is known, so it is that of a
 /// fast one.
 inline constexpr std::size_t least_sort_for_device = 3500;
+/// Against the host's radix sort, a CPU device gains nothing until it uses several cores.
+inline constexpr std::size_t least_radix_sort_for_cpu = 1 << 16;
 
 /// `values` is a pointer, or nullptr for keys alone.
 template <class Key, class Values, class Order>
@@ -58,8 +60,9 @@ void sort_arrays(const char* algorithm, Key* keys, Values values, std::size_t co
                  optional_queue queue) {
     constexpr bool are_storable = is_storable<Key> && is_storable<std::remove_pointer_t<Values>>;
     detail::run_in_best_place<runs_on_host<Order, Key>(), are_storable && runs_on_device<Order, Key>()>(
-        {algorithm, count, least_sort_for_device}, queue,
-        [&](const auto& work) { detail::sort_on_host(keys, values, work.count, 1, order); },
+        {algorithm, count, least_sort_for_device,
+         is_natural<Order, Key> && is_number<Key> ? least_radix_sort_for_cpu : 0},
+        queue, [&](const auto& work) { detail::sort_on_host(keys, values, work.count, 1, order); },
         [&](auto& run) { detail::sort_arrays_on_device(run, algorithm, keys, values, count, order); });
 }
 
