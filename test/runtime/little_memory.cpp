@@ -168,8 +168,9 @@ BOOST_AUTO_TEST_CASE(a_limit_that_is_no_number) {
 }
 
 BOOST_AUTO_TEST_CASE(each_allocation_and_enqueue_fails_once_in_turn) {
-    for (const cl_command_queue_properties order : {0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE}) {
-        const compute::command_queue on(queue().get_context(), queue().get_device(), order);
+    for (const bool is_in_order : {true, false}) {
+        const compute::command_queue on(queue().get_context(), queue().get_device(),
+                                        is_in_order ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         for (const sort_of_pairs& sort : sorts()) {
             std::size_t calls = 1;
             for (std::size_t failing = 0; failing < calls; ++failing) {

@@ -14,6 +14,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <filesystem>
 #include <fstream>
 #include <functional>
 #include <future>
@@ -194,13 +195,18 @@ BOOST_AUTO_TEST_CASE(a_million_warm_calls) {
 }
 
 BOOST_AUTO_TEST_CASE(a_thousand_contexts) {
-    const auto use_and_drop = [](std::size_t /*i*/) {
+    // With a disk cache, or it would be a thousand builds.
+    const auto folder = std::filesystem::temp_directory_path() / ("kiln contexts " + std::to_string(getpid()));
+    const scoped_variable on_disk("KILN_CACHE", "on"), chosen("KILN_CACHE_DIR", folder.string());
+    const std::vector<int> keys = random_bits<int>(100000);
+    const auto use_and_drop = [&](std::size_t /*i*/) {
         const compute::command_queue on = queue_in_new_context();
-        const guarded<int> data(random_bits<int>(100000), 0, on);
+        const guarded<int> data(keys, 0, on);
         kiln::sort(data.begin(), data.end(), on);
         clFinish(on.get());
     };
     BOOST_TEST(megabytes_grown(1000, use_and_drop) < 64);  // their scratch alone would be 360
+    std::filesystem::remove_all(folder);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -33,8 +33,8 @@ void sort_arrays_on_device(call& run, const char* algorithm, Key* keys, Values v
     const device_order<Key, Order, true> on_device(order, check);
 
     const auto sort_piece = [&](std::size_t first, std::size_t size) {
-        const char* const value_start =
-            static_cast<const char*>(static_cast<const void*>(values)) + first * value_bytes;
+        Values value_start = values;
+        if constexpr (has_values) value_start += first;
         host_window key_window(run, keys + first, size, sizeof(Key), host_window::use::update);
         host_window value_window(run, value_start, size, value_bytes, host_window::use::update);
         const sort_job job{plain_range(key_window.memory()),

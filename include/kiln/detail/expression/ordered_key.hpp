@@ -38,7 +38,8 @@ struct key_traits {
     template <std::size_t... Number>
     static constexpr std::size_t part_bytes(std::index_sequence<Number...> /*numbers*/) {
         const bool all_are_keys = ((key_traits<part_t<Number, type>>::bytes() != 0) && ...);
-        return all_are_keys ? (key_traits<part_t<Number, type>>::bytes() + ... + 0) : 0;
+        if (!all_are_keys) return 0;
+        return (key_traits<part_t<Number, type>>::bytes() + ... + 0);
     }
 };
 

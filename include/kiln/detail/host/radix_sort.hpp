@@ -33,6 +33,9 @@ unsigned_of<sizeof(T)> ordered_bits_on_host(const T& value) {
     }
 }
 
+/// For what is_storable allows, which is more than what is trivially copyable.
+inline void copy_bytes(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+
 using digit_counts = std::array<std::size_t, 256>;
 
 /// Takes all by value, so that the compiler need not fear that a store changes any of it.
@@ -41,7 +44,7 @@ void distribute(const Record* from, Record* to, std::size_t count, const digit_c
     std::array<Record*, 256> next;
     for (std::size_t digit = 0; digit < next.size(); to += counts[digit++]) next[digit] = to;
     for (const Record* const end = from + count; from != end; ++from) {
-        std::memcpy(static_cast<void*>(next[digit_of(*from)]++), from, sizeof(Record));
+        copy_bytes(next[digit_of(*from)]++, from, sizeof(Record));
     }
 }
 
@@ -71,7 +74,7 @@ bool radix_sort_on_host(Record* records, std::size_t count, const BitsOf& bits_o
         detail::distribute(from, to, count, counts[pass], [=](const Record& record) { return digit_of(record, pass); });
         std::swap(from, to);
     });
-    if (from != records) std::memcpy(static_cast<void*>(records), from, count * sizeof(Record));
+    if (from != records) copy_bytes(records, from, count * sizeof(Record));
     return true;
 }
 
