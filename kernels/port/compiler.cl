@@ -22,6 +22,7 @@
 #else
 #define UNROLL _Pragma("unroll")
 #endif
+#define NO_UNROLL _Pragma("unroll 1")  // for rare loops, which would only lengthen the build
 
 #if defined(SUB_GROUPS) && SUB_GROUPS >= KHRONOS_SUB_GROUPS
 // These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.

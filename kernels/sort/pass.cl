@@ -33,6 +33,7 @@ INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(
 #define COPY_WITH_GROUP(type, to, from, size)                                              \
     {                                                                                      \
         index_t i = local_id();                                                            \
+        NO_UNROLL                                                                          \
         for (; i + (COPY_BATCH - 1) * GROUP_SIZE < (size); i += COPY_BATCH * GROUP_SIZE) { \
             type batch[COPY_BATCH];                                                        \
             UNROLL                                                                         \
@@ -40,6 +41,7 @@ INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(
             UNROLL                                                                         \
             for (uint j = 0; j < COPY_BATCH; ++j) (to + i)[j * GROUP_SIZE] = batch[j];     \
         }                                                                                  \
+        NO_UNROLL                                                                          \
         for (; i < (size); i += GROUP_SIZE) (to)[i] = (from)[i];                           \
     }
 

@@ -41,9 +41,11 @@ INLINE bool goes_before(radix_pass pass, sort_key_t a, sort_key_t b) {
 INLINE void mend_runs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     FOR_OWNED_DIGITS(i, digit) {
         local sort_key_t* run = storage->staged.keys + tile->digit_starts[i];
+        NO_UNROLL
         for (uint next = 1; next < tile->digit_counts[i]; ++next) {
             const sort_key_t key = run[next];
             uint place = next;
+            NO_UNROLL
             for (; place > 0 && goes_before(pass, key, run[place - 1]); --place) run[place] = run[place - 1];
             run[place] = key;
         }

@@ -29,6 +29,7 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// H
 #else
 #define UNROLL _Pragma("unroll")
 #endif
+#define NO_UNROLL _Pragma("unroll 1")  // for rare loops, which would only lengthen the build
 
 #if defined(SUB_GROUPS) && SUB_GROUPS >= KHRONOS_SUB_GROUPS
 // These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.

@@ -23,6 +23,7 @@ INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
 // By a whole work-group, for another to read.
 INLINE void prefetch_with_group(global const void* address, uint bytes) {
 #if PORT_NVIDIA
+    NO_UNROLL
     for (uint done = local_id() * 128; done < bytes; done += GROUP_SIZE * 128) {
         __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((global const uchar*)address + done));
     }

@@ -27,6 +27,7 @@ typedef struct {
 INLINE global index_t* tile_states(global sweep_header* header) { return (global index_t*)(header + 1); }
 
 KERNEL void clear(global index_t* words, index_t count) {
+    NO_UNROLL
     for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
 }
 
@@ -53,6 +54,7 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const index_t batches = count / (GROUP_SIZE * KEYS_IN_FLIGHT);
+    NO_UNROLL
     for (index_t batch = group_id(); batch < batches; batch += group_count()) {
         global const sort_key_t* own = job.data.keys + batch * GROUP_SIZE * KEYS_IN_FLIGHT + local_id();
         sort_key_t keys[KEYS_IN_FLIGHT];
@@ -61,6 +63,7 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
         UNROLL
         for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) count_key(counters, kiln_key(key, keys[i]));
     }
+    NO_UNROLL
     for (index_t i = batches * GROUP_SIZE * KEYS_IN_FLIGHT + global_id(); i < count; i += global_size()) {
         count_key(counters, kiln_key(key, job.data.keys[i]));
     }
@@ -68,6 +71,7 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
 
     const bits_t first = kiln_key(key, job.data.keys[0]);
     uint varying = 0;
+    NO_UNROLL
     for (uint i = local_id(); i < RADIX * KEY_DIGITS; i += GROUP_SIZE) {
         const uint digit = i / KEY_DIGITS, pass = i % KEY_DIGITS;
         index_t total = 0;
