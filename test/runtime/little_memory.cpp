@@ -184,6 +184,7 @@ BOOST_AUTO_TEST_CASE(each_allocation_and_enqueue_fails_once_in_turn) {
                 data.check_sorted();
             }
             BOOST_TEST(calls > 4U);
+            if (!is_in_order) break;  // the barriers are the same for all
         }
     }
 }
