@@ -39,9 +39,11 @@ foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_
         lambdas structs ranges vector boost_compute)
     add_suite(${suite} ${suite})
 endforeach()
-foreach(suite call sort sort_by_key sort_in_order sort_passes segmented_sort)
+foreach(suite call sort sort_by_key sort_in_order)
     add_suite(portable.${suite} ${suite} !@large PORTABLE)
 endforeach()
+add_suite(portable.segmented_sort segmented_sort !@any_kernel PORTABLE)
+add_suite(portable.sort_passes sort_passes PORTABLE)
 add_suite(portable.miniball miniball !@any_kernel PORTABLE)
 
 # The cases labelled "tiles" walk the edges of every tile and threshold. They run on every path.

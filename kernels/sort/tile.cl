@@ -68,7 +68,7 @@ INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) result |= 2 * tile->keys[i] - 1 >= 2 * as_uint(INFINITY);
 #endif
 #if TEAMS_ARE_SUB_GROUPS
-    result |= popcount(find_peers(digit_of(pass, tile->keys[0]))) > CROWD;
+    result |= popcount(sub_group_match(digit_of(pass, tile->keys[0]))) > CROWD;
 #endif
     return result;
 }

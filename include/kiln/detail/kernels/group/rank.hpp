@@ -72,20 +72,11 @@ INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* sta
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-#if TEAMS_ARE_SUB_GROUPS
-INLINE lane_mask find_peers(uint digit) {
-    lane_mask peers = ALL_LANES;
-    UNROLL
-    for (uint bit = 1; bit < RADIX; bit *= 2) peers &= sub_group_match(digit, bit);
-    return peers;
-}
-#endif
-
 INLINE uint rank_next(local rank_storage* storage, uint digit) {
     local uint* slot = &storage->slots[team_id()][digit];
     const lane_mask own_bit = (lane_mask)1 << team_lane();
 #if TEAMS_ARE_SUB_GROUPS
-    const lane_mask peers = find_peers(digit);
+    const lane_mask peers = sub_group_match(digit);
     const uint state = *slot;
 #else
     atomic_or(slot, own_bit);

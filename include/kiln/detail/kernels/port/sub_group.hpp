@@ -9,8 +9,7 @@ namespace kiln::detail::kernels {
 inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_compiler}, R"opencl(// Each vendor's way to let the lanes of a sub-group (a warp, a wave) work together. All lanes must take part.
 //
 //     sub_group_sync()                 orders their accesses to local memory
-//     sub_group_vote(condition)        the lanes in which it holds
-//     sub_group_match(value, bit)      the lanes in which `value & bit` is as in this one
+//     sub_group_match(byte)            the lanes that have the same one, by a vote on each bit
 //     sub_group_read(value, lane)      that lane's value
 //
 // Prelude: TEAM_SIZE, their number, from 8 to 64; SUB_GROUPS, one of the names in port/compiler.cl.
@@ -28,14 +27,20 @@ typedef uint lane_mask;
 
 INLINE void sub_group_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
 
-// In one piece, since the compiler would select where a predicated `not` does.
-INLINE lane_mask sub_group_match(uint value, uint bit) {
+// In one piece, since the compiler would select where a predicated `not` does, and takes long over many small pieces.
+#define MATCH_BIT(bit)             \
+    "and.b32 alike, %1, " #bit     \
+    "; setp.ne.u32 set, alike, 0;" \
+    "vote.sync.ballot.b32 alike, set, 0xffffffff; @!set not.b32 alike, alike; and.b32 lanes, lanes, alike;"
+
+INLINE lane_mask sub_group_match(uint byte) {
     uint lanes;
-    __asm__ volatile(
-        "{ .reg .pred set; .reg .b32 masked; and.b32 masked, %1, %2; setp.ne.u32 set, masked, 0;"
-        "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
-        : "=r"(lanes)
-        : "r"(value), "r"(bit));
+    // clang-format off
+    __asm__ volatile("{ .reg .pred set; .reg .b32 alike, lanes; mov.b32 lanes, 0xffffffff;"
+                     MATCH_BIT(1) MATCH_BIT(2) MATCH_BIT(4) MATCH_BIT(8)
+                     MATCH_BIT(16) MATCH_BIT(32) MATCH_BIT(64) MATCH_BIT(128)
+                     "mov.b32 %0, lanes; }" : "=r"(lanes) : "r"(byte));
+    // clang-format on
     return lanes;
 }
 
@@ -91,9 +96,14 @@ INLINE uint sub_group_read(uint value, uint lane) { return intel_sub_group_shuff
 #endif
 
 #if SUB_GROUPS != NO_SUB_GROUPS && SUB_GROUPS != PTX_WARPS
-INLINE lane_mask sub_group_match(uint value, uint bit) {
-    const bool is_set = (value & bit) != 0;
-    return sub_group_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
+INLINE lane_mask sub_group_match(uint byte) {
+    lane_mask lanes = ALL_LANES;
+    UNROLL
+    for (uint bit = 1; bit < 256; bit *= 2) {
+        const bool is_set = (byte & bit) != 0;
+        lanes &= sub_group_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
+    }
+    return lanes;
 }
 #endif
 )opencl"};
