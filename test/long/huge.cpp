@@ -146,6 +146,25 @@ BOOST_AUTO_TEST_CASE(sort_on_a_host_range) {
     BOOST_TEST((output.rises && output.hashes == input.get().hashes));
 }
 
+BOOST_AUTO_TEST_CASE(miniball) {
+    // Points on a line, all at 0 but for two past 2^32.
+    const auto place = [](auto i) {
+        return kiln::cast<float>(i == past + 5) * 4.0F - kiln::cast<float>(i == past + 70000) * 2.0F;
+    };
+    const auto first = kiln::make_transform_iterator(kiln::make_counting_iterator(std::uint64_t{0}), place);
+    const guarded<std::uint64_t> offsets({0, count, past, past + 8});
+    const guarded<kiln::certified_ball<float, 1>> output(std::vector<kiln::certified_ball<float, 1>>(3));
+    kiln::miniball<1>(first, first + count, offsets.begin(), offsets.end(), output.begin(), queue());
+
+    const auto balls = output.to_host();
+    BOOST_TEST(balls[0].center[0] == 1.0F);
+    BOOST_TEST(balls[0].radius == 3.0F, boost::test_tools::tolerance(1e-5F));
+    BOOST_TEST(balls[0].support[0] + balls[0].support[1] == 2 * past + 70005);
+    BOOST_TEST((balls[1].status == kiln::ball_status::invalid_offsets));
+    BOOST_TEST(balls[2].center[0] == 2.0F);
+    BOOST_TEST(std::max(balls[2].support[0], balls[2].support[1]) == past + 5);
+}
+
 BOOST_AUTO_TEST_CASE(offsets) {
     const kiln::vector<byte> data(count, queue());
     const std::vector<byte> given = random_bits<byte>(300000);
