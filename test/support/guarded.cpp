@@ -30,8 +30,9 @@ void guarded_bytes::read(void* data) const {
     queue_.enqueue_read_buffer(buffer_, 0, all.size(), all.data());
     unsigned char* const range = &all[offset_ * element_bytes_];
     std::copy_n(range, count_ * element_bytes_, static_cast<unsigned char*>(data));
-    std::fill_n(range, count_ * element_bytes_, guard_byte);
-    BOOST_CHECK_MESSAGE(std::all_of(all.begin(), all.end(), [](unsigned char byte) { return byte == guard_byte; }),
+    const auto is_guard = [](unsigned char byte) { return byte == guard_byte; };
+    BOOST_CHECK_MESSAGE(std::all_of(all.data(), range, is_guard) &&
+                            std::all_of(range + count_ * element_bytes_, all.data() + all.size(), is_guard),
                         "a guard changed beside " << count_ << " elements at offset " << offset_);
 }
 
@@ -39,8 +40,10 @@ boost::test_tools::predicate_result guarded_bytes::holds(const void* expected, s
     std::vector<unsigned char> found(count_ * element_bytes_);
     read(found.data());
     const auto* const wanted = static_cast<const unsigned char*>(expected);
+    // Unoptimised, this is a hundred times as fast as the search for a difference.
+    if (count == count_ && std::equal(found.data(), found.data() + found.size(), wanted)) return true;
     const auto differences = std::mismatch(found.begin(), found.end(), wanted, wanted + count * element_bytes_);
-    boost::test_tools::predicate_result result(count == count_ && differences.first == found.end());
+    boost::test_tools::predicate_result result(false);
     result.message() << count_ << " elements of " << element_bytes_ << " bytes at offset " << offset_
                      << " first differ at "
                      << static_cast<std::size_t>(differences.first - found.begin()) / element_bytes_;
