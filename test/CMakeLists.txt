@@ -4,6 +4,8 @@ add_executable(kiln_test ${test_sources})
 target_include_directories(kiln_test PRIVATE .)
 target_link_libraries(kiln_test PRIVATE kiln_develop ${CMAKE_DL_LIBS})
 set_property(SOURCE runtime/disk_cache.cpp PROPERTY COMPILE_DEFINITIONS "KILN_PROJECT_VERSION=\"${PROJECT_VERSION}\"")
+target_precompile_headers(kiln_test PRIVATE <kiln/kiln.hpp> <boost/test/unit_test.hpp>)
+set_property(SOURCE main.cpp long/huge.cpp long/many_keys.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 find_program(OCLGRIND oclgrind)
 if(NOT OCLGRIND)
@@ -54,7 +56,8 @@ add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide" POR
 add_suite(one_sweep.passes sort_passes SETUP "one_sweep hasty" PORTABLE)
 add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 16384)
 add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
-add_suite(oclgrind.one_sweep sort,sort_by_key/*_threshold SETUP "one_sweep hasty" OCLGRIND --local-mem-size 49152)
+add_suite(oclgrind.one_sweep sort/*_threshold SETUP "one_sweep hasty" OCLGRIND --local-mem-size 49152)
+add_suite(oclgrind.one_sweep.pairs sort_by_key/*_threshold SETUP one_sweep OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order,segmented_sort/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgsize 64)
 

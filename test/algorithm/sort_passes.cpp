@@ -20,7 +20,7 @@ namespace {
 
 /// One for a single tile, one for a few, and one for the passes through global memory.
 std::vector<std::size_t> a_size_for_each_strategy() {
-    const std::size_t few = sort_thresholds<std::uint32_t, 0>()[1];
+    const std::size_t few = std::max<std::size_t>(sort_thresholds<std::uint32_t, 0>()[1], 5000);
     return {777, few - 5, few + 70001};
 }
 

@@ -42,6 +42,8 @@ struct profile {
     bool groups_may_wait = false;
     /// pocl finishes compiling a kernel on a worker thread when it is launched, and crashes if the process exits then.
     bool compiles_at_launch = false;
+    /// pocl aborts, or goes wrong, on the conditional barriers of the GPU radix sorts once they have been optimised.
+    bool trips_on_optimised_barriers = false;
     /// Oclgrind cannot run some of the LLVM intrinsics that inlining and optimising leave behind.
     bool needs_plain_code = false;
 
@@ -72,6 +74,7 @@ KILN_DETAIL_COLD inline profile probe(const compute::device& device, bool portab
     result.has_float_denormals = (float_features & CL_FP_DENORM) != 0;
     result.has_exact_division = (float_features & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     result.compiles_at_launch = platform == "Portable Computing Language";
+    result.trips_on_optimised_barriers = platform == "Portable Computing Language";
     result.needs_plain_code = platform == "Oclgrind";
 
     if (portable) return result;
