@@ -31,7 +31,7 @@ typedef struct {
 #define FOR_ROUNDS(i, rounds, statement)                                          \
     UNROLL                                                                        \
     for (uint four = 0; four < ITEMS_PER_THREAD; four += 4) {                     \
-        if (four >= (rounds)) break;                                              \
+        if (four >= (rounds)) SKIP_THE_REST;                                      \
         UNROLL                                                                    \
         for (uint i = four; i < four + 4 && i < ITEMS_PER_THREAD; ++i) statement; \
     }
@@ -76,7 +76,7 @@ INLINE void sort_on_digit(local tile_storage* storage, CAPTURES(key) key, uint s
     } else {
         UNROLL
         for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-            if (i == rounds) break;
+            if (i >= rounds) SKIP_THE_REST;
             storage->order[rank_next(&storage->rank, own[i] >> 16)] = (ushort)own[i];
         }
     }

@@ -31,6 +31,13 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// H
 #endif
 #define NO_UNROLL _Pragma("unroll 1")  // for rare loops, which would only lengthen the build
 
+// Ends an unrolled loop, under a condition that stays true. Clang for other GPUs may not unroll one that has a `break`.
+#if PORT_NVIDIA || PORT_CPU
+#define SKIP_THE_REST break
+#else
+#define SKIP_THE_REST continue
+#endif
+
 #if defined(SUB_GROUPS) && SUB_GROUPS >= KHRONOS_SUB_GROUPS
 // These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(TEAM_SIZE)))
