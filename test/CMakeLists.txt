@@ -57,7 +57,7 @@ add_suite(one_sweep.passes sort_passes SETUP "one_sweep hasty" PORTABLE)
 add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 16384)
 add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
 add_suite(oclgrind.one_sweep sort/*_threshold SETUP "one_sweep hasty" OCLGRIND --local-mem-size 49152)
-add_suite(oclgrind.one_sweep.pairs sort_by_key/*_threshold SETUP one_sweep OCLGRIND --max-wgsize 64)
+add_suite(oclgrind.one_sweep.pairs sort_by_key/*_threshold SETUP one_sweep OCLGRIND --max-wgsize 64 --local-mem-size 49152)
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order,segmented_sort/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgsize 64)
 

@@ -17,9 +17,13 @@ typedef struct {
 INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
     const bool is_outward = popcount((varying | copying) & (own - 1)) % 2 == 0;
-    radix_pass pass = {
-        job.key,       job.data, job.spare, job.count, digit, popcount(varying & (own - 1)), (varying & own) != 0,
-        copying == own};
+    radix_pass pass;
+    pass.key = job.key;
+    pass.count = job.count;
+    pass.digit = digit;
+    pass.number = popcount(varying & (own - 1));
+    pass.sorts = (varying & own) != 0;
+    pass.copies = copying == own;
     pass.input.keys = is_outward ? job.data.keys : job.spare.keys;
     pass.input.values = is_outward ? job.data.values : job.spare.values;
     pass.output.keys = (global sort_key_t*)disguised_pointer(is_outward ? job.spare.keys : job.data.keys);

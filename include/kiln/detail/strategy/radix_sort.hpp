@@ -20,7 +20,7 @@ inline void radix_sort(call& run, const radix_key& key, const device_memory& key
     if (run.device().kind == device_kind::cpu) return sort_on_cpu(run, job);
     if (try_sort_few_tiles(run, job)) return;
     // With one digit, both read the keys twice, and the portable sort needs less scratch.
-    if (run.device().groups_may_wait && key.digits > 1) return sort_one_sweep(run, job);
+    if (can_sweep(run.device()) && key.digits > 1) return sort_one_sweep(run, job);
     sort_portable(run, job);
 }
 

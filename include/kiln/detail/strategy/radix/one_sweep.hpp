@@ -22,6 +22,9 @@ struct one_sweep_recipe : radix_format {
     }
 };
 
+/// The histogram's counters alone take 32 KiB.
+inline bool can_sweep(const profile& device) { return device.groups_may_wait && device.local_bytes > 32 << 10; }
+
 inline void sort_one_sweep(call& run, const radix_job& job) {
     // A look-back state keeps its count in an index, below two bits of flag.
     program& built = run.prepare(one_sweep_recipe{job.format}, std::max(job.largest_index(), 4 * job.count));
