@@ -85,7 +85,7 @@ INLINE void sort_on_digit(local tile_storage* storage, CAPTURES(key) key, uint s
 
 INLINE bool is_stably_sorted(local tile_storage* storage, CAPTURES(key) key, uint size) {
     bool is_in_order = true;
-#pragma unroll 4
+    UNROLL_PARTLY
     for (uint rank = local_id() + 1; rank < size; rank += GROUP_SIZE) {
         const uint a = storage->order[rank - 1], b = storage->order[rank];
         const bits_t a_bits = kiln_key(key, storage->staged.keys[a]), b_bits = kiln_key(key, storage->staged.keys[b]);
@@ -117,7 +117,7 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     find_order(&storage, key, size, rounds);
 
     barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read before any writes
-#pragma unroll 4
+    UNROLL_PARTLY
     for (uint i = local_id(); i < size; i += GROUP_SIZE)
         job.spare.keys[first + i] = storage.staged.keys[storage.order[i]];
 #if VALUE_WORDS > 0

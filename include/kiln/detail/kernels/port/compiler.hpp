@@ -31,11 +31,14 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// H
 #endif
 #define NO_UNROLL _Pragma("unroll 1")  // for rare loops, which would only lengthen the build
 
-// Ends an unrolled loop, under a condition that stays true. Clang for other GPUs may not unroll one that has a `break`.
+// SKIP_THE_REST ends an unrolled loop, under a condition that stays true. UNROLL_PARTLY is for a loop of unknown
+// length. Clang for other GPUs may refuse to unroll the first with a `break`, and the second at all.
 #if PORT_NVIDIA || PORT_CPU
 #define SKIP_THE_REST break
+#define UNROLL_PARTLY _Pragma("unroll 4")
 #else
 #define SKIP_THE_REST continue
+#define UNROLL_PARTLY
 #endif
 
 #if defined(SUB_GROUPS) && SUB_GROUPS >= KHRONOS_SUB_GROUPS

@@ -23,7 +23,7 @@ INLINE uint rank_of_item(local const tile_storage* storage, const tile_state* ti
 }
 
 INLINE void scatter_any_keys(local const tile_storage* storage, const tile_state* tile, radix_pass pass) {
-#pragma unroll 4
+    UNROLL_PARTLY
     for (uint item = local_id(); item < tile->size; item += GROUP_SIZE) {
         const uint rank = rank_of_item(storage, tile, item);
         scatter_key(storage, pass, storage->staged.keys[rank], rank);
