@@ -13,7 +13,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <iterator>
 #include <type_traits>
 #include <vector>
@@ -78,11 +77,14 @@ private:
 
         std::array<real, Dimension> operator()(std::size_t i) const {
             std::array<real, Dimension> result;
-            if constexpr (format::is_flat) {
-                for (std::size_t axis = 0; axis < Dimension; ++axis) result[axis] = at(i * Dimension + axis);
-            } else {
-                const element whole = at(i);
-                std::memcpy(result.data(), &whole, sizeof(result));
+            for (std::size_t axis = 0; axis < Dimension; ++axis) {
+                if constexpr (format::is_flat) {
+                    result[axis] = at(i * Dimension + axis);
+                } else if constexpr (std::is_union_v<element>) {
+                    result[axis] = at(i).s[axis];
+                } else {
+                    result[axis] = at(i)[axis];
+                }
             }
             return result;
         }
