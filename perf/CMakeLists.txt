@@ -80,6 +80,7 @@ if(KILN_BUILD_TESTS)
         add_test(NAME perf_script WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
             COMMAND Python3::Interpreter -B -m unittest discover --start-directory test)
         set_property(TEST perf_script PROPERTY ENVIRONMENT "KILN_PERF_BINARY=$<TARGET_FILE:kiln_perf>")
+        set_property(TEST perf_script PROPERTY COST 1)  # it is long, so it must not start last
     else()
         message(WARNING "Found no Python 3.10 or later, so perf.py is not tested")
     endif()

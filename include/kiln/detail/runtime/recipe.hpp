@@ -106,9 +106,7 @@ KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, con
 
     // Some drivers would print warnings to the user's terminal.
     std::string options = join({"-cl-std=", code.standard, code.options, " -w"});
-    const bool stands_in_for_gpu = goal.device.is_cpu && goal.device.kind != device_kind::cpu;
-    if (goal.device.needs_plain_code || (stands_in_for_gpu && goal.device.trips_on_optimised_barriers))
-        options += " -cl-opt-disable";
+    if (goal.device.needs_plain_code) options += " -cl-opt-disable";
     if (code.wants_exact_division && goal.device.has_exact_division)
         options += " -cl-fp32-correctly-rounded-divide-sqrt";
     return {code.text(), options, shape, code.may_include_files(), code.uses_sub_groups};
