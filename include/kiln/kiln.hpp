@@ -1,18 +1,33 @@
 // All of Kiln. Each header below can also be included by itself.
 #pragma once
 
+#include <kiln/algorithm/bounds.hpp>
+#include <kiln/algorithm/by_key.hpp>
+#include <kiln/algorithm/copy.hpp>
+#include <kiln/algorithm/count.hpp>
+#include <kiln/algorithm/fill.hpp>
+#include <kiln/algorithm/find.hpp>
+#include <kiln/algorithm/for_each.hpp>
+#include <kiln/algorithm/gather.hpp>
+#include <kiln/algorithm/merge.hpp>
+#include <kiln/algorithm/min_element.hpp>
 #include <kiln/algorithm/miniball.hpp>
+#include <kiln/algorithm/reduce.hpp>
 #include <kiln/algorithm/reverse.hpp>
+#include <kiln/algorithm/scan.hpp>
 #include <kiln/algorithm/segmented_sort.hpp>
+#include <kiln/algorithm/select.hpp>
 #include <kiln/algorithm/sequence.hpp>
 #include <kiln/algorithm/sort.hpp>
 #include <kiln/algorithm/sort_by_key.hpp>
+#include <kiln/algorithm/transform.hpp>
 #include <kiln/bit_range.hpp>
 #include <kiln/by.hpp>
 #include <kiln/cache.hpp>
 #include <kiln/default_queue.hpp>
 #include <kiln/error.hpp>
 #include <kiln/functional.hpp>
+#include <kiln/into.hpp>
 #include <kiln/iterator.hpp>
 #include <kiln/launch.hpp>
 #include <kiln/miniball_source.hpp>

@@ -9,4 +9,5 @@
 // A range is such a function too: of an index to read it, and of an index and a value to write it.
 #define CAPTURES(name) kiln_##name##_captures
 #define PARAMETERS(name) kiln_##name##_parameters
+#define INITIALIZER(name) kiln_##name##_initializer
 #define BIND(name) const kiln_##name##_captures name = kiln_##name##_initializer

@@ -15,6 +15,8 @@ namespace {
 using iterator = compute::buffer_iterator<float>;
 using ball = kiln::ball<float, 1>;
 
+constexpr auto is_small = [](auto x) { return x < 1; };
+
 struct fixture {
     std::vector<float> input = random_bits<float>(64);
     guarded<float> data{input, 0};
@@ -42,12 +44,44 @@ struct fixture {
         check_rejected(reason, [&] { kiln::miniball<1>(first, last, 1, balls.begin(), on); });
         check_rejected(reason,
                        [&] { kiln::miniball<1>(first, last, offsets.begin(), offsets.end(), balls.begin(), on); });
+
+        float host = 0;
+        const auto to = other.begin();
+        for (const std::function<void()>& call : std::vector<std::function<void()>>{
+                 [&] { kiln::copy(first, last, to, on); },
+                 [&] { kiln::copy(first, last, &host, on); },
+                 [&] { kiln::fill(first, last, 1, on); },
+                 [&] { kiln::replace(first, last, 1.F, 2, on); },
+                 [&] { kiln::transform(first, last, to, is_small, on); },
+                 [&] { kiln::for_each(first, last, is_small, on); },
+                 [&] { kiln::scatter(first, last, kiln::make_counting_iterator(0), to, on); },
+                 [&] { kiln::reduce(first, last, &host, on); },
+                 [&] { kiln::inner_product(first, last, to, 0.F, on); },
+                 [&] { kiln::count_if(first, last, is_small, on); },
+                 [&] { kiln::find_if(first, last, is_small, on); },
+                 [&] { kiln::equal(first, last, to, on); },
+                 [&] { kiln::is_sorted(first, last, on); },
+                 [&] { kiln::min_element(first, last, on); },
+                 [&] { kiln::inclusive_scan(first, last, to, on); },
+                 [&] { kiln::exclusive_scan_by_key(first, last, to, to, on); },
+                 [&] { kiln::copy_if(first, last, to, is_small, on); },
+                 [&] { kiln::unique(first, last, on); },
+                 [&] { kiln::partition(first, last, is_small, on); },
+                 [&] { kiln::merge(first, last, first, first, to, on); },
+                 [&] { kiln::lower_bound(first, last, 1.F, on); }}) {
+            check_rejected(reason, call);
+        }
     }
 
     /// `second` cannot take the 32 elements that go with the first half of the data.
     void check_second_rejected(const std::string& reason, const iterator& second) const {
         check_rejected(reason, [&] { kiln::reverse_copy(data.begin(), data.begin() + 32, second, queue()); });
         check_rejected(reason, [&] { kiln::sort_by_key(data.begin(), data.begin() + 32, second, queue()); });
+        check_rejected(reason,
+                       [&] { kiln::merge(data.begin(), data.begin() + 32, data.end(), data.end(), second, queue()); });
+        check_rejected(reason, [&] {
+            kiln::inclusive_scan_by_key(data.begin(), data.begin() + 32, other.begin(), second, queue());
+        });
         const auto as_balls = compute::make_buffer_iterator<ball>(second.get_buffer(), second.get_index() / 2);
         check_rejected(reason, [&] { kiln::miniball<1>(data.begin(), data.begin() + 32, 2, as_balls, queue()); });
     }
@@ -83,6 +117,30 @@ BOOST_AUTO_TEST_CASE(overlap) {
     check_rejected("overlaps the offset", [&] {
         kiln::miniball<1>(data.begin(), data.end(), offsets.begin(), offsets.end(), over_offsets, queue());
     });
+}
+
+BOOST_AUTO_TEST_CASE(an_output_may_be_its_input_but_not_lie_across_it) {
+    const iterator first = data.begin();
+    const iterator last = first + 32;
+    const auto as_bytes = compute::make_buffer_iterator<char>(first.get_buffer());
+    const auto looks_around = [all = kiln::view(first, last)](auto x) { return all[0] + x; };
+    const auto looking = kiln::make_transform_iterator(first, looks_around);
+    const auto numbers = kiln::make_counting_iterator(0);
+    check_rejected("overlaps", [&] { kiln::copy(first + 1, last, first, queue()); });
+    check_rejected("overlaps", [&] { kiln::inclusive_scan(first, last, first + 1, queue()); });
+    check_rejected("overlaps", [&] { kiln::transform(first, last, as_bytes, is_small, queue()); });
+    check_rejected("view overlaps", [&] { kiln::transform(first, last, first, looks_around, queue()); });
+    check_rejected("overlaps", [&] { kiln::copy(looking, looking + 32, first, queue()); });
+    check_rejected("overlaps",
+                   [&] { kiln::copy(looking, looking + 32, kiln::make_strided_iterator(first, 2), queue()); });
+    check_rejected("view overlaps", [&] {
+        kiln::for_each(
+            first, last, [&](auto& x) { x = looks_around(x); }, queue());
+    });
+    check_rejected("overlaps", [&] { kiln::gather(numbers, numbers + 32, first, first, queue()); });
+    check_rejected("result overlaps", [&] { kiln::count_if(first, last, is_small, kiln::into(first, queue())); });
+    check_rejected("its buffer holds", [&] { kiln::copy(input.begin(), input.end(), last, queue()); });
+    check_rejected("reversed", [&] { kiln::copy(input.end(), input.begin(), first, queue()); });
 }
 
 BOOST_AUTO_TEST_CASE(overlap_through_a_sub_buffer) {

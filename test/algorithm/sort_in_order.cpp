@@ -70,9 +70,8 @@ std::vector<track> random_tracks(std::size_t count) {
 
 std::vector<std::size_t> merge_thresholds() {
     const kiln::detail::target goal = target_of(queue());
-    const kiln::detail::trace unused([](kiln::detail::trace& /*record*/) {});
     const bool is_cpu = goal.device.kind == kiln::detail::device_kind::cpu;
-    const kiln::detail::tile_shape shape = kiln::detail::merge_sort_recipe{unused, 4}.gpu_shape(goal);
+    const kiln::detail::tile_shape shape = kiln::detail::fit_merge_tile(goal, goal.tuned.merge_tile, 4, 0);
     const std::size_t tile = is_cpu ? goal.tuned.cpu_merge_least_chunk : shape.size();
     if (is_emulated()) return {tile, 3 * tile};
     return {4, 16, shape.items_per_thread, tile, 2 * tile, 3 * tile, 8 * tile, is_cpu ? 0 : shape.group_size * tile};

@@ -38,6 +38,9 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     if (has("hasty")) state.tuned.sort_ranks_hastily = 1;
     if (is_emulated()) {  // brings every threshold within reach
         state.facts.compute_units = 2;
+        state.tuned.map_tile = state.tuned.search_tile = state.tuned.reduce_tile = state.tuned.scan_tile = {8, 3};
+        state.tuned.reduce_stripes_per_unit = state.tuned.scan_stripes_per_unit = 5;
+        state.tuned.cpu_least_stripe = 128;
         state.tuned.sort_stripes_per_unit = 1;
         state.tuned.sort_single_tile.items_per_thread = 2;
         state.tuned.sort_keys.items_per_thread = state.tuned.sort_pairs.items_per_thread = 3;

@@ -2,7 +2,7 @@
 // holds any of these words, and lets one device run the paths of all others:
 //
 //     wide        64-bit indices at every size
-//     one_sweep   the sort whose work-groups wait for each other
+//     one_sweep   the sort and the scan whose work-groups wait for each other
 //     hasty       ranks from a bare atomic, which these devices serve out of order, so that tiles must be mended
 //     cpu, gpu    the kernels for that kind of device
 //     lanes=N     sub-groups of that width, on a device that lets a kernel choose

@@ -39,6 +39,8 @@ public:
     compute::buffer_iterator<T> begin() const { return {buffer_, offset_}; }
     compute::buffer_iterator<T> end() const { return {buffer_, offset_ + count_}; }
 
+    std::ptrdiff_t index_of(const compute::buffer_iterator<T>& it) const { return it - begin(); }
+
     std::vector<T> to_host() const {
         std::vector<T> result(count_);
         read(result.data());

@@ -5,6 +5,7 @@
 #include <kiln/detail/adapter/function.hpp>
 #include <kiln/detail/adapter/host_range.hpp>
 #include <kiln/detail/adapter/iterator.hpp>
+#include <kiln/detail/adapter/order.hpp>
 #include <kiln/detail/codegen/source.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/footprint.hpp>
@@ -13,6 +14,7 @@
 
 #include <cstddef>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 namespace kiln::detail {
@@ -20,6 +22,12 @@ namespace kiln::detail {
 template <class Range>
 struct counted_range {
     Range range;
+    std::size_t count;
+};
+
+template <class Matches>
+struct tested_range {
+    Matches matches;  // from an index to the symbol of a bool
     std::size_t count;
 };
 
@@ -41,6 +49,60 @@ public:
     template <class Iterator, class End>
     auto writes(const char* role, const Iterator& first, const End& end) {
         return uses(role, first, {count_of(role, first, end), true});
+    }
+
+    /// For a call that works element by element. What it writes in step may be the very range that it reads in step.
+    template <class Iterator, class End>
+    auto reads_in_step(const char* role, const Iterator& first, const End& end) {
+        return uses(role, first, {count_of(role, first, end), false, 1, true, true});
+    }
+
+    template <class Iterator>
+    auto writes_in_step(const char* role, const Iterator& first, std::size_t count) {
+        return uses(role, first, {count, true, 1, true, true});
+    }
+
+    /// For outputs whose length only the device knows. claim(checker, count) checks them for a length. Unless they can
+    /// take the `most` that there may be, this calls `measure` for the true one.
+    template <class Measure, class Claim>
+    void writes_up_to(std::size_t most, const Measure& measure, const Claim& claim) {
+        try {
+            argument_checker trial = *this;
+            claim(trial, most);
+            *this = trial;
+        } catch (const invalid_argument&) {
+            claim(*this, measure());
+        }
+    }
+
+    /// Checks the memory that a function of these parameter types reads through views. Returns the function as
+    /// strategies take it: from symbols to that of a Result.
+    template <class Result, class... Parameters, class Function>
+    auto function(const char* role, const Function& given) {
+        memory_.role = role;
+        detail::list_views<Parameters...>(memory_, given);
+        check_new_memory();
+        return [given](std::conditional_t<true, symbol, Parameters>... arguments) {
+            const auto result = detail::call_function(given, expr<Parameters>(arguments)...);
+            return detail::symbol_of(detail::convert<Result>(result));
+        };
+    }
+
+    /// The same for any order that a sort takes, as a comparator of an A and a B. The result refers to `given`.
+    template <class A, class B, class Order>
+    auto order(const Order& given) {
+        return function<bool, A, B>("order's view", comparator_for<Order>{given});
+    }
+
+    /// Checks a range and a predicate of its elements.
+    template <class Iterator, class Predicate>
+    auto tests(const Iterator& first, const Iterator& last, const Predicate& predicate) {
+        const auto input = reads("range", first, last);
+        const auto passes = function<bool, element_of<Iterator>>("predicate's view", predicate);
+        const auto matches = [range = input.range, passes](const index_expr& i) {
+            return passes(detail::symbol_of(range.load(i)));
+        };
+        return tested_range<decltype(matches)>{matches, input.count};
     }
 
     /// Calls the call's function in the current trace. The first time, it checks the memory that this reads through

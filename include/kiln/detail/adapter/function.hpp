@@ -15,6 +15,7 @@
 #include <boost/compute/functional.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <string>
 #include <tuple>
@@ -60,12 +61,24 @@ auto tie_parts(const Tuple& tuple) {
 template <class T>
 inline constexpr bool is_opaque = !is_number<T> && !kiln_members<T>::kiln_has_members && parts_of<T>::count == 0;
 
-/// Boost.Compute's functions have a result_type, and see types through their OpenCL C.
+/// Boost.Compute's functions have a result_type, and see types through their OpenCL C. So do Kiln's wrappers, which
+/// leave it to the function inside whether it can see into a type.
 template <class Function, class = void>
 inline constexpr bool is_text_function = false;
 
 template <class Function>
 inline constexpr bool is_text_function<Function, std::void_t<typename Function::result_type>> = true;
+
+template <class T, class... Candidates>
+inline constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
+
+/// Whether this is one of the standard library's binary operators for one type, which would take no expr.
+template <template <class> class Operator, class T>
+inline constexpr bool is_typed_standard_operator =
+    !std::is_void_v<T> && is_one_of<Operator<T>, std::plus<T>, std::minus<T>, std::multiplies<T>, std::divides<T>,
+                                    std::modulus<T>, std::bit_and<T>, std::bit_or<T>, std::bit_xor<T>,
+                                    std::logical_and<T>, std::logical_or<T>, std::equal_to<T>, std::not_equal_to<T>,
+                                    std::less<T>, std::less_equal<T>, std::greater<T>, std::greater_equal<T>>;
 
 // A struct, so that its overloads all see each other.
 // NOLINTBEGIN(misc-no-recursion): each level has its own type
@@ -85,6 +98,13 @@ struct function_caller {
                 "many as the call passes, or a BOOST_COMPUTE_FUNCTION");
             return expr<bool>{};
         }
+    }
+
+    template <template <class> class Operator, class T, class A, class B,
+              std::enable_if_t<is_typed_standard_operator<Operator, T>, int> = 0>
+    static auto call(const Operator<T>& /*function*/, const A& a, const B& b) {
+        using result = std::invoke_result_t<Operator<T>, T, T>;
+        return detail::convert<result>(Operator<void>()(detail::convert<T>(a), detail::convert<T>(b)));
     }
 
     template <class Expression, class... Arguments>
@@ -190,6 +210,10 @@ template <class Function, class... Arguments>
 auto call_function(const Function& function, const Arguments&... arguments) {
     return function_caller::call(function, arguments...);
 }
+
+template <class Function, class... Parameters>
+using result_of_call = plain_t<decltype(detail::call_function(std::declval<const Function&>(),
+                                                              std::declval<const expr<Parameters>&>()...))>;
 
 /// Adds the memory that a function of these parameter types reads through views and closures.
 template <class... Parameters, class Function>

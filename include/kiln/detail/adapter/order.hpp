@@ -14,9 +14,6 @@
 
 namespace kiln::detail {
 
-template <class T, class... Candidates>
-inline constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
-
 template <class Order, class Key>
 inline constexpr bool is_ascending = is_one_of<Order, std::less<>, std::less<Key>, compute::less<Key>>;
 
@@ -32,6 +29,47 @@ inline constexpr bool is_key_order = false;
 
 template <class Function>
 inline constexpr bool is_key_order<key_order<Function>> = true;
+
+template <class Order, class Key>
+constexpr std::size_t checked_key_bytes() {
+    constexpr std::size_t bytes = key_bytes<Key>;
+    static_assert(bytes != 0 || !is_key_order<Order>, "kiln::by: return a number, or several with kiln::keys(...)");
+    static_assert(bytes != 0 || is_key_order<Order>,
+                  "kiln: this type has no order of its own on the device. Pass kiln::by(key) or a comparing lambda, or "
+                  "declare it with KILN_STRONG_TYPE");
+    return bytes;
+}
+
+/// Any order as a comparator of two exprs, with the results that a sort in that order would have.
+template <class Order>
+struct comparator_for {
+    const Order& order;
+
+    template <class A, class B>
+    expr<bool> operator()(const kiln_expr<A>& a, const kiln_expr<B>& b) const {
+        if constexpr (is_key_order<Order>) {
+            const auto first = detail::call_function(order.key, a);
+            return compare_keys(first, detail::call_function(order.key, b), false);
+        } else if constexpr (!is_natural<Order, A> && !is_natural<Order, B>) {
+            return detail::convert<bool>(detail::call_function(order, a, b));
+        } else if constexpr (std::is_same_v<A, B>) {
+            return compare_keys(a, b, is_descending<Order, A>);
+        } else {
+            using number = common_number_t<A, B>;
+            return compare_keys(detail::operand<number>(a), detail::operand<number>(b),
+                                is_descending<Order, A> || is_descending<Order, B>);
+        }
+    }
+
+    using result_type = bool;  // see is_text_function
+
+private:
+    template <class Key>
+    static expr<bool> compare_keys(const Key& a, const Key& b, bool descending) {
+        const symbol first = detail::ordered_key(a, descending);
+        return expr<bool>(ordered_key_less(first, detail::ordered_key(b, descending), checked_key_bytes<Order, Key>()));
+    }
+};
 
 /// Whether a key has a device value in it, as one read from a view does.
 template <class Key>

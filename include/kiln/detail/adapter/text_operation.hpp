@@ -34,9 +34,14 @@ node_id text_operand(const T& value) {
 /// `what` is operation::text or operation::call, and `text` the number of what the trace keeps for it.
 template <class Result, class... Operands>
 expr<Result> text_operation(operation what, std::size_t text, const Operands&... operands) {
-    using computed = std::conditional_t<std::is_same_v<Result, bool>, int, Result>;
-    const node_id id = trace::current().add(what, named_type<computed>(), {detail::text_operand(operands)...}, text);
-    return detail::convert<Result>(from_named<computed>({id}));
+    if constexpr (std::is_void_v<Result>) {
+        return expr<void>(symbol{trace::current().add(what, {}, {detail::text_operand(operands)...}, text)});
+    } else {
+        using computed = std::conditional_t<std::is_same_v<Result, bool>, int, Result>;
+        const node_id id =
+            trace::current().add(what, named_type<computed>(), {detail::text_operand(operands)...}, text);
+        return detail::convert<Result>(from_named<computed>({id}));
+    }
 }
 
 /// An OpenCL C expression, with $0, $1, ... for the operands.

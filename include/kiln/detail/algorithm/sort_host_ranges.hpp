@@ -48,7 +48,7 @@ void sort_arrays_on_device(call& run, const char* algorithm, Key* keys, Values v
         value_window.bring_back();
     };
     if constexpr (host_can_merge) {
-        const std::size_t piece = sort_each_piece(run, count, sort_piece);
+        const std::size_t piece = update_each_piece(run, count, sort_piece);
         if (piece < count) detail::sort_on_host(keys, values, count, piece, order);
     } else {
         sort_piece(0, count);

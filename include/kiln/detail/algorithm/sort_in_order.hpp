@@ -83,13 +83,7 @@ private:
     }
 
     static constexpr std::size_t bytes_of_key() {
-        constexpr std::size_t bytes = key_bytes<decltype(std::declval<device_order>().key_of({}))>;
-        static_assert(bytes != 0 || !is_key_order<Order>, "kiln::by: return a number, or several with kiln::keys(...)");
-        static_assert(
-            bytes != 0 || is_key_order<Order>,
-            "kiln: this type has no order of its own on the device. Pass kiln::by(key) or a comparing lambda, or "
-            "declare it with KILN_STRONG_TYPE");
-        return bytes;
+        return checked_key_bytes<Order, decltype(std::declval<device_order>().key_of({}))>();
     }
 
     symbol ordered(symbol item) const { return detail::ordered_key(key_of(item), is_descending<Order, Element>); }

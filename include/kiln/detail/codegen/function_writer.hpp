@@ -136,6 +136,7 @@ private:
             case operation::text:
                 return statement({declaration, " = ", fill_in(graph_.texts[each.immediate], each), ";"});
             case operation::call:
+                if (to.type.family == device_type::kind::none) return statement({call(each), ";"});
                 return statement({declaration, " = ", call(each), ";"});
             case operation::slice:
                 return slice(each, to, declaration);

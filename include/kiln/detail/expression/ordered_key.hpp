@@ -99,4 +99,13 @@ symbol ordered_key(const Key& key, bool descending) {
     return {whole};
 }
 
+/// Compares two results of ordered_key.
+KILN_DETAIL_COLD inline symbol ordered_key_less(symbol a, symbol b, std::size_t key_bytes) {
+    expr<bool> is_less = literal<bool>(0);
+    for (std::size_t done = 0; done < key_bytes; done += 8)
+        is_less = formula<bool>("$0 < $1 || ($0 == $1 && $2)", expr<std::uint64_t>(a.at(done)),
+                                expr<std::uint64_t>(b.at(done)), is_less);
+    return symbol_of(is_less);
+}
+
 }  // namespace kiln::detail

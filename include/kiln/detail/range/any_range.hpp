@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <type_traits>
 
 namespace kiln::detail {
 
@@ -47,16 +48,41 @@ KILN_DETAIL_SHARED inline void swap_elements(const any_range& a, const index_exp
     b.store(j, from_a);
 }
 
-/// The result refers to `range`.
-template <class Range>
-any_range erase_range(const Range& range) {
-    using value = typename Range::value_type;
-    if constexpr (is_plain<Range>) {
+/// A range that is only read, and whose elements are converted to As. The result refers to `range`.
+template <class As, class Range>
+any_range erase_input(const Range& range) {
+    if constexpr (std::is_same_v<Range, buffer_range<As>>) {
         return plain_range(range.memory);
     } else {
-        return {sizeof(value), std::nullopt, [&range](const index_expr& i) { return detail::symbol_of(range.load(i)); },
-                [&range](const index_expr& i, symbol element) { range.store(i, expr<value>(element)); }};
+        const auto load = [&range](const index_expr& i) {
+            return detail::symbol_of(detail::convert<As>(range.load(i)));
+        };
+        return {sizeof(As), std::nullopt, load, {}};
     }
+}
+
+template <class Range>
+any_range erase_input(const Range& range) {
+    return detail::erase_input<typename Range::value_type, Range>(range);
+}
+
+/// A range that is only written, from values of the type From. The result refers to `range`.
+template <class From, class Range>
+any_range erase_output(const Range& range) {
+    if constexpr (std::is_same_v<Range, buffer_range<From>>) {
+        return plain_range(range.memory);
+    } else {
+        const auto store = [&range](const index_expr& i, symbol value) { range.store(i, expr<From>(value)); };
+        return {sizeof(From), std::nullopt, {}, store};
+    }
+}
+
+/// One that is read and written. The result refers to `range`.
+template <class Range>
+any_range erase_range(const Range& range) {
+    any_range result = detail::erase_input(range);
+    if constexpr (!is_plain<Range>) result.storer = detail::erase_output<typename Range::value_type>(range).storer;
+    return result;
 }
 
 }  // namespace kiln::detail

@@ -25,14 +25,19 @@ auto load_within(const Range& range, std::size_t size, const index_expr& i) {
     return detail::choose(i < std::uint64_t{size}, range.load(i), literal<typename Range::value_type>(0));
 }
 
-template <class Range, class Value>
-void store_within(const Range& range, std::size_t size, const index_expr& i, const Value& value) {
+/// The stores that `body` records take place only if the condition holds.
+template <class Body>
+void store_if(const expr<bool>& condition, const Body& body) {
     trace& record = trace::current();
     const node_id outer = record.guard;
-    const expr<bool> is_inside = i < std::uint64_t{size};
-    record.guard = node_of(outer == no_node ? is_inside : expr<bool>(symbol{outer}) && is_inside);
-    range.store(i, value);
+    record.guard = node_of(outer == no_node ? condition : expr<bool>(symbol{outer}) && condition);
+    body();
     record.guard = outer;
+}
+
+template <class Range, class Value>
+void store_within(const Range& range, std::size_t size, const index_expr& i, const Value& value) {
+    detail::store_if(i < std::uint64_t{size}, [&] { range.store(i, value); });
 }
 
 }  // namespace kiln::detail

@@ -21,9 +21,7 @@ namespace kiln::detail {
 
 template <class Base, class Function>
 struct transform_range : read_only_range {
-    using argument = expr<typename Base::value_type>;
-    using value_type =
-        plain_t<decltype(detail::call_function(std::declval<const Function&>(), std::declval<argument>()))>;
+    using value_type = result_of_call<Function, typename Base::value_type>;
 
     transform_range(Base input, Function applied) : base(std::move(input)), function(std::move(applied)) {}
 

@@ -60,6 +60,9 @@ inline bool conflict(const memory_use& first, const memory_use& second) {
     const footprint a = footprint_of(first);
     const footprint b = footprint_of(second);
     if (a.allocation != b.allocation || a.end <= b.begin || b.end <= a.begin) return false;
+    const bool are_in_step =
+        first.used.is_in_step && second.used.is_in_step && first.used.is_written != second.used.is_written;
+    if (are_in_step && a.begin == b.begin && a.width == b.width && a.step == b.step) return false;
 
     // Strided ranges may interleave, as the x and y of an array of points do.
     const std::uintptr_t period = std::gcd(a.step, b.step);

@@ -19,6 +19,10 @@ namespace kiln::detail {
 
 using index_expr = expr<std::uint64_t>;
 
+inline index_expr index_parameter(trace& record) { return index_expr(record.parameter(raw_type(8))); }
+inline index_expr first_index() { return literal<std::uint64_t>(0); }
+inline index_expr next_index(const index_expr& i) { return formula<std::uint64_t>("$0 + 1", i); }
+
 inline constexpr std::size_t unbounded = SIZE_MAX;
 
 /// The kernel argument that points to the memory's start, before its offset.

@@ -13,9 +13,10 @@ struct extent {
     std::size_t count = 0;
     bool is_written = false;
     std::size_t step = 1;
-    bool is_known = true;  // false where indices on the device decide
+    bool is_known = true;     // false where indices on the device decide
+    bool is_in_step = false;  // element i is used for output i alone, so that one may take its place
 
-    extent read_only() const { return {count, false, step, is_known}; }
+    extent read_only() const { return {count, false, step, is_known, is_in_step}; }
 };
 
 /// Elements in a buffer, or in shared virtual memory.

@@ -114,9 +114,9 @@ public:
         });
     }
 
-    void write(const void* from, cl_mem to, std::size_t bytes, bool waits = true) {
+    void write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset = 0, bool waits = true) {
         enqueue("a write", [&](cl_event* event) {
-            return clEnqueueWriteBuffer(queue_.get(), to, waits ? CL_TRUE : CL_FALSE, 0, bytes, from, 0, nullptr,
+            return clEnqueueWriteBuffer(queue_.get(), to, waits ? CL_TRUE : CL_FALSE, offset, bytes, from, 0, nullptr,
                                         event);
         });
     }

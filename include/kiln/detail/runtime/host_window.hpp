@@ -23,7 +23,7 @@ public:
         if (bytes_ == 0 || (run.shares_host_memory() && wrap(how))) return;
         memory_.handle = run.scratch(bytes_);
         // On NVIDIA, not waiting saves a small write 25 us, and makes a large one slower.
-        if (how != use::write) run.write(data_, memory_.buffer(), bytes_, bytes_ > (64 << 10));
+        if (how != use::write) run.write(data_, memory_.buffer(), bytes_, 0, bytes_ > (64 << 10));
     }
 
     host_window(const host_window&) = delete;

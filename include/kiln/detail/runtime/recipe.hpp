@@ -37,7 +37,7 @@ struct target {
     }
 };
 
-using graph_list = small_vector<const graph*, 4>;
+using graph_list = small_vector<const graph*, 6>;
 
 /// A recipe with its type erased, so that the cache is compiled once.
 struct any_recipe {

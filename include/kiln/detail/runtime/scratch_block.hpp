@@ -57,6 +57,9 @@ public:
     /// A queue runs its commands in order, so it need not wait for its own.
     bool is_free_for(cl_command_queue queue) const { return last_queue.get() == queue || has_ended(last_use); }
 
+    /// A few words must not take, or make way for, a block that a copy of the data could use.
+    bool is_of_same_class(std::size_t size) const { return (bytes <= 256) == (size <= 256); }
+
     const std::size_t bytes;
     compute::buffer buffer;
     compute::command_queue last_queue;  // held, so that no new queue can come by the same handle
@@ -75,7 +78,8 @@ KILN_DETAIL_SHARED inline bool move_best_fit(scratch_blocks& from, scratch_block
                                              cl_command_queue queue) {
     auto best = from.end();
     for (auto it = from.begin(); it != from.end(); ++it) {
-        if (it->bytes >= bytes && (best == from.end() || it->bytes < best->bytes) && it->is_free_for(queue)) best = it;
+        const bool fits = it->bytes >= bytes && it->is_of_same_class(bytes);
+        if (fits && (best == from.end() || it->bytes < best->bytes) && it->is_free_for(queue)) best = it;
     }
     if (best == from.end()) return false;
     to.splice(to.end(), from, best);

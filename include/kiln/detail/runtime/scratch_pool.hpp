@@ -77,7 +77,8 @@ private:
         for (auto it = idle_.begin(); it != idle_.end(); ++it) {
             // The driver keeps a buffer while commands use it, so under a limit it must stay booked until then.
             const bool can_go = limit_ == no_limit ? it->is_free_for(queue) : has_ended(it->last_use);
-            if (can_go && it->bytes < bytes && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
+            const bool is_too_small = it->bytes < bytes && it->is_of_same_class(bytes);
+            if (can_go && is_too_small && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
         }
         if (outgrown != idle_.end()) idle_.erase(outgrown);
     }

@@ -1,4 +1,5 @@
-// Runs a traced function once for each index. This is how anything is done to a range that is not a plain buffer.
+// Runs a traced function once for each index. It builds faster than strategy/map.hpp, and serves the steps that
+// are too small or too scattered to gain from that.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
@@ -35,14 +36,18 @@ struct for_each_index_recipe {
     }
 };
 
-inline index_expr index_parameter(trace& record) { return index_expr(record.parameter(raw_type(8))); }
-
 /// `body` takes an index_expr.
 template <class Body>
 void for_each_index(call& run, std::size_t count, const Body& body) {
     if (count == 0) return;
     const trace visit([&](trace& record) { body(index_parameter(record)); });
     launch_for_each_index(run, run.prepare(for_each_index_recipe{visit}, count), visit, count);
+}
+
+/// `body` takes nothing.
+template <class Body>
+void run_once(call& run, const Body& body) {
+    detail::for_each_index(run, 1, [&](const index_expr& /*i*/) { body(); });
 }
 
 }  // namespace kiln::detail

@@ -3,34 +3,16 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/function_writer.hpp>
 #include <kiln/detail/kernels/merge/cpu.hpp>
 #include <kiln/detail/kernels/merge/gpu.hpp>
 #include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/strategy/merge_tile.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <utility>
 
 namespace kiln::detail {
-
-/// Larger elements are sorted through their indices.
-inline constexpr std::size_t max_merge_item_bytes = 32;
-
-/// The shape for kernels/merge/tile.cl, leaving each work-item `other_bytes` of local memory. The wish is for 4-byte
-/// items.
-inline tile_shape fit_merge_tile(const target& goal, tile_shape wish, std::size_t item_bytes, std::size_t other_bytes) {
-    tile_shape shape{goal.group_size(wish.group_size),
-                     wish.items_per_thread * 4 / std::max<std::size_t>(item_bytes, 4) | 1};
-    const auto fits = [&] {
-        return (shape.size() + shape.items_per_thread + 1) * item_bytes + (4 + other_bytes) * shape.group_size + 32 <=
-               goal.device.local_bytes;
-    };
-    while (!fits() && shape.items_per_thread > 1) shape.items_per_thread -= 2;
-    while (!fits() && shape.group_size > 1) shape.group_size /= 2;
-    if (shape.group_size < 2) goal.lacks("work-groups of more than one, which sorting on a GPU needs");
-    return shape;
-}
 
 struct merge_sort_recipe {
     static constexpr const char* name = "sort_merge";
@@ -41,19 +23,7 @@ struct merge_sort_recipe {
     graph_list graphs() const { return {&less}; }
 
     tile_shape describe(source& code, const target& goal) const {
-        function_writer(code, less).write("less");
-        code.alias("item_t", raw_type(item_bytes));
-        if (goal.device.kind == device_kind::cpu) {
-            code.define("FIRST_RUN", 4);
-            code.include(kernels::merge_cpu);
-            return {1, 1};
-        }
-        code.include(kernels::merge_gpu);
-        return gpu_shape(goal);
-    }
-
-    tile_shape gpu_shape(const target& goal) const {
-        return fit_merge_tile(goal, goal.tuned.merge_tile, item_bytes, 0);
+        return describe_merges(code, goal, less, item_bytes, kernels::merge_cpu, kernels::merge_gpu);
     }
 };
 

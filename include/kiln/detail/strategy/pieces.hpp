@@ -36,4 +36,28 @@ KILN_DETAIL_COLD inline std::size_t for_each_piece(call& run, std::size_t count,
     return piece;
 }
 
+/// Below this, waiting for the device takes far longer than its work.
+inline constexpr std::size_t least_piece = 64;
+
+/// Not an out_of_memory, which would promise untouched data. A later piece has the scratch of the first, so this is
+/// rare.
+struct cut_short : error {
+    cut_short() : error("kiln: the device ran out of memory during a call, after it had moved some elements") {}
+};
+
+/// for_each_piece, for work that changes the user's data and cannot be done twice.
+KILN_DETAIL_COLD inline std::size_t update_each_piece(call& run, std::size_t count,
+                                                      function_ref<void(std::size_t, std::size_t)> update) {
+    bool has_begun = false;
+    try {
+        return for_each_piece(run, count, least_piece, [&](std::size_t first, std::size_t size) {
+            update(first, size);
+            has_begun = true;
+        });
+    } catch (const out_of_memory&) {
+        if (has_begun) throw cut_short();
+        throw;
+    }
+}
+
 }  // namespace kiln::detail

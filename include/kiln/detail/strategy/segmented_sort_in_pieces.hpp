@@ -27,7 +27,7 @@ public:
         try {
             sort_part(0, segments);
         } catch (const out_of_memory&) {
-            if (has_begun_) throw sort_cut_short();
+            if (has_begun_) throw cut_short();
             throw;
         }
     }

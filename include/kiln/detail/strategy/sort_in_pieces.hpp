@@ -13,6 +13,7 @@
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/for_each_index.hpp>
 #include <kiln/detail/strategy/pieces.hpp>
+#include <kiln/detail/strategy/rotate.hpp>
 #include <kiln/detail/strategy/sort_ranges.hpp>
 #include <kiln/error.hpp>
 
@@ -22,32 +23,8 @@
 
 namespace kiln::detail {
 
-/// Below this, waiting for the device takes far longer than its work.
-inline constexpr std::size_t least_sort_piece = 64;
-
 /// Sorts `size` elements from `first` on.
 using piece_sort = function_ref<void(std::size_t first, std::size_t size)>;
-
-/// Not an out_of_memory, which would promise untouched data. A later piece has the scratch of the first, so this is
-/// rare.
-struct sort_cut_short : error {
-    sort_cut_short()
-        : error("kiln: the device ran out of memory during a sort. No element is lost, but some have moved") {}
-};
-
-/// Returns the length of the sorted runs.
-KILN_DETAIL_COLD inline std::size_t sort_each_piece(call& run, std::size_t count, piece_sort sort_piece) {
-    bool has_begun = false;
-    try {
-        return for_each_piece(run, count, least_sort_piece, [&](std::size_t first, std::size_t size) {
-            sort_piece(first, size);
-            has_begun = true;
-        });
-    } catch (const out_of_memory&) {
-        if (has_begun) throw sort_cut_short();
-        throw;
-    }
-}
 
 struct merge_cut_recipe {
     static constexpr const char* name = "merge_cut";
@@ -81,7 +58,7 @@ public:
 
     KILN_DETAIL_COLD void sort() {
         const std::size_t count = job_.count;
-        piece_ = sort_each_piece(run_, count, sort_piece_);
+        piece_ = update_each_piece(run_, count, sort_piece_);
         for (std::size_t length = piece_; length < count; length *= 2) {
             for (std::size_t first = 0; first + length < count; first += 2 * length)
                 merge(first, length, std::min(length, count - first - length));
@@ -96,7 +73,8 @@ private:
         const std::size_t outputs = divide_up(a_size + b_size, 2 * piece_) * piece_;
         const std::size_t from_a = find_cut(first, a_size, b_size, outputs);
         const std::size_t from_b = outputs - from_a;
-        rotate(first + from_a, a_size - from_a, from_b);
+        for (const any_range* column : {&job_.keys, &job_.values})
+            rotate(run_, *column, first + from_a, a_size - from_a, from_b);
         merge(first, from_a, from_b);
         merge(first + outputs, a_size - from_a, b_size - from_b);
     }
@@ -108,7 +86,7 @@ private:
         return true;
     } catch (const out_of_memory&) {
         piece_ = size / 2;
-        if (piece_ < least_sort_piece) throw sort_cut_short();
+        if (piece_ < least_piece) throw cut_short();
         run_.make_room();
         return false;
     }
@@ -120,23 +98,6 @@ private:
         cl_ulong cut = 0;
         run_.read(cut_, &cut, sizeof(cut));
         return static_cast<std::size_t>(cut);
-    }
-
-    /// Two neighbouring stretches change places.
-    void rotate(std::size_t first, std::size_t left, std::size_t right) {
-        if (left == 0 || right == 0) return;
-        reverse(first, left);
-        reverse(first + left, right);
-        reverse(first, left + right);
-    }
-
-    KILN_DETAIL_COLD void reverse(std::size_t first, std::size_t size) {
-        for_each_index(run_, size / 2, [&](const index_expr& i) {
-            const index_expr front = std::uint64_t{first} + i;
-            const index_expr back = std::uint64_t{first + size - 1} - i;
-            swap_elements(job_.keys, front, job_.keys, back);
-            if (job_.values.bytes != 0) swap_elements(job_.values, front, job_.values, back);
-        });
     }
 
     call& run_;

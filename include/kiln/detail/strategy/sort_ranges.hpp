@@ -24,14 +24,6 @@ struct sort_job {
 using key_function = std::function<symbol(symbol)>;
 using compare_function = std::function<symbol(symbol, symbol)>;
 
-/// Compares two results of a key_function.
-KILN_DETAIL_COLD inline symbol ordered_key_less(symbol a, symbol b, std::size_t key_bytes) {
-    expr<bool> is_less = literal<bool>(0);
-    for (std::size_t done = 0; done < key_bytes; done += 8)
-        is_less = formula<bool>("$0 < $1 || ($0 == $1 && $2)", index_expr(a.at(done)), index_expr(b.at(done)), is_less);
-    return symbol_of(is_less);
-}
-
 /// Sorts `items` by keys that are worked out once, into scratch. A key of more than 8 bytes takes a stable sort for
 /// each 8, from the least significant.
 inline void sort_by_computed_keys(call& run, const device_memory& items, std::size_t count, std::size_t key_bytes,

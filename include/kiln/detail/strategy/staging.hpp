@@ -1,6 +1,7 @@
 // Brings any range within reach of the strategies that need a plain buffer.
 #pragma once
 
+#include <kiln/detail/expression/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/for_each_index.hpp>
@@ -40,18 +41,15 @@ private:
 /// Two ranges as one, whose elements are the first's bytes and then the second's. It refers to both.
 inline any_range side_by_side(const any_range& first, const any_range& second) {
     if (second.bytes == 0) return first;
-    const std::size_t word = std::max(word_bytes(first.bytes), word_bytes(second.bytes));
-    const std::size_t bytes = divide_up(first.bytes + second.bytes, word) * word;  // lest it move byte by byte
-    return {bytes, std::nullopt,
-            [&, bytes](const index_expr& i) {
-                trace& record = trace::current();
-                const node_id zero = record.literal(raw_type(bytes), 0);
-                const node_id half = record.splice(zero, 0, first.load(i), first.bytes);
-                return symbol{record.splice(half, first.bytes, second.load(i), second.bytes)};
+    const raw_pair layout{first.bytes, second.bytes};
+    return {layout.bytes(), std::nullopt,
+            [&, layout](const index_expr& i) {
+                const symbol front = first.load(i);
+                return layout.make(front, second.load(i));
             },
-            [&](const index_expr& i, symbol both) {
+            [&, layout](const index_expr& i, symbol both) {
                 first.store(i, both);
-                second.store(i, both.at(first.bytes));
+                second.store(i, layout.second(both));
             }};
 }
 
@@ -65,9 +63,7 @@ public:
 
     const device_memory& memory() const { return memory_; }
 
-    index_expr index_in(symbol item) const {
-        return memory_.element_bytes == 8 ? index_expr(item) : convert<std::uint64_t>(expr<std::uint32_t>(item));
-    }
+    index_expr index_in(symbol item) const { return read_index(item, memory_.element_bytes); }
 
     /// Moves the range's elements to where their indices now are.
     void apply_to(const any_range& range) const {

@@ -28,6 +28,15 @@ struct tuning {
     std::size_t reverse_uses_local_tile = 1;
     tile_shape reverse_tile{128, 2};  // in 16-byte packs
 
+    tile_shape map_tile{256, 8};  // these four are for 4-byte values; larger ones get fewer
+    tile_shape search_tile{256, 2};
+    tile_shape reduce_tile{256, 15};
+    tile_shape scan_tile{256, 15};
+    std::size_t reduce_stripes_per_unit = 16;
+    std::size_t scan_stripes_per_unit = 12;
+    std::size_t cpu_least_stripe = std::size_t{1} << 15;   // less is not worth another core's time
+    std::size_t find_first_window = std::size_t{1} << 23;  // as costly to read as the host is to ask
+
     std::size_t sort_ranks_hastily = 0;  // pays only where a local atomic serves its lanes in order
     tile_shape sort_single_tile{256, 16};
     std::size_t sort_merged_tiles = 8;  // the number aimed for, in an input of a few tiles
@@ -67,6 +76,7 @@ struct tuning {
 /// Each scope changes only what differs from the wider ones.
 KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& scope) {
     if (scope == "vendor nvidia") {
+        tuned.scan_tile = {256, 23};
         tuned.sort_ranks_hastily = 1;
         tuned.sort_single_tile = {256, 24};
         tuned.sort_most_merged_tiles = 24;
@@ -76,6 +86,9 @@ KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& sc
     } else if (scope == "cpu") {
         tuned.pack_tile = {1, 4096};
         tuned.reverse_uses_local_tile = 0;
+        tuned.map_tile = tuned.search_tile = {1, 16};
+        tuned.reduce_tile = tuned.scan_tile = {1, 32};
+        tuned.find_first_window = std::size_t{1} << 15;
         tuned.miniball_register_bytes = 0;  // the first-level cache does as well, with one build for all counts
         tuned.miniball_large_group_size = 1;
         tuned.miniball_points_per_round = std::size_t{1} << 14;
@@ -91,6 +104,18 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(reverse_uses_local_tile, numbers(0, 1), "reverse"),
     KILN_DETAIL_FIELD(reverse_tile.group_size, powers_of_two(16, 1024), "gpu reverse"),
     KILN_DETAIL_FIELD(reverse_tile.items_per_thread, powers_of_two(1, 16), "gpu reverse"),
+    KILN_DETAIL_FIELD(map_tile.group_size, powers_of_two(1, 1024), "gpu transform"),
+    KILN_DETAIL_FIELD(map_tile.items_per_thread, powers_of_two(1, 32), "transform"),
+    KILN_DETAIL_FIELD(search_tile.group_size, powers_of_two(1, 1024), ""),
+    KILN_DETAIL_FIELD(search_tile.items_per_thread, powers_of_two(1, 32), ""),
+    KILN_DETAIL_FIELD(reduce_tile.group_size, powers_of_two(1, 512), "gpu reduce"),
+    KILN_DETAIL_FIELD(reduce_tile.items_per_thread, numbers(1, 32), "gpu reduce"),
+    KILN_DETAIL_FIELD(reduce_stripes_per_unit, numbers(1, 64), "reduce"),
+    KILN_DETAIL_FIELD(scan_tile.group_size, powers_of_two(1, 512), "gpu scan"),
+    KILN_DETAIL_FIELD(scan_tile.items_per_thread, numbers(1, 47), "gpu scan"),
+    KILN_DETAIL_FIELD(scan_stripes_per_unit, numbers(1, 64), "gpu scan"),
+    KILN_DETAIL_FIELD(cpu_least_stripe, powers_of_two(64, 1 << 24), ""),
+    KILN_DETAIL_FIELD(find_first_window, powers_of_two(1, 1 << 30), ""),
     KILN_DETAIL_FIELD(sort_single_tile.group_size, powers_of_two(64, 256), "gpu small sort"),
     KILN_DETAIL_FIELD(sort_single_tile.items_per_thread, numbers(1, 32), "gpu small sort"),
     KILN_DETAIL_FIELD(sort_merged_tiles, powers_of_two(2, 64), ""),

@@ -2,46 +2,16 @@
 #pragma once
 
 #include <kiln/detail/codegen/kernel_file.hpp>
-#include <kiln/detail/kernels/merge/tile.hpp>
+#include <kiln/detail/kernels/merge/transfer.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file merge_gpu{"merge/gpu.cl", {&merge_tile}, R"opencl(// Stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the sorted runs: one
+inline constexpr kernel_file merge_gpu{"merge/gpu.cl", {&merge_transfer}, R"opencl(// Stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the sorted runs: one
 // launch finds where the output's tiles cut the runs, and the next merges each tile in local memory.
 //
 // Prelude: what merge/tile.cl asks for.
 // `cuts` has an index for each tile, and then a flag: whether some cuts have not fitted together.
-// includes merge/tile.cl
-
-// A tile's input: `a_size` items at `a`, then those at `b`.
-typedef struct {
-    global const item_t *a, *b;
-    uint a_size, size;
-} tile_input;
-
-INLINE item_t input_item(tile_input input, uint place) {
-    return *(place < input.a_size ? input.a + place : input.b + (place - input.a_size));
-}
-
-INLINE void load_tile(local tile_storage* storage, tile_input input) {
-    item_t fetched[ITEMS_PER_THREAD];
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        fetched[i] = input_item(input, min(i * GROUP_SIZE + local_id(), input.size - 1));
-    }
-    stage_fetched(storage, fetched);
-}
-
-INLINE void store_tile(local const tile_storage* storage, tile_input input, global item_t* output) {
-    if (storage->is_broken) {
-        for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = input_item(input, i);
-    } else if (input.size == TILE_SIZE) {
-        UNROLL
-        for (uint i = 0; i < TILE_SIZE; i += GROUP_SIZE) (output + local_id())[i] = storage->items[i + local_id()];
-    } else {
-        for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = storage->items[i];
-    }
-}
+// includes merge/transfer.cl
 
 INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
 

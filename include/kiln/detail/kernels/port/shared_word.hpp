@@ -7,7 +7,8 @@
 namespace kiln::detail::kernels {
 
 inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_compiler}, R"opencl(// Index-sized words of global memory that several work-groups use during one launch. Each access is whole, and sees
-// other groups' writes in time. It orders no other memory, so a word must carry its own flag.
+// other groups' writes in time. It orders no other memory, so a word must carry its own flag, or have a shared_fence
+// between it and that memory.
 //
 // Prelude: INDEX_BYTES.
 // includes port/compiler.cl
@@ -25,9 +26,11 @@ INLINE index_t shared_add(global index_t* word, index_t amount) { return INDEX_A
 // PTX defines a volatile access as a relaxed one, which is all that is asked here, at a fraction of an atomic's cost.
 INLINE index_t shared_load(global index_t* word) { return *(global volatile index_t*)word; }
 INLINE void shared_store(global index_t* word, index_t value) { *(global volatile index_t*)word = value; }
+INLINE void shared_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
 #else
 INLINE index_t shared_load(global index_t* word) { return shared_add(word, 0); }
 INLINE void shared_store(global index_t* word, index_t value) { INDEX_ATOMIC(xchg)(word, value); }
+INLINE void shared_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
 #endif
 )opencl"};
 

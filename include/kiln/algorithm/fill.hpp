@@ -1,0 +1,39 @@
+// kiln::fill and kiln::replace, on device ranges. The new value is converted to the element type.
+//
+// Cost: one launch. No scratch.
+// Throws kiln::invalid_argument for a bad range.
+#pragma once
+
+#include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
+#include <kiln/detail/strategy/map.hpp>
+
+namespace kiln {
+
+template <class Iterator, class T>
+void fill(Iterator first, Iterator last, const T& value, detail::optional_queue queue = {}) {
+    using element = detail::element_of<Iterator>;
+    detail::checked_call the("fill", queue);
+    const auto data = the.writes("range", first, last);
+    const auto constant = [&](const detail::index_expr& /*i*/) {
+        return detail::symbol_of(detail::lift(detail::to_element<element>(value)));
+    };
+    detail::run_map(the.run, data.count, constant, detail::erase_output<element>(data.range));
+}
+
+/// Sets each element that equals `old_value` to `new_value`.
+template <class Iterator, class Old, class New>
+void replace(Iterator first, Iterator last, const Old& old_value, const New& new_value,
+             detail::optional_queue queue = {}) {
+    using element = detail::element_of<Iterator>;
+    detail::checked_call the("replace", queue);
+    const auto data = the.writes("range", first, last);
+    const auto replaced = [&](const detail::index_expr& i) {
+        const auto found = data.range.load(i);
+        const auto is_old = detail::equality()(found, old_value);
+        return detail::symbol_of(detail::choose(is_old, detail::lift(detail::to_element<element>(new_value)), found));
+    };
+    detail::run_map(the.run, data.count, replaced, detail::erase_output<element>(data.range));
+}
+
+}  // namespace kiln

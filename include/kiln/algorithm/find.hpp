@@ -1,0 +1,101 @@
+// The calls that look for the first element of a device range with some property: find, find_if, any_of, all_of,
+// none_of, equal and is_sorted. They return what the standard library's do, unless kiln::into keeps it on the device.
+//
+// Cost: that of kiln::reduce. For the host they read ever larger windows of the range, and stop after the first that
+// decides the result.
+// Throws kiln::invalid_argument for a bad range.
+#pragma once
+
+#include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+
+namespace kiln {
+namespace detail {
+
+template <class Iterator, class Predicate, class Ending>
+auto has_match(const char* algorithm, bool expected, Iterator first, Iterator last, const Predicate& predicate,
+               const Ending& queue) {
+    answered_call the(algorithm, queue);
+    const auto input = the.tests(first, last, predicate);
+    return the.has_match(expected, input.count, input.matches);
+}
+
+/// `end` is the second range's end or length.
+template <class First, class Second, class End, class Ending>
+auto are_equal(First first, First last, Second second, End end, const Ending& queue) {
+    answered_call the("equal", queue);
+    const auto a = the.reads("first range", first, last);
+    const auto b = the.reads("second range", second, end);
+    const auto differ = [&](const index_expr& i) {
+        const auto from_a = a.range.load(i);
+        return detail::symbol_of(!equality()(from_a, b.range.load(i)));
+    };
+    // Of ranges whose lengths differ nothing is read, and it is then untrue that there is a match.
+    const bool are_alike = a.count == b.count;
+    return the.has_match(!are_alike, are_alike ? a.count : 0, differ);
+}
+
+}  // namespace detail
+
+template <class Iterator, class Predicate, class Ending = detail::optional_queue>
+auto find_if(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
+    detail::answered_call the("find_if", queue);
+    const auto input = the.tests(first, last, predicate);
+    return the.first_match(first, input.count, input.matches);
+}
+
+template <class Iterator, class T, class Ending = detail::optional_queue>
+auto find(Iterator first, Iterator last, const T& value, const Ending& queue = {}) {
+    return kiln::find_if(first, last, detail::equal_to_value(value), queue);
+}
+
+template <class Iterator, class Predicate, class Ending = detail::optional_queue>
+auto any_of(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
+    return detail::has_match("any_of", true, first, last, predicate, queue);
+}
+
+template <class Iterator, class Predicate, class Ending = detail::optional_queue>
+auto none_of(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
+    return detail::has_match("none_of", false, first, last, predicate, queue);
+}
+
+template <class Iterator, class Predicate, class Ending = detail::optional_queue>
+auto all_of(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
+    return detail::has_match("all_of", false, first, last, detail::negation_of(predicate), queue);
+}
+
+template <class First, class Second, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
+auto equal(First first, First last, Second second, const Ending& queue = {}) {
+    return detail::are_equal(first, last, second, static_cast<std::size_t>(last - first), queue);
+}
+
+template <class First, class Second, class Ending = detail::optional_queue>
+auto equal(First first, First last, Second second, Second second_last, const Ending& queue = {}) {
+    return detail::are_equal(first, last, second, second_last, queue);
+}
+
+/// In any order that kiln::sort takes.
+template <class Iterator, class Order, class Ending = detail::optional_queue, detail::unless_ending<Order> = 0>
+auto is_sorted(Iterator first, Iterator last, Order order, const Ending& queue = {}) {
+    using element = detail::element_of<Iterator>;
+    detail::answered_call the("is_sorted", queue);
+    const auto input = the.reads("range", first, last);
+    const auto less = the.template order<element, element>(order);
+    const auto descends = [&](const detail::index_expr& i) {
+        const detail::symbol earlier = detail::symbol_of(input.range.load(i));
+        return less(detail::symbol_of(input.range.load(detail::next_index(i))), earlier);
+    };
+    return the.has_match(false, std::max<std::size_t>(input.count, 1) - 1, descends);
+}
+
+template <class Iterator, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
+auto is_sorted(Iterator first, Iterator last, const Ending& queue = {}) {
+    return kiln::is_sorted(first, last, std::less<>(), queue);
+}
+
+}  // namespace kiln

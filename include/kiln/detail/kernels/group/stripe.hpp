@@ -1,0 +1,35 @@
+// Generated from kernels/group/stripe.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/port/compiler.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file group_stripe{"group/stripe.cl", {&port_compiler}, R"opencl(// A stripe is a run of indices that one work-group walks through, a tile at a time. Within a tile, neighbouring
+// work-items take neighbouring indices. On a CPU a group is one work-item, so there a tile is a few vectors.
+//
+// Indices are 64-bit, as traced functions take them. Nothing can then wrap, so those of a tile become one address and
+// constant offsets.
+// includes port/compiler.cl
+
+#define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
+
+typedef struct {
+    ulong first, end;
+} stripe;
+
+INLINE stripe stripe_at(ulong first, ulong size, ulong end) {
+    const stripe result = {first, min(first + size, end)};
+    return result;
+}
+
+INLINE stripe own_stripe(index_t size, index_t count) { return stripe_at((ulong)group_id() * size, size, count); }
+
+INLINE bool fills_tile(stripe run) { return run.first + TILE_SIZE <= run.end; }
+
+// The index of this work-item's k-th item, in the tile that begins at `first`.
+INLINE ulong item_index(ulong first, uint k) { return first + local_id() + k * GROUP_SIZE; }
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,38 @@
+// Generated from kernels/merge/two_on_gpu.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/merge/transfer.hpp>
+#include <kiln/detail/kernels/merge/two_ranges.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file merge_two_on_gpu{"merge/two_on_gpu.cl", {&merge_transfer, &merge_two_ranges}, R"opencl(// Merges two ranges on a GPU: one launch finds where the output's tiles cut them, and the next merges each tile in
+// local memory.
+//
+// Prelude: what merge/tile.cl asks for.
+// `cuts` has an index for each tile, and one for the end.
+// includes merge/transfer.cl
+// includes merge/two_ranges.cl
+
+KERNEL void find_cuts(PARAMETERS(less), RANGE_PARAMETERS, index_t tiles, global index_t* cuts) {
+    BIND(less);
+    BIND_RANGES;
+    if (global_id() <= tiles) cuts[global_id()] = cut_ranges(less, ranges, global_id() * TILE_SIZE);
+}
+
+KERNEL void merge_tiles(PARAMETERS(less), RANGE_PARAMETERS, global item_t* output, index_t output_offset,
+                        global const index_t* cuts) {
+    BIND(less);
+    BIND_RANGES;
+    local tile_storage storage;
+    const index_t first = group_id() * TILE_SIZE;
+    const two_ranges own = between_cuts(ranges, first, TILE_SIZE, cuts[group_id()], cuts[group_id() + 1]);
+    const tile_input tile = {own.a, own.b, (uint)own.a_size, (uint)(own.a_size + own.b_size)};
+    load_tile(&storage, tile);
+    merge_staged(&storage, less, 0, tile.a_size, tile.size);
+    store_tile(&storage, tile, output + output_offset + first);
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

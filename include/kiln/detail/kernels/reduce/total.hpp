@@ -1,0 +1,54 @@
+// Generated from kernels/reduce/total.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/function/captures.hpp>
+#include <kiln/detail/kernels/port/compiler.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file reduce_total{"reduce/total.cl", {&function_captures, &port_compiler}, R"opencl(// Totals under an operator that is associative, but need not commute or have an identity.
+//
+// Prelude: item_t, whose first bytes are a value_t; the functions `load`, from an index to an item, and `combine`, of
+// two values.
+// includes function/captures.cl
+// includes port/compiler.cl
+
+INLINE value_t value_of(item_t item) {
+    const union {
+        item_t item;
+        value_t value;
+    } both = {item};
+    return both.value;
+}
+
+INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_load(load, i)); }
+
+// The total of a run of values, which may be empty.
+typedef struct {
+    value_t value;
+    bool is_set;
+} total_t;
+
+INLINE total_t total_if(bool is_set, value_t value) {
+    const total_t total = {value, is_set};
+    return total;
+}
+
+INLINE total_t no_total(void) {
+    const value_t unused = {0};
+    return total_if(false, unused);
+}
+
+INLINE total_t extend(CAPTURES(combine) combine, total_t total, value_t next) {
+    if (total.is_set) next = kiln_combine(combine, total.value, next);
+    return total_if(true, next);
+}
+
+INLINE total_t join(CAPTURES(combine) combine, total_t first, total_t second) {
+    if (second.is_set) first = extend(combine, first, second.value);
+    return first;
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,77 @@
+// Generated from kernels/scan/cpu.cl by cmake/embed_kernels.cmake. Edit that file, not this one.
+#pragma once
+
+#include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/kernels/reduce/stripe.hpp>
+#include <kiln/detail/kernels/scan/hooks.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file scan_cpu{"scan/cpu.cl", {&reduce_stripe, &scan_hooks}, R"opencl(// Scan on a CPU, in two launches that both keep all cores busy. The range is cut into a head and a stripe for each
+// core. First one core scans the head, while the others total all stripes but the last. Then each scans a stripe.
+//
+// Prelude: IS_SELECTIVE, 1 if `is_stored` can say no, and what scan/hooks.cl and reduce/stripe.cl ask for.
+// includes reduce/stripe.cl
+// includes scan/hooks.cl
+
+#if IS_SELECTIVE
+
+#define BATCH 128
+
+// A core cannot guess which items are stored, so it lists those of a batch without a branch, and then stores them.
+INLINE total_t scan_stripe(scan_hooks hooks, stripe rest, total_t running) {
+    for (; rest.first < rest.end; rest.first += BATCH) {
+        item_t items[BATCH];
+        value_t prefixes[BATCH];
+        uint places[BATCH];
+        size_t listed = 0;
+        for (size_t k = 0, size = min((ulong)BATCH, rest.end - rest.first); k < size; ++k) {
+            const item_t item = kiln_load(hooks.load, rest.first + k);
+            items[listed] = item;
+            prefixes[listed] = advance(hooks, &running, value_of(item));
+            places[listed] = (uint)k;
+            listed += kiln_is_stored(hooks.is_stored, item);
+        }
+        for (size_t k = 0; k < listed; ++k) kiln_store(hooks.store, rest.first + places[k], items[k], prefixes[k]);
+    }
+    return running;
+}
+
+#else
+
+INLINE total_t scan_stripe(scan_hooks hooks, stripe rest, total_t running) {
+    UNROLL_PARTLY
+    for (; rest.first < rest.end; ++rest.first) {
+        const item_t item = kiln_load(hooks.load, rest.first);
+        kiln_store(hooks.store, rest.first, item, advance(hooks, &running, value_of(item)));
+    }
+    return running;
+}
+
+#endif
+
+// Part 0 is the head, and the stripes follow. The first launch begins at part 0, and the second at part 1. `totals` has
+// one for each part but the last.
+KERNEL void scan_parts(HOOK_PARAMETERS, index_t count, index_t head_size, index_t stripe_size, uint first_part,
+                       global value_t* totals) {
+    BIND_HOOKS;
+    local tile_storage storage;
+    const uint number = first_part + (uint)group_id();
+    const stripe part = number == 0 ? stripe_at(0, head_size, count)
+                                    : stripe_at(head_size + (ulong)(number - 1) * stripe_size, stripe_size, count);
+    if (first_part == 0 && number != 0) {
+        totals[number] = total_stripe(&storage, hooks.load, hooks.combine, part);
+        return;
+    }
+    const total_t before =
+        number == 0 ? starting_total(hooks) : total_of_stripes(&storage, hooks.combine, totals, number);
+    const value_t total = scan_stripe(hooks, part, before).value;
+    if (part.end == count) {
+        kiln_finish(hooks.finish, total);
+    } else if (number == 0) {
+        totals[0] = total;
+    }
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

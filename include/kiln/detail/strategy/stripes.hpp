@@ -1,0 +1,39 @@
+// The host's side of kernels/group/stripe.cl.
+#pragma once
+
+#include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/runtime/call.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+namespace kiln::detail {
+
+/// The wish is for 4-byte values. Larger ones get as many bytes for each work-item.
+inline tile_shape scale_tile(const target& goal, tile_shape wish, std::size_t value_bytes) {
+    return {goal.device.kind == device_kind::cpu ? 1 : goal.group_size(wish.group_size),
+            std::max<std::size_t>(wish.items_per_thread * 4 / std::max<std::size_t>(value_bytes, 4), 1)};
+}
+
+struct stripe_layout {
+    std::size_t size, count;
+};
+
+/// Cuts `count` indices into stripes of whole tiles, at most `per_unit` for each compute unit.
+KILN_DETAIL_SHARED inline stripe_layout cut_stripes(const call& run, const program& built, std::size_t count,
+                                                    std::size_t per_unit) {
+    const std::size_t least = run.device().kind == device_kind::cpu ? run.tuned().cpu_least_stripe : 1;
+    const std::size_t share = std::max(divide_up(count, run.device().compute_units * per_unit), least);
+    const std::size_t size = divide_up(share, built.shape.size()) * built.shape.size();
+    return {size, divide_up(count, size)};
+}
+
+/// For work in which a stripe leaves nothing behind. A GPU then does best with a group for each tile.
+inline stripe_layout cut_independent_stripes(const call& run, const program& built, std::size_t count) {
+    constexpr std::size_t per_core = 16;  // enough to make up for a core that is slowed down
+    if (run.device().kind == device_kind::cpu) return cut_stripes(run, built, count, per_core);
+    return {built.shape.size(), divide_up(count, built.shape.size())};
+}
+
+}  // namespace kiln::detail

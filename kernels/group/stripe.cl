@@ -1,0 +1,24 @@
+// A stripe is a run of indices that one work-group walks through, a tile at a time. Within a tile, neighbouring
+// work-items take neighbouring indices. On a CPU a group is one work-item, so there a tile is a few vectors.
+//
+// Indices are 64-bit, as traced functions take them. Nothing can then wrap, so those of a tile become one address and
+// constant offsets.
+#include "port/compiler.cl"
+
+#define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
+
+typedef struct {
+    ulong first, end;
+} stripe;
+
+INLINE stripe stripe_at(ulong first, ulong size, ulong end) {
+    const stripe result = {first, min(first + size, end)};
+    return result;
+}
+
+INLINE stripe own_stripe(index_t size, index_t count) { return stripe_at((ulong)group_id() * size, size, count); }
+
+INLINE bool fills_tile(stripe run) { return run.first + TILE_SIZE <= run.end; }
+
+// The index of this work-item's k-th item, in the tile that begins at `first`.
+INLINE ulong item_index(ulong first, uint k) { return first + local_id() + k * GROUP_SIZE; }

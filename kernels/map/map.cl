@@ -1,0 +1,21 @@
+// store(i, load(i)) for each index. A work-item loads all its items of a tile before it stores any, so that the loads
+// are under way together although the output may be the input.
+//
+// Prelude: item_t; the functions `load`, of an index, and `store`, of an index and an item.
+#include "function/captures.cl"
+#include "group/stripe.cl"
+
+KERNEL void map(PARAMETERS(load), PARAMETERS(store), index_t count, index_t stripe_size) {
+    BIND(load);
+    BIND(store);
+    stripe rest = own_stripe(stripe_size, count);
+    for (; fills_tile(rest); rest.first += TILE_SIZE) {
+        item_t items[ITEMS_PER_THREAD];
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, item_index(rest.first, k));
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) kiln_store(store, item_index(rest.first, k), items[k]);
+    }
+    NO_UNROLL
+    for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) kiln_store(store, i, kiln_load(load, i));
+}

@@ -1,0 +1,30 @@
+// The two sorted inputs of kiln::merge, and where a stretch of the output cuts them.
+//
+// Prelude: what merge/path.cl asks for.
+#include "merge/path.cl"
+
+typedef struct {
+    global const item_t *a, *b;
+    index_t a_size, b_size;
+} two_ranges;
+
+#define RANGE_PARAMETERS \
+    global const item_t *a, index_t a_offset, index_t a_size, global const item_t *b, index_t b_offset, index_t b_size
+#define BIND_RANGES const two_ranges ranges = {a + a_offset, b + b_offset, a_size, b_size}
+
+#define ITEM_OF_EITHER(ranges, i) (*((i) < (ranges).a_size ? (ranges).a + (i) : (ranges).b + ((i) - (ranges).a_size)))
+DEFINE_MERGE_PATH(merge_path_of_two, two_ranges, ITEM_OF_EITHER, index_t)
+
+// How many of the first `outputs` items come from the first range.
+INLINE index_t cut_ranges(CAPTURES(less) less, two_ranges ranges, index_t outputs) {
+    return merge_path_of_two(less, ranges, ranges.a_size, ranges.b_size, min(outputs, ranges.a_size + ranges.b_size));
+}
+
+// What goes into at most `size` outputs from `first` on, between two cuts. It stays within the ranges even if they are
+// not sorted, and the cuts do not fit together.
+INLINE two_ranges between_cuts(two_ranges ranges, index_t first, index_t size, index_t cut, index_t next_cut) {
+    size = min(size, ranges.a_size + ranges.b_size - first);
+    const index_t from_a = clamp(next_cut, cut, cut + size) - cut;
+    const two_ranges part = {ranges.a + cut, ranges.b + (first - cut), from_a, size - from_a};
+    return part;
+}

@@ -1,0 +1,45 @@
+// Totals a tile in order. Its items are loaded with neighbouring work-items on neighbouring indices. Their values then
+// pass through local memory, so that each work-item combines a row of consecutive ones.
+//
+// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts, and what reduce/total.cl asks for.
+#include "group/scan.cl"
+#include "group/stripe.cl"
+
+typedef struct {
+    value_t values[TILE_SIZE];
+    group_scan_storage group;
+} tile_storage;
+
+INLINE uint size_of_tile(stripe tile) { return (uint)(tile.end - tile.first); }
+INLINE local value_t* own_row(local tile_storage* storage) { return storage->values + local_id() * ITEMS_PER_THREAD; }
+INLINE bool row_has(stripe tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
+
+// A short tile repeats its last item, since a branch around each load would make it wait for the one before.
+INLINE void load_tile(CAPTURES(load) load, stripe tile, item_t* items) {
+    if (fills_tile(tile)) {
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, item_index(tile.first, k));
+    } else {
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
+            items[k] = kiln_load(load, tile.first + min(k * GROUP_SIZE + local_id(), size_of_tile(tile) - 1));
+        }
+    }
+}
+
+// Leaves the values in the storage. The whole group has loaded its items by then, so the tile may be written over.
+INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) combine, stripe tile,
+                               const item_t* items) {
+    UNROLL
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) storage->values[k * GROUP_SIZE + local_id()] = value_of(items[k]);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+    value_t total = own_row(storage)[0];
+    UNROLL
+    for (uint k = 1; k < ITEMS_PER_THREAD; ++k) {
+        const value_t next = own_row(storage)[k];
+        if (row_has(tile, k)) total = kiln_combine(combine, total, next);
+    }
+    const uint rows = (size_of_tile(tile) + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD;
+    return group_scan(&storage->group, combine, total, 0, rows);
+}

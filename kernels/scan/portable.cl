@@ -1,0 +1,31 @@
+// Reduce, then scan, for any GPU: one launch totals each stripe, and the next scans each from the totals before it. The
+// input is read twice, and no group waits for another.
+//
+// Prelude: what scan/hooks.cl and reduce/stripe.cl ask for.
+#include "reduce/stripe.cl"
+#include "scan/tile.cl"
+
+KERNEL void total_stripes(HOOK_PARAMETERS, index_t count, index_t stripe_size, global value_t* totals) {
+    BIND_HOOKS;
+    local tile_storage storage;
+    const value_t total = total_stripe(&storage, hooks.load, hooks.combine, own_stripe(stripe_size, count));
+    if (local_id() == 0) totals[group_id()] = total;
+}
+
+KERNEL void scan_stripes(HOOK_PARAMETERS, index_t count, index_t stripe_size, global const value_t* totals) {
+    BIND_HOOKS;
+    local tile_storage storage;
+    total_t before = total_of_stripes(&storage, hooks.combine, totals, (uint)group_id());
+    before = join(hooks.combine, starting_total(hooks), before);
+    stripe rest = own_stripe(stripe_size, count);
+    do {
+        const stripe tile = stripe_at(rest.first, TILE_SIZE, rest.end);
+        item_t items[ITEMS_PER_THREAD];
+        load_tile(hooks.load, tile, items);
+        const group_totals own = total_tile(&storage, hooks.combine, tile, items);
+        store_tile(&storage, hooks, tile, items, before, own);
+        before = extend(hooks.combine, before, own.all.value);
+        rest.first = tile.end;
+    } while (rest.first < rest.end);
+    if (rest.end == count && local_id() == 0) kiln_finish(hooks.finish, before.value);
+}
