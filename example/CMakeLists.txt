@@ -16,6 +16,7 @@ add_example(sort_by_key "9:b 7:a 7:d 2:c ")
 add_example(morton_sort "the first triangle is at 0 0.*neighbours were [0-9]+\\.[0-9] apart, and are now 1\\.[0-9]")
 add_example(own_kernel "10 22 34 ")
 add_example(track_slots "first slot: alive 1, type 0.*last slot: alive 0, type 3")
+add_example(weld_vertices "40000 vertices became 10201\n.*indices agree")
 
 add_executable(example_bounding_spheres bounding_spheres.cpp)
 set_target_properties(example_bounding_spheres PROPERTIES OUTPUT_NAME bounding_spheres)

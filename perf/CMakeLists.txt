@@ -2,7 +2,8 @@ option(KILN_PERF_CUDA "Measure Thrust and CUB too, which needs the CUDA toolkit"
 
 add_library(kiln_perf_harness STATIC
     harness/measure.cpp harness/problem.cpp problems/segments.cpp
-    problems/elementwise.cpp problems/miniball.cpp problems/problems.cpp problems/reference_ball.cpp problems/sort.cpp)
+    problems/elementwise.cpp problems/miniball.cpp problems/primitives.cpp problems/problems.cpp
+    problems/reference_ball.cpp problems/sort.cpp)
 target_include_directories(kiln_perf_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(kiln_perf_harness PUBLIC kiln_develop)
 
@@ -20,7 +21,8 @@ if(UNIX)
 endif()
 
 add_executable(kiln_perf
-    program/main.cpp program/options.cpp peers/device_copy.cpp peers/peers.cpp peers/standard_library.cpp)
+    program/main.cpp program/options.cpp peers/device_copy.cpp peers/peers.cpp peers/primitives.cpp
+    peers/standard_library.cpp)
 target_link_libraries(kiln_perf PRIVATE kiln_perf_opencl_peers)
 set_property(SOURCE program/main.cpp PROPERTY COMPILE_DEFINITIONS
     "KILN_PERF_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>\"")
@@ -66,7 +68,8 @@ if(KILN_PERF_CUDA)
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
-    kiln_add_peer(cuda SOURCES harness/cuda_workspace.cpp peers/cub.cu peers/thrust.cu LINK CUDA::cudart_static)
+    kiln_add_peer(cuda SOURCES harness/cuda_workspace.cpp peers/cub.cu peers/cub_primitives.cu peers/thrust.cu
+        LINK CUDA::cudart_static)
     target_compile_options(kiln_perf_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${native_flag}>")
 endif()
 

@@ -24,6 +24,14 @@
 #endif
 #define NO_UNROLL _Pragma("unroll 1")  // for rare loops, which would only lengthen the build
 
+// For a loop whose unrolled body makes the vectors. Clang would rather take a lane from each of several rounds, at a
+// third of the speed.
+#if PORT_CPU && defined(__clang__)
+#define VECTORS_IN_BODY _Pragma("clang loop vectorize(disable) interleave(disable)")
+#else
+#define VECTORS_IN_BODY
+#endif
+
 // SKIP_THE_REST ends an unrolled loop, under a condition that stays true. UNROLL_PARTLY is for a loop of unknown
 // length. Clang for other GPUs may refuse to unroll the first with a `break`, and the second at all.
 #if PORT_NVIDIA || PORT_CPU

@@ -1,6 +1,7 @@
 // CUB at its best: double buffers, and scratch allocated beforehand. It tunes its radix sort by the type of the count,
 // and either may be the faster, so both take part.
 #include "harness/cuda_workspace.hpp"
+#include "peers/cub_scratch.hpp"
 #include "peers/peers.hpp"
 #include "problems/problems.hpp"
 
@@ -10,9 +11,6 @@
 #include <cub/version.cuh>
 
 #include <cuda/std/functional>
-
-#include <cstdint>
-#include <limits>
 
 namespace perf {
 namespace {
@@ -36,21 +34,6 @@ private:
     cuda_memory spare_;
     cub::DoubleBuffer<T> buffers_;
 };
-
-enum class count_type { narrowest, wide };
-
-/// Goes through CUB's two-call protocol for algorithm(scratch, scratch_bytes, count), and returns the second call.
-template <class Algorithm>
-std::function<void()> with_scratch(std::size_t count, count_type counted, Algorithm algorithm) {
-    const auto run = [=](void* scratch, std::size_t bytes) {
-        const bool fits = counted == count_type::narrowest && count <= std::numeric_limits<std::uint32_t>::max();
-        check_cuda(fits ? algorithm(scratch, bytes, static_cast<std::uint32_t>(count))
-                        : algorithm(scratch, bytes, count));
-        return bytes;
-    };
-    const std::size_t bytes = run(nullptr, 0);
-    return [run, bytes, scratch = allocate_cuda(bytes)] { run(scratch.get(), bytes); };
-}
 
 template <class T>
 entry sort_keys(const std::shared_ptr<cuda_workspace>& data, std::size_t size, count_type counted) {

@@ -26,6 +26,8 @@ peer device_copy_peer() {
     return {"device copy",
             "",
             {{"reverse", "device copy", prepare_copy, copy_problem},
+             {"transform", "device copy", prepare_copy, copy_problem},
+             {"scan", "device copy", prepare_copy, copy_problem},
              {"miniball", "device copy", prepare_copy, copy_coordinates_problem}}};
 }
 

@@ -20,4 +20,10 @@ peer cgal_peer();
 /// In the order of the report. A peer that is not in this build is listed too, with contenders that say why.
 std::vector<peer> all_peers();
 
+/// More contenders of those libraries.
+std::vector<contender> kiln_primitives();
+std::vector<contender> boost_compute_primitives();
+std::vector<contender> standard_library_primitives();
+std::vector<contender> cub_primitives();
+
 }  // namespace perf

@@ -1,12 +1,15 @@
 // Thrust at its best: no synchronisation of its own, and scratch that is allocated only during the warm-up.
 #include "harness/cuda_workspace.hpp"
 #include "peers/peers.hpp"
+#include "peers/primitives.hpp"
 #include "problems/problems.hpp"
 
 #include <thrust/execution_policy.h>
+#include <thrust/fill.h>
 #include <thrust/reverse.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
+#include <thrust/transform.h>
 #include <thrust/version.h>
 
 namespace perf {
@@ -62,6 +65,10 @@ peer thrust_peer() {
     const auto sort_by_key = [](auto policy, auto first, auto last, cuda_workspace& data) {
         thrust::stable_sort_by_key(policy, first, last, data.begin<sort_value>(1));
     };
+    const auto transform = [](auto& a, auto&) {
+        thrust::transform(thrust::cuda::par_nosync, a[0].first, a[0].last, a[1].first, triple_and_add_one());
+    };
+    const auto fill = [](auto& a, auto&) { thrust::fill(thrust::cuda::par_nosync, a[0].first, a[0].last, fill_value); };
     return {"Thrust",
             dotted_version(THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, THRUST_SUBMINOR_VERSION),
             {
@@ -69,6 +76,8 @@ peer thrust_peer() {
                 {"sequence", "Thrust", with_policy(sequence)},
                 {"sort", "Thrust", with_policy(sort)},
                 {"sort_by_key", "Thrust", with_policy(sort_by_key)},
+                {"transform", "Thrust", on_words<cuda_workspace>(transform)},
+                {"fill", "Thrust", on_words<cuda_workspace>(fill)},
             }};
 }
 

@@ -1,5 +1,7 @@
 #include "problems/problems.hpp"
 
+#include "problems/primitives.hpp"
+
 #include <array>
 #include <stdexcept>
 #include <string>
@@ -17,6 +19,14 @@ const algorithm& find_algorithm(std::string_view name) {
         algorithm{"segmented_sort_by_key", segmented_sort_by_key_problem, 0, "pairs"},
         algorithm{"sort_host", sort_problem, 0, "keys"},
         algorithm{"miniball", miniball_problem, 0, "balls"},
+        algorithm{"transform", transform_problem, 2, "elements"},
+        algorithm{"fill", fill_problem, 1, "elements"},
+        algorithm{"reduce", reduce_problem, 1, "elements"},
+        algorithm{"scan", scan_problem, 2, "elements"},
+        algorithm{"copy_if", copy_if_problem, 0, "elements"},
+        algorithm{"unique", unique_problem, 0, "keys"},
+        algorithm{"reduce_by_key", reduce_by_key_problem, 0, "pairs"},
+        algorithm{"merge", merge_problem, 2, "elements"},
     };
     for (const algorithm& each : algorithms) {
         if (each.name == name) return each;

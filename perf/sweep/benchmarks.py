@@ -20,6 +20,9 @@ BENCHMARKS = {
     "segmented_sort": Benchmark("segmented_sort", "2^22", "2^24"),
     "reverse": Benchmark("reverse", "2^18,2^24", "2^22,2^26"),
     "sequence": Benchmark("sequence", "2^18,2^24", "2^22,2^26"),
+    "transform": Benchmark("transform", "2^18,2^24", "2^22,2^26"),
+    "reduce": Benchmark("reduce", "2^18,2^24", "2^22,2^26"),
+    "scan": Benchmark("scan", "2^18,2^24", "2^22,2^26"),
     "miniball": Benchmark("miniball", "2^16", "2^19"),
 }
 

@@ -10,6 +10,7 @@ from sweep.sizes import parse_size, parse_sizes
 
 TYPES = ("uint32", "uint8", "int32", "uint64", "float", "double")
 DISTRIBUTIONS = ("uniform", "sorted", "reversed", "equal", "distinct16", "low-entropy", "zipf", "morton")
+PRIMITIVES = ("transform", "fill", "reduce", "scan", "copy_if", "unique", "reduce_by_key", "merge")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ ALGORITHMS = {
     "segmented_sort_by_key": Algorithm(data_flags=("distribution", "segments")),
     "sort_host": Algorithm(types=("uint32",), sizes="2..2^26", data_flags=("distribution",)),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
+    **dict.fromkeys(PRIMITIVES, Algorithm(types=("uint32",))),
 }
 
 _MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "dimension", "only", "skip", "binary")

@@ -67,6 +67,32 @@ void write_miniballs(const std::string& folder, const target& goal, bool is_cert
           miniball_huge_recipe{{job}}, miniball_function_recipe{job.space});
 }
 
+/// With values of 4 bytes, all that a scan can choose is one way, and with others the other way.
+void write_primitives(const std::string& folder, const target& goal, std::size_t bytes) {
+    const bool flag = bytes == 4;
+    const any_range data = plain_range({nullptr, nullptr, 0, bytes});
+    const auto load = [&](const index_expr& i) { return data.load(i); };
+    const auto store = [&](const index_expr& i, symbol item) { data.store(i, item); };
+    const auto store_place = [](const index_expr& i, symbol place) { store_bytes({nullptr, nullptr, 0, 4}, i, place); };
+    const auto finish = [&](symbol total) { store(first_index(), total); };
+    const auto either = [&](symbol a, symbol b) { return choose_raw(expr<bool>(a), a, b, bytes); };
+    const auto store_both = [&](const index_expr& i, symbol item, symbol prefix) { store(i, either(item, prefix)); };
+    const auto start = [&] { return load(first_index()); };
+    const auto itself = [](symbol item) { return item; };
+
+    scan_job job{1, bytes, load, {bytes, either, flag}, store_both, std::nullopt, itself, finish, flag};
+    if (flag) job.start = start;
+    scan_hooks hooks(job);
+    hooks.is_selective = flag;
+    write(folder, goal, map_recipe{hooks.load, trace_store(store, bytes)},
+          search_recipe({data, 1, data, 1, bound::upper, either}, store_place),
+          reduce_recipe{hooks.load, hooks.combine, hooks.finish, flag},
+          merge_recipe{trace_binary(either, bytes, 1), bytes});
+    if (goal.device.kind == device_kind::cpu) return write(folder, goal, cpu_scan_recipe{{hooks}});
+    write(folder, goal, portable_scan_recipe{{hooks}});
+    if (goal.index_bytes == 8) write(folder, goal, single_pass_scan_recipe{{hooks}});
+}
+
 void write_all(const std::string& folder, const char* name, device_kind kind, sub_group_support sub_groups,
                std::size_t index_bytes) {
     profile device;
@@ -97,6 +123,7 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
         record.result = node_of(i < index_parameter(record));
     });
     write(folder, goal, merge_cut_recipe{precedes});
+    write_primitives(folder, goal, index_bytes == 4 ? 12 : 4);
     write_sorts<float>(folder, goal, 0);
     write_sorts<std::int64_t>(folder, goal, 4);
     write_sorts<std::uint8_t>(folder, goal, 12);

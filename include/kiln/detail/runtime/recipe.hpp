@@ -32,6 +32,11 @@ struct target {
 
     std::size_t group_size(std::size_t wish) const { return std::min(wish, max_group_size); }
 
+    /// For a program whose barriers lie in loops or after branches.
+    void protect_barriers(source& code) const {
+        if (device.trips_on_optimised_barriers && device.is_cpu) code.options += " -cl-opt-disable";
+    }
+
     [[noreturn]] KILN_DETAIL_COLD void lacks(const std::string& feature) const {
         throw unsupported(join({"kiln: the device '", device.name, "' lacks ", feature}));
     }

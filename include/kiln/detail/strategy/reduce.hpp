@@ -37,6 +37,7 @@ inline tile_shape describe_totals(source& code, const target& goal, const trace&
     while (!fits() && shape.items_per_thread > 2) shape.items_per_thread -= 2;
     while (!fits() && shape.group_size > 1) shape.group_size /= 2;
     if (!fits()) goal.lacks("the local memory to combine values of this size");
+    if (shape.group_size != 1) goal.protect_barriers(code);
     return shape;
 }
 

@@ -20,7 +20,7 @@ KILN_DETAIL_COLD inline void describe_teams(source& code, const target& goal) {
     const sub_group_support teams = teams_for(goal);
     code.define("SUB_GROUPS", static_cast<std::size_t>(teams.api));
     code.define("TEAM_SIZE", teams.size);
-    if (goal.device.trips_on_optimised_barriers && goal.device.is_cpu) code.options += " -cl-opt-disable";
+    goal.protect_barriers(code);
     code.uses_sub_groups = teams.api != sub_group_api::none;
     if (teams.api == sub_group_api::khronos) code.standard = teams.standard;
 }
