@@ -102,8 +102,7 @@ BOOST_AUTO_TEST_CASE(partition_is_stable) {
     });
 }
 
-BOOST_AUTO_TEST_CASE(little_memory_makes_pieces_and_none_leaves_the_data_alone,
-                     *boost::unit_test::label("any_kernel")) {
+BOOST_AUTO_TEST_CASE(little_memory_makes_pieces_and_none_leaves_the_data_alone) {
     {
         const scoped_variable limit("KILN_MEMORY_LIMIT", "6000");
         const private_context own(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);

@@ -66,5 +66,14 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& stru
 #elif CASE == 21  // either host ranges or device ranges
     const std::vector<float> host(2);
     kiln::miniball<2>(host.begin(), host.end(), 1, device<kiln::ball<float, 2>>().begin());
+#elif CASE == 22  // Pass a predicate
+    kiln::unique(structs.begin(), structs.end());
+#elif CASE == 23  // the operator for the values first
+    kiln::inclusive_scan_by_key(ints.begin(), ints.end(), ints.begin(), ints.begin(), std::equal_to<>(), std::plus<>());
+#elif CASE == 24  // Pass kiln::by
+    kiln::min_element(structs.begin(), structs.end());
+#elif CASE == 25  // Copy host data
+    std::vector<int> host(3);
+    kiln::inclusive_scan(host.begin(), host.end(), host.begin());
 #endif
 }

@@ -45,7 +45,7 @@ struct range_maker {
             return discard_range{{it - Iterator()}};
         } else {
             static_assert(never<Iterator>,
-                          "kiln: a host iterator cannot go with device ranges. Copy host data to a kiln::vector or a "
+                          "kiln: this call needs a device iterator here. Copy host data to a kiln::vector or a "
                           "Boost.Compute vector first");
             return buffer_range<int>{};
         }
