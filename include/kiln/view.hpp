@@ -28,10 +28,8 @@ public:
 
     std::size_t size() const { return size_; }
 
-    /// The result is const, since assigning to it could not reach the range.
     template <class Index>
-    // NOLINTNEXTLINE(readability-const-return-type)
-    const expr<typename Range::value_type> operator[](const Index& index) const {
+    expr<typename Range::value_type> operator[](const Index& index) const {
         if (memory_list* const list = trace::current().memory) range_.list_memory(*list, {size_});
         return detail::load_within(range_, size_, detail::to_index(index));
     }

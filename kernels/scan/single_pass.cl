@@ -83,7 +83,10 @@ KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, global ulong* states) {
         publish_value(states, number, number == 0 ? INCLUSIVE : AGGREGATE, total);
     }
     const value_t earlier = look_back_at_values(&storage.group, &nearest, hooks.combine, states, number);
-    if (OVERWRITES_INPUT) shared_fence();
+    if (OVERWRITES_INPUT) {
+        shared_fence();
+        barrier(CLK_GLOBAL_MEM_FENCE);  // so that what one work-item saw holds for all
+    }
     if (number != 0) before = total_if(true, earlier);
     if (local_id() == 0) {
         const value_t total = extend(hooks.combine, before, own.all.value).value;

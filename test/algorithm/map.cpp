@@ -5,6 +5,7 @@
 #include "support/types.hpp"
 
 #include <boost/compute/closure.hpp>
+#include <boost/compute/lambda.hpp>
 #include <boost/test/unit_test.hpp>
 
 #include <algorithm>
@@ -73,6 +74,13 @@ BOOST_AUTO_TEST_CASE(for_each_changes_what_it_takes_by_reference) {
     BOOST_CHECK_THROW(kiln::for_each(
                           numbers, numbers + 2, [](auto& each) { ++each; }, queue()),
                       kiln::invalid_argument);
+}
+
+BOOST_AUTO_TEST_CASE(for_each_assigns_to_a_placeholder) {
+    using compute::lambda::_1;
+    const guarded<int> data({1, 2, 3});
+    kiln::for_each(data.begin(), data.end(), _1 = _1 * 2, queue());
+    BOOST_TEST(data.holds({2, 4, 6}));
 }
 
 BOOST_AUTO_TEST_CASE(for_each_runs_a_closure_for_its_effect) {
@@ -147,6 +155,9 @@ BOOST_AUTO_TEST_CASE(copy_takes_any_iterators_and_converts) {
 
     kiln::copy(data.begin(), data.begin() + 3, data.begin() + 3, queue());
     kiln::copy(data.begin(), data.end(), data.begin(), queue());
+    compute::buffer whole = data.begin().get_buffer();
+    const compute::buffer part = whole.create_subbuffer(CL_MEM_READ_WRITE, 0, whole.size());
+    kiln::copy(data.begin(), data.end(), compute::make_buffer_iterator<int>(part, data.begin().get_index()), queue());
     BOOST_TEST(data.holds({1, 0, -2, 1, 0, -2}));
 }
 

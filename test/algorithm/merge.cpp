@@ -121,6 +121,10 @@ BOOST_AUTO_TEST_CASE(bounds_of_a_value_of_another_type) {
     BOOST_CHECK((std::vector{lower(0), lower(2), lower(2.5F), lower(6)} == std::vector<std::ptrdiff_t>{0, 1, 4, 5}));
     BOOST_CHECK((std::vector{upper(0), upper(2), upper(1.5F), upper(5)} == std::vector<std::ptrdiff_t>{0, 4, 1, 5}));
 
+    BOOST_TEST(sorted.index_of(kiln::lower_bound(sorted.begin(), sorted.end(), 2.5F, std::less<int>(), queue())) == 1);
+    const auto half = kiln::by([](auto x) { return x / 2; });
+    BOOST_TEST(sorted.index_of(kiln::lower_bound(sorted.begin(), sorted.end(), 4L, half, queue())) == 4);
+
     const kiln::vector<std::pair<int, float>> pairs({{9, 1}, {8, 3}, {7, 3}, {6, 4}}, queue());
     const guarded<float> values({3, 0, 4});
     const guarded<short> places({-1, -1, -1});

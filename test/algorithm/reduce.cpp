@@ -4,6 +4,7 @@
 #include "support/driver.hpp"
 #include "support/primitives.hpp"
 
+#include <boost/compute/container/vector.hpp>
 #include <boost/test/unit_test.hpp>
 
 #include <algorithm>
@@ -13,6 +14,17 @@
 #include <numeric>
 
 using namespace support;
+
+struct affine_map {
+    std::uint32_t bits;
+};
+KILN_STRUCT(affine_map, bits)
+
+template <class Map, class = decltype(Map::bits)>
+Map operator*(Map first, const Map& then) {
+    first.bits = compose(first.bits, then.bits);
+    return first;
+}
 
 BOOST_AUTO_TEST_SUITE(reduce)
 
@@ -58,6 +70,43 @@ BOOST_AUTO_TEST_CASE(an_unsigned_result_does_not_change_what_is_least) {
         input.begin(), input.end(), zeros.begin(), &least, compute::plus<short>(),
         [](auto a, auto b) { return kiln::min(a, b); }, queue());
     BOOST_TEST(least == static_cast<std::uint32_t>(-2));
+}
+
+BOOST_AUTO_TEST_CASE(the_type_of_a_total) {
+    const auto total = [](const auto& values, auto result, auto... combine) {
+        const guarded input(values);
+        kiln::reduce(input.begin(), input.end(), &result, combine..., queue());
+        return result;
+    };
+    const std::vector<std::uint8_t> bytes{200, 200, 200};
+    BOOST_TEST(total(std::vector(3, 2000000000), 0.F) == 6e9F);
+    BOOST_TEST(total(bytes, 0.F, std::plus<float>()) == 600);
+    BOOST_TEST(total(bytes, 0, compute::add_sat<cl_uchar>()) == 255);
+    BOOST_TEST(total(bytes, std::uint8_t{0}) == 600 % 256);
+
+    const guarded<float> halves({0.5F, 1.5F});
+    const guarded<float> product({0});
+    kiln::inner_product(halves.begin(), halves.end(), halves.begin(), 0, kiln::into(product.begin(), queue()));
+    BOOST_TEST(product.holds({2}));
+}
+
+BOOST_AUTO_TEST_CASE(a_structs_own_product_keeps_its_order) {
+    const std::vector<std::uint32_t> maps = affine_maps(200001);
+    const guarded<std::uint32_t> input(maps);
+    const auto first = compute::make_buffer_iterator<affine_map>(input.begin().get_buffer(), input.begin().get_index());
+    affine_map product{};
+    kiln::reduce(first, first + 200001, &product, std::multiplies<>(), queue());
+    BOOST_TEST(product.bits == std::accumulate(maps.begin(), maps.end(), 1U, compose));
+}
+
+BOOST_AUTO_TEST_CASE(values_and_predicates_of_other_types) {
+    compute::vector<int> data(std::vector{4, -7, 9, -7}, queue());
+    BOOST_TEST(kiln::count(data.begin(), data.end(), compute::buffer_value<int>(-7), queue()) == 2U);
+    BOOST_TEST(kiln::none_of(data.begin(), data.end(), std::logical_not<int>(), queue()));
+    const auto have_same_sign = [](auto a, auto b) { return (a < 0) == (b < 0); };
+    BOOST_TEST(kiln::equal(data.begin(), data.begin() + 2, data.begin() + 2, have_same_sign, queue()));
+    BOOST_TEST(
+        !kiln::equal(data.begin(), data.begin() + 2, data.begin() + 1, data.begin() + 3, have_same_sign, queue()));
 }
 
 BOOST_AUTO_TEST_CASE(floats_give_the_same_bits_wherever_they_lie) {

@@ -83,6 +83,21 @@ BOOST_AUTO_TEST_CASE(an_integer_start_does_not_truncate_floats) {
     BOOST_TEST(data.holds({1, 1.5F, 1.75F}));
 }
 
+BOOST_AUTO_TEST_CASE(a_start_of_the_outputs_type_keeps_its_sign) {
+    const guarded<unsigned> input({1, 2, 3});
+    const guarded<int> output({0, 0, 0});
+    kiln::exclusive_scan(
+        input.begin(), input.end(), output.begin(), -1, [](auto a, auto b) { return kiln::max(a, b); }, queue());
+    BOOST_TEST(output.holds({-1, 1, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(an_operator_by_key_may_return_bool) {
+    const guarded<int> keys({1, 1, 2, 2});
+    const guarded<int> flags({1, 0, 0, 1});
+    kiln::inclusive_scan_by_key(keys.begin(), keys.end(), flags.begin(), flags.begin(), std::logical_or<>(), queue());
+    BOOST_TEST(flags.holds({1, 1, 0, 1}));
+}
+
 BOOST_AUTO_TEST_CASE(large_values) {
     for_some_sizes([](std::size_t size, std::size_t offset) {
         std::vector<five_maps> maps = fives_of_affine_maps(size);

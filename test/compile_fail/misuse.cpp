@@ -75,5 +75,7 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& stru
 #elif CASE == 25  // Copy host data
     std::vector<int> host(3);
     kiln::inclusive_scan(host.begin(), host.end(), host.begin());
+#elif CASE == 26  // without kiln::into
+    kiln::reduce(ints.begin(), ints.end(), kiln::into(ints.begin()));
 #endif
 }

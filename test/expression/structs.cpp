@@ -59,6 +59,10 @@ std::vector<node> random_nodes() {
 
 }  // namespace
 
+// An assignment to a part would not reach the whole, so it must not compile.
+using traced_pair = kiln::detail::expr<std::pair<int, int>>;
+static_assert(!std::is_assignable_v<decltype(kiln::get<0>(std::declval<traced_pair&>())), int>);
+
 BOOST_AUTO_TEST_SUITE(structs)
 
 BOOST_AUTO_TEST_CASE(members_of_any_layout) {

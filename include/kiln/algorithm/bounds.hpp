@@ -43,7 +43,15 @@ template <bound Wanted, class Iterator, class T, class Order, class Ending>
 auto find_bound(Iterator first, Iterator last, const T& value, const Order& order, const Ending& queue) {
     answered_call the(name_of_bound<Wanted>, queue);
     const auto sorted = the.reads("range", first, last);
-    const auto values = the.reads("value", kiln::make_constant_iterator(value), std::size_t{1});
+    // A key function takes elements alone.
+    const auto wanted = [&] {
+        if constexpr (is_key_order<Order>) {
+            return detail::to_element<element_of<Iterator>>(value);
+        } else {
+            return detail::to_comparable<element_of<Iterator>>(value);
+        }
+    }();
+    const auto values = the.reads("value", kiln::make_constant_iterator(wanted), std::size_t{1});
     return the.place(first, detail::searching<Wanted>(the, sorted, values, order));
 }
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/adapter/total_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/by_key.hpp>
 #include <kiln/detail/strategy/select.hpp>
@@ -26,8 +27,8 @@ template <class Total, class Keys, class Values, class Operator, class Predicate
 auto with_keyed_values(checked_call& the, Keys keys_first, Keys keys_last, Values values_first, const Operator& combine,
                        const Predicate& are_equal, const Work& work) {
     using key = element_of<Keys>;
-    constexpr bool is_swapped =
-        !std::is_same_v<Total, bool> && std::is_same_v<result_of_call<Operator, Total, Total>, bool>;
+    constexpr bool is_swapped = std::is_same_v<result_of_call<Operator, Total, Total>, bool> &&
+                                !std::is_same_v<result_of_call<Predicate, key, key>, bool> && is_commutative<Predicate>;
     static_assert(!is_swapped, "kiln: pass the operator for the values first, and then the predicate for the keys");
     const auto keys = the.reads("key range", keys_first, keys_last);
     const auto values = the.reads_in_step("value range", values_first, keys.count);
@@ -60,7 +61,7 @@ template <class Keys, class Values, class KeyOutput, class ValueOutput, class Op
           class Ending = detail::optional_queue, detail::unless_ending<Predicate> = 0>
 auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
                    ValueOutput values_result, Operator combine, Predicate are_equal, const Ending& queue = {}) {
-    using total = detail::total_t<detail::element_of<Values>, detail::element_of<ValueOutput>>;
+    using total = detail::total_t<Operator, detail::element_of<Values>, detail::element_of<ValueOutput>>;
     detail::answered_call the("reduce_by_key", queue);
     const auto work = [&](const detail::keyed_values& input) {
         the.writes_up_to(
@@ -104,7 +105,7 @@ auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutp
 template <class Keys, class Values, class Output, class Operator, class Predicate, detail::unless_queue<Predicate> = 0>
 Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, Operator combine,
                              Predicate are_equal, detail::optional_queue queue = {}) {
-    using total = detail::total_t<detail::element_of<Values>, detail::element_of<Output>>;
+    using total = detail::total_t<Operator, detail::element_of<Values>, detail::element_of<Output>>;
     return detail::scan_runs<total>("inclusive_scan_by_key", keys_first, keys_last, values_first, result, std::nullopt,
                                     combine, are_equal, queue);
 }
@@ -127,7 +128,7 @@ template <class Keys, class Values, class Output, class T, class Operator, class
           detail::unless_queue<Predicate> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, const T& init,
                              Operator combine, Predicate are_equal, detail::optional_queue queue = {}) {
-    using total = detail::total_with_t<detail::total_t<detail::element_of<Values>, detail::element_of<Output>>, T>;
+    using total = detail::total_t<Operator, detail::element_of<Values>, detail::element_of<Output>, T>;
     return detail::scan_runs<total>("exclusive_scan_by_key", keys_first, keys_last, values_first, result,
                                     detail::to_element<total>(init), combine, are_equal, queue);
 }

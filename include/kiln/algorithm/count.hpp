@@ -24,7 +24,8 @@ auto count_if(Iterator first, Iterator last, Predicate predicate, const Ending& 
 
 template <class Iterator, class T, class Ending = detail::optional_queue>
 auto count(Iterator first, Iterator last, const T& value, const Ending& queue = {}) {
-    return kiln::count_if(first, last, detail::equal_to_value(value), queue);
+    return kiln::count_if(first, last,
+                          detail::equal_to_value(detail::to_comparable<detail::element_of<Iterator>>(value)), queue);
 }
 
 }  // namespace kiln

@@ -28,10 +28,12 @@ void replace(Iterator first, Iterator last, const Old& old_value, const New& new
     using element = detail::element_of<Iterator>;
     detail::checked_call the("replace", queue);
     const auto data = the.writes("range", first, last);
+    const auto old = detail::to_comparable<element>(old_value);
+    const auto fresh = detail::to_element<element>(new_value);
     const auto replaced = [&](const detail::index_expr& i) {
         const auto found = data.range.load(i);
-        const auto is_old = detail::equality()(found, old_value);
-        return detail::symbol_of(detail::choose(is_old, detail::lift(detail::to_element<element>(new_value)), found));
+        const auto is_old = detail::equality()(found, old);
+        return detail::symbol_of(detail::choose(is_old, detail::lift(fresh), found));
     };
     detail::run_map(the.run, data.count, replaced, detail::erase_output<element>(data.range));
 }

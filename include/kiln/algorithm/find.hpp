@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <type_traits>
 
 namespace kiln {
 namespace detail {
@@ -26,14 +27,16 @@ auto has_match(const char* algorithm, bool expected, Iterator first, Iterator la
 }
 
 /// `end` is the second range's end or length.
-template <class First, class Second, class End, class Ending>
-auto are_equal(First first, First last, Second second, End end, const Ending& queue) {
+template <class First, class Second, class End, class Predicate, class Ending>
+auto are_equal(First first, First last, Second second, End end, const Predicate& predicate, const Ending& queue) {
     answered_call the("equal", queue);
     const auto a = the.reads("first range", first, last);
     const auto b = the.reads("second range", second, end);
+    const auto differs =
+        the.template function<bool, element_of<First>, element_of<Second>>("predicate's view", negation_of(predicate));
     const auto differ = [&](const index_expr& i) {
-        const auto from_a = a.range.load(i);
-        return detail::symbol_of(!equality()(from_a, b.range.load(i)));
+        const symbol from_a = detail::symbol_of(a.range.load(i));
+        return differs(from_a, detail::symbol_of(b.range.load(i)));
     };
     // Of ranges whose lengths differ nothing is read, and it is then untrue that there is a match.
     const bool are_alike = a.count == b.count;
@@ -51,7 +54,8 @@ auto find_if(Iterator first, Iterator last, Predicate predicate, const Ending& q
 
 template <class Iterator, class T, class Ending = detail::optional_queue>
 auto find(Iterator first, Iterator last, const T& value, const Ending& queue = {}) {
-    return kiln::find_if(first, last, detail::equal_to_value(value), queue);
+    return kiln::find_if(first, last,
+                         detail::equal_to_value(detail::to_comparable<detail::element_of<Iterator>>(value)), queue);
 }
 
 template <class Iterator, class Predicate, class Ending = detail::optional_queue>
@@ -69,14 +73,26 @@ auto all_of(Iterator first, Iterator last, Predicate predicate, const Ending& qu
     return detail::has_match("all_of", false, first, last, detail::negation_of(predicate), queue);
 }
 
-template <class First, class Second, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
-auto equal(First first, First last, Second second, const Ending& queue = {}) {
-    return detail::are_equal(first, last, second, static_cast<std::size_t>(last - first), queue);
+template <class First, class Second, class Predicate, class Ending = detail::optional_queue,
+          detail::unless_ending<Predicate> = 0>
+auto equal(First first, First last, Second second, Second second_last, Predicate are_equal, const Ending& queue = {}) {
+    return detail::are_equal(first, last, second, second_last, are_equal, queue);
 }
 
-template <class First, class Second, class Ending = detail::optional_queue>
-auto equal(First first, First last, Second second, Second second_last, const Ending& queue = {}) {
-    return detail::are_equal(first, last, second, second_last, queue);
+/// `other` is the second range's end, or a predicate.
+template <class First, class Second, class Other, class Ending = detail::optional_queue,
+          detail::unless_ending<Other> = 0, detail::if_ending<Ending> = 0>
+auto equal(First first, First last, Second second, Other other, const Ending& queue = {}) {
+    if constexpr (std::is_same_v<Other, Second>) {
+        return detail::are_equal(first, last, second, other, detail::equality(), queue);
+    } else {
+        return detail::are_equal(first, last, second, static_cast<std::size_t>(last - first), other, queue);
+    }
+}
+
+template <class First, class Second, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
+auto equal(First first, First last, Second second, const Ending& queue = {}) {
+    return kiln::equal(first, last, second, detail::equality(), queue);
 }
 
 /// In any order that kiln::sort takes.

@@ -1,32 +1,18 @@
 // kiln::for_each calls a function with each element of a device range, in no order. A lambda that takes `auto&` can
-// change the element. A function of Boost.Compute's runs for its side effects, such as a closure's writes.
+// change the element, as can `_1 = ...`. A function of Boost.Compute's runs for its side effects, such as a closure's
+// writes.
 //
 // Cost: one launch. No scratch.
 // Throws kiln::invalid_argument for a bad range, or if a lambda changes elements that it also reads through a view.
 #pragma once
 
+#include <kiln/detail/adapter/visit.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/map.hpp>
 
-#include <type_traits>
+#include <cstddef>
 
 namespace kiln {
-namespace detail {
-
-/// Calls the function in the current trace, and returns whether it changed the element.
-template <class Function, class T>
-bool visit_element(const Function& function, kiln_expr<T>& element) {
-    const symbol before = detail::symbol_of(element);
-    if constexpr (is_text_function<Function> || is_opaque<T> || !std::is_invocable_v<const Function&, expr<T>&>) {
-        trace::current().effects.push_back(detail::lift(detail::call_function(function, element)).kiln_symbol.node);
-    } else {
-        function(element);
-    }
-    const symbol after = detail::symbol_of(element);
-    return after.node != before.node || after.offset != before.offset;
-}
-
-}  // namespace detail
 
 /// Returns the function.
 template <class Iterator, class Function>

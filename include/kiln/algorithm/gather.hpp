@@ -1,5 +1,5 @@
-// kiln::gather and kiln::scatter, on device ranges. The map holds integers, enums or KILN_STRONG_TYPE ids. One that
-// leaves the buffer of the range that it indexes reads zero bytes, or writes nothing.
+// kiln::gather and kiln::scatter, on device ranges. The map holds integers, enums or KILN_STRONG_TYPE ids. One that is
+// negative, or beyond the end of the indexed range's buffer, reads zero bytes or writes nothing.
 //
 // Cost: one launch. No scratch.
 // Throws kiln::invalid_argument for a bad range. The indexed range has no end that the host knows, so an overlap with

@@ -1,12 +1,13 @@
 // kiln::merge, of two device ranges that are sorted in any order that kiln::sort takes. Among equals, those of the
-// first range go first. If an input is not sorted, the output is not defined, but nothing leaves its range.
+// first range go first. Numbers of two types move as their common type. If an input is not sorted, the output is not
+// defined, but nothing leaves its range.
 //
 // Cost: each element is read and written once, in up to two launches. Scratch is under 1% for plain buffers of one
 // type, and a copy of each other range. Elements over 32 bytes, or too little memory, take a binary search each and no
 // scratch. Throws kiln::invalid_argument for a bad range, or if the output overlaps an input.
 #pragma once
 
-#include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/adapter/total_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/merge.hpp>
 

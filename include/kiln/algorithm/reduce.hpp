@@ -1,15 +1,16 @@
 // kiln::reduce, kiln::transform_reduce and kiln::inner_product, on device ranges.
 //
-// The operator must be associative. It need not commute or have an identity. Values are combined in their own type, or
-// in a wider one of their kind if the result or the initial value has that. Floats give the same bits at each run on
-// one device.
+// The operator must be associative. It need not commute or have an identity. Values are combined in the operator's type
+// if it has one, and otherwise in their own, widened to that of the result or the initial value. Floats give the same
+// bits at each run on one device.
 //
 // Cost: the input is read once, in up to two launches. Scratch is a few values for each compute unit. A call waits for
 // the device only if its result goes to the host.
-// Throws kiln::invalid_argument for a bad range.
+// Throws kiln::invalid_argument for a bad range, or a result that lies in an input.
 #pragma once
 
 #include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/adapter/total_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/reduce.hpp>
 
@@ -22,13 +23,13 @@ namespace detail {
 /// Reduces the Values that `load` gives to *result, which is on the host or on the device.
 template <class Value, class Output, class Operator>
 void reduce_to(checked_call& the, std::size_t count, load_hook load, const Operator& combine, Output result) {
-    using total = total_t<Value, any_element_of<Output>>;
+    using total = total_t<Operator, Value, any_element_of<Output>>;
     const auto joined = the.function<total, total, total>("operator's view", combine);
     const auto widened = [&](const index_expr& i) {
         return detail::symbol_of(detail::convert<total>(expr<Value>(load(i))));
     };
     const auto reduce_into = [&](const any_range& answer) {
-        run_reduce(the.run, count, widened, {sizeof(total), joined, is_commutative<Operator>},
+        run_reduce(the.run, count, widened, {sizeof(total), joined, commutes<Operator, total>},
                    [&](symbol value) { answer.store(first_index(), value); });
     };
     if constexpr (!is_host_iterator<Output>) {
@@ -65,7 +66,9 @@ void reduce(Input first, Input last, Output result, Operator combine, detail::op
 /// The sum.
 template <class Input, class Output>
 void reduce(Input first, Input last, Output result, detail::optional_queue queue = {}) {
-    kiln::reduce(first, last, result, detail::plus_for<detail::element_of<Input>>(), queue);
+    static_assert(!detail::is_destination<Output>, "kiln::reduce: pass the device iterator itself, without kiln::into");
+    if constexpr (!detail::is_destination<Output>)
+        kiln::reduce(first, last, result, detail::plus_for<detail::element_of<Input>>(), queue);
 }
 
 /// Reduces function(element).
@@ -96,18 +99,21 @@ template <class First, class Second, class T, class Operator, class Multiply, cl
 auto inner_product(First first, First last, Second second, T init, Operator combine, Multiply multiply,
                    const Ending& queue = {}) {
     using product = detail::result_of_call<Multiply, detail::element_of<First>, detail::element_of<Second>>;
-    using total = detail::total_with_t<product, T>;
+    using total = detail::total_t<Operator, product, T, T>;
     detail::answered_call the("inner_product", queue);
     const auto input = the.reads("first range", first, last);
     const auto load = detail::transformed_pairs<total>(the, input, second, multiply);
     const auto joined = the.template function<total, total, total>("operator's view", combine);
     const auto start = [&] { return detail::symbol_of(detail::lift(detail::to_element<total>(init))); };
     const auto work = [&](const detail::any_range& answer) {
-        if (input.count == 0) detail::run_once(the.run, [&] { answer.store(detail::first_index(), start()); });
-        detail::run_reduce(the.run, input.count, load, {sizeof(total), joined, detail::is_commutative<Operator>},
-                           [&](detail::symbol value) { answer.store(detail::first_index(), joined(start(), value)); });
+        const auto give = [&](detail::symbol value) {
+            answer.store(detail::first_index(), detail::symbol_of(detail::convert<T>(detail::expr<total>(value))));
+        };
+        if (input.count == 0) detail::run_once(the.run, [&] { give(start()); });
+        detail::run_reduce(the.run, input.count, load, {sizeof(total), joined, detail::commutes<Operator, total>},
+                           [&](detail::symbol value) { give(joined(start(), value)); });
     };
-    return the.template answer<total, 1>(work, [](const auto& totals) { return detail::to_element<T>(totals[0]); });
+    return the.template answer<T, 1>(work, [](const auto& totals) { return totals[0]; });
 }
 
 /// `init` plus the sum of the products.

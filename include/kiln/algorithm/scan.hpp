@@ -1,8 +1,9 @@
 // kiln::inclusive_scan and kiln::exclusive_scan, on device ranges. The output may be the input.
 //
-// The operator must be associative. It need not commute or have an identity. Values are combined in their own type, or
-// in a wider one of their kind if the output or the initial value has that. A single-pass scan groups them as its tiles
-// happen to finish, so floats may then round differently from run to run. Other scans give the same bits at each run.
+// The operator must be associative. It need not commute or have an identity. Values are combined in the operator's type
+// if it has one, and otherwise in their own, widened to that of the output or the initial value. A single-pass scan
+// groups them as its tiles happen to finish, so floats may then round differently from run to run. Other scans give the
+// same bits at each run.
 //
 // Cost: on NVIDIA, values of up to 16 bytes take a single pass. Otherwise the input is read up to twice. Scratch is
 // under 2% of the input. Throws kiln::invalid_argument for a bad range, or if the output overlaps the input in any
@@ -10,6 +11,7 @@
 #pragma once
 
 #include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/adapter/total_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/scan.hpp>
 
@@ -33,7 +35,7 @@ Output scan_range(const char* algorithm, Input first, Input last, Output result,
         output.range.store(i, expr<Total>(prefix));
     };
     const auto start = [&] { return detail::symbol_of(detail::lift(*init)); };
-    scan_job job{input.count, sizeof(Total), load, {sizeof(Total), joined, is_commutative<Operator>}, store};
+    scan_job job{input.count, sizeof(Total), load, {sizeof(Total), joined, commutes<Operator, Total>}, store};
     if (init) job.start = start;
     run_scan(the.run, job);
     return detail::advanced(result, input.count);
@@ -44,7 +46,7 @@ Output scan_range(const char* algorithm, Input first, Input last, Output result,
 /// result[i] is the total of the elements up to and including i. Returns the end of the output.
 template <class Input, class Output, class Operator, detail::unless_queue<Operator> = 0>
 Output inclusive_scan(Input first, Input last, Output result, Operator combine, detail::optional_queue queue = {}) {
-    using total = detail::total_t<detail::element_of<Input>, detail::element_of<Output>>;
+    using total = detail::total_t<Operator, detail::element_of<Input>, detail::element_of<Output>>;
     return detail::scan_range<total>("inclusive_scan", first, last, result, std::nullopt, combine, queue);
 }
 
@@ -57,7 +59,7 @@ Output inclusive_scan(Input first, Input last, Output result, detail::optional_q
 template <class Input, class Output, class T, class Operator, detail::unless_queue<Operator> = 0>
 Output exclusive_scan(Input first, Input last, Output result, const T& init, Operator combine,
                       detail::optional_queue queue = {}) {
-    using total = detail::total_with_t<detail::total_t<detail::element_of<Input>, detail::element_of<Output>>, T>;
+    using total = detail::total_t<Operator, detail::element_of<Input>, detail::element_of<Output>, T>;
     return detail::scan_range<total>("exclusive_scan", first, last, result, detail::to_element<total>(init), combine,
                                      queue);
 }

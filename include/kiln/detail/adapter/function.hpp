@@ -72,20 +72,26 @@ inline constexpr bool is_text_function<Function, std::void_t<typename Function::
 template <class T, class... Candidates>
 inline constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
 
-/// Whether this is one of the standard library's binary operators for one type, which would take no expr.
+/// Whether this is one of the standard library's operators for one type, which would take no expr.
+template <class Function>
+inline constexpr bool is_typed_standard = false;
+
 template <template <class> class Operator, class T>
-inline constexpr bool is_typed_standard_operator =
-    !std::is_void_v<T> && is_one_of<Operator<T>, std::plus<T>, std::minus<T>, std::multiplies<T>, std::divides<T>,
-                                    std::modulus<T>, std::bit_and<T>, std::bit_or<T>, std::bit_xor<T>,
-                                    std::logical_and<T>, std::logical_or<T>, std::equal_to<T>, std::not_equal_to<T>,
-                                    std::less<T>, std::less_equal<T>, std::greater<T>, std::greater_equal<T>>;
+inline constexpr bool is_typed_standard<Operator<T>> =
+    !std::is_void_v<T> &&
+    is_one_of<Operator<T>, std::plus<T>, std::minus<T>, std::multiplies<T>, std::divides<T>, std::modulus<T>,
+              std::negate<T>, std::bit_and<T>, std::bit_or<T>, std::bit_xor<T>, std::bit_not<T>, std::logical_and<T>,
+              std::logical_or<T>, std::logical_not<T>, std::equal_to<T>, std::not_equal_to<T>, std::less<T>,
+              std::less_equal<T>, std::greater<T>, std::greater_equal<T>>;
 
 // A struct, so that its overloads all see each other.
 // NOLINTBEGIN(misc-no-recursion): each level has its own type
 struct function_caller {
     template <class Function, class... Arguments>
     static auto call(const Function& function, const Arguments&... arguments) {
-        if constexpr (!is_text_function<Function> && (is_opaque<plain_t<Arguments>> || ...)) {
+        if constexpr (is_typed_standard<Function>) {
+            return call_typed(function, arguments...);
+        } else if constexpr (!is_text_function<Function> && (is_opaque<plain_t<Arguments>> || ...)) {
             static_assert(never<Function>,
                           "kiln: a lambda cannot see into this type. Declare it with KILN_STRUCT or KILN_STRONG_TYPE");
             return expr<bool>{};
@@ -100,11 +106,10 @@ struct function_caller {
         }
     }
 
-    template <template <class> class Operator, class T, class A, class B,
-              std::enable_if_t<is_typed_standard_operator<Operator, T>, int> = 0>
-    static auto call(const Operator<T>& /*function*/, const A& a, const B& b) {
-        using result = std::invoke_result_t<Operator<T>, T, T>;
-        return detail::convert<result>(Operator<void>()(detail::convert<T>(a), detail::convert<T>(b)));
+    template <template <class> class Operator, class T, class... Arguments>
+    static auto call_typed(const Operator<T>& /*function*/, const Arguments&... arguments) {
+        using result = std::invoke_result_t<Operator<T>, std::conditional_t<true, T, Arguments>...>;
+        return detail::convert<result>(Operator<void>()(detail::convert<T>(arguments)...));
     }
 
     template <class Expression, class... Arguments>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kiln/detail/adapter/host_range.hpp>
+#include <kiln/detail/adapter/transform_range.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/composed.hpp>
 #include <kiln/detail/range/computed.hpp>

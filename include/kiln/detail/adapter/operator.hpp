@@ -1,4 +1,4 @@
-// The operators of the reductions and scans: the default ones, those that commute, and the type that they work in.
+// The operators of the reductions and scans: the default ones, and those that commute.
 #pragma once
 
 #include <kiln/detail/adapter/function.hpp>
@@ -42,10 +42,9 @@ struct equality {
     }
 };
 
-/// The result refers to the value.
 template <class T>
 auto equal_to_value(const T& value) {
-    return [&value](const auto& element) { return equality()(element, value); };
+    return [value](const auto& element) { return equality()(element, value); };
 }
 
 template <class Predicate>
@@ -76,38 +75,8 @@ inline constexpr bool is_commutative<Operator<T>> =
               std::logical_and<T>, std::logical_or<T>, compute::plus<T>, compute::multiplies<T>, compute::bit_and<T>,
               compute::bit_or<T>, compute::bit_xor<T>, compute::min<T>, compute::max<T>>;
 
-template <class T>
-struct type_holder {
-    using type = T;
-};
-
-template <class Value, class Other>
-auto widen() {
-    if constexpr (std::is_same_v<Value, bool> && std::is_arithmetic_v<Other>) {
-        return type_holder<Other>{};
-    } else if constexpr (!std::is_arithmetic_v<Value> || !std::is_arithmetic_v<Other>) {
-        return type_holder<Value>{};
-    } else if constexpr (sizeof(Other) <= sizeof(Value) || std::is_integral_v<Value> != std::is_integral_v<Other>) {
-        return type_holder<Value>{};
-    } else if constexpr (std::is_integral_v<Value> && std::is_signed_v<Value>) {
-        return type_holder<std::make_signed_t<Other>>{};
-    } else {
-        return type_holder<Other>{};
-    }
-}
-
-/// Values are combined in their own type, or in a wider one of their kind if the result has that.
-template <class Value, class Result>
-using total_t = typename decltype(widen<Value, Result>())::type;
-
-/// The same for an initial value, which can also make integers floats.
-template <class Value, class Init>
-using total_with_t =
-    std::conditional_t<std::is_integral_v<Value> && std::is_floating_point_v<Init>, Init, total_t<Value, Init>>;
-
-/// What two ranges' elements are compared and moved as. Only numbers can differ.
-template <class A, class B>
-using common_element_t = typename std::conditional_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>,
-                                                     std::common_type<A, B>, type_holder<A>>::type;
+/// A struct's own + or * may do anything.
+template <class Operator, class Total>
+inline constexpr bool commutes = is_commutative<Operator> && (std::is_arithmetic_v<Total> || lanes<Total> != 0);
 
 }  // namespace kiln::detail

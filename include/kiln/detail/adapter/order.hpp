@@ -55,7 +55,9 @@ struct comparator_for {
         } else if constexpr (std::is_same_v<A, B>) {
             return compare_keys(a, b, is_descending<Order, A>);
         } else {
-            using number = common_number_t<A, B>;
+            using typed = std::conditional_t<is_natural<Order, A>, A, B>;
+            using number =
+                std::conditional_t<is_one_of<Order, std::less<>, std::greater<>>, common_number_t<A, B>, typed>;
             return compare_keys(detail::operand<number>(a), detail::operand<number>(b),
                                 is_descending<Order, A> || is_descending<Order, B>);
         }

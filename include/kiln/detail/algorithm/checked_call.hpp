@@ -32,6 +32,16 @@ Element to_element(const T& value) {
     }
 }
 
+/// A user's value to compare with elements. Numbers keep their own type, as they do on the host.
+template <class Element, class T>
+auto to_comparable(const T& value) {
+    if constexpr (!is_number<T> && std::is_convertible_v<const T&, Element>) {
+        return static_cast<Element>(value);
+    } else {
+        return value;
+    }
+}
+
 /// Returns the values that `work` leaves in scratch.
 template <class T, std::size_t Count>
 std::array<T, Count> await_values(call& run, function_ref<void(const any_range&)> work) {

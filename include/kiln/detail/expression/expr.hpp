@@ -170,6 +170,11 @@ template <class T>
 class kiln_expr : public kiln_members<T> {
 public:
     kiln_expr() = default;
+    kiln_expr(const kiln_expr&) = default;
+    ~kiln_expr() = default;
+
+    /// Not to a temporary, such as a part from kiln::get, where the value would be lost.
+    kiln_expr& operator=(const kiln_expr&) & = default;
 
     explicit kiln_expr(symbol kiln_place) { detail::place_at(*this, kiln_place); }
 
@@ -186,10 +191,8 @@ public:
         return {};
     }
 
-    /// The result is const, since assigning to it could not reach the array.
     template <class Index, class Array = T>
-    // NOLINTNEXTLINE(readability-const-return-type)
-    const expr<typename elements_of<Array>::type> operator[](const Index& kiln_index) const {
+    expr<typename elements_of<Array>::type> operator[](const Index& kiln_index) const {
         return detail::element_at(*this, kiln_index);
     }
 };

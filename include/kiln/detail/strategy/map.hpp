@@ -4,6 +4,7 @@
 #include <kiln/detail/codegen/function_writer.hpp>
 #include <kiln/detail/kernels/map/map.hpp>
 #include <kiln/detail/range/any_range.hpp>
+#include <kiln/detail/range/footprint.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/stripes.hpp>
@@ -41,9 +42,11 @@ inline void run_map(call& run, std::size_t count, load_hook load, const any_rang
     run_map(run, count, output.bytes, load, [&](const index_expr& i, symbol item) { output.store(i, item); });
 }
 
-/// Two plain ranges must be apart, or the same.
+/// Two plain ranges must be apart, or the same, which the driver would refuse.
 inline void copy_range(call& run, const any_range& from, const any_range& to, std::size_t count) {
-    if (from.plain && to.plain && from.plain->handle != to.plain->handle) {
+    if (count == 0) return;
+    const auto allocation = [](const any_range& range) { return footprint_of({*range.plain, {1}}).allocation; };
+    if (from.plain && to.plain && allocation(from) != allocation(to)) {
         run.copy(position_of(*from.plain).in_parts(from.bytes), position_of(*to.plain).in_parts(to.bytes),
                  count * to.bytes);
     } else {
