@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.16)
-project(kiln VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Fast, portable GPU algorithms through generated OpenCL C")
+
+file(STRINGS include/kiln/version.hpp kiln_version REGEX "^#define KILN_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM kiln_version REPLACE ".* " "")
+list(JOIN kiln_version . kiln_version)
+project(kiln VERSION ${kiln_version} LANGUAGES CXX DESCRIPTION "Fast, portable GPU algorithms through generated OpenCL C")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" kiln_is_top_level)
 option(KILN_BUILD_TESTS "Build the tests" ${kiln_is_top_level})
@@ -19,6 +23,9 @@ target_include_directories(kiln INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(kiln INTERFACE Boost::headers OpenCL::OpenCL Threads::Threads)
 include(cmake/install.cmake)
+if(kiln_is_top_level)
+    include(cmake/package.cmake)
+endif()
 
 if(KILN_BUILD_TESTS OR KILN_BUILD_EXAMPLES OR KILN_BUILD_PERF)
     include(cmake/develop.cmake)

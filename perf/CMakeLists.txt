@@ -10,7 +10,6 @@ target_link_libraries(kiln_perf_harness PUBLIC kiln_develop)
 # The two peers that the demo needs too.
 add_library(kiln_perf_opencl_peers STATIC peers/boost_compute.cpp peers/kiln.cpp)
 target_link_libraries(kiln_perf_opencl_peers PUBLIC kiln_perf_harness)
-set_property(SOURCE peers/kiln.cpp PROPERTY COMPILE_DEFINITIONS "KILN_PERF_KILN_VERSION=\"${PROJECT_VERSION}\"")
 
 add_executable(kiln_demo demo.cpp)
 target_link_libraries(kiln_demo PRIVATE kiln_perf_opencl_peers)

@@ -1,10 +1,10 @@
 file(GLOB test_sources CONFIGURE_DEPENDS main.cpp
-    support/*.cpp adapter/*.cpp algorithm/*.cpp codegen/*.cpp expression/*.cpp range/*.cpp runtime/*.cpp)
+    support/*.cpp adapter/*.cpp algorithm/*.cpp codegen/*.cpp differential/*.cpp expression/*.cpp
+    range/*.cpp runtime/*.cpp)
 file(GLOB long_sources CONFIGURE_DEPENDS long/*.cpp)
 add_executable(kiln_test ${test_sources})
 target_include_directories(kiln_test PRIVATE .)
 target_link_libraries(kiln_test PRIVATE kiln_develop ${CMAKE_DL_LIBS})
-set_property(SOURCE runtime/disk_cache.cpp PROPERTY COMPILE_DEFINITIONS "KILN_PROJECT_VERSION=\"${PROJECT_VERSION}\"")
 target_precompile_headers(kiln_test PRIVATE <kiln/kiln.hpp> <boost/test/unit_test.hpp>)
 set_property(SOURCE main.cpp ${long_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
@@ -30,6 +30,9 @@ function(add_suite name)
     endif()
     add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:kiln_test> ${suite_UNPARSED_ARGUMENTS})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+    if(NOT (suite_SETUP OR suite_PORTABLE OR suite_OCLGRIND))  # tools/devices runs these on each implementation
+        set_tests_properties(${name} PROPERTIES LABELS device)
+    endif()
     if(suite_SETUP MATCHES "lanes")
         set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "rejects the sub-groups")
     endif()
@@ -39,7 +42,7 @@ function(add_suite name)
 endfunction()
 
 foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key sort_in_order sort_passes segmented_sort
-        miniball map reduce scan selection merge launch lambdas structs ranges vector boost_compute)
+        miniball map reduce scan selection merge launch lambdas structs ranges vector boost_compute manual)
     add_suite(${suite} ${suite})
 endforeach()
 foreach(suite call sort sort_by_key sort_in_order map reduce scan selection merge)
@@ -76,7 +79,7 @@ if(KILN_INTEL_RUNTIME)
     endforeach()
 endif()
 
-foreach(suite disk_cache little_memory threads host_ranges)
+foreach(suite disk_cache little_memory threads host_ranges random_draws)
     add_suite(${suite} ${suite})
 endforeach()
 
@@ -91,6 +94,9 @@ if(KILN_LONG_TESTS)
 endif()
 
 add_subdirectory(compile_fail)
+if(UNIX)
+    add_subdirectory(packaging)
+endif()
 
 target_sources(kiln_test PRIVATE tuning/file.cpp)
 set_property(SOURCE tuning/file.cpp PROPERTY COMPILE_DEFINITIONS "KILN_TEST_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
@@ -100,6 +106,12 @@ foreach(program exit_while_sorting write_sources)
     add_executable(${program} programs/${program}.cpp)
     target_link_libraries(${program} PRIVATE kiln_develop)
 endforeach()
+
+# tools/fuzz runs these. Here they are only compiled, and so linted.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz_targets OBJECT ${fuzz_sources})
+target_include_directories(fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}/example")
+target_link_libraries(fuzz_targets PRIVATE kiln_develop)
 
 add_test(NAME exit_while_sorting COMMAND exit_while_sorting)
 set_tests_properties(exit_while_sorting PROPERTIES ENVIRONMENT "POCL_KERNEL_CACHE=0;CUDA_CACHE_DISABLE=1")
@@ -126,6 +138,10 @@ add_place_test(device "device: KILN_PLACE" "device: KILN_PLACE" KILN_PLACE=devic
 add_place_test(no_device host "host: .*no OpenCL device"
     "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no_vendors" OCL_ICD_FILENAMES=)
 
+foreach(script layers manual)
+    add_test(NAME script.${script}
+        COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/programs/${script}.cmake")
+endforeach()
 add_test(NAME kernel_headers_are_fresh
     COMMAND "${CMAKE_COMMAND}" -DCHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake")
 add_test(NAME stale_header_is_noticed

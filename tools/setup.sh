@@ -54,3 +54,14 @@ install_python_tools() {
     build/venv/bin/pip install --quiet --disable-pip-version-check -r tools/requirements.txt
     cp tools/requirements.txt build/venv/
 }
+
+# Builds in build/test. Arguments go to cmake --build.
+build_tests() {
+    for tool in oclgrind git pkg-config; do want "$tool" command -v "$tool"; done
+    install_toolchain
+    install_python_tools
+    # Unoptimised, since the tests spend their time in the compiler and on the device.
+    cmake -S . -B build/test -DCMAKE_BUILD_TYPE=None -DKILN_BUILD_PERF=ON \
+        -DKILN_WARNINGS_AS_ERRORS=ON -DPython3_EXECUTABLE="$PWD/build/venv/bin/python"
+    cmake --build build/test --parallel "$jobs" "$@"
+}

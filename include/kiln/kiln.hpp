@@ -35,4 +35,5 @@
 #include <kiln/strong_type.hpp>
 #include <kiln/struct.hpp>
 #include <kiln/vector.hpp>
+#include <kiln/version.hpp>
 #include <kiln/view.hpp>

@@ -124,7 +124,7 @@ peer kiln_peer() {
                                     data.end<segment_offset>(2), data.queue());
     };
     return {"Kiln",
-            KILN_PERF_KILN_VERSION,
+            KILN_VERSION_STRING,
             {
                 {"reverse", "Kiln", reverse_with(kiln::reverse_variant::automatic)},
                 {"reverse", "Kiln global", reverse_with(kiln::reverse_variant::global)},

@@ -132,7 +132,7 @@ BOOST_AUTO_TEST_CASE(the_key_holds_all_that_a_binary_depends_on) {
     const compute::device device = own.queue.get_device();
     const std::string key = state_of(own.queue).driver.key_of({"the source", "the options", {}});
     for (const std::string& part :
-         {std::string("the source"), std::string("the options"), std::string("Kiln " KILN_PROJECT_VERSION "\n"),
+         {std::string("the source"), std::string("the options"), std::string("Kiln " KILN_VERSION_STRING "\n"),
           device.platform().name(), device.platform().version(), device.name(), device.driver_version()}) {
         BOOST_TEST(key.find(part) != std::string::npos, part);
     }

@@ -8,8 +8,8 @@
 #include <kiln/detail/runtime/disk_cache.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 #include <kiln/detail/runtime/unsaved_programs.hpp>
-#include <kiln/detail/version.hpp>
 #include <kiln/error.hpp>
+#include <kiln/version.hpp>
 
 #include <atomic>
 #include <chrono>
@@ -29,7 +29,7 @@ public:
                               const environment& settings)
         : context_(context), device_(device.id()), saves_later_(facts.compiles_at_launch), disk_(settings) {
         const compute::platform platform = device.platform();
-        identity_ = join({"Kiln ", library_version, "\n", platform.name(), "\n", platform.version(), "\n",
+        identity_ = join({"Kiln ", KILN_VERSION_STRING, "\n", platform.name(), "\n", platform.version(), "\n",
                           device.name(), "\n", device.version(), "\n", device.driver_version(), "\n"});
         if (settings.log && !disk_.folder().empty() && !disk_.is_usable()) {
             std::fprintf(stderr, "kiln: no disk cache, as %s is not a folder that only this user can write\n",

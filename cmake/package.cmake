@@ -1,0 +1,18 @@
+# `cpack` makes an archive, and `cpack -G DEB` a Debian package.
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME "kiln-${PROJECT_VERSION}")
+set(CPACK_PACKAGE_VENDOR Kiln)
+set(CPACK_PACKAGE_CONTACT "Kiln" CACHE STRING "The maintainer that a Debian package names")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_IGNORE_FILES /build/ /[.]git/ _cache/ /__pycache__/)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_NAME libkiln-dev)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE all)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libboost-dev (>= 1.74), ocl-icd-opencl-dev | opencl-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A header-only C++17 library in the style of Boost.Compute.")
+include(CPack)

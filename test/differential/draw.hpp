@@ -1,0 +1,101 @@
+// The random choices of the differential test, and data that lies on the device as a choice says.
+#pragma once
+
+#include <kiln/iterator.hpp>
+
+#include "support/guarded.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <random>
+#include <type_traits>
+#include <vector>
+
+namespace differential {
+
+enum class range_kind { plain, strided, permuted };
+
+struct dice {
+    std::mt19937_64 engine;
+
+    std::size_t below(std::size_t end) { return static_cast<std::size_t>(engine() % end); }
+
+    /// As often of 10 as of 10^5.
+    std::size_t size() { return below(std::size_t{2} << below(18)); }
+
+    /// From few values or many, with a float's awkward ones among them.
+    template <class T>
+    std::vector<T> keys(std::size_t count) {
+        const std::size_t shift = below(2) == 0 ? 0 : below(64);
+        std::vector<T> made(count);
+        for (T& each : made) each = static_cast<T>(static_cast<std::int64_t>(engine()) >> shift);
+        if constexpr (std::is_floating_point_v<T>) {
+            using limits = std::numeric_limits<T>;
+            for (const T special : {limits::quiet_NaN(), -limits::quiet_NaN(), -limits::infinity(), -T{0}, T{0}}) {
+                if (count != 0 && below(2) == 0) made[below(count)] = special;
+            }
+        }
+        return made;
+    }
+
+    /// Whose sums are exact however they are grouped. They also come in runs.
+    template <class T>
+    std::vector<T> small_numbers(std::size_t count) {
+        const std::size_t run = 1 + size() / 100;
+        std::vector<T> made(count);
+        for (std::size_t i = 0; i < count; ++i)
+            made[i] = i != 0 && below(run) != 0 ? made[i - 1] : static_cast<T>(below(16));
+        return made;
+    }
+};
+
+/// A range of the kind, within a buffer whose other elements must not change.
+template <class T, range_kind Kind>
+class placed {
+public:
+    placed(const std::vector<T>& values, dice& random, const boost::compute::command_queue& queue)
+        : stride_(Kind == range_kind::plain ? 1 : 1 + random.below(3)),
+          places_(draw_places(values.size(), random)),
+          map_(places_, random.below(5), queue),
+          memory_(spread(values), random.below(20), queue) {}
+
+    auto begin() const {
+        if constexpr (Kind == range_kind::plain) {
+            return memory_.begin();
+        } else if constexpr (Kind == range_kind::strided) {
+            return kiln::make_strided_iterator(memory_.begin(), static_cast<std::ptrdiff_t>(stride_));
+        } else {
+            return kiln::make_permutation_iterator(memory_.begin(), map_.begin());
+        }
+    }
+
+    auto end() const { return begin() + static_cast<std::ptrdiff_t>(places_.size()); }
+
+    boost::test_tools::predicate_result holds(const std::vector<T>& expected) const {
+        return memory_.holds(spread(expected));
+    }
+
+private:
+    std::vector<std::uint32_t> draw_places(std::size_t count, dice& random) const {
+        std::vector<std::uint32_t> places(count);
+        for (std::size_t i = 0; i < count; ++i) places[i] = static_cast<std::uint32_t>(i * stride_);
+        if (Kind == range_kind::permuted) std::shuffle(places.begin(), places.end(), random.engine);
+        return places;
+    }
+
+    std::vector<T> spread(const std::vector<T>& values) const {
+        std::vector<T> all(places_.size() * stride_, T{99});
+        for (std::size_t i = 0; i < places_.size(); ++i) all[places_[i]] = values.at(i);
+        return all;
+    }
+
+    std::size_t stride_;
+    std::vector<std::uint32_t> places_;
+    support::guarded<std::uint32_t> map_;
+    support::guarded<T> memory_;
+};
+
+}  // namespace differential

@@ -1,0 +1,60 @@
+// Draws an algorithm, element type, range kind, order and profile, and tries that on several sizes, offsets and data.
+//
+//     KILN_TEST_SECONDS   draws for that long, and not just 20 times
+//     KILN_TEST_SEED      the first draw's seed. A failure names its own, with which it then comes first.
+#include "differential/trials.hpp"
+#include "support/device.hpp"
+
+#include <array>
+#include <chrono>
+#include <memory>
+
+namespace differential {
+namespace {
+
+struct profile {
+    const char *name, *variable, *value, *setup;
+};
+
+constexpr std::array profiles{
+    profile{"its own profile", "KILN_PROFILE", "", ""},
+    profile{"64-bit indices", "KILN_PROFILE", "", "wide"},
+    profile{"little memory", "KILN_MEMORY_LIMIT", "300000", ""},
+    profile{"the portable profile", "KILN_PROFILE", "portable", ""},
+    profile{"groups that wait", "KILN_PROFILE", "portable", "one_sweep"},
+};
+
+std::size_t number_in(const char* name, std::size_t if_unset) {
+    const std::string text = kiln::detail::variable(name);
+    return text.empty() ? if_unset : std::stoul(text);
+}
+
+}  // namespace
+}  // namespace differential
+
+BOOST_AUTO_TEST_CASE(random_draws) {
+    using namespace differential;
+    std::vector<trial> all = trials_of_bytes();
+    for (const std::vector<trial>& more : {trials_of_longs(), trials_of_floats()})
+        all.insert(all.end(), more.begin(), more.end());
+    std::vector<std::unique_ptr<support::private_context>> contexts;
+    for (const profile& each : profiles) {
+        const support::scoped_variable variable(each.variable, each.value);
+        const support::scoped_variable setup("KILN_TEST_SETUP", each.setup);
+        contexts.push_back(std::make_unique<support::private_context>());
+    }
+
+    const std::size_t first_seed = number_in("KILN_TEST_SEED", 1);
+    const std::size_t seconds = number_in("KILN_TEST_SECONDS", 0);
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
+    std::size_t seed = first_seed;
+    for (; seconds == 0 ? seed < first_seed + 20 : std::chrono::steady_clock::now() < deadline; ++seed) {
+        dice random{std::mt19937_64(seed)};
+        const trial& drawn = all[random.below(all.size())];
+        const std::size_t where = random.below(profiles.size());
+        BOOST_TEST_CONTEXT("seed " << seed << ": " << drawn.name << " with " << profiles.at(where).name) {
+            for (int repeat = 0; repeat < 12; ++repeat) drawn.run(random, contexts[where]->queue);
+        }
+    }
+    BOOST_TEST_MESSAGE(seed - first_seed << " draws");
+}
