@@ -1,7 +1,7 @@
 // Totals under an operator that is associative, but need not commute or have an identity.
 //
-// Prelude: item_t, whose first bytes are a value_t; the functions `load`, from an index to an item, and `combine`, of
-// two values.
+// Prelude: item_t, whose first bytes are a value_t; flag_t, an integer of value_t's alignment; the functions `load`,
+// from an index to an item, and `combine`, of two values.
 #include "function/captures.cl"
 #include "port/compiler.cl"
 
@@ -18,7 +18,7 @@ INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_l
 // The total of a run of values, which may be empty.
 typedef struct {
     value_t value;
-    bool is_set;
+    flag_t is_set;  // leaves no padding, with which Mesa 22 copies a struct wrongly
 } total_t;
 
 INLINE total_t total_if(bool is_set, value_t value) {

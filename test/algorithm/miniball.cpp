@@ -89,9 +89,11 @@ std::vector<kiln::certified_ball<T, 3>> balls_of(const std::vector<std::array<T,
 template <class T>
 void check_known(const std::vector<std::array<T, 3>>& points, long double radius, long double tolerance,
                  const exact_point& center = {}) {
+    const bool flushes = sizeof(T) == 4 && !target_of(queue()).device.has_float_denormals;
+    const long double underflow = flushes ? 16 * std::numeric_limits<T>::min() : 0;  // as the contract has it
     for (const auto& ball : balls_of(points)) {
         BOOST_CHECK(ball.status == ball_status::converged);
-        BOOST_TEST(std::abs(ball.radius - radius) <= tolerance * radius);
+        BOOST_TEST(std::abs(ball.radius - radius) <= tolerance * radius + underflow);
         if (!center.empty())
             BOOST_TEST(distance({ball.center.begin(), ball.center.end()}, center) <= tolerance * radius);
     }

@@ -16,11 +16,11 @@ void check_each(std::vector<std::size_t> sizes, std::size_t random_sizes, std::s
     }
 }
 
-/// More than this takes several stripes of several tiles, or all cores.
+/// More than this takes several stripes of several tiles, or all cores. A large GPU gets there only in test/long.
 std::size_t many(const kiln::detail::target& goal) {
     if (goal.device.kind == kiln::detail::device_kind::cpu) return 2 * goal.tuned.cpu_least_stripe;
     const std::size_t stripes = goal.device.compute_units * goal.tuned.scan_stripes_per_unit;
-    return stripes * goal.tuned.scan_tile.size();
+    return std::min<std::size_t>(stripes * goal.tuned.scan_tile.size(), 1 << 19);
 }
 
 }  // namespace

@@ -77,9 +77,17 @@ KILN_DETAIL_COLD inline profile probe(const compute::device& device, bool portab
     result.trips_on_optimised_barriers = platform == "Portable Computing Language";
     result.needs_plain_code = platform == "Oclgrind";
 
+    // Mesa's llvmpipe runs work-items in vector lanes, and ends a work-item's loops after 65,535 rounds in all, without
+    // a word. So it gets a GPU's kernels, cut fine.
+    const bool limits_loops = result.name.rfind("llvmpipe", 0) == 0;
+    if (limits_loops) {
+        result.compute_units = 1024;
+        result.max_group_size = 32;  // all that its kernels allow, once they are built
+    }
+
     if (portable) return result;
     result.sub_groups = probe_sub_groups(device);
-    if (result.is_cpu) result.kind = device_kind::cpu;
+    if (result.is_cpu && !limits_loops) result.kind = device_kind::cpu;
     if (platform == "NVIDIA CUDA") {
         result.kind = device_kind::nvidia;
         result.groups_may_wait = true;

@@ -26,9 +26,10 @@ inline tile_shape describe_totals(source& code, const target& goal, const trace&
     function_writer(code, combine).write("combine");
     code.alias("item_t", result_type_of(load));
     code.alias("value_t", result_type_of(combine));
+    const std::size_t value_bytes = result_type_of(combine).bytes;
+    code.alias("flag_t", raw_type(word_bytes(value_bytes)));
     code.define("COMMUTES", commutes ? 1 : 0);
 
-    const std::size_t value_bytes = result_type_of(combine).bytes;
     tile_shape shape = scale_tile(goal, wish, std::max(value_bytes, result_type_of(load).bytes / 2));
     if (shape.group_size != 1) shape.items_per_thread |= 1;
     const auto fits = [&] {
@@ -63,7 +64,7 @@ inline void run_reduce(call& run, std::size_t count, load_hook load, const any_o
     const reduce_recipe recipe{trace_load(load, by.bytes), trace_binary(by.combine, by.bytes, by.bytes),
                                trace_finish(finish, by.bytes), by.commutes};
     program& built = run.prepare(recipe, count);
-    const stripe_layout stripes = cut_stripes(run, built, count, run.tuned().reduce_stripes_per_unit);
+    const stripe_layout stripes = cut_stripes(run, built, count, run.tuned().reduce_stripes_per_unit, by.bytes);
     cl_mem totals = run.scratch(stripes.count == 1 ? 0 : stripes.count * by.bytes);
     run.launch(built, "reduce_stripes", stripes.count, recipe.load, recipe.combine, recipe.finish, index{count},
                index{stripes.size}, totals);

@@ -20,10 +20,12 @@ struct stripe_layout {
     std::size_t size, count;
 };
 
-/// Cuts `count` indices into stripes of whole tiles, at most `per_unit` for each compute unit.
+/// Cuts `count` indices into stripes of whole tiles, at most `per_unit` for each compute unit. Each leaves
+/// `total_bytes` in scratch.
 KILN_DETAIL_SHARED inline stripe_layout cut_stripes(const call& run, const program& built, std::size_t count,
-                                                    std::size_t per_unit) {
-    const std::size_t least = run.device().kind == device_kind::cpu ? run.tuned().cpu_least_stripe : 1;
+                                                    std::size_t per_unit, std::size_t total_bytes) {
+    const std::size_t least = run.device().kind == device_kind::cpu ? run.tuned().cpu_least_stripe
+                                                                    : run.tuned().items_per_total_byte * total_bytes;
     const std::size_t share = std::max(divide_up(count, run.device().compute_units * per_unit), least);
     const std::size_t size = divide_up(share, built.shape.size()) * built.shape.size();
     return {size, divide_up(count, size)};
@@ -32,7 +34,7 @@ KILN_DETAIL_SHARED inline stripe_layout cut_stripes(const call& run, const progr
 /// For work in which a stripe leaves nothing behind. A GPU then does best with a group for each tile.
 inline stripe_layout cut_independent_stripes(const call& run, const program& built, std::size_t count) {
     constexpr std::size_t per_core = 16;  // enough to make up for a core that is slowed down
-    if (run.device().kind == device_kind::cpu) return cut_stripes(run, built, count, per_core);
+    if (run.device().kind == device_kind::cpu) return cut_stripes(run, built, count, per_core, 0);
     return {built.shape.size(), divide_up(count, built.shape.size())};
 }
 

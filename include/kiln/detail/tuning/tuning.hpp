@@ -34,6 +34,7 @@ struct tuning {
     tile_shape scan_tile{256, 15};
     std::size_t reduce_stripes_per_unit = 16;
     std::size_t scan_stripes_per_unit = 12;
+    std::size_t items_per_total_byte = 64;  // at least, in a stripe, which keeps the totals under 2% of any input
     std::size_t cpu_least_stripe = std::size_t{1} << 15;   // less is not worth another core's time
     std::size_t find_first_window = std::size_t{1} << 23;  // as costly to read as the host is to ask
 
@@ -46,6 +47,7 @@ struct tuning {
     std::size_t sort_keys_registers = 256;  // limits for each work-item, which only NVIDIA's compiler takes
     std::size_t sort_pairs_registers = 256;
     std::size_t sort_stripes_per_unit = 12;
+    std::size_t sort_key_bytes_per_count_byte = 10;  // at least, in a stripe, which bounds the scratch
     std::size_t sort_histogram_groups_per_unit = 6;
 
     std::size_t cpu_sort_alone_items = std::size_t{1} << 16;    // up to here one thread sorts it all

@@ -127,8 +127,11 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
 
     barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read before any writes
     UNROLL_PARTLY
-    for (uint i = local_id(); i < size; i += GROUP_SIZE)
-        job.spare.keys[first + i] = storage.staged.keys[storage.order[i]];
+    for (uint i = local_id(); i < size; i += GROUP_SIZE) {
+        // Through a variable, since Mesa 22 copies a struct wrongly from one address space to another.
+        const sort_key_t next = storage.staged.keys[storage.order[i]];
+        job.spare.keys[first + i] = next;
+    }
 #if VALUE_WORDS > 0
     for (uint part = 0; part < VALUE_WORDS; ++part) {
         global const value_word_t* from = job.data.values + first * VALUE_WORDS + part;

@@ -26,12 +26,13 @@ inline void sort_portable(call& run, const radix_job& job) {
     program& built = run.prepare(portable_radix_recipe{job.format}, job.largest_index());
     const std::size_t tiles = divide_up(job.count, built.shape.size());
     const std::size_t most_stripes = run.device().compute_units * run.tuned().sort_stripes_per_unit;
-    const std::size_t longest_stripe =
-        (std::size_t{1} << 31) / built.shape.size();  // its digits are counted in 32 bits
-    const std::size_t stripe_tiles = std::min(divide_up(tiles, most_stripes), longest_stripe);
+    const std::size_t rows = radix + job.format.key.digits;
+    const std::size_t least_bytes = run.tuned().sort_key_bytes_per_count_byte * rows * built.index_bytes;
+    const std::size_t shortest = divide_up(least_bytes, built.shape.size() * job.format.key.bytes);
+    const std::size_t longest = (std::size_t{1} << 31) / built.shape.size();  // digits are counted in 32 bits
+    const std::size_t stripe_tiles = std::clamp(divide_up(tiles, most_stripes), shortest, longest);
     const std::size_t stripes = divide_up(tiles, stripe_tiles);
     const job_arguments arguments = job.with_spare(job.borrow_copy(run));
-    const std::size_t rows = radix + job.format.key.digits;
     cl_mem table = run.scratch(rows * (stripes + 1) * built.index_bytes);
 
     for (cl_uint digit = 0; digit < job.pass_count(); ++digit) {

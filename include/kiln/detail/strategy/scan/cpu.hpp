@@ -22,7 +22,7 @@ inline void scan_on_cpu(call& run, const scan_hooks& hooks, std::size_t count) {
     const bool is_alone = cores == 1 || count <= 2 * run.tuned().cpu_least_stripe;
     // Scanning takes about twice as long as totalling, so the head is half a stripe.
     const std::size_t head = is_alone ? count : divide_up(count, 2 * cores + 1);
-    const stripe_layout stripes = cut_stripes(run, built, count - head, 1);
+    const stripe_layout stripes = cut_stripes(run, built, count - head, 1, hooks.value_bytes());
     cl_mem totals = run.scratch(stripes.count * hooks.value_bytes());
     const auto launch = [&](std::size_t parts, cl_uint first_part) {
         run.launch(built, "scan_parts", parts, hooks, index{count}, index{head}, index{stripes.size}, first_part,

@@ -20,7 +20,8 @@ struct portable_scan_recipe : scan_recipe {
 
 inline void scan_portably(call& run, const scan_hooks& hooks, std::size_t count) {
     program& built = run.prepare(portable_scan_recipe{{hooks}}, count);
-    const stripe_layout stripes = cut_stripes(run, built, count, run.tuned().scan_stripes_per_unit);
+    const stripe_layout stripes =
+        cut_stripes(run, built, count, run.tuned().scan_stripes_per_unit, hooks.value_bytes());
     const std::size_t followed = stripes.count - 1;
     cl_mem totals = run.scratch(followed * hooks.value_bytes());
     if (followed != 0) run.launch(built, "total_stripes", followed, hooks, index{count}, index{stripes.size}, totals);
