@@ -55,7 +55,7 @@ install_python_tools() {
     cp tools/requirements.txt build/venv/
 }
 
-# Builds in build/test. Arguments go to cmake --build.
+# build_tests TARGET: builds that in build/test.
 build_tests() {
     for tool in oclgrind git pkg-config; do want "$tool" command -v "$tool"; done
     install_toolchain
@@ -63,5 +63,5 @@ build_tests() {
     # Unoptimised, since the tests spend their time in the compiler and on the device.
     cmake -S . -B build/test -DCMAKE_BUILD_TYPE=None -DKILN_BUILD_PERF=ON \
         -DKILN_WARNINGS_AS_ERRORS=ON -DPython3_EXECUTABLE="$PWD/build/venv/bin/python"
-    cmake --build build/test --parallel "$jobs" "$@"
+    cmake --build build/test --parallel "$jobs" --target "$1"
 }

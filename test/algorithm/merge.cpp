@@ -21,7 +21,7 @@ constexpr auto by_upper_bits = [](auto a, auto b) { return a >> 8U < b >> 8U; };
 /// Sorted by the upper bits. The lower ones tell equals apart.
 words tagged_runs(std::size_t size, std::uint32_t side) {
     words values = run_numbers(size);
-    for (std::size_t i = 0; i < size; ++i) values[i] = values[i] << 8 | (i % 128) << 1 | side;
+    for (std::size_t i = 0; i < size; ++i) values[i] = values[i] << 8 | static_cast<std::uint32_t>(i % 128) << 1 | side;
     return values;
 }
 

@@ -46,7 +46,11 @@ void work_together(
     for (std::size_t i = 0; i < queues.size(); ++i) BOOST_TEST(ranges[i].holds(sorted(given[i], true)));
 }
 
-compute::command_queue queue_in_new_context() { return {compute::context(queue().get_device()), queue().get_device()}; }
+/// Unlike a private_context, it tells Kiln nothing when it goes.
+struct new_context {
+    compute::context context{support::queue().get_device()};
+    compute::command_queue queue{context, support::queue().get_device()};
+};
 
 /// Gives the context a state and scratch, without the cost of a build.
 std::weak_ptr<detail::device_state> touch(const compute::command_queue& on) {
@@ -154,13 +158,13 @@ BOOST_AUTO_TEST_CASE(a_context_of_several_devices_or_sub_devices) {
 BOOST_AUTO_TEST_CASE(contexts_that_the_user_dropped_are_let_go) {
     const std::weak_ptr<detail::device_state> in_use = touch(queue());
     const compute::context first = [] {
-        const compute::command_queue on = queue_in_new_context();
-        touch(on);
-        return on.get_context();
+        const new_context own;
+        touch(own.queue);
+        return own.context;
     }();
     std::vector<std::weak_ptr<detail::device_state>> states;
     for (std::size_t i = 0; i < 2 * detail::device_states::first_capacity; ++i) {
-        states.push_back(touch(queue_in_new_context()));
+        states.push_back(touch(new_context().queue));
         touch(queue());
     }
     const auto is_kept = [](const auto& state) { return !state.expired(); };
@@ -171,14 +175,13 @@ BOOST_AUTO_TEST_CASE(contexts_that_the_user_dropped_are_let_go) {
 }
 
 BOOST_AUTO_TEST_CASE(contexts_that_stay_in_use_all_get_room) {
-    std::vector<compute::command_queue> queues;
-    std::vector<compute::context> contexts;
-    while (queues.size() < detail::device_states::first_capacity + 3)
-        contexts.push_back(queues.emplace_back(queue_in_new_context()).get_context());
-    std::vector<std::weak_ptr<detail::device_state>> states(queues.size());
-    for (int round = 0; round < 2; ++round) std::transform(queues.begin(), queues.end(), states.begin(), touch);
+    const std::vector<new_context> contexts(detail::device_states::first_capacity + 3);
+    std::vector<std::weak_ptr<detail::device_state>> states(contexts.size());
+    for (int round = 0; round < 2; ++round) {
+        for (std::size_t i = 0; i < contexts.size(); ++i) states[i] = touch(contexts[i].queue);
+    }
     for (const auto& state : states) BOOST_TEST(!state.expired());
-    for (const compute::context& context : contexts) kiln::cache::release(context);
+    for (const new_context& each : contexts) kiln::cache::release(each.context);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -200,7 +203,8 @@ BOOST_AUTO_TEST_CASE(a_thousand_contexts) {
     const scoped_variable on_disk("KILN_CACHE", "on"), chosen("KILN_CACHE_DIR", folder.string());
     const std::vector<int> keys = random_bits<int>(100000);
     const auto use_and_drop = [&](std::size_t /*i*/) {
-        const compute::command_queue on = queue_in_new_context();
+        const new_context own;
+        const compute::command_queue& on = own.queue;
         const guarded<int> data(keys, 0, on);
         kiln::sort(data.begin(), data.end(), on);
         clFinish(on.get());

@@ -60,7 +60,9 @@ compute::command_queue& queue() {
     return *shared;
 }
 
-private_context::private_context(cl_command_queue_properties properties) : queue(make_queue(properties)) {}
+private_context::private_context(cl_command_queue_properties properties) : queue(make_queue(properties)) {
+    context = queue.get_context();
+}
 
 private_context::~private_context() {
     clFinish(queue.get());

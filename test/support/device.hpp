@@ -33,6 +33,7 @@ public:
     private_context(const private_context&) = delete;
     private_context& operator=(const private_context&) = delete;
 
+    compute::context context;  // Intel's runtime does not keep one for its queue's sake
     compute::command_queue queue;
 };
 

@@ -33,7 +33,7 @@ void reduce_to(checked_call& the, std::size_t count, load_hook load, const Opera
                    [&](symbol value) { answer.store(first_index(), value); });
     };
     if constexpr (!is_host_iterator<Output>) {
-        reduce_into(detail::erase_output<total>(the.writes("result", result, 1).range));
+        reduce_into(detail::erase_output<total>(the.writes("result", result, std::size_t{1}).range));
     } else if (count != 0) {
         using wanted = std::conditional_t<is_number<host_element<Output>>, host_element<Output>, total>;
         *result = detail::to_element<wanted>(detail::await_values<total, 1>(the.run, reduce_into)[0]);

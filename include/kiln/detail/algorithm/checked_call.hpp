@@ -100,7 +100,7 @@ public:
     /// Whether it is as `expected` that there is a match.
     auto has_match(bool expected, std::size_t count, load_hook matches) {
         if constexpr (is_destination<Ending>) {
-            const auto result = writes("result", ending_.result, 1);
+            const auto result = writes("result", ending_.result, std::size_t{1});
             const auto store = [&](const index_expr& i, symbol found) {
                 result.range.store(i, (index_expr(found) != std::uint64_t{count}) == expected);
             };

@@ -9,10 +9,10 @@
 #include <kiln/error.hpp>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
+#include <cstring>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -23,7 +23,7 @@ namespace kiln::detail {
 
 struct program {
     struct named_kernel {
-        std::array<char, 64> name{};
+        std::string name;
         compute::kernel kernel;
     };
 
@@ -36,7 +36,7 @@ struct program {
 
     KILN_DETAIL_SHARED cl_kernel kernel(const char* wanted) const {
         for (const named_kernel& entry : kernels) {
-            std::string_view found = entry.name.data();
+            std::string_view found = entry.name;
             if (found.substr(0, yielded_prefix.size()) == yielded_prefix) found.remove_prefix(yielded_prefix.size());
             if (found == wanted) return entry.kernel.get();
         }
@@ -54,16 +54,21 @@ KILN_DETAIL_COLD inline void dump_source(const std::string& folder, const char* 
     }
 }
 
+/// By name, since Intel's runtime refuses clCreateKernelsInProgram unless a program is built for all of a context's
+/// devices.
 KILN_DETAIL_COLD inline std::vector<program::named_kernel> create_kernels(const compute::program& built) {
-    cl_uint count = 0;
-    check(clCreateKernelsInProgram(built.get(), 0, nullptr, &count), "counting kernels");
-    std::vector<cl_kernel> handles(count);
-    std::vector<program::named_kernel> kernels(count);
-    check(clCreateKernelsInProgram(built.get(), count, handles.data(), nullptr), "creating kernels");
-    for (cl_uint i = 0; i < count; ++i) kernels[i].kernel = compute::kernel(handles[i], false);
-    for (auto& [kernel_name, kernel] : kernels) {
-        kernel_name =
-            query<decltype(program::named_kernel::name)>(clGetKernelInfo, kernel.get(), CL_KERNEL_FUNCTION_NAME);
+    std::size_t size = 0;
+    check(clGetProgramInfo(built.get(), CL_PROGRAM_KERNEL_NAMES, 0, nullptr, &size), "listing kernels");
+    std::string names(size + 1, '\0');
+    check(clGetProgramInfo(built.get(), CL_PROGRAM_KERNEL_NAMES, size, names.data(), nullptr), "listing kernels");
+
+    std::vector<program::named_kernel> kernels;
+    for (const char* next = names.c_str(); *next != '\0'; next += std::strspn(next, "; ")) {
+        const std::string name(next, std::strcspn(next, "; "));
+        cl_int status = CL_SUCCESS;
+        kernels.push_back({name, compute::kernel(clCreateKernel(built.get(), name.c_str(), &status), false)});
+        check(status, "creating a kernel");
+        next += name.size();
     }
     return kernels;
 }

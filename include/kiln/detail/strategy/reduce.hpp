@@ -28,7 +28,8 @@ inline tile_shape describe_totals(source& code, const target& goal, const trace&
     code.alias("value_t", result_type_of(combine));
     const std::size_t value_bytes = result_type_of(combine).bytes;
     code.alias("flag_t", raw_type(word_bytes(value_bytes)));
-    code.define("COMMUTES", commutes ? 1 : 0);
+    // Mesa 22 goes wrong on running totals that are less than a word, and in order they cost little more.
+    code.define("COMMUTES", commutes && value_bytes >= 4 ? 1 : 0);
 
     tile_shape shape = scale_tile(goal, wish, std::max(value_bytes, result_type_of(load).bytes / 2));
     if (shape.group_size != 1) shape.items_per_thread |= 1;
