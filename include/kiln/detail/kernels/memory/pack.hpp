@@ -41,7 +41,6 @@ INLINE index_t edge_word(pack_layout layout, index_t number) {
 
 // The packs of one work-item: a single one on a GPU, and on a CPU a stretch long enough for its loop to be vectorised.
 #define FOR_OWN_PACKS(layout, number)                                                                           \
-    VECTORS_IN_BODY                                                                                             \
     for (index_t number = global_id() * ITEMS_PER_THREAD, end = min(number + ITEMS_PER_THREAD, (layout).packs); \
          number < end; ++number)
 
