@@ -7,13 +7,14 @@
 #pragma once
 
 #include <kiln/by.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/codegen/text.hpp>
 #include <kiln/detail/expression/expr.hpp>
 #include <kiln/error.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <type_traits>
 
 namespace kiln {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/codegen/text.hpp>
 #include <kiln/error.hpp>
 
 #include <cstddef>

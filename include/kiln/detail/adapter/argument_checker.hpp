@@ -6,14 +6,15 @@
 #include <kiln/detail/adapter/host_range.hpp>
 #include <kiln/detail/adapter/iterator.hpp>
 #include <kiln/detail/adapter/order.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/codegen/text.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/footprint.hpp>
 #include <kiln/detail/range/memory_list.hpp>
 #include <kiln/error.hpp>
 
+#include <array>
 #include <cstddef>
-#include <string>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/codegen/text.hpp>
 #include <kiln/detail/codegen/types.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/iterator.hpp>

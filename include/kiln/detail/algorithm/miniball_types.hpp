@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/ball.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/codegen/text.hpp>
 #include <kiln/detail/expression/composites.hpp>
 #include <kiln/error.hpp>
 

@@ -11,28 +11,17 @@
 #include <kiln/detail/attributes.hpp>
 #include <kiln/detail/codegen/device_type.hpp>
 #include <kiln/detail/codegen/kernel_file.hpp>
+#include <kiln/detail/codegen/text.hpp>
 #include <kiln/detail/codegen/types.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace kiln::detail {
-
-using text_parts = std::initializer_list<std::string_view>;
-
-KILN_DETAIL_COLD inline std::string join(text_parts parts) {
-    std::string result;
-    for (const std::string_view part : parts) result += part;
-    return result;
-}
-
-/// No locale changes it.
-KILN_DETAIL_COLD inline std::string decimal(std::uint64_t number) { return std::to_string(number); }
 
 /// What a name of Kiln's starts with when a user has taken it.
 inline constexpr std::string_view yielded_prefix = "kiln_own_";
