@@ -11,9 +11,8 @@
 // Throws kiln::invalid_argument for a bad range or name, and kiln::build_error if the text does not compile.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/named_type.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/strategy/user_kernel.hpp>
 #include <kiln/view.hpp>
@@ -100,7 +99,7 @@ private:
 /// Runs the text's body for each i from 0 up to `count`.
 inline void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
                    detail::optional_queue queue) {
-    detail::argument_checker check("launch", queue.get());
+    detail::checked_call the("launch", queue);
     detail::user_kernel_recipe recipe;
     std::vector<std::string>& texts = recipe.texts.texts;
     texts = {text.helpers, text.body};
@@ -108,18 +107,15 @@ inline void launch(const kernel_text& text, std::size_t count, const std::vector
         const std::string& name = each.parts_.name;
         if (!detail::is_identifier(name) || detail::is_opencl_keyword(name) || name == "i" ||
             name.rfind("kiln_", 0) == 0) {
-            check.reject(
-                {"'", name, "' cannot name an argument. Use an OpenCL C identifier other than i and kiln_..."});
+            the.reject({"'", name, "' cannot name an argument. Use an OpenCL C identifier other than i and kiln_..."});
         }
         if (std::find(texts.begin() + 2, texts.end(), name) != texts.end())
-            check.reject({"two arguments are called '", name, "'"});
-        for (const detail::memory_use& use : each.parts_.memory) check.touches({use.memory, use.used, name.c_str()});
+            the.reject({"two arguments are called '", name, "'"});
+        for (const detail::memory_use& use : each.parts_.memory) the.touches({use.memory, use.used, name.c_str()});
         texts.push_back(name);
         recipe.arguments.push_back(&each.parts_);
     }
-    if (count == 0) return;
-    detail::call run(queue.get());
-    detail::launch_for_each_index(run, run.prepare(recipe, count), recipe, count);
+    if (count != 0) detail::launch_for_each_index(the.run, the.run.prepare(recipe, count), recipe, count);
 }
 
 }  // namespace kiln

@@ -7,9 +7,10 @@
 // waits for that. Throws kiln::invalid_argument for a bad range, an output that is too short, or any other overlap.
 #pragma once
 
+#include <kiln/detail/adapter/host_value.hpp>
 #include <kiln/detail/adapter/operator.hpp>
 #include <kiln/detail/adapter/total_type.hpp>
-#include <kiln/detail/algorithm/checked_call.hpp>
+#include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/strategy/by_key.hpp>
 #include <kiln/detail/strategy/select.hpp>
 

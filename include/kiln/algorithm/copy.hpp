@@ -16,9 +16,9 @@ namespace kiln {
 /// Returns the end of what it wrote.
 template <class Input, class Output>
 Output copy(Input first, Input last, Output result, [[maybe_unused]] detail::optional_queue queue = {}) {
+    if constexpr (detail::is_host_iterator<Input> && detail::is_random_access<Input>)
+        detail::checked_count("copy", "input range", last - first);
     if constexpr (detail::are_on_host<Input, Output>) {
-        if constexpr (detail::has_category<Input, std::random_access_iterator_tag>)
-            detail::checked_count("copy", "input range", last - first);
         return std::copy(first, last, result);
     } else {
         detail::checked_call the("copy", queue);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <kiln/detail/adapter/operator.hpp>
-#include <kiln/detail/algorithm/checked_call.hpp>
+#include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/strategy/counting.hpp>
 
 #include <cstddef>
@@ -24,8 +24,7 @@ auto count_if(Iterator first, Iterator last, Predicate predicate, const Ending& 
 
 template <class Iterator, class T, class Ending = detail::optional_queue>
 auto count(Iterator first, Iterator last, const T& value, const Ending& queue = {}) {
-    return kiln::count_if(first, last,
-                          detail::equal_to_value(detail::to_comparable<detail::element_of<Iterator>>(value)), queue);
+    return kiln::count_if(first, last, detail::equal_to_value<detail::element_of<Iterator>>(value), queue);
 }
 
 }  // namespace kiln

@@ -4,6 +4,7 @@
 // Throws kiln::invalid_argument for a bad range.
 #pragma once
 
+#include <kiln/detail/adapter/host_value.hpp>
 #include <kiln/detail/adapter/operator.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/map.hpp>

@@ -8,7 +8,7 @@
 
 #include <kiln/detail/adapter/operator.hpp>
 #include <kiln/detail/adapter/order.hpp>
-#include <kiln/detail/algorithm/checked_call.hpp>
+#include <kiln/detail/algorithm/answered_call.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -54,8 +54,7 @@ auto find_if(Iterator first, Iterator last, Predicate predicate, const Ending& q
 
 template <class Iterator, class T, class Ending = detail::optional_queue>
 auto find(Iterator first, Iterator last, const T& value, const Ending& queue = {}) {
-    return kiln::find_if(first, last,
-                         detail::equal_to_value(detail::to_comparable<detail::element_of<Iterator>>(value)), queue);
+    return kiln::find_if(first, last, detail::equal_to_value<detail::element_of<Iterator>>(value), queue);
 }
 
 template <class Iterator, class Predicate, class Ending = detail::optional_queue>

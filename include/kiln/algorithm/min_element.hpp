@@ -6,7 +6,7 @@
 // Throws kiln::invalid_argument for a bad range.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
+#include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/strategy/extremes.hpp>
 
 #include <cstdint>

@@ -9,13 +9,13 @@
 // Throws kiln::invalid_argument for a bad range, or a result that lies in an input.
 #pragma once
 
+#include <kiln/detail/adapter/host_value.hpp>
 #include <kiln/detail/adapter/operator.hpp>
 #include <kiln/detail/adapter/total_type.hpp>
-#include <kiln/detail/algorithm/checked_call.hpp>
+#include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/strategy/reduce.hpp>
 
 #include <cstddef>
-#include <type_traits>
 
 namespace kiln {
 namespace detail {
@@ -35,8 +35,7 @@ void reduce_to(checked_call& the, std::size_t count, load_hook load, const Opera
     if constexpr (!is_host_iterator<Output>) {
         reduce_into(detail::erase_output<total>(the.writes("result", result, std::size_t{1}).range));
     } else if (count != 0) {
-        using wanted = std::conditional_t<is_number<host_element<Output>>, host_element<Output>, total>;
-        *result = detail::to_element<wanted>(detail::await_values<total, 1>(the.run, reduce_into)[0]);
+        *result = detail::to_host_element<Output>(detail::await_values<total, 1>(the.run, reduce_into)[0]);
     }
 }
 

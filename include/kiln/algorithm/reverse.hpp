@@ -6,12 +6,9 @@
 // Throws kiln::invalid_argument for a bad range, or if the output of reverse_copy overlaps its input.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/reverse_ranges.hpp>
 #include <kiln/reverse_variant.hpp>
-
-#include <cstddef>
 
 namespace kiln {
 
@@ -21,9 +18,9 @@ void reverse(Iterator first, Iterator last, reverse_variant variant, detail::opt
     if constexpr (detail::are_on_host<Iterator>) {
         detail::reverse_host_range(first, last, queue);
     } else {
-        detail::call run(queue.get());
-        const auto data = detail::argument_checker("reverse", run.context()).writes("range", first, last);
-        detail::reverse_range(run, variant, data.range, data.count);
+        detail::checked_call the("reverse", queue);
+        const auto data = the.writes("range", first, last);
+        detail::reverse_range(the.run, variant, data.range, data.count);
     }
 }
 
@@ -39,12 +36,11 @@ Output reverse_copy(Input first, Input last, Output result, reverse_variant vari
     if constexpr (detail::are_on_host<Input, Output>) {
         return detail::reverse_copy_host_range(first, last, result, variant, queue);
     } else {
-        detail::call run(queue.get());
-        detail::argument_checker check("reverse_copy", run.context());
-        const auto input = check.reads("input range", first, last);
-        const auto output = check.writes("output range", result, input.count);
-        detail::reverse_copy_range(run, variant, input.range, output.range, input.count);
-        return result + static_cast<std::ptrdiff_t>(input.count);
+        detail::checked_call the("reverse_copy", queue);
+        const auto input = the.reads("input range", first, last);
+        const auto output = the.writes("output range", result, input.count);
+        detail::reverse_copy_range(the.run, variant, input.range, output.range, input.count);
+        return detail::advanced(result, input.count);
     }
 }
 

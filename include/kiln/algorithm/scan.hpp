@@ -10,6 +10,7 @@
 // other way, or a view.
 #pragma once
 
+#include <kiln/detail/adapter/host_value.hpp>
 #include <kiln/detail/adapter/operator.hpp>
 #include <kiln/detail/adapter/total_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>

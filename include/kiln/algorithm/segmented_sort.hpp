@@ -11,8 +11,7 @@
 // kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/segmented_sort_ranges.hpp>
 
 #include <cstddef>
@@ -32,12 +31,11 @@ void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offset
             detail::sort_host_segments(name, keys, nullptr, count, offsets, order, queue);
         });
     } else {
-        detail::call run(queue.get());
-        detail::argument_checker check(name, run.context());
-        const auto keys = check.writes("range", first, last);
-        const auto offsets = check.reads("offset range", offsets_first, offsets_last);
+        detail::checked_call the(name, queue);
+        const auto keys = the.writes("range", first, last);
+        const auto offsets = the.reads("offset range", offsets_first, offsets_last);
         detail::sort_device_segments<detail::element_of<Iterator>>(
-            run, check, {detail::erase_range(keys.range), {}, keys.count}, offsets, order);
+            the.run, the, {detail::erase_range(keys.range), {}, keys.count}, offsets, order);
     }
 }
 
@@ -63,13 +61,12 @@ void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first,
             });
         });
     } else {
-        detail::call run(queue.get());
-        detail::argument_checker check(name, run.context());
-        const auto keys = check.writes("key range", keys_first, keys_last);
-        const auto values = check.writes("value range", values_first, keys.count);
-        const auto offsets = check.reads("offset range", offsets_first, offsets_last);
+        detail::checked_call the(name, queue);
+        const auto keys = the.writes("key range", keys_first, keys_last);
+        const auto values = the.writes("value range", values_first, keys.count);
+        const auto offsets = the.reads("offset range", offsets_first, offsets_last);
         const detail::sort_job job{detail::erase_range(keys.range), detail::erase_range(values.range), keys.count};
-        detail::sort_device_segments<detail::element_of<Keys>>(run, check, job, offsets, order);
+        detail::sort_device_segments<detail::element_of<Keys>>(the.run, the, job, offsets, order);
     }
 }
 

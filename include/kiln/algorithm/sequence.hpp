@@ -8,8 +8,7 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::unsupported for double on a device without it.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/sequence_ranges.hpp>
 #include <kiln/detail/codegen/types.hpp>
 
@@ -33,9 +32,9 @@ void sequence(Iterator first, Iterator last, const Init& init, const Step& step,
         if constexpr (detail::are_on_host<Iterator>) {
             detail::sequence_host_range(first, last, start, stride, queue);
         } else {
-            detail::call run(queue.get());
-            const auto data = detail::argument_checker("sequence", run.context()).writes("range", first, last);
-            detail::sequence_range(run, data.range, data.count, start, stride);
+            detail::checked_call the("sequence", queue);
+            const auto data = the.writes("range", first, last);
+            detail::sequence_range(the.run, data.range, data.count, start, stride);
         }
     }
 }

@@ -16,8 +16,7 @@
 // kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/sort_host_ranges.hpp>
 #include <kiln/detail/algorithm/sort_in_order.hpp>
 
@@ -31,10 +30,9 @@ void stable_sort(Iterator first, Iterator last, Order order, detail::optional_qu
     if constexpr (detail::are_on_host<Iterator>) {
         detail::sort_host_range(first, last, order, queue);
     } else {
-        detail::call run(queue.get());
-        detail::argument_checker check("sort", run.context());
-        const auto keys = check.writes("range", first, last);
-        detail::sort_in_order(run, check, keys.range, detail::no_values{}, keys.count, order);
+        detail::checked_call the("sort", queue);
+        const auto keys = the.writes("range", first, last);
+        detail::sort_in_order(the.run, the, keys.range, detail::no_values{}, keys.count, order);
     }
 }
 

@@ -6,8 +6,7 @@
 // overlap, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/sort_host_ranges.hpp>
 #include <kiln/detail/algorithm/sort_in_order.hpp>
 
@@ -22,11 +21,10 @@ void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Or
     if constexpr (detail::are_on_host<Keys, Values>) {
         detail::sort_host_ranges(keys_first, keys_last, values_first, order, queue);
     } else {
-        detail::call run(queue.get());
-        detail::argument_checker check("sort_by_key", run.context());
-        const auto keys = check.writes("key range", keys_first, keys_last);
-        const auto values = check.writes("value range", values_first, keys.count);
-        detail::sort_in_order(run, check, keys.range, values.range, keys.count, order);
+        detail::checked_call the("sort_by_key", queue);
+        const auto keys = the.writes("key range", keys_first, keys_last);
+        const auto values = the.writes("value range", values_first, keys.count);
+        detail::sort_in_order(the.run, the, keys.range, values.range, keys.count, order);
     }
 }
 

@@ -36,9 +36,6 @@ class argument_checker {
 public:
     argument_checker(const char* algorithm, cl_context context) : algorithm_(algorithm), context_(context) {}
 
-    argument_checker(const char* algorithm, const compute::command_queue& queue)
-        : argument_checker(algorithm, query<cl_context>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_CONTEXT)) {}
-
     [[noreturn]] void reject(text_parts reason) const { reject_call(algorithm_, reason); }
 
     /// `end` is an iterator or a count.

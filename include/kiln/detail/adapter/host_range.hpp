@@ -32,9 +32,9 @@ inline constexpr bool are_on_host = (is_host_iterator<Iterators> && ...);
 template <class Iterator>
 using host_element = typename std::iterator_traits<Iterator>::value_type;
 
-template <class Iterator, class Category>
-inline constexpr bool has_category =
-    std::is_base_of_v<Category, typename std::iterator_traits<Iterator>::iterator_category>;
+template <class Iterator>
+inline constexpr bool is_random_access =
+    std::is_base_of_v<std::random_access_iterator_tag, typename std::iterator_traits<Iterator>::iterator_category>;
 
 /// C++17 cannot ask. But standard libraries make the iterators of vectors and strings, whatever their allocators, by
 /// wrapping a pointer.

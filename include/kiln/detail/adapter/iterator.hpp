@@ -13,6 +13,7 @@
 #include <boost/compute/memory/svm_ptr.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <tuple>
 #include <type_traits>
@@ -132,6 +133,11 @@ auto element_holder(const Iterator& it) {
 /// The element of a host range or of a device range.
 template <class Iterator>
 using any_element_of = typename decltype(detail::element_holder(std::declval<const Iterator&>()))::value_type;
+
+template <class Iterator>
+Iterator advanced(const Iterator& it, std::uint64_t distance) {
+    return it + static_cast<std::ptrdiff_t>(distance);
+}
 
 /// last - first, as the iterators' own library counts it, after making sure that they are of one buffer.
 template <class Iterator>

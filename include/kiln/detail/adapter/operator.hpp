@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kiln/detail/adapter/function.hpp>
+#include <kiln/detail/adapter/host_value.hpp>
 #include <kiln/detail/expression/composites.hpp>
 #include <kiln/detail/expression/operators.hpp>
 #include <kiln/functional.hpp>
@@ -42,9 +43,9 @@ struct equality {
     }
 };
 
-template <class T>
+template <class Element, class T>
 auto equal_to_value(const T& value) {
-    return [value](const auto& element) { return equality()(element, value); };
+    return [wanted = detail::to_comparable<Element>(value)](const auto& each) { return equality()(each, wanted); };
 }
 
 template <class Predicate>

@@ -1,8 +1,7 @@
 // kiln::miniball for device ranges: checks them, traces them, and hands the traces to the strategies.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/miniball_types.hpp>
 #include <kiln/detail/strategy/for_each_index.hpp>
 #include <kiln/detail/strategy/miniball.hpp>
@@ -51,10 +50,9 @@ class miniball_on_device {
 
 public:
     miniball_on_device(const Points& first, const Points& last, miniball_variant variant, optional_queue queue)
-        : queue_(queue.get()),
+        : the_("miniball", queue),
           variant_(variant),
-          check_("miniball", queue_),
-          points_(check_.reads("coordinate range", first, last)),
+          points_(the_.reads("coordinate range", first, last)),
           point_count_(format::count_points(points_.count)) {}
 
     template <class Balls>
@@ -65,18 +63,17 @@ public:
 
     template <class Offsets, class Balls>
     Balls between(const Offsets& first, const Offsets& last, Balls balls_first) {
-        const auto offsets = check_.reads("offset range", first, last);
+        const auto offsets = the_.reads("offset range", first, last);
         return solve(trace_offsets(offsets.range), false, balls_first, offsets.count == 0 ? 0 : offsets.count - 1);
     }
 
     plain_ball of_all() {
-        call run(queue_);
-        cl_mem buffer = run.scratch(sizeof(plain_ball));
+        cl_mem buffer = the_.run.scratch(sizeof(plain_ball));
         const buffer_range<plain_ball> output{{buffer, nullptr, 0, sizeof(plain_ball)}};
-        launch_miniball<Dimension, plain_ball>(run, points_.range, point_count_, trace_multiples(point_count_), true,
-                                               output, 1, variant_);
+        launch_miniball<Dimension, plain_ball>(the_.run, points_.range, point_count_, trace_multiples(point_count_),
+                                               true, output, 1, variant_);
         plain_ball result{};
-        run.read(buffer, &result, sizeof(result));
+        the_.run.read(buffer, &result, sizeof(result));
         return result;
     }
 
@@ -86,16 +83,14 @@ private:
         using output =
             std::conditional_t<std::is_same_v<range_of<Balls>, discard_range>, plain_ball, element_of<Balls>>;
         check_ball_output<format::template gives<output>>();
-        const auto balls = check_.writes("ball range", first, count);
-        call run(queue_);
-        launch_miniball<Dimension, output>(run, points_.range, point_count_, offsets, has_equal_sets, balls.range,
+        const auto balls = the_.writes("ball range", first, count);
+        launch_miniball<Dimension, output>(the_.run, points_.range, point_count_, offsets, has_equal_sets, balls.range,
                                            count, variant_);
-        return first + static_cast<std::ptrdiff_t>(count);
+        return detail::advanced(first, count);
     }
 
-    const compute::command_queue& queue_;
+    checked_call the_;
     miniball_variant variant_;
-    argument_checker check_;
     counted_range<range_of<Points>> points_;
     std::size_t point_count_;
 };

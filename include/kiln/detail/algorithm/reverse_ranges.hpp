@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kiln/detail/adapter/host_range.hpp>
+#include <kiln/detail/adapter/iterator.hpp>
 #include <kiln/detail/algorithm/choose_place.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/host_window.hpp>
@@ -70,7 +71,7 @@ Output reverse_copy_array_on_device(call& run, reverse_variant variant, Input in
         detail::reverse_copy_range(run, variant, from.range(), to.range(), size);
         to.bring_back();
     });
-    return output + static_cast<std::ptrdiff_t>(count);
+    return detail::advanced(output, count);
 }
 
 template <class Iterator>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kiln/detail/adapter/host_range.hpp>
+#include <kiln/detail/adapter/host_value.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/host_window.hpp>
@@ -10,7 +11,6 @@
 
 #include <array>
 #include <cstddef>
-#include <cstring>
 #include <iterator>
 #include <type_traits>
 #include <vector>
@@ -38,7 +38,7 @@ inline void copy_to_host(call& run, const any_range& from, void* to, std::size_t
 }
 
 template <class Iterator, class Element>
-inline constexpr bool is_array_of = is_contiguous<Iterator>&& std::is_same_v<host_element<Iterator>, Element>;
+inline constexpr bool is_array_of = (is_contiguous<Iterator> && std::is_same_v<host_element<Iterator>, Element>);
 
 /// A T may have no default constructor, and std::vector<bool> would pack bits.
 template <class T>
@@ -52,8 +52,6 @@ Output copy_from_host_range(checked_call& the, Input first, Input last, Output r
                        count);
         return detail::advanced(result, count);
     };
-    if constexpr (has_category<Input, std::random_access_iterator_tag>)
-        checked_count("copy", "input range", last - first);
     if constexpr (is_array_of<Input, element>) {
         return send(first == last ? nullptr : detail::address_of(first), static_cast<std::size_t>(last - first));
     } else if constexpr (std::is_same_v<range_of<Output>, discard_range>) {
@@ -76,10 +74,9 @@ Output copy_to_host_range(checked_call& the, Input first, Input last, Output res
                      input.count);
         return detail::advanced(result, input.count);
     } else {
-        using wanted = std::conditional_t<is_number<host_element<Output>>, host_element<Output>, element>;
         std::vector<bytes_of<element>> fetched(input.count);
         copy_to_host(the.run, detail::erase_input(input.range), fetched.data(), input.count);
-        for (const auto& each : fetched) *result++ = detail::to_element<wanted>(kiln::bit_cast<element>(each));
+        for (const auto& each : fetched) *result++ = detail::to_host_element<Output>(kiln::bit_cast<element>(each));
         return result;
     }
 }
