@@ -17,8 +17,9 @@ namespace kiln {
 template <class Iterator, class Predicate, class Ending = detail::optional_queue>
 auto count_if(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
     detail::answered_call the("count_if", queue);
-    const auto input = the.tests(first, last, predicate);
-    return the.number([&](const auto& answer) { detail::count_matches(the.run, input.count, input.matches, answer); },
+    const auto input = the.reads("range", first, last);
+    const auto matches = the.tests(predicate, input);
+    return the.number([&](const auto& answer) { detail::count_matches(the.run, input.count, matches, answer); },
                       [](std::uint64_t number) { return static_cast<std::size_t>(number); });
 }
 

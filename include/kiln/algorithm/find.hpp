@@ -22,8 +22,8 @@ template <class Iterator, class Predicate, class Ending>
 auto has_match(const char* algorithm, bool expected, Iterator first, Iterator last, const Predicate& predicate,
                const Ending& queue) {
     answered_call the(algorithm, queue);
-    const auto input = the.tests(first, last, predicate);
-    return the.has_match(expected, input.count, input.matches);
+    const auto input = the.reads("range", first, last);
+    return the.has_match(expected, input.count, the.tests(predicate, input));
 }
 
 /// `end` is the second range's end or length.
@@ -32,12 +32,7 @@ auto are_equal(First first, First last, Second second, End end, const Predicate&
     answered_call the("equal", queue);
     const auto a = the.reads("first range", first, last);
     const auto b = the.reads("second range", second, end);
-    const auto differs =
-        the.template function<bool, element_of<First>, element_of<Second>>("predicate's view", negation_of(predicate));
-    const auto differ = [&](const index_expr& i) {
-        const symbol from_a = detail::symbol_of(a.range.load(i));
-        return differs(from_a, detail::symbol_of(b.range.load(i)));
-    };
+    const auto differ = the.tests(negation_of(predicate), a, b);
     // Of ranges whose lengths differ nothing is read, and it is then untrue that there is a match.
     const bool are_alike = a.count == b.count;
     return the.has_match(!are_alike, are_alike ? a.count : 0, differ);
@@ -48,8 +43,8 @@ auto are_equal(First first, First last, Second second, End end, const Predicate&
 template <class Iterator, class Predicate, class Ending = detail::optional_queue>
 auto find_if(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
     detail::answered_call the("find_if", queue);
-    const auto input = the.tests(first, last, predicate);
-    return the.first_match(first, input.count, input.matches);
+    const auto input = the.reads("range", first, last);
+    return the.first_match(first, input.count, the.tests(predicate, input));
 }
 
 template <class Iterator, class T, class Ending = detail::optional_queue>
@@ -102,8 +97,8 @@ auto is_sorted(Iterator first, Iterator last, Order order, const Ending& queue =
     const auto input = the.reads("range", first, last);
     const auto less = the.template order<element, element>(order);
     const auto descends = [&](const detail::index_expr& i) {
-        const detail::symbol earlier = detail::symbol_of(input.range.load(i));
-        return less(detail::symbol_of(input.range.load(detail::next_index(i))), earlier);
+        const detail::symbol earlier = input.load(i);
+        return less(input.load(detail::next_index(i)), earlier);
     };
     return the.has_match(false, std::max<std::size_t>(input.count, 1) - 1, descends);
 }

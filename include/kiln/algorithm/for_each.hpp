@@ -41,7 +41,7 @@ Function for_each(Iterator first, Iterator last, Function function, detail::opti
             if (changes) data.range.store(i, own);
         }
     };
-    const auto load = [&](const detail::index_expr& i) { return detail::symbol_of(data.range.load(i)); };
+    const auto load = [&](const detail::index_expr& i) { return data.load(i); };
     detail::run_map(the.run, data.count, bytes, load, visit);
     return function;
 }

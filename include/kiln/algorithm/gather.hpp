@@ -41,7 +41,7 @@ void scatter(Input first, Input last, Map map_first, Output result, detail::opti
     const detail::raw_pair item{sizeof(std::uint64_t), sizeof(element)};
     const auto load = [&](const detail::index_expr& i) {
         const detail::symbol place = detail::symbol_of(detail::to_index(map.range.load(i)));
-        return item.make(place, detail::symbol_of(input.range.load(i)));
+        return item.make(place, input.load(i));
     };
     const auto store = [&](const detail::index_expr& /*i*/, detail::symbol both) {
         detail::store_within(to, to.capacity(), detail::index_expr(both), detail::expr<element>(item.second(both)));

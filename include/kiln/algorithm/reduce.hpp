@@ -39,18 +39,6 @@ void reduce_to(checked_call& the, std::size_t count, load_hook load, const Opera
     }
 }
 
-/// From an index to function(first[i], second[i]) as a Value. It holds the checked ranges, and refers to the function.
-template <class Value, class First, class Second, class Function>
-auto transformed_pairs(checked_call& the, const counted_range<First>& a, const Second& second,
-                       const Function& function) {
-    const auto b = the.reads("second range", second, a.count);
-    const auto apply = the.function<Value, typename First::value_type, element_of<Second>>("function's view", function);
-    return [a, b, apply](const index_expr& i) {
-        const symbol from_a = detail::symbol_of(a.range.load(i));
-        return apply(from_a, detail::symbol_of(b.range.load(i)));
-    };
-}
-
 }  // namespace detail
 
 /// Writes the total to *result, on the host or on the device. An empty range leaves that as it is.
@@ -58,7 +46,7 @@ template <class Input, class Output, class Operator, detail::unless_queue<Operat
 void reduce(Input first, Input last, Output result, Operator combine, detail::optional_queue queue = {}) {
     detail::checked_call the("reduce", queue);
     const auto input = the.reads("range", first, last);
-    const auto load = [&](const detail::index_expr& i) { return detail::symbol_of(input.range.load(i)); };
+    const auto load = [&](const detail::index_expr& i) { return input.load(i); };
     detail::reduce_to<detail::element_of<Input>>(the, input.count, load, combine, result);
 }
 
@@ -77,8 +65,7 @@ void transform_reduce(Input first, Input last, Output result, Function function,
     using value = detail::result_of_call<Function, detail::element_of<Input>>;
     detail::checked_call the("transform_reduce", queue);
     const auto input = the.reads("range", first, last);
-    const auto apply = the.function<value, detail::element_of<Input>>("function's view", function);
-    const auto load = [&](const detail::index_expr& i) { return apply(detail::symbol_of(input.range.load(i))); };
+    const auto load = the.applies<value>("function's view", function, input);
     detail::reduce_to<value>(the, input.count, load, combine, result);
 }
 
@@ -88,9 +75,10 @@ void transform_reduce(First first, First last, Second second, Output result, Fun
                       detail::optional_queue queue = {}) {
     using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
     detail::checked_call the("transform_reduce", queue);
-    const auto input = the.reads("first range", first, last);
-    detail::reduce_to<value>(the, input.count, detail::transformed_pairs<value>(the, input, second, function), combine,
-                             result);
+    const auto a = the.reads("first range", first, last);
+    const auto b = the.reads("second range", second, a.count);
+    const auto load = the.applies<value>("function's view", function, a, b);
+    detail::reduce_to<value>(the, a.count, load, combine, result);
 }
 
 /// Returns `init` combined with each multiply(first[i], second[i]), as a T.
@@ -100,16 +88,17 @@ auto inner_product(First first, First last, Second second, T init, Operator comb
     using product = detail::result_of_call<Multiply, detail::element_of<First>, detail::element_of<Second>>;
     using total = detail::total_t<Operator, product, T, T>;
     detail::answered_call the("inner_product", queue);
-    const auto input = the.reads("first range", first, last);
-    const auto load = detail::transformed_pairs<total>(the, input, second, multiply);
+    const auto a = the.reads("first range", first, last);
+    const auto b = the.reads("second range", second, a.count);
+    const auto load = the.template applies<total>("function's view", multiply, a, b);
     const auto joined = the.template function<total, total, total>("operator's view", combine);
     const auto start = [&] { return detail::symbol_of(detail::lift(detail::to_element<total>(init))); };
     const auto work = [&](const detail::any_range& answer) {
         const auto give = [&](detail::symbol value) {
             answer.store(detail::first_index(), detail::symbol_of(detail::convert<T>(detail::expr<total>(value))));
         };
-        if (input.count == 0) detail::run_once(the.run, [&] { give(start()); });
-        detail::run_reduce(the.run, input.count, load, {sizeof(total), joined, detail::commutes<Operator, total>},
+        if (a.count == 0) detail::run_once(the.run, [&] { give(start()); });
+        detail::run_reduce(the.run, a.count, load, {sizeof(total), joined, detail::commutes<Operator, total>},
                            [&](detail::symbol value) { give(joined(start(), value)); });
     };
     return the.template answer<T, 1>(work, [](const auto& totals) { return totals[0]; });

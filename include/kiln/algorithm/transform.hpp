@@ -16,8 +16,7 @@ Output transform(Input first, Input last, Output result, Function function, deta
     detail::checked_call the("transform", queue);
     const auto input = the.reads_in_step("input range", first, last);
     const auto output = the.writes_in_step("output range", result, input.count);
-    const auto apply = the.function<value, detail::element_of<Input>>("function's view", function);
-    const auto load = [&](const detail::index_expr& i) { return apply(detail::symbol_of(input.range.load(i))); };
+    const auto load = the.applies<value>("function's view", function, input);
     detail::run_map(the.run, input.count, load, detail::erase_output<value>(output.range));
     return detail::advanced(result, input.count);
 }
@@ -25,18 +24,12 @@ Output transform(Input first, Input last, Output result, Function function, deta
 template <class First, class Second, class Output, class Function, detail::unless_queue<Function> = 0>
 Output transform(First first, First last, Second second, Output result, Function function,
                  detail::optional_queue queue = {}) {
-    using left = detail::element_of<First>;
-    using right = detail::element_of<Second>;
-    using value = detail::result_of_call<Function, left, right>;
+    using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
     detail::checked_call the("transform", queue);
     const auto a = the.reads_in_step("first input range", first, last);
     const auto b = the.reads_in_step("second input range", second, a.count);
     const auto output = the.writes_in_step("output range", result, a.count);
-    const auto apply = the.function<value, left, right>("function's view", function);
-    const auto load = [&](const detail::index_expr& i) {
-        const detail::symbol from_a = detail::symbol_of(a.range.load(i));
-        return apply(from_a, detail::symbol_of(b.range.load(i)));
-    };
+    const auto load = the.applies<value>("function's view", function, a, b);
     detail::run_map(the.run, a.count, load, detail::erase_output<value>(output.range));
     return detail::advanced(result, a.count);
 }

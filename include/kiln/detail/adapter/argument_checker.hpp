@@ -24,12 +24,8 @@ template <class Range>
 struct counted_range {
     Range range;
     std::size_t count;
-};
 
-template <class Matches>
-struct tested_range {
-    Matches matches;  // from an index to the symbol of a bool
-    std::size_t count;
+    symbol load(const index_expr& i) const { return detail::symbol_of(range.load(i)); }
 };
 
 class argument_checker {
@@ -92,19 +88,22 @@ public:
         return function<bool, A, B>("order's view", comparator_for<Order>{given});
     }
 
-    /// Checks a range and a predicate of its elements.
-    template <class Iterator, class Predicate>
-    auto tests(const Iterator& first, const Iterator& last, const Predicate& predicate) {
-        const auto input = reads("range", first, last);
-        const auto passes = function<bool, element_of<Iterator>>("predicate's view", predicate);
-        const auto matches = [range = input.range, passes](const index_expr& i) {
-            return passes(detail::symbol_of(range.load(i)));
-        };
-        return tested_range<decltype(matches)>{matches, input.count};
+    /// Checks a function of one element from each range. Returns it as one of their index, which refers to the ranges.
+    template <class Result, class Function, class... Ranges>
+    auto applies(const char* role, const Function& given, const counted_range<Ranges>&... inputs) {
+        return
+            [apply = function<Result, typename Ranges::value_type...>(role, given), &inputs...](const index_expr& i) {
+                return std::apply(apply, std::array{inputs.load(i)...});  // braces fix the order
+            };
     }
 
-    /// Calls the call's function in the current trace. The first time, it checks the memory that this reads through
-    /// views.
+    template <class Predicate, class... Ranges>
+    auto tests(const Predicate& predicate, const counted_range<Ranges>&... inputs) {
+        return applies<bool>("predicate's view", predicate, inputs...);
+    }
+
+    /// Calls a sort's function in the current trace, and the first time checks the memory that it reads through views.
+    /// `function` takes a trace of its own for that, which allocates if the function is long or is text.
     template <class Function, class... Arguments>
     auto calls(const char* role, const Function& function, const Arguments&... arguments) {
         trace& record = trace::current();
