@@ -3,7 +3,7 @@
 
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/miniball_types.hpp>
-#include <kiln/detail/strategy/for_each_index.hpp>
+#include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/miniball.hpp>
 
 #include <cstddef>
@@ -13,29 +13,26 @@
 namespace kiln::detail {
 
 inline trace trace_multiples(std::uint64_t step) {
-    return trace([&](trace& record) { record.result = node_of(index_parameter(record) * step); });
+    return trace_index([&](const index_expr& i) { return symbol_of(i * step); });
 }
 
 template <class Range>
 trace trace_offsets(const Range& offsets) {
-    return trace([&](trace& record) {
-        record.result = detail::node_of(detail::to_index(offsets.load(index_parameter(record))));
-    });
+    return trace_index([&](const index_expr& i) { return detail::symbol_of(detail::to_index(offsets.load(i))); });
 }
 
 template <std::size_t Dimension, class Ball, class Points, class Balls>
 void launch_miniball(call& run, const Points& points, std::size_t point_count, const trace& offsets,
                      bool has_equal_sets, const Balls& balls, std::size_t count, miniball_variant variant) {
     using element = typename Points::value_type;
+    // Not trace_load: the type of its result tells coordinates from whole points.
     const trace load([&](trace& record) {
         const index_expr i = index_parameter(record);
         // The kernels count on a point 0.
         record.result = detail::node_of(point_count == 0 ? literal<element>(0) : points.load(i));
     });
-    const trace store([&](trace& record) {
-        const index_expr i = index_parameter(record);
-        balls.store(i, expr<Ball>(record.parameter(raw_type(sizeof(Ball)))));
-    });
+    const trace store =
+        trace_store([&](const index_expr& i, symbol found) { balls.store(i, expr<Ball>(found)); }, sizeof(Ball));
     const device_type real = type_of<typename point_format<Dimension, element>::real>();
     run_miniball(run, {{real, Dimension}, load, offsets, store, sizeof(Ball), point_count, count, has_equal_sets},
                  variant);

@@ -20,7 +20,7 @@ void sort_device_segments(call& run, argument_checker& check, const sort_job& jo
     const device_order<Element, Order, false> on_device(order, check);
     sort_segments_within_memory(
         run, job, offsets.count == 0 ? 0 : offsets.count - 1,
-        [&](const index_expr& i) { return detail::convert<std::uint64_t>(offsets.range.load(i)); },
+        [&](const index_expr& i) { return detail::symbol_of(detail::convert<std::uint64_t>(offsets.range.load(i))); },
         [&](symbol a, symbol b) { return on_device.less(a, b); });
 }
 

@@ -1,4 +1,4 @@
-// The functions that the engines (map, reduce, scan, search) take, and their traces.
+// The functions that strategies take, with their types forgotten, and their traces.
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
@@ -6,6 +6,7 @@
 #include <kiln/detail/range/memory.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace kiln::detail {
 
@@ -18,6 +19,9 @@ using finish_hook = function_ref<void(symbol)>;
 KILN_DETAIL_SHARED inline trace trace_load(load_hook load, std::size_t bytes) {
     return trace([&](trace& record) { record.returns(load(index_parameter(record)), raw_type(bytes)); });
 }
+
+/// For a function from an index to another.
+inline trace trace_index(load_hook function) { return trace_load(function, sizeof(std::uint64_t)); }
 
 KILN_DETAIL_SHARED inline trace trace_store(store_hook store, std::size_t bytes) {
     return trace([&](trace& record) {

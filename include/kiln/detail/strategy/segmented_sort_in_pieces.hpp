@@ -3,8 +3,8 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/segmented_sort.hpp>
 #include <kiln/detail/strategy/sort_in_pieces.hpp>
 
@@ -17,8 +17,7 @@ namespace kiln::detail {
 
 class piecewise_segmented_sort {
 public:
-    piecewise_segmented_sort(call& run, const sort_job& job, const offset_function& offset,
-                             const compare_function& less)
+    piecewise_segmented_sort(call& run, const sort_job& job, load_hook offset, binary_hook less)
         : run_(run), job_(job), offset_(offset), less_(less) {}
 
     KILN_DETAIL_COLD void sort(std::size_t segments) {
@@ -37,9 +36,8 @@ private:
         offsets_.resize(count);
         for_each_piece(run_, count, 1, [&](std::size_t first, std::size_t size) {
             const device_memory copy = borrow_elements(run_, size, sizeof(std::uint64_t));
-            for_each_index(run_, size, [&](const index_expr& i) {
-                store_bytes(copy, i, symbol_of(offset_(i + std::uint64_t{first})));
-            });
+            for_each_index(run_, size,
+                           [&](const index_expr& i) { store_bytes(copy, i, offset_(i + std::uint64_t{first})); });
             run_.read(copy.buffer(), &offsets_[first], size * sizeof(std::uint64_t));
         });
     }
@@ -53,7 +51,8 @@ private:
         try {
             const call::scratch_scope scope(run_);
             sort_segments(
-                run_, part, segments, [&](const index_expr& i) { return offset_(i + std::uint64_t{first}) - start; },
+                run_, part, segments,
+                [&](const index_expr& i) { return symbol_of(index_expr(offset_(i + std::uint64_t{first})) - start); },
                 less_);
         } catch (const out_of_memory&) {
             run_.make_room();
@@ -78,14 +77,14 @@ private:
 
     call& run_;
     const sort_job& job_;
-    const offset_function& offset_;
-    const compare_function& less_;
+    load_hook offset_;
+    binary_hook less_;
     std::vector<std::uint64_t> offsets_;
     bool has_begun_ = false;
 };
 
-inline void sort_segments_within_memory(call& run, const sort_job& job, std::size_t segments,
-                                        const offset_function& offset, const compare_function& less) {
+inline void sort_segments_within_memory(call& run, const sort_job& job, std::size_t segments, load_hook offset,
+                                        binary_hook less) {
     try {
         const call::scratch_scope scope(run);
         sort_segments(run, job, segments, offset, less);

@@ -11,7 +11,7 @@
 #include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/kernels/merge/cut.hpp>
 #include <kiln/detail/runtime/call.hpp>
-#include <kiln/detail/strategy/for_each_index.hpp>
+#include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/pieces.hpp>
 #include <kiln/detail/strategy/rotate.hpp>
 #include <kiln/detail/strategy/sort_ranges.hpp>
@@ -19,7 +19,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 
 namespace kiln::detail {
 
@@ -43,8 +42,7 @@ struct merge_cut_recipe {
 class piecewise_sort {
 public:
     /// `less` is the order that `sort_piece` sorts in.
-    KILN_DETAIL_COLD piecewise_sort(call& run, const sort_job& job, piece_sort sort_piece,
-                                    function_ref<symbol(symbol, symbol)> less)
+    KILN_DETAIL_COLD piecewise_sort(call& run, const sort_job& job, piece_sort sort_piece, binary_hook less)
         : run_(run),
           job_(job),
           sort_piece_(sort_piece),

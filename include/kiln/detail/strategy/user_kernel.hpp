@@ -7,12 +7,10 @@
 #include <kiln/detail/range/memory_list.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/for_each_index.hpp>
+#include <kiln/detail/strategy/hooks.hpp>
 
 #include <cstddef>
-#include <initializer_list>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace kiln::detail {
@@ -81,8 +79,7 @@ private:
     /// Returns what must stand at the top of the body.
     static std::string name_argument(source& code, const user_argument& argument,
                                      const std::vector<std::string>& calls) {
-        const trace& first = argument.functions[0];
-        const std::string type = code.type(first.nodes[first.result].type);
+        const std::string type = code.type(result_type_of(argument.functions[0]));
         if (!argument.is_range) return join({"    ", type, " const ", argument.name, " = ", calls[0], ");\n"});
         code.declare({"#define kiln_load_", argument.name, "(kiln_at) ", calls[0], ", kiln_at)"});
         if (calls.size() > 1)

@@ -4,6 +4,7 @@
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/codegen/function_writer.hpp>
 #include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/miniball/solver.hpp>
 
 #include <algorithm>
@@ -43,7 +44,7 @@ struct miniball_job {
         function_writer(code, offsets).write("offsets");
         function_writer(code, balls).write("balls");
         describe_ball_solver(code, goal.device, space, lane_count);
-        const device_type element = points.nodes[points.result].type;
+        const device_type element = result_type_of(points);
         code.define("POINTS_ARE_FLAT", element == space.real ? 1 : 0);
         code.define("IS_CERTIFIED", ball_bytes > space.point_bytes() + space.real.bytes ? 1 : 0);
         code.alias("point_bytes", element);

@@ -7,9 +7,8 @@
 #include <kiln/detail/kernels/segmented/gpu.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
-#include <kiln/detail/strategy/for_each_index.hpp>
-#include <kiln/detail/strategy/merge_sort.hpp>
-#include <kiln/detail/strategy/segmented/job.hpp>
+#include <kiln/detail/strategy/hooks.hpp>
+#include <kiln/detail/strategy/merge_tile.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -81,24 +80,20 @@ struct segment_plan {
 };
 
 inline void sort_segments_on_gpu(call& run, const trace& less, const any_range& items, std::size_t count,
-                                 const segment_list& segments) {
-    const trace load(
-        [&](trace& record) { record.returns(items.load(index_parameter(record)), raw_type(items.bytes)); });
-    const trace store([&](trace& record) {
-        const index_expr i = index_parameter(record);
-        items.store(i, record.parameter(raw_type(items.bytes)));
-    });
-    program& built = run.prepare(gpu_segmented_recipe{less, segments.offsets, load, store, items.bytes},
-                                 std::max(count, segments.count + 1));
+                                 const trace& offsets, std::size_t segments) {
+    const trace load = trace_load([&](const index_expr& i) { return items.load(i); }, items.bytes);
+    const trace store = trace_store([&](const index_expr& i, symbol item) { items.store(i, item); }, items.bytes);
+    program& built =
+        run.prepare(gpu_segmented_recipe{less, offsets, load, store, items.bytes}, std::max(count, segments + 1));
     const std::size_t group_size = built.shape.group_size;
     const std::size_t tiles = divide_up(count, built.shape.size());
     cl_mem spare = run.scratch(tiles == 1 ? 0 : count * items.bytes);
-    const segment_plan plan(run, built, segments.count, count);
+    const segment_plan plan(run, built, segments, count);
     const std::size_t groups = std::min(plan.long_capacity + size_classes(built.shape),
                                         run.device().compute_units * run.tuned().segment_groups_per_unit);
 
     run.launch(built, "clear_plan", 1, plan.header);
-    run.launch(built, "make_plan", divide_up(segments.count, group_size), plan, segments.offsets);
+    run.launch(built, "make_plan", divide_up(segments, group_size), plan, offsets);
     run.launch(built, "sort_batches", groups, plan, less, load, store, spare);
     for (std::size_t run_tiles = 1; run_tiles < tiles; run_tiles *= 2) {
         run.launch(built, "find_cuts", divide_up(2 * plan.long_capacity, group_size), plan, less, load, store, spare,
