@@ -31,8 +31,7 @@ void stable_sort(Iterator first, Iterator last, Order order, detail::optional_qu
         detail::sort_host_range(first, last, order, queue);
     } else {
         detail::checked_call the("sort", queue);
-        const auto keys = the.writes("range", first, last);
-        detail::sort_in_order(the.run, the, keys.range, detail::no_values{}, keys.count, order);
+        detail::sort_in_order(the, order, the.writes("range", first, last));
     }
 }
 

@@ -23,8 +23,7 @@ void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Or
     } else {
         detail::checked_call the("sort_by_key", queue);
         const auto keys = the.writes("key range", keys_first, keys_last);
-        const auto values = the.writes("value range", values_first, keys.count);
-        detail::sort_in_order(the.run, the, keys.range, values.range, keys.count, order);
+        detail::sort_in_order(the, order, keys, the.writes("value range", values_first, keys.count));
     }
 }
 

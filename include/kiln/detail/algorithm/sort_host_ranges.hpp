@@ -42,7 +42,7 @@ void sort_arrays_on_device(call& run, const char* algorithm, Key* keys, Values v
         if constexpr (host_can_merge) {
             on_device.sort(run, job);
         } else {
-            detail::sort_within_memory(run, job, on_device);
+            on_device.sort_or_split(run, job);
         }
         key_window.bring_back();
         value_window.bring_back();

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <kiln/bit_range.hpp>
-#include <kiln/detail/adapter/argument_checker.hpp>
 #include <kiln/detail/adapter/function.hpp>
 #include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/expression/ordered_key.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/strategy/radix_sort.hpp>
@@ -17,18 +17,6 @@
 #include <utility>
 
 namespace kiln::detail {
-
-/// In the place of the values, for a sort of keys alone.
-struct no_values {};
-
-template <class Values>
-any_range erase_values(const Values& values) {
-    if constexpr (std::is_same_v<Values, no_values>) {
-        return {};
-    } else {
-        return detail::erase_range(values);
-    }
-}
 
 /// An order of Elements, as the device sees it. Knowing that the ranges ArePlain only saves compile time.
 template <class Element, class Order, bool ArePlain>
@@ -57,6 +45,12 @@ public:
         } else {
             sort_ranges_by_comparison(run, job, [this](symbol a, symbol b) { return less(a, b); });
         }
+    }
+
+    /// Goes in pieces instead of throwing.
+    void sort_or_split(call& run, const sort_job& job) const {
+        const auto sort_part = [&](const sort_job& part) { sort(run, part); };
+        sort_within_memory(run, job, sort_part, [this](symbol a, symbol b) { return less(a, b); });
     }
 
     symbol less(symbol a, symbol b) const {
@@ -92,27 +86,13 @@ private:
     argument_checker& check_;
 };
 
-template <class DeviceOrder>
-void sort_within_memory(call& run, const sort_job& job, const DeviceOrder& order) {
-    try {
-        const call::scratch_scope scope(run);
-        order.sort(run, job);
-    } catch (const out_of_memory&) {
-        run.make_room();
-        const auto sort_piece = [&](std::size_t first, std::size_t size) {
-            order.sort(run, {tail_of(job.keys, first), tail_of(job.values, first), size});
-        };
-        const auto less = [&](symbol a, symbol b) { return order.less(a, b); };
-        piecewise_sort(run, job, sort_piece, less).sort();
-    }
-}
-
-template <class Keys, class Values, class Order>
-void sort_in_order(call& run, argument_checker& check, const Keys& keys, const Values& values, std::size_t count,
-                   const Order& order) {
-    constexpr bool are_plain = is_plain<Keys> && (is_plain<Values> || std::is_same_v<Values, no_values>);
-    detail::sort_within_memory(run, {detail::erase_range(keys), detail::erase_values(values), count},
-                               device_order<typename Keys::value_type, Order, are_plain>(order, check));
+/// `values` is one range or none.
+template <class Order, class Keys, class... Values>
+void sort_in_order(checked_call& the, const Order& order, const counted_range<Keys>& keys,
+                   const counted_range<Values>&... values) {
+    constexpr bool are_plain = (is_plain<Keys> && ... && is_plain<Values>);
+    const sort_job job{detail::erase_range(keys.range), any_range(detail::erase_range(values.range)...), keys.count};
+    device_order<typename Keys::value_type, Order, are_plain>(order, the).sort_or_split(the.run, job);
 }
 
 }  // namespace kiln::detail

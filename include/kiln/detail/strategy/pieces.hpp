@@ -12,6 +12,16 @@
 
 namespace kiln::detail {
 
+/// Returns false, having made room for another way, if `work` ran out of memory.
+KILN_DETAIL_SHARED inline bool try_at_once(call& run, function_ref<void()> work) try {
+    const call::scratch_scope scope(run);
+    work();
+    return true;
+} catch (const out_of_memory&) {
+    run.make_room();
+    return false;
+}
+
 /// Calls work(first, size) for consecutive pieces of `count` items, starting with one piece for all. A piece that
 /// throws out_of_memory is tried again in smaller ones, down to `least` items.
 ///

@@ -5,6 +5,7 @@
 #include <kiln/detail/attributes.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
+#include <kiln/detail/strategy/pieces.hpp>
 #include <kiln/detail/strategy/segmented_sort.hpp>
 #include <kiln/detail/strategy/sort_in_pieces.hpp>
 
@@ -45,32 +46,26 @@ private:
     // NOLINTNEXTLINE(misc-no-recursion): each level halves the count
     KILN_DETAIL_COLD void sort_part(std::size_t first, std::size_t segments) {
         const std::uint64_t start = offsets_[first];
-        const sort_job part{tail_of(job_.keys, start), tail_of(job_.values, start),
-                            static_cast<std::size_t>(offsets_[first + segments] - start)};
+        const sort_job part = job_.part(start, static_cast<std::size_t>(offsets_[first + segments] - start));
         if (part.count < 2) return;
-        try {
-            const call::scratch_scope scope(run_);
-            sort_segments(
-                run_, part, segments,
-                [&](const index_expr& i) { return symbol_of(index_expr(offset_(i + std::uint64_t{first})) - start); },
-                less_);
-        } catch (const out_of_memory&) {
-            run_.make_room();
-            if (segments == 1) {
-                sort_one(part);
-            } else {
-                sort_part(first, segments / 2);
-                sort_part(first + segments / 2, segments - segments / 2);
-            }
+        const auto offset = [&](const index_expr& i) {
+            return symbol_of(index_expr(offset_(i + std::uint64_t{first})) - start);
+        };
+        if (try_at_once(run_, [&] { sort_segments(run_, part, segments, offset, less_); })) {
+            has_begun_ = true;
+        } else if (segments == 1) {
+            sort_one(part);
+            has_begun_ = true;
+        } else {
+            sort_part(first, segments / 2);
+            sort_part(first + segments / 2, segments - segments / 2);
         }
-        has_begun_ = true;
     }
 
     KILN_DETAIL_COLD void sort_one(const sort_job& segment) {
         const call::scratch_scope scope(run_);
         const auto sort_piece = [&](std::size_t first, std::size_t size) {
-            sort_ranges_by_comparison(run_, {tail_of(segment.keys, first), tail_of(segment.values, first), size},
-                                      less_);
+            sort_ranges_by_comparison(run_, segment.part(first, size), less_);
         };
         piecewise_sort(run_, segment, sort_piece, less_).sort();
     }
@@ -85,13 +80,8 @@ private:
 
 inline void sort_segments_within_memory(call& run, const sort_job& job, std::size_t segments, load_hook offset,
                                         binary_hook less) {
-    try {
-        const call::scratch_scope scope(run);
-        sort_segments(run, job, segments, offset, less);
-    } catch (const out_of_memory&) {
-        run.make_room();
-        piecewise_segmented_sort(run, job, offset, less).sort(segments);
-    }
+    if (try_at_once(run, [&] { sort_segments(run, job, segments, offset, less); })) return;
+    piecewise_segmented_sort(run, job, offset, less).sort(segments);
 }
 
 }  // namespace kiln::detail

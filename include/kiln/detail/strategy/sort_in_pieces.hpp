@@ -78,14 +78,10 @@ private:
     }
 
     /// If memory has become scarcer, the pieces become smaller than this one.
-    KILN_DETAIL_COLD bool try_to_sort(std::size_t first, std::size_t size) try {
-        const call::scratch_scope scope(run_);
-        sort_piece_(first, size);
-        return true;
-    } catch (const out_of_memory&) {
+    KILN_DETAIL_COLD bool try_to_sort(std::size_t first, std::size_t size) {
+        if (try_at_once(run_, [&] { sort_piece_(first, size); })) return true;
         piece_ = size / 2;
         if (piece_ < least_piece) throw cut_short();
-        run_.make_room();
         return false;
     }
 
@@ -105,5 +101,13 @@ private:
     trace precedes_;
     std::size_t piece_ = 0;
 };
+
+/// For a `sort` that throws out_of_memory unless there is scratch for all that it is given.
+inline void sort_within_memory(call& run, const sort_job& job, function_ref<void(const sort_job&)> sort,
+                               binary_hook less) {
+    if (try_at_once(run, [&] { sort(job); })) return;
+    const auto sort_piece = [&](std::size_t first, std::size_t size) { sort(job.part(first, size)); };
+    piecewise_sort(run, job, sort_piece, less).sort();
+}
 
 }  // namespace kiln::detail
