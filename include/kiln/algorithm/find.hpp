@@ -9,8 +9,8 @@
 #include <kiln/detail/adapter/operator.hpp>
 #include <kiln/detail/adapter/order.hpp>
 #include <kiln/detail/algorithm/answered_call.hpp>
+#include <kiln/detail/arithmetic.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <type_traits>
@@ -100,7 +100,7 @@ auto is_sorted(Iterator first, Iterator last, Order order, const Ending& queue =
         const detail::symbol earlier = input.load(i);
         return less(input.load(detail::next_index(i)), earlier);
     };
-    return the.has_match(false, std::max<std::size_t>(input.count, 1) - 1, descends);
+    return the.has_match(false, detail::gaps_between(input.count), descends);
 }
 
 template <class Iterator, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>

@@ -14,9 +14,7 @@
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/segmented_sort_ranges.hpp>
 
-#include <cstddef>
 #include <functional>
-#include <iterator>
 
 namespace kiln {
 
@@ -25,17 +23,13 @@ void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offset
                     detail::optional_queue queue = {}) {
     constexpr const char* name = "segmented_sort";
     if constexpr (detail::are_on_host<Iterator, Offsets>) {
-        const std::size_t count = detail::checked_count(name, "range", std::distance(first, last));
-        const auto offsets = detail::checked_offsets(name, offsets_first, offsets_last, count);
-        detail::update_as_array(first, count, [&](auto* keys) {
-            detail::sort_host_segments(name, keys, nullptr, count, offsets, order, queue);
-        });
+        detail::sort_host_segments(name, first, last, nullptr, offsets_first, offsets_last, order, queue);
     } else {
         detail::checked_call the(name, queue);
         const auto keys = the.writes("range", first, last);
         const auto offsets = the.reads("offset range", offsets_first, offsets_last);
-        detail::sort_device_segments<detail::element_of<Iterator>>(
-            the.run, the, {detail::erase_range(keys.range), {}, keys.count}, offsets, order);
+        const detail::sort_job job{detail::erase_range(keys.range), {}, keys.count};
+        detail::sort_device_segments<detail::element_of<Iterator>>(the.run, the, job, offsets, order);
     }
 }
 
@@ -51,15 +45,8 @@ void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first,
                            Offsets offsets_last, Order order, detail::optional_queue queue = {}) {
     constexpr const char* name = "segmented_sort_by_key";
     if constexpr (detail::are_on_host<Keys, Values, Offsets>) {
-        const std::size_t count = detail::checked_count(name, "key range", std::distance(keys_first, keys_last));
-        if (detail::overlap_on_host(keys_first, count, values_first, count))
-            detail::reject_call(name, {"the value range overlaps the key range"});
-        const auto offsets = detail::checked_offsets(name, offsets_first, offsets_last, count);
-        detail::update_as_array(keys_first, count, [&](auto* keys) {
-            detail::update_as_array(values_first, count, [&](auto* values) {
-                detail::sort_host_segments(name, keys, values, count, offsets, order, queue);
-            });
-        });
+        detail::sort_host_segments(name, keys_first, keys_last, values_first, offsets_first, offsets_last, order,
+                                   queue);
     } else {
         detail::checked_call the(name, queue);
         const auto keys = the.writes("key range", keys_first, keys_last);

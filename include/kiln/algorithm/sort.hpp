@@ -28,7 +28,7 @@ namespace kiln {
 template <class Iterator, class Order, detail::unless_queue<Order> = 0>
 void stable_sort(Iterator first, Iterator last, Order order, detail::optional_queue queue = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
-        detail::sort_host_range(first, last, order, queue);
+        detail::sort_host_ranges("sort", first, last, nullptr, order, queue);
     } else {
         detail::checked_call the("sort", queue);
         detail::sort_in_order(the, order, the.writes("range", first, last));

@@ -19,7 +19,7 @@ template <class Keys, class Values, class Order, detail::unless_queue<Order> = 0
 void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order,
                         detail::optional_queue queue = {}) {
     if constexpr (detail::are_on_host<Keys, Values>) {
-        detail::sort_host_ranges(keys_first, keys_last, values_first, order, queue);
+        detail::sort_host_ranges("sort_by_key", keys_first, keys_last, values_first, order, queue);
     } else {
         detail::checked_call the("sort_by_key", queue);
         const auto keys = the.writes("key range", keys_first, keys_last);

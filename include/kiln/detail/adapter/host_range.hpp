@@ -84,6 +84,14 @@ inline std::size_t checked_count(const char* algorithm, const char* role, std::p
     return static_cast<std::size_t>(distance);
 }
 
+/// A negative offset becomes one beyond any size.
+template <class Offsets>
+std::vector<std::uint64_t> read_offsets(const char* algorithm, Offsets first, const Offsets& last) {
+    std::vector<std::uint64_t> offsets(checked_count(algorithm, "offset range", std::distance(first, last)));
+    for (std::uint64_t& each : offsets) each = static_cast<std::uint64_t>(detail::to_number(*first++));
+    return offsets;
+}
+
 /// Overlap can be seen only between contiguous ranges.
 template <class First, class Second>
 bool overlap_on_host(const First& first, std::size_t first_count, const Second& second, std::size_t second_count) {

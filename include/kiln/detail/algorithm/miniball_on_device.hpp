@@ -3,6 +3,7 @@
 
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/miniball_types.hpp>
+#include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/miniball.hpp>
 
@@ -61,7 +62,7 @@ public:
     template <class Offsets, class Balls>
     Balls between(const Offsets& first, const Offsets& last, Balls balls_first) {
         const auto offsets = the_.reads("offset range", first, last);
-        return solve(trace_offsets(offsets.range), false, balls_first, offsets.count == 0 ? 0 : offsets.count - 1);
+        return solve(trace_offsets(offsets.range), false, balls_first, gaps_between(offsets.count));
     }
 
     plain_ball of_all() {

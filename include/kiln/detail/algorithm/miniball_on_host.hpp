@@ -6,6 +6,7 @@
 #include <kiln/detail/algorithm/choose_place.hpp>
 #include <kiln/detail/algorithm/miniball_in_pieces.hpp>
 #include <kiln/detail/algorithm/miniball_types.hpp>
+#include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/strategy/miniball/host.hpp>
 #include <kiln/error.hpp>
 
@@ -25,7 +26,7 @@ inline constexpr std::size_t least_points_for_device = 4096;
 /// What an output iterator takes. An inserter says so only through its container.
 template <class Iterator, class = void>
 struct written_by {
-    using type = typename std::iterator_traits<Iterator>::value_type;
+    using type = host_element<Iterator>;
 };
 
 template <class Iterator>
@@ -35,7 +36,7 @@ struct written_by<Iterator, std::void_t<typename Iterator::container_type>> {
 
 template <std::size_t Dimension, class Points>
 class miniball_on_host {
-    using element = std::remove_cv_t<typename std::iterator_traits<Points>::value_type>;
+    using element = std::remove_cv_t<host_element<Points>>;
     using format = point_format<Dimension, element>;
     using real = typename format::real;
     using plain_ball = ball<real, Dimension>;
@@ -54,14 +55,12 @@ public:
     }
 
     template <class Offsets, class Balls>
-    Balls between(Offsets first, const Offsets& last, Balls balls) const {
-        static_assert(std::is_integral_v<number_t<typename std::iterator_traits<Offsets>::value_type>>,
+    Balls between(const Offsets& first, const Offsets& last, Balls balls) const {
+        static_assert(std::is_integral_v<number_t<host_element<Offsets>>>,
                       "kiln: index with an integer, an enum or a KILN_STRONG_TYPE id");
-        std::vector<std::uint64_t> offsets(checked_count("miniball", "offset range", std::distance(first, last)));
-        // A negative offset becomes one beyond any size.
-        for (std::uint64_t& each : offsets) each = static_cast<std::uint64_t>(detail::to_number(*first++));
+        const std::vector<std::uint64_t> offsets = detail::read_offsets("miniball", first, last);
         const auto offset = [&](std::size_t i) { return offsets[i]; };
-        return solve({offsets.empty() ? 0 : offsets.size() - 1, offset, false}, balls);
+        return solve({gaps_between(offsets.size()), offset, false}, balls);
     }
 
     plain_ball of_all() const {

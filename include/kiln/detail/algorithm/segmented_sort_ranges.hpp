@@ -3,6 +3,7 @@
 
 #include <kiln/detail/algorithm/sort_host_ranges.hpp>
 #include <kiln/detail/algorithm/sort_in_order.hpp>
+#include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/strategy/segmented_sort_in_pieces.hpp>
 
 #include <cstddef>
@@ -19,54 +20,50 @@ void sort_device_segments(call& run, argument_checker& check, const sort_job& jo
                   "kiln::segmented_sort: give the offsets as integers");
     const device_order<Element, Order, false> on_device(order, check);
     sort_segments_within_memory(
-        run, job, offsets.count == 0 ? 0 : offsets.count - 1,
+        run, job, gaps_between(offsets.count),
         [&](const index_expr& i) { return detail::symbol_of(detail::convert<std::uint64_t>(offsets.range.load(i))); },
         [&](symbol a, symbol b) { return on_device.less(a, b); });
 }
 
 /// On the host they can be checked before the call returns.
-template <class Offsets>
-std::vector<std::uint64_t> checked_offsets(const char* algorithm, Offsets first, Offsets last, std::size_t count) {
-    std::vector<std::uint64_t> offsets(checked_count(algorithm, "offset range", std::distance(first, last)));
-    for (std::size_t i = 0; i < offsets.size(); ++i, ++first) {
-        offsets[i] = static_cast<std::uint64_t>(detail::to_number(*first));
+inline void check_offsets(const char* algorithm, const std::vector<std::uint64_t>& offsets, std::size_t count) {
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
         if (offsets[i] > count)
             reject_call(algorithm, {"offset ", decimal(i), " lies outside the ", decimal(count), " elements"});
         if (i > 0 && offsets[i] < offsets[i - 1])
             reject_call(algorithm, {"offset ", decimal(i), " is less than the one before it"});
     }
-    return offsets;
 }
 
-/// `values` is a pointer, or nullptr for keys alone.
 template <class Key, class Values, class Order>
-void sort_host_segments(const char* algorithm, Key* keys, Values values, std::size_t count,
-                        const std::vector<std::uint64_t>& offsets, const Order& order, optional_queue queue) {
-    constexpr bool has_values = std::is_pointer_v<Values>;
+void sort_array_segments(const char* algorithm, Key* keys, Values values, std::size_t count,
+                         const std::vector<std::uint64_t>& offsets, const Order& order, optional_queue queue) {
+    check_offsets(algorithm, offsets, count);
     const auto on_host = [&](const auto& /*work*/) {
         for (std::size_t i = 1; i < offsets.size(); ++i) {
             const auto first = static_cast<std::size_t>(offsets[i - 1]);
-            Values own_values = values;
-            if constexpr (has_values) own_values += first;
-            detail::sort_on_host(keys + first, own_values, static_cast<std::size_t>(offsets[i]) - first, 1, order);
+            const auto size = static_cast<std::size_t>(offsets[i]) - first;
+            detail::sort_on_host(keys + first, detail::values_from(values, first), size, 1, order);
         }
     };
     const auto on_device = [&](auto& run) {
         argument_checker check(algorithm, run.context());
-        host_window key_window(run, keys, count, sizeof(Key), host_window::use::update);
-        host_window value_window(run, values, count, has_values ? sizeof(std::remove_pointer_t<Values>) : 0,
-                                 host_window::use::update);
-        const window_on<std::uint64_t> offset_window(run, offsets.data(), offsets.size(), host_window::use::read);
-        const sort_job job{plain_range(key_window.memory()),
-                           has_values ? plain_range(value_window.memory()) : any_range{}, count};
-        detail::sort_device_segments<Key>(
-            run, check, job, counted_range<buffer_range<std::uint64_t>>{offset_window.range(), offsets.size()}, order);
-        key_window.bring_back();
-        value_window.bring_back();
+        const window_on<std::uint64_t> window(run, offsets.data(), offsets.size(), host_window::use::read);
+        const counted_range<buffer_range<std::uint64_t>> seen{window.range(), offsets.size()};
+        const auto sort = [&](const sort_job& job) { detail::sort_device_segments<Key>(run, check, job, seen, order); };
+        detail::sort_in_windows(run, keys, values, count, sort);
     };
-    constexpr bool are_storable = is_storable<Key> && is_storable<std::remove_pointer_t<Values>>;
-    detail::run_in_best_place<runs_on_host<Order, Key>(), are_storable && runs_on_device<Order, Key>()>(
-        {algorithm, count, least_sort_for_device}, queue, on_host, on_device);
+    detail::sort_in_best_place<Order, Key, Values>({algorithm, count, least_sort_for_device}, queue, on_host,
+                                                   on_device);
+}
+
+template <class Keys, class Values, class Offsets, class Order>
+void sort_host_segments(const char* algorithm, Keys first, Keys last, Values values_first, Offsets offsets_first,
+                        Offsets offsets_last, const Order& order, optional_queue queue) {
+    const std::vector<std::uint64_t> offsets = detail::read_offsets(algorithm, offsets_first, offsets_last);
+    detail::sort_as_arrays(algorithm, first, last, values_first, [&](auto* keys, auto values, std::size_t count) {
+        detail::sort_array_segments(algorithm, keys, values, count, offsets, order, queue);
+    });
 }
 
 }  // namespace kiln::detail
