@@ -55,8 +55,7 @@ public:
 
     template <class Balls>
     Balls in_sets_of(std::size_t size, Balls balls_first) {
-        const equal_sets sets = divide_into_sets(point_count_, size);
-        return solve(trace_multiples(sets.size), true, balls_first, sets.count);
+        return solve(trace_multiples(size), true, balls_first, count_sets(point_count_, size));
     }
 
     template <class Offsets, class Balls>

@@ -51,7 +51,7 @@ public:
     template <class Balls>
     Balls in_sets_of(std::size_t size, Balls balls) const {
         const auto offset = [size](std::size_t i) { return std::uint64_t{i} * size; };
-        return solve({divide_into_sets(point_count_, size).count, offset, true}, balls);
+        return solve({count_sets(point_count_, size), offset, true}, balls);
     }
 
     template <class Offsets, class Balls>

@@ -72,17 +72,12 @@ constexpr void check_ball_output() {
                   "Dimension>, with the coordinates' T");
 }
 
-/// `count` sets of `size` points each.
-struct equal_sets {
-    std::size_t size, count;
-};
-
-inline equal_sets divide_into_sets(std::size_t point_count, std::size_t size) {
+inline std::size_t count_sets(std::size_t point_count, std::size_t size) {
     if (size == 0 || point_count % size != 0) {
         throw invalid_argument(join({"kiln::miniball: ", decimal(point_count), " points do not divide into sets of ",
                                      decimal(size), ". Pass offsets for sets of unequal size"}));
     }
-    return {size, point_count / size};
+    return point_count / size;
 }
 
 }  // namespace kiln::detail

@@ -1,6 +1,7 @@
 // Does in pieces what the device has no memory to do at once.
 #pragma once
 
+#include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/attributes.hpp>
 #include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/runtime/call.hpp>
@@ -36,7 +37,7 @@ KILN_DETAIL_COLD inline std::size_t for_each_piece(call& run, std::size_t count,
             work(done, size);
             done += size;
         } catch (const out_of_memory&) {
-            for (piece = 1; 2 * piece < size;) piece *= 2;
+            piece = power_of_two_within(size - 1);
             if (piece < least || size == 1) throw;
             run.make_room();
         }

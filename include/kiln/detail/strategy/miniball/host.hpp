@@ -4,7 +4,7 @@
 
 #include <kiln/ball.hpp>
 #include <kiln/detail/codegen/types.hpp>
-#include <kiln/detail/strategy/miniball/pivots.hpp>
+#include <kiln/detail/strategy/miniball/solver.hpp>
 
 #include <algorithm>
 #include <array>

@@ -54,9 +54,7 @@ struct miniball_job {
 
 /// Crews exchange values in a way that needs a power of two.
 inline std::size_t crew_group_size(const target& goal, std::size_t wish) {
-    std::size_t size = 1;
-    while (2 * size <= goal.group_size(wish)) size *= 2;
-    return size;
+    return power_of_two_within(goal.group_size(wish));
 }
 
 }  // namespace kiln::detail

@@ -4,7 +4,6 @@
 #include <kiln/ball.hpp>
 #include <kiln/detail/codegen/source.hpp>
 #include <kiln/detail/device/profile.hpp>
-#include <kiln/detail/strategy/miniball/pivots.hpp>
 
 #include <array>
 #include <cstddef>
@@ -14,6 +13,9 @@ namespace kiln::detail {
 /// Each kiln::ball_status, in order, as kernels spell it.
 inline constexpr std::array ball_status_names{"BALL_CONVERGED", "BALL_NOT_CONVERGED", "BALL_EMPTY", "BALL_NOT_FINITE",
                                               "BALL_INVALID_OFFSETS"};
+
+/// The solver gives up after this many pivots, which bounds its work.
+constexpr std::size_t max_pivots(std::size_t dimension) { return 32 + 16 * dimension; }
 
 struct ball_space {
     device_type real;

@@ -24,8 +24,7 @@ inline std::size_t size_classes(tile_shape shape) {
 /// Its group size is a power of two.
 inline tile_shape fit_segment_tile(const target& goal, std::size_t item_bytes) {
     tile_shape wish = goal.tuned.segment_tile;
-    wish.group_size = goal.group_size(wish.group_size);
-    wish.group_size = std::size_t{1} << (size_classes(wish) - 1);
+    wish.group_size = power_of_two_within(goal.group_size(wish.group_size));
     return fit_merge_tile(goal, wish, item_bytes, 2 * goal.index_bytes);
 }
 
