@@ -13,12 +13,14 @@
 
 #include <kiln/detail/adapter/named_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
+#include <kiln/detail/codegen/user_code.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/strategy/user_kernel.hpp>
 #include <kiln/view.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -105,10 +107,8 @@ inline void launch(const kernel_text& text, std::size_t count, const std::vector
     texts = {text.helpers, text.body};
     for (const argument& each : arguments) {
         const std::string& name = each.parts_.name;
-        if (!detail::is_identifier(name) || detail::is_opencl_keyword(name) || name == "i" ||
-            name.rfind("kiln_", 0) == 0) {
+        if (!detail::is_free_name(name) || name == "i")
             the.reject({"'", name, "' cannot name an argument. Use an OpenCL C identifier other than i and kiln_..."});
-        }
         if (std::find(texts.begin() + 2, texts.end(), name) != texts.end())
             the.reject({"two arguments are called '", name, "'"});
         for (const detail::memory_use& use : each.parts_.memory) the.touches({use.memory, use.used, name.c_str()});

@@ -11,9 +11,9 @@
 // Throws kiln::invalid_argument for a bad name, and kiln::unsupported for double on a device without it.
 #pragma once
 
-#include <kiln/detail/adapter/named_type.hpp>
 #include <kiln/detail/adapter/queue.hpp>
 #include <kiln/detail/algorithm/miniball_types.hpp>
+#include <kiln/detail/codegen/user_code.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/miniball/function.hpp>
 
@@ -26,7 +26,7 @@ namespace kiln {
 template <class T, std::size_t Dimension>
 std::string miniball_source(const std::string& name, detail::optional_queue queue = {}) {
     detail::check_ball_space<T, Dimension>();
-    if (!detail::is_identifier(name) || detail::is_opencl_keyword(name) || name.rfind("kiln_", 0) == 0) {
+    if (!detail::is_free_name(name)) {
         throw invalid_argument("kiln::miniball_source: '" + name +
                                "' cannot name the function. Use an OpenCL C identifier other than kiln_...");
     }

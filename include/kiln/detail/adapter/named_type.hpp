@@ -2,6 +2,7 @@
 // members to name. Each has the host's exact layout, so converting from raw bytes is a reinterpretation.
 #pragma once
 
+#include <kiln/detail/codegen/named_struct.hpp>
 #include <kiln/detail/codegen/source.hpp>
 #include <kiln/detail/codegen/user_code.hpp>
 #include <kiln/detail/expression/composites.hpp>
@@ -12,12 +13,11 @@
 #include <boost/compute/types/pair.hpp>
 #include <boost/compute/types/tuple.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace kiln::detail {
@@ -55,45 +55,6 @@ constexpr bool has_boost_name() {
     } else {
         return decltype(adapted_struct_probe::test<T>(0))::value;
     }
-}
-
-struct named_member {
-    std::size_t offset, bytes;
-    std::string type, name, dimensions;
-};
-
-inline bool is_opencl_keyword(std::string_view name) {
-    constexpr std::string_view keywords =
-        " constant generic global half kernel local pipe read_only read_write restrict typeof uniform vec_step "
-        "write_only ";
-    const bool is_image = name.substr(0, 5) == "image" && name.substr(name.size() - 2) == "_t";
-    return is_image || keywords.find(join({" ", name, " "})) != std::string_view::npos;
-}
-
-/// A member that is called as a keyword is gets underscores after its name. Of members that overlap, the first stays.
-inline void declare_struct(source& code, const std::string& name, std::size_t bytes,
-                           std::vector<named_member> members) {
-    const auto is_taken = [&](const std::string& wanted) {
-        return std::any_of(members.begin(), members.end(),
-                           [&](const named_member& each) { return each.name == wanted; });
-    };
-    std::string body;
-    for (std::size_t offset = 0; offset < bytes;) {
-        std::size_t next = bytes;
-        const named_member* found = nullptr;
-        for (const named_member& member : members) {
-            if (member.offset >= offset && member.offset < next) next = (found = &member)->offset;
-        }
-        if (next > offset) body += join({" uchar kiln_gap_", decimal(offset), "[", decimal(next - offset), "];"});
-        if (found == nullptr) break;
-        std::string member_name = found->name;
-        if (is_opencl_keyword(member_name)) {
-            while (is_taken(member_name)) member_name += '_';
-        }
-        body += join({" ", found->type, " ", member_name, found->dimensions, ";"});
-        offset = next + found->bytes;
-    }
-    code.declare({"typedef struct __attribute__((packed)) {", body, " } ", name, ";"});
 }
 
 /// The macros with which the text of a Boost.Compute function handles pairs and tuples.
