@@ -24,10 +24,11 @@ auto widen() {
     } else if constexpr (std::is_same_v<Value, bool>) {
         return type_holder<Other>{};
     } else if constexpr (sizeof(Other) <= sizeof(Value) || std::is_integral_v<Value> != std::is_integral_v<Other>) {
-        return std::common_type<Value>{};
+        return type_holder<Value>{};
+    } else if constexpr (std::is_integral_v<Value> && std::is_signed_v<Value>) {
+        return std::make_signed<Other>{};
     } else {
-        return std::conditional_t < std::is_integral_v<Value> && std::is_signed_v<Value>, std::make_signed<Other>,
-               type_holder < Other >> {};
+        return type_holder<Other>{};
     }
 }
 

@@ -31,7 +31,8 @@ struct key_traits {
         if constexpr (is_number<type>) {
             return sizeof(type);
         } else {
-            return part_bytes(std::make_index_sequence < lanes<type> != 0 ? 0 : parts_of<type>::count > {});
+            constexpr std::size_t parts = lanes<type> != 0 ? 0 : parts_of<type>::count;  // a vector has no order
+            return part_bytes(std::make_index_sequence<parts>{});
         }
     }
 
