@@ -42,18 +42,17 @@ public:
 
     /// Copies a host range, and returns when that is done.
     template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
-    vector(Iterator first, Iterator last, detail::optional_queue queue = {}) {
+    vector(Iterator first, Iterator last, detail::optional_queue queue = {})
+        : vector(std::vector<T>(first, last), queue) {
         static_assert(!boost::compute::is_device_iterator<Iterator>::value,
                       "kiln::vector: pass a host range, or use clone()");
-        const std::vector<host_type> host(first, last);
-        *this = vector(host.data(), host.size(), queue.get());
     }
 
-    explicit vector(const std::vector<T>& host, detail::optional_queue queue = {}) {
+    explicit vector(const std::vector<T>& host, detail::optional_queue queue = {}) : vector(host.size(), queue) {
         if constexpr (std::is_same_v<T, bool>) {
-            *this = vector(host.begin(), host.end(), queue);
+            write(std::vector<host_type>(host.begin(), host.end()).data());
         } else {
-            *this = vector(host.data(), host.size(), queue.get());
+            write(host.data());
         }
     }
 
@@ -103,8 +102,8 @@ public:
 private:
     using host_type = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;  // std::vector<bool> packs bits
 
-    vector(const host_type* host, size_type size, const boost::compute::command_queue& queue) : vector(size, queue) {
-        if (size != 0) detail::call(queue_).write(host, buffer_.get(), size * sizeof(T));
+    void write(const host_type* host) {
+        if (size_ != 0) detail::call(queue_).write(host, buffer_.get(), size_ * sizeof(T));
     }
 
     boost::compute::command_queue queue_;

@@ -6,6 +6,7 @@
 #include <boost/compute/algorithm/fill.hpp>
 #include <boost/test/unit_test.hpp>
 
+#include <array>
 #include <cstdint>
 #include <list>
 
@@ -22,6 +23,14 @@ BOOST_AUTO_TEST_CASE(from_host_ranges) {
     BOOST_CHECK((kiln::vector<int>(list.begin(), list.end(), queue()).to_host() == ints{1, 2, 3}));
     BOOST_CHECK((kiln::vector<int>(ints{4, 5}, queue()).to_host() == ints{4, 5}));
     BOOST_CHECK((kiln::vector<bool>({true, false}, queue()).to_host() == std::vector{true, false}));
+}
+
+BOOST_AUTO_TEST_CASE(numbers_become_bools_as_on_the_host) {
+    const std::vector<double> numbers{0, 0.5, 1, 2};
+    const kiln::vector<bool> flags(numbers.begin(), numbers.end(), queue());
+    std::array<unsigned char, 4> bytes{};
+    queue().enqueue_read_buffer(flags.get_buffer(), 0, bytes.size(), bytes.data());
+    BOOST_CHECK((bytes == std::array<unsigned char, 4>{0, 1, 1, 1}));
 }
 
 BOOST_AUTO_TEST_CASE(a_clone_is_its_own_and_a_move_is_not) {
