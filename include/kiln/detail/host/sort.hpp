@@ -16,7 +16,9 @@ namespace kiln::detail {
 
 template <class Order, class Key>
 bool goes_before(const Order& order, const Key& a, const Key& b) {
-    if constexpr (!is_natural<Order, Key>) {
+    // Kiln has an order of its own only for keys. Any other type may have just a >, or a std::less of its own.
+    constexpr bool is_callable = std::is_invocable_r_v<bool, const Order&, const Key&, const Key&>;
+    if constexpr (!is_natural<Order, Key> || (key_bytes<Key> == 0 && is_callable)) {
         return order(a, b);
     } else if constexpr (is_descending<Order, Key>) {
         return detail::goes_before(std::less<>{}, b, a);
