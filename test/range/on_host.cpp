@@ -1,10 +1,19 @@
 // Host ranges where the host's own rules, or a failing device, decide the outcome.
+#include <kiln/algorithm/reverse.hpp>
+#include <kiln/algorithm/sequence.hpp>
 #include <kiln/algorithm/sort.hpp>
+
+#include "support/driver.hpp"
+#include "support/guarded.hpp"
 
 #include <boost/test/unit_test.hpp>
 
 #include <functional>
+#include <string_view>
+#include <utility>
 #include <vector>
+
+using namespace support;
 
 namespace {
 
@@ -28,6 +37,29 @@ BOOST_AUTO_TEST_CASE(a_type_is_sorted_by_its_own_operators) {
     bids = {{5, 0}, {9, 2}, {7, 1}};
     kiln::sort(bids.begin(), bids.end());
     BOOST_CHECK((bids == std::vector<bid>{{5, 0}, {7, 1}, {9, 2}}));
+}
+
+BOOST_AUTO_TEST_CASE(out_of_memory_is_not_thrown_once_a_piece_has_changed) {
+    const private_context own;
+    state_of(own.queue).shares_host_memory = true;  // so each piece needs a new buffer, around its own memory
+    const auto place = kiln::on_device(own.queue);
+    const std::vector<int> given = random_bits<int>(4096);
+    std::vector<int> data;
+    for (const std::function<void()>& call : std::vector<std::function<void()>>{
+             [&] { kiln::reverse(data.begin(), data.end(), place); },
+             [&] { kiln::reverse_copy(given.begin(), given.end(), data.begin(), place); },
+             [&] { kiln::sequence(data.begin(), data.end(), place); }}) {
+        data = given;
+        bool has_tried_all = false, has_done_a_piece = false;
+        const auto grant_one_piece = [&](std::string_view function, std::size_t scratch_bytes) {
+            if (function == "clEnqueueReadBuffer") has_done_a_piece = true;
+            if (function != "clCreateBuffer") return CL_SUCCESS;
+            const bool is_granted = std::exchange(has_tried_all, true) && !has_done_a_piece && scratch_bytes == 0;
+            return is_granted ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        };
+        BOOST_CHECK_THROW(with_driver_hook(grant_one_piece, call), kiln::detail::cut_short);
+        BOOST_TEST((data != given));
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -53,7 +53,7 @@ template <class Iterator>
 void reverse_array_on_device(call& run, Iterator array, std::size_t count) {
     using element = host_element<Iterator>;
     const element* const data = detail::address_of(array);
-    for_each_piece(run, count / 2, 1, [&](std::size_t first, std::size_t size) {
+    update_each_piece(run, count / 2, [&](std::size_t first, std::size_t size) {
         window_on<element> front(run, data + first, size, host_window::use::update);
         window_on<element> back(run, data + (count - first - size), size, host_window::use::update);
         swap_mirrored(run, plain_range(front.memory()), plain_range(back.memory()), size, size);
@@ -64,7 +64,7 @@ void reverse_array_on_device(call& run, Iterator array, std::size_t count) {
 
 template <class Input, class Output>
 Output reverse_copy_array_on_device(call& run, reverse_variant variant, Input input, Output output, std::size_t count) {
-    for_each_piece(run, count, 1, [&](std::size_t first, std::size_t size) {
+    update_each_piece(run, count, [&](std::size_t first, std::size_t size) {
         const window_on<host_element<Input>> from(run, detail::address_of(input) + (count - first - size), size,
                                                   host_window::use::read);
         window_on<host_element<Output>> to(run, detail::address_of(output) + first, size, host_window::use::write);

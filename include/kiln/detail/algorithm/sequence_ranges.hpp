@@ -50,7 +50,7 @@ T sequence_element_on_host(number_t<T> init, number_t<T> step, std::uint64_t i) 
 
 template <class Iterator, class Number>
 void sequence_array_on_device(call& run, Iterator array, std::size_t count, Number init, Number step) {
-    for_each_piece(run, count, 1, [&](std::size_t first, std::size_t size) {
+    update_each_piece(run, count, [&](std::size_t first, std::size_t size) {
         window_on<host_element<Iterator>> piece(run, detail::address_of(array) + first, size, host_window::use::write);
         detail::sequence_by_element(run, piece.range(), first, size, init, step);
         piece.bring_back();

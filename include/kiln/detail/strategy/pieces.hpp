@@ -53,10 +53,13 @@ inline constexpr std::size_t least_piece = 64;
 /// Not an out_of_memory, which would promise untouched data. A later piece has the scratch of the first, so this is
 /// rare.
 struct cut_short : error {
-    cut_short() : error("kiln: the device ran out of memory during a call, after it had moved some elements") {}
+    cut_short()
+        : error(
+              "kiln: the device ran out of memory during a call, after it had changed some elements. A sort, a reverse "
+              "or a partition has lost none") {}
 };
 
-/// for_each_piece, for work that changes the user's data and cannot be done twice.
+/// for_each_piece, for work that changes the user's data.
 KILN_DETAIL_COLD inline std::size_t update_each_piece(call& run, std::size_t count,
                                                       function_ref<void(std::size_t, std::size_t)> update) {
     bool has_begun = false;
