@@ -7,7 +7,7 @@
 // store(R, index, value) and the type R_value. An index out of range reads zero bytes and writes nothing. Work-items
 // run in no order and must not use barriers.
 //
-// Cost: one launch. The program is built once for each text and set of argument names and types.
+// Cost: one launch. No scratch. The program is built once for each text and set of argument names and types.
 // Throws kiln::invalid_argument for a bad range or name, and kiln::build_error if the text does not compile.
 #pragma once
 

@@ -8,6 +8,7 @@
 // KILN_BALL_NOT_CONVERGED, KILN_BALL_EMPTY or KILN_BALL_NOT_FINITE. The text's other names start with kiln_, and one
 // program may hold several texts of different names. Do not build it with options that relax floating point.
 //
+// Cost: the text is put together anew at each call. Nothing is built or launched.
 // Throws kiln::invalid_argument for a bad name, and kiln::unsupported for double on a device without it.
 #pragma once
 

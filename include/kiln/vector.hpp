@@ -2,6 +2,7 @@
 // to_host() are the only copies. Its iterators are Boost.Compute's buffer iterators, so both libraries' algorithms take
 // them.
 //
+// Cost: one allocation. A copy from or to the host is one transfer, and returns when that is done.
 // Throws kiln::out_of_memory if the device cannot hold it, unless the driver puts off allocating until first use.
 #pragma once
 

@@ -2,8 +2,8 @@
 // the standard library, a comparator gets (element, value) for the lower bound and (value, element) for the upper, and
 // their types may differ.
 //
-// Cost: one launch, with a binary search for each value. The call for one value waits for its result, unless kiln::into
-// takes the index.
+// Cost: one launch, with a binary search for each value. No scratch but for a result that goes to the host: the call
+// for one value waits for that, unless kiln::into takes the index.
 // Throws kiln::invalid_argument for a bad range, or if the output overlaps an input, other than by being the values.
 #pragma once
 

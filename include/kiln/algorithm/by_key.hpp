@@ -4,7 +4,9 @@
 //
 // Cost: that of a scan. A scan's output may be its values. reduce_by_key waits for the number of runs, unless
 // kiln::into keeps it on the device. If its outputs could not take a run for each key, it first counts the runs, and
-// waits for that. Throws kiln::invalid_argument for a bad range, an output that is too short, or any other overlap.
+// waits for that.
+// Throws kiln::invalid_argument for a bad range, an output that is too short, or any other overlap, and
+// kiln::out_of_memory.
 #pragma once
 
 #include <kiln/detail/adapter/host_value.hpp>

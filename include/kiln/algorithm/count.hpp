@@ -2,7 +2,7 @@
 // device.
 //
 // Cost: that of kiln::reduce.
-// Throws kiln::invalid_argument for a bad range.
+// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
 #include <kiln/detail/adapter/operator.hpp>

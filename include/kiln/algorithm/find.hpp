@@ -3,7 +3,7 @@
 //
 // Cost: that of kiln::reduce. For the host they read ever larger windows of the range, and stop after the first that
 // decides the result.
-// Throws kiln::invalid_argument for a bad range.
+// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
 #include <kiln/detail/adapter/operator.hpp>

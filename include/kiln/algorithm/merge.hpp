@@ -4,7 +4,8 @@
 //
 // Cost: each element is read and written once, in up to two launches. Scratch is under 1% for plain buffers of one
 // type, and a copy of each other range. Elements over 32 bytes, or too little memory, take a binary search each and no
-// scratch. Throws kiln::invalid_argument for a bad range, or if the output overlaps an input.
+// scratch.
+// Throws kiln::invalid_argument for a bad range, or if the output overlaps an input.
 #pragma once
 
 #include <kiln/detail/adapter/total_type.hpp>

@@ -3,7 +3,7 @@
 // but for minmax_element's greatest, which is the last. With kiln::into, that call writes two indices.
 //
 // Cost: that of kiln::reduce.
-// Throws kiln::invalid_argument for a bad range.
+// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
 #include <kiln/detail/algorithm/answered_call.hpp>

@@ -6,7 +6,7 @@
 //
 // Cost: the input is read once, in up to two launches. Scratch is a few values for each compute unit. A call waits for
 // the device only if its result goes to the host.
-// Throws kiln::invalid_argument for a bad range, or a result that lies in an input.
+// Throws kiln::invalid_argument for a bad range, or a result that lies in an input, and kiln::out_of_memory.
 #pragma once
 
 #include <kiln/detail/adapter/host_value.hpp>

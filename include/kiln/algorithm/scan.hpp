@@ -6,8 +6,9 @@
 // same bits at each run.
 //
 // Cost: on NVIDIA, values of up to 16 bytes take a single pass. Otherwise the input is read up to twice. Scratch is
-// under 2% of the input. Throws kiln::invalid_argument for a bad range, or if the output overlaps the input in any
-// other way, or a view.
+// under 2% of the input.
+// Throws kiln::invalid_argument for a bad range, or if the output overlaps the input in any other way, or a view; and
+// kiln::out_of_memory.
 #pragma once
 
 #include <kiln/detail/adapter/host_value.hpp>

@@ -7,8 +7,8 @@
 // device reads its offsets after the call has returned.
 //
 // Cost: a merge sort of each segment, in local memory for those of up to a few thousand elements. Scratch is a copy of
-// the ranges and a few indices for each segment. Throws kiln::invalid_argument for a bad range, and
-// kiln::out_of_memory, in both cases with the data untouched.
+// the ranges and a few indices for each segment.
+// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
 #include <kiln/detail/algorithm/checked_call.hpp>

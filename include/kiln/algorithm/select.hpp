@@ -4,8 +4,9 @@
 //
 // Cost: that of a scan. If an output could not take every element, the call first counts those that it will keep, and
 // waits for that. remove_if and unique need scratch for a copy of the range, unless the scan is single-pass. The
-// partitions always do. If memory is short, these go in pieces. Throws kiln::invalid_argument for a bad range, an
-// output that is too short, or an overlap, and kiln::out_of_memory, in all cases with the data untouched.
+// partitions always do. If memory is short, these go in pieces.
+// Throws kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory,
+// in all cases with the data untouched.
 #pragma once
 
 #include <kiln/detail/adapter/operator.hpp>

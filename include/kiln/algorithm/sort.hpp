@@ -12,8 +12,8 @@
 //
 // Cost: the first two are radix sorts, linear in the bytes in which keys differ; a comparator takes a merge sort.
 // Scratch for numbers in a plain buffer is one copy of the range and at most 15% more. docs/algorithms.md has the other
-// cases. If memory is short, the sort goes in pieces, which is slower and waits for the device. Throws
-// kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
+// cases. If memory is short, the sort goes in pieces, which is slower and waits for the device.
+// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
 #include <kiln/detail/algorithm/checked_call.hpp>

@@ -2,8 +2,9 @@
 // Values are of any trivially copyable type. Both ranges are on the device, or both on the host.
 //
 // Cost: as kiln::sort, with the values moved whenever the keys are. For numbers as keys, in plain buffers, scratch is
-// one copy of both ranges and at most 15% more. Throws kiln::invalid_argument for a bad range or if keys and values
-// overlap, and kiln::out_of_memory, in both cases with the data untouched.
+// one copy of both ranges and at most 15% more.
+// Throws kiln::invalid_argument for a bad range or if keys and values overlap, and kiln::out_of_memory, in both cases
+// with the data untouched.
 #pragma once
 
 #include <kiln/detail/algorithm/checked_call.hpp>
