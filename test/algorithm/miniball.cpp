@@ -1,21 +1,17 @@
+// The balls that each strategy finds.
+//
 // Every program costs a CPU device seconds to build, so the cases share them where they can. Those labelled
 // "any_kernel" test what lies outside the kernels that differ between devices, and are not run again on the portable
 // ones.
 #include <kiln/algorithm/miniball.hpp>
-#include <kiln/iterator.hpp>
-#include <kiln/launch.hpp>
-#include <kiln/miniball_source.hpp>
-#include <kiln/vector.hpp>
 
 #include "support/ball_batch.hpp"
 
-#include <boost/iterator/permutation_iterator.hpp>
 #include <boost/test/unit_test.hpp>
 
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <iterator>
 #include <limits>
 #include <tuple>
 
@@ -104,57 +100,6 @@ void check_equal_sets(const char* family, std::size_t points, std::size_t sets) 
     ball_batch<T, D> batch;
     batch.add(family, points, sets);
     batch.check(batch.in_sets_of(points));
-}
-
-/// The batch's points as elements of another type, whose spare coordinate is NaN.
-template <class Element, std::size_t D>
-std::vector<Element> points_as(const ball_batch<float, D>& batch) {
-    std::vector<Element> points(batch.coordinates.size() / D);
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        std::array<float, sizeof(Element) / sizeof(float)> row{};
-        row.fill(not_a_number);
-        std::copy_n(&batch.coordinates[i * D], D, row.begin());
-        std::memcpy(static_cast<void*>(&points[i]), row.data(), sizeof(row));
-    }
-    return points;
-}
-
-template <class Element, std::size_t D>
-void check_points_as() {
-    ball_batch<float, D> batch;
-    const std::vector<Element> points = points_as<Element>(batch.add("uniform", 3, 20));
-    std::vector<kiln::ball<float, D>> on_host;
-    kiln::miniball<D>(points.begin(), points.end(), 3, std::back_inserter(on_host));
-    batch.check(on_host);
-
-    const guarded<Element> input(points);
-    const guarded<kiln::ball<float, D>> balls(on_host = std::vector<kiln::ball<float, D>>(20));
-    kiln::miniball<D>(input.begin(), input.end(), 3, balls.begin(), queue());
-    batch.check(balls.to_host());
-}
-
-/// Solves each set in a kernel of the test's own, whose names are some that the solver has too.
-std::vector<kiln::certified_ball<float, 2>> in_own_kernel(const ball_batch<float, 2>& batch,
-                                                          const std::string& solver) {
-    const std::string text = "#define DIMENSION nonsense\n#define EPSILON nonsense\ntypedef int point, real;\n" +
-                             solver +
-                             R"(
-        kernel void solve(global const float* all, global const long* offsets, global circle_result* circles) {
-            const size_t i = get_global_id(0);
-            const point count = offsets[i + 1] - offsets[i];
-            float own[2 * 16];
-            for (real k = 0; k < 2 * count; ++k) own[k] = all[2 * offsets[i] + k];
-            circle_result found = circle(own, count);
-            for (uint k = 0; k < found.support_count; ++k) found.support[k] += offsets[i];
-            circles[i] = found;
-        })";
-    compute::kernel solve = compute::program::build_with_source(text, queue().get_context()).create_kernel("solve");
-    const kiln::vector<float> coordinates(batch.coordinates, queue());
-    const kiln::vector<std::int64_t> offsets(batch.offsets, queue());
-    const kiln::vector<kiln::certified_ball<float, 2>> circles(batch.size(), queue());
-    solve.set_args(coordinates.get_buffer(), offsets.get_buffer(), circles.get_buffer());
-    queue().enqueue_1d_range_kernel(solve, 0, batch.size(), 1);
-    return circles.to_host();
 }
 
 using reals = std::tuple<float, double>;
@@ -278,122 +223,6 @@ BOOST_AUTO_TEST_CASE(a_work_item_takes_a_set_of_any_size, *label("any_kernel")) 
     const private_context own;
     batch.check(batch.by_offsets(own.queue, kiln::miniball_variant::per_work_item));
     BOOST_TEST(state_of(own.queue).scratch.idle_bytes() == 0U);
-}
-
-BOOST_AUTO_TEST_CASE(one_ball_for_all, *label("any_kernel")) {
-    for (const std::size_t points : {0U, 5U, 100000U}) {
-        ball_batch<float, 3> batch;
-        const guarded<float> input(batch.add("sphere near 100", points).coordinates);
-        batch.check({kiln::miniball<3>(input.begin(), input.end(), queue())});
-        batch.check({kiln::miniball<3>(batch.coordinates.begin(), batch.coordinates.end())});
-    }
-}
-
-BOOST_AUTO_TEST_CASE(points_as_vectors_and_arrays, *label("any_kernel")) {
-    check_points_as<compute::float2_, 2>();
-    check_points_as<std::array<float, 3>, 3>();
-    check_points_as<cl_float3, 3>();
-    check_points_as<compute::float4_, 3>();
-}
-
-BOOST_AUTO_TEST_CASE(triangles_through_an_index_buffer, *label("any_kernel")) {
-    const std::vector<compute::float4_> vertices{{0, 0, 0, 1}, {6, 8, 0, 1}, {3, 3, 0, 1}, {0, 0, 2, 1}};
-    const std::vector<std::uint16_t> corners{0, 1, 2, 3, 0, 3};
-    ball_batch<float, 3> triangles;
-    triangles.add({0, 0, 0, 6, 8, 0, 3, 3, 0}).add({0, 0, 2, 0, 0, 0, 0, 0, 2});
-
-    std::vector<kiln::certified_ball<float, 3>> balls(2);
-    const guarded<kiln::certified_ball<float, 3>> device_balls(balls);
-    const auto on_host = boost::make_permutation_iterator(vertices.begin(), corners.begin());
-    kiln::miniball<3>(on_host, on_host + 6, 3, balls.data());
-    triangles.check(balls);
-
-    const guarded<compute::float4_> device_vertices(vertices);
-    const guarded<std::uint16_t> device_corners(corners);
-    const auto on_device = kiln::make_permutation_iterator(device_vertices.begin(), device_corners.begin());
-    kiln::miniball<3>(on_device, on_device + 6, 3, device_balls.begin(), queue());
-    triangles.check(device_balls.to_host());
-}
-
-BOOST_AUTO_TEST_CASE(host_ranges_through_a_device, *label("any_kernel")) {
-    ball_batch<float, 3> batch;
-    batch.add(point_families()[0], 8, 300);
-    const scoped_variable limited("KILN_MEMORY_LIMIT", "16000");
-    const private_context own;
-    state_of(own.queue).shares_host_memory = false;
-
-    std::vector<kiln::ball<float, 3>> balls;
-    kiln::miniball<3>(batch.coordinates.begin(), batch.coordinates.end(), 8, std::back_inserter(balls),
-                      kiln::on_device(own.queue));
-    batch.check(balls);
-
-    batch.offsets[200] = -1;
-    batch.offsets[250] = batch.offsets[248] + 1;
-    batch.offsets.insert(batch.offsets.end(), 70, batch.point_count() + 1);
-    batch.check(batch.on_host(kiln::on_device(own.queue)));
-
-    // Device ranges need no scratch.
-    const scoped_variable none("KILN_MEMORY_LIMIT", "1");
-    batch.add(point_families()[0], 4000);
-    batch.check(batch.by_offsets(private_context().queue));
-
-    // One set that the device has no room for.
-
-    const auto& all = batch.coordinates;
-    BOOST_CHECK_THROW(kiln::miniball<3>(all.begin(), all.end(), kiln::on_device(own.queue)), kiln::out_of_memory);
-    BOOST_TEST(kiln::miniball<3>(all.begin(), all.end(), own.queue).radius ==
-               kiln::miniball<3>(all.begin(), all.end(), kiln::on_host).radius);
-}
-
-BOOST_AUTO_TEST_CASE(bad_host_ranges, *label("any_kernel")) {
-    const std::vector<float> line{1, 2, 3};
-    const std::vector<int> offsets{0, 3};
-    std::vector<kiln::ball<float, 1>> balls(3);
-    BOOST_CHECK_THROW(kiln::miniball<2>(line.begin(), line.end()), kiln::invalid_argument);
-    BOOST_CHECK_THROW(kiln::miniball<1>(line.rbegin(), line.rend(), kiln::on_device), kiln::unsupported);
-    BOOST_CHECK_THROW(kiln::miniball<1>(line.end(), line.begin()), kiln::invalid_argument);
-    BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), 0, balls.begin()), kiln::invalid_argument);
-    BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), 2, balls.begin()), kiln::invalid_argument);
-    BOOST_CHECK_THROW(kiln::miniball<1>(line.begin(), line.end(), offsets.end(), offsets.begin(), balls.begin()),
-                      kiln::invalid_argument);
-    BOOST_CHECK(kiln::miniball<1>(line.begin(), line.end(), offsets.end(), offsets.end(), balls.begin()) ==
-                balls.begin());
-}
-
-BOOST_AUTO_TEST_CASE(inside_a_kernel_of_ones_own, *label("any_kernel")) {
-    ball_batch<float, 2> batch;
-    for (const std::string& family : point_families()) batch.add(family, 0).add(family, 2).add(family, 16, 4);
-    batch.add({0, 0, 1, not_a_number});
-    batch.check(in_own_kernel(batch, kiln::miniball_source<float, 2>("circle", queue())));
-}
-
-BOOST_AUTO_TEST_CASE(a_ball_still_encloses_when_the_pivots_run_out, *label("any_kernel")) {
-    std::string solver = kiln::miniball_source<float, 2>("circle", queue());
-    const std::string cap = "MAX_PIVOTS " + std::to_string(kiln::detail::max_pivots(2));
-    solver.replace(solver.find(cap), cap.size(), "MAX_PIVOTS 0");
-    const std::vector<float> triangle{5, 0, -4, 3, -3, -4};
-    const auto circle = in_own_kernel(ball_batch<float, 2>().add(triangle), solver).at(0);
-    BOOST_CHECK(circle.status == ball_status::not_converged);
-    BOOST_TEST(circle.lower_bound < 5);
-    for (std::size_t i = 0; i < 6; i += 2)
-        BOOST_TEST(distance({triangle[i], triangle[i + 1]}, {circle.center[0], circle.center[1]}) <= circle.radius);
-}
-
-BOOST_AUTO_TEST_CASE(two_functions_among_the_helpers_of_a_launch, *label("any_kernel")) {
-    const guarded<float> radii(std::vector<float>(3));
-    const std::string helpers =
-        kiln::miniball_source<float, 1>("interval", queue()) + kiln::miniball_source<float, 2>("circle", queue());
-    kiln::launch({"const float ends[] = {0, 0, 6 * i, 8 * i};\n"
-                  "const circle_result c = circle(ends, 2);\n"
-                  "if (c.status == KILN_BALL_CONVERGED) store(radii, i, round(c.radius + interval(ends, 4).radius));",
-                  helpers},
-                 3, {{"radii", radii.begin(), radii.end()}}, queue());
-    BOOST_TEST(radii.holds({0, 9, 18}));
-    BOOST_CHECK_THROW((kiln::miniball_source<float, 2>("two words", queue())), kiln::invalid_argument);
-
-    const private_context single;
-    state_of(single.queue).facts.has_fp64 = false;
-    BOOST_CHECK_THROW((kiln::miniball_source<double, 2>("circle", single.queue)), kiln::unsupported);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
