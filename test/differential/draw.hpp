@@ -1,4 +1,4 @@
-// The random choices of the differential test, and data that lies on the device as a choice says.
+// The random choices of the differential test, and data that lies where a choice says.
 #pragma once
 
 #include <kiln/iterator.hpp>
@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <numeric>
 #include <random>
@@ -16,7 +17,7 @@
 
 namespace differential {
 
-enum class range_kind { plain, strided, permuted };
+enum class range_kind { plain, strided, permuted, host };
 
 struct dice {
     std::mt19937_64 engine;
@@ -96,6 +97,31 @@ private:
     std::vector<std::uint32_t> places_;
     support::guarded<std::uint32_t> map_;
     support::guarded<T> memory_;
+};
+
+template <class T>
+class placed<T, range_kind::host> {
+public:
+    placed(const std::vector<T>& values, dice& random, const boost::compute::command_queue& /*queue*/)
+        : margin_(1 + random.below(20)), memory_(with_margins(values)) {}
+
+    T* begin() const { return memory_.data() + margin_; }
+    T* end() const { return memory_.data() + (memory_.size() - margin_); }
+
+    bool holds(const std::vector<T>& expected) const {
+        const std::vector<T> all = with_margins(expected);
+        return all.size() == memory_.size() && std::memcmp(all.data(), memory_.data(), all.size() * sizeof(T)) == 0;
+    }
+
+private:
+    std::vector<T> with_margins(const std::vector<T>& values) const {
+        std::vector<T> all(values.size() + 2 * margin_, T{99});
+        std::copy(values.begin(), values.end(), &all[margin_]);
+        return all;
+    }
+
+    std::size_t margin_;
+    mutable std::vector<T> memory_;  // written through a const range, as a buffer is
 };
 
 }  // namespace differential

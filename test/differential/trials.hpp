@@ -8,6 +8,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
@@ -42,8 +43,10 @@ public:
             add("sort " + name, &trials::sort<pair>, pair{order, on_host});
             add("sort_by_key " + name, &trials::sort_by_key<pair>, pair{order, on_host});
             add("segmented_sort " + name, &trials::segmented_sort<pair>, pair{order, on_host});
-            add("merge and search " + name, &trials::merge<pair>, pair{order, on_host});
-            add("minmax_element " + name, &trials::minmax<pair>, pair{order, on_host});
+            if constexpr (!is_on_host) {
+                add("merge and search " + name, &trials::merge<pair>, pair{order, on_host});
+                add("minmax_element " + name, &trials::minmax<pair>, pair{order, on_host});
+            }
         };
         const auto by_sign = [](auto a, auto b) { return (a > 20) < (b > 20); };
         const auto by_key = kiln::by([](auto x) { return kiln::keys(x > 5, kiln::descending(x)); });
@@ -52,15 +55,29 @@ public:
         add_ordered("by a comparator", by_sign, by_sign);
         add_ordered("by a key", by_key, by_key);
         add("reverse", &trials::reverse);
-        add("sequence and transform", &trials::transform);
-        add("reduce, count and find", &trials::reduce);
-        add("scan", &trials::scan);
-        add("copy_if and partition", &trials::select);
-        add("reduce_by_key and unique", &trials::by_key);
+        add("sequence", &trials::sequence);
+        if constexpr (!is_on_host) {
+            add("transform", &trials::transform);
+            add("reduce, count and find", &trials::reduce);
+            add("scan", &trials::scan);
+            add("copy_if and partition", &trials::select);
+            add("reduce_by_key and unique", &trials::by_key);
+        }
     }
 
 private:
     using host = std::vector<T>;
+    static constexpr bool is_on_host = Kind == range_kind::host;
+
+    /// For the values or the offsets that go with a range of the kind.
+    template <class Element>
+    using beside = placed<Element, is_on_host ? Kind : range_kind::plain>;
+
+    /// For host ranges: Kiln's choice, the host or the device.
+    kiln::detail::optional_queue anywhere() {
+        const std::array<kiln::detail::optional_queue, 3> places{on_, kiln::on_host, kiln::on_device(on_)};
+        return places.at(is_on_host ? random_.below(places.size()) : 0);
+    }
 
     placed<T, Kind> place(const host& values) { return {values, random_, on_}; }
 
@@ -68,7 +85,7 @@ private:
     void sort(Orders orders) {
         host keys = random_.keys<T>(size_);
         const auto data = place(keys);
-        kiln::stable_sort(data.begin(), data.end(), orders.first, on_);
+        kiln::stable_sort(data.begin(), data.end(), orders.first, anywhere());
         std::stable_sort(keys.begin(), keys.end(), orders.second);
         BOOST_TEST(data.holds(keys));
     }
@@ -79,8 +96,8 @@ private:
         std::vector<std::size_t> order(size_);
         std::iota(order.begin(), order.end(), std::size_t{0});
         const auto data = place(keys);
-        const support::guarded<std::size_t> values(order, 1, on_);
-        kiln::stable_sort_by_key(data.begin(), data.end(), values.begin(), orders.first, on_);
+        const beside<std::size_t> values(order, random_, on_);
+        kiln::stable_sort_by_key(data.begin(), data.end(), values.begin(), orders.first, anywhere());
         std::stable_sort(order.begin(), order.end(),
                          [&](std::size_t a, std::size_t b) { return orders.second(keys[a], keys[b]); });
         BOOST_TEST(data.holds(support::permuted(keys, order)));
@@ -94,7 +111,8 @@ private:
         for (int& each : offsets) each = static_cast<int>(random_.below(size_ + 1));
         std::sort(offsets.begin(), offsets.end());
         const auto data = place(keys);
-        const support::guarded<int> cuts(offsets, 2, on_);
+        const beside<int> cuts(offsets, random_, on_);
+        // Not anywhere(): a device that is asked for must hold all of a host range.
         kiln::segmented_sort(data.begin(), data.end(), cuts.begin(), cuts.end(), orders.first, on_);
         for (std::size_t i = 1; i < offsets.size(); ++i)
             std::stable_sort(keys.begin() + offsets[i - 1], keys.begin() + offsets[i], orders.second);
@@ -134,22 +152,28 @@ private:
         host keys = random_.keys<T>(size_);
         const auto data = place(keys);
         const auto copy = place(keys);
-        kiln::reverse_copy(data.begin(), data.end(), copy.begin(), on_);
-        kiln::reverse(data.begin(), data.end(), on_);
+        kiln::reverse_copy(data.begin(), data.end(), copy.begin(), anywhere());
+        kiln::reverse(data.begin(), data.end(), anywhere());
         std::reverse(keys.begin(), keys.end());
         BOOST_TEST(data.holds(keys));
         BOOST_TEST(copy.holds(keys));
     }
 
+    void sequence() {
+        host numbers(size_);
+        const auto data = place(numbers);
+        kiln::sequence(data.begin(), data.end(), 3, anywhere());
+        std::iota(numbers.begin(), numbers.end(), T{3});
+        BOOST_TEST(data.holds(numbers));
+    }
+
     void transform() {
         const auto function = [](auto a, auto b) { return kiln::cast<T>(a * 2 + b); };
-        host numbers(size_);
+        host numbers = random_.small_numbers<T>(size_);
         const host others = random_.small_numbers<T>(size_);
         const auto data = place(numbers);
         const auto second = place(others);
-        kiln::sequence(data.begin(), data.end(), 3, on_);
         kiln::transform(data.begin(), data.end(), second.begin(), data.begin(), function, on_);
-        std::iota(numbers.begin(), numbers.end(), T{3});
         std::transform(numbers.begin(), numbers.end(), others.begin(), numbers.begin(), function);
         BOOST_TEST(data.holds(numbers));
     }
@@ -225,6 +249,7 @@ std::vector<trial> trials_of(const std::string& type) {
     trials<T, range_kind::plain>::add_to(all, " of plain " + type);
     trials<T, range_kind::strided>::add_to(all, " of strided " + type);
     trials<T, range_kind::permuted>::add_to(all, " of permuted " + type);
+    trials<T, range_kind::host>::add_to(all, " of host " + type);
     return all;
 }
 
