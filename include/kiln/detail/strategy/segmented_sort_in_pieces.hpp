@@ -51,23 +51,16 @@ private:
         const auto offset = [&](const index_expr& i) {
             return symbol_of(index_expr(offset_(i + std::uint64_t{first})) - start);
         };
-        if (try_at_once(run_, [&] { sort_segments(run_, part, segments, offset, less_); })) {
-            has_begun_ = true;
-        } else if (segments == 1) {
-            sort_one(part);
-            has_begun_ = true;
-        } else {
+        const bool fits = try_at_once(run_, [&] { sort_segments(run_, part, segments, offset, less_); });
+        if (!fits && segments == 1) {
+            const call::scratch_scope scope(run_);
+            const auto sort_piece = [&](const sort_job& piece) { sort_ranges_by_comparison(run_, piece, less_); };
+            sort_within_memory(run_, part, sort_piece, less_);
+        } else if (!fits) {
             sort_part(first, segments / 2);
             sort_part(first + segments / 2, segments - segments / 2);
         }
-    }
-
-    KILN_DETAIL_COLD void sort_one(const sort_job& segment) {
-        const call::scratch_scope scope(run_);
-        const auto sort_piece = [&](std::size_t first, std::size_t size) {
-            sort_ranges_by_comparison(run_, segment.part(first, size), less_);
-        };
-        piecewise_sort(run_, segment, sort_piece, less_).sort();
+        has_begun_ = true;
     }
 
     call& run_;
