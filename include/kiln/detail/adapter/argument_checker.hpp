@@ -91,10 +91,10 @@ public:
     /// Checks a function of one element from each range. Returns it as one of their index, which refers to the ranges.
     template <class Result, class Function, class... Ranges>
     auto applies(const char* role, const Function& given, const counted_range<Ranges>&... inputs) {
-        return
-            [apply = function<Result, typename Ranges::value_type...>(role, given), &inputs...](const index_expr& i) {
-                return std::apply(apply, std::array{inputs.load(i)...});  // braces fix the order
-            };
+        auto checked = function<Result, typename Ranges::value_type...>(role, given);
+        return [of_elements = std::move(checked), &inputs...](const index_expr& i) {
+            return std::apply(of_elements, std::array{inputs.load(i)...});  // braces fix the order
+        };
     }
 
     template <class Predicate, class... Ranges>
@@ -103,7 +103,7 @@ public:
     }
 
     /// Calls a sort's function in the current trace, and the first time checks the memory that it reads through views.
-    /// `function` takes a trace of its own for that, which allocates if the function is long or is text.
+    /// That spares the sort the second trace of function(), which allocates if the function is long or is text.
     template <class Function, class... Arguments>
     auto calls(const char* role, const Function& function, const Arguments&... arguments) {
         trace& record = trace::current();

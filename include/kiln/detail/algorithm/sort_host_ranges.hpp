@@ -55,8 +55,8 @@ void sort_in_windows(call& run, Key* keys, Values values, std::size_t count, fun
     constexpr std::size_t value_bytes = std::is_pointer_v<Values> ? sizeof(std::remove_pointer_t<Values>) : 0;
     host_window key_window(run, keys, count, sizeof(Key), host_window::use::update);
     host_window value_window(run, values, count, value_bytes, host_window::use::update);
-    sort(
-        {plain_range(key_window.memory()), value_bytes == 0 ? any_range{} : plain_range(value_window.memory()), count});
+    const any_range seen_values = value_bytes == 0 ? any_range{} : plain_range(value_window.memory());
+    sort({plain_range(key_window.memory()), seen_values, count});
     key_window.bring_back();
     value_window.bring_back();
 }
