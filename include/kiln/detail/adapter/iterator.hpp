@@ -135,7 +135,7 @@ template <class Iterator>
 using any_element_of = typename decltype(detail::element_holder(std::declval<const Iterator&>()))::value_type;
 
 template <class Iterator>
-Iterator advanced(const Iterator& it, std::uint64_t distance) {
+Iterator advanced(Iterator it, std::uint64_t distance) {
     return it + static_cast<std::ptrdiff_t>(distance);
 }
 
