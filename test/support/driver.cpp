@@ -110,6 +110,10 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem to, cl_bool blocks, s
     return pass_on(__func__, queue, to, blocks, offset, bytes, from, waits, list, event);
 }
 
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event* list, cl_event* event) {
+    return pass_on(__func__, queue, waits, list, event);
+}
+
 cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event* list, cl_event* event) {
     return pass_on(__func__, queue, waits, list, event);
 }

@@ -112,6 +112,7 @@ public:
         enqueue("a read", [&](cl_event* event) {
             return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, event);
         });
+        loan_.note_all_ended();
     }
 
     void write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset = 0, bool waits = true) {
@@ -169,16 +170,12 @@ private:
         cl_int status = has_started_ ? CL_SUCCESS : order();
         if (status != CL_SUCCESS) return status;
         has_started_ = true;
-        // An event costs time, so it is asked for only when something will look at it.
-        const bool is_watched = device().compiles_at_launch || loan_.block_count() != 0;
+        const bool is_watched = device().compiles_at_launch;
         cl_event event = nullptr;
         status = insist(next, is_watched ? &event : nullptr);
         if (status != CL_SUCCESS) return status;
-        if (is_watched) {
-            compute::event enqueued(event, false);
-            if (device().compiles_at_launch) exit_guard::watch(enqueued);
-            loan_.note_command(std::move(enqueued));
-        }
+        loan_.note_command();
+        if (is_watched) exit_guard::watch(compute::event(event, false));
         check(order(), "enqueuing a barrier");
         return CL_SUCCESS;
     }

@@ -8,6 +8,7 @@
 #include <kiln/detail/runtime/scratch_block.hpp>
 #include <kiln/error.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <mutex>
@@ -60,22 +61,20 @@ public:
 
     void free_newest() { borrowed_.pop_back(); }
 
-    /// Any borrowed block may be in use until this command ends.
-    void note_command(compute::event command) {
-        last_command_ = std::move(command);
+    /// Any borrowed block may be in use until the command just enqueued ends.
+    void note_command() {
         for (scratch_block& block : borrowed_) block.has_new_use = true;
+    }
+
+    /// The queue has run all that this call enqueued.
+    KILN_DETAIL_SHARED void note_all_ended() noexcept {
+        cover_new_uses(borrowed_, {});
+        cover_new_uses(spares_, {});
     }
 
     /// The later blocks become spares: unused, but not yet open to other calls.
     KILN_DETAIL_SHARED void set_aside_after(std::size_t kept) noexcept {
-        while (borrowed_.size() > kept) {
-            scratch_block& block = borrowed_.back();
-            if (std::exchange(block.has_new_use, false)) {
-                block.last_queue = queue_;
-                block.last_use = last_command_;
-            }
-            spares_.splice(spares_.begin(), borrowed_, std::prev(borrowed_.end()));
-        }
+        while (borrowed_.size() > kept) spares_.splice(spares_.begin(), borrowed_, std::prev(borrowed_.end()));
     }
 
     KILN_DETAIL_COLD void free_idle() {
@@ -90,15 +89,32 @@ public:
     }
 
 private:
-    void give_back_spares() noexcept {
-        if (!spares_.empty()) state_.scratch.take_back(spares_);
+    KILN_DETAIL_SHARED void give_back_spares() noexcept {
+        if (spares_.empty()) return;
+        const auto is_uncovered = [](const scratch_block& block) { return block.has_new_use; };
+        if (std::any_of(spares_.begin(), spares_.end(), is_uncovered)) cover_new_uses(spares_, mark_end());
+        state_.scratch.take_back(spares_);
+    }
+
+    /// One marker serves the whole call, since an event for each command costs 3 microseconds on NVIDIA.
+    compute::event mark_end() const noexcept {
+        cl_event marker = nullptr;
+        if (clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &marker) != CL_SUCCESS) clFinish(queue_.get());
+        return compute::event(marker, false);
+    }
+
+    void cover_new_uses(scratch_blocks& blocks, const compute::event& end) const noexcept {
+        for (scratch_block& block : blocks) {
+            if (!std::exchange(block.has_new_use, false)) continue;
+            block.last_queue = queue_;
+            block.last_use = end;
+        }
     }
 
     device_state& state_;
     const compute::command_queue& queue_;
     std::unique_lock<std::mutex> turn_;
     scratch_blocks borrowed_, spares_;
-    compute::event last_command_;
 };
 
 }  // namespace kiln::detail
