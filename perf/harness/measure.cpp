@@ -54,8 +54,11 @@ outcome bench::run_trials(const preparer& prepare, std::size_t trials) {
     if (result_.empty()) result_ = task_.initial;
 
     outcome measured;
+    bool is_short = false;
     for (std::size_t run = 0; run < warm_up_runs + trials; ++run) {
+        if (is_short) time_one_run(ready);
         const double milliseconds = time_one_run(ready);
+        if (run + 1 == warm_up_runs) is_short = milliseconds < rehearsed_milliseconds;
         ready.data->read(result_);
         const std::string fault = judge(task_, result_);
         if (!fault.empty()) return {status::wrong, fault, {}};

@@ -15,6 +15,10 @@ namespace perf {
 /// will.
 inline constexpr std::size_t warm_up_runs = 2;
 
+/// A call that is shorter than this runs once more, unclocked, before each trial. Checking the last result leaves the
+/// host's caches cold, which would add tens of microseconds to any library's launches.
+inline constexpr double rehearsed_milliseconds = 2;
+
 enum class status : std::uint8_t { ok, wrong, failed, skipped };
 
 const char* name_of(status value);

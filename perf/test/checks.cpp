@@ -199,7 +199,7 @@ void test_reference_ball() {
 void test_procedure() {
     std::size_t runs = 0;
     expect_caught(sort_problem(keys), sort_keys, "out of order", [&runs](host_workspace& data) {
-        if (++runs == warm_up_runs + trials) reverse_keys(data);  // in the last trial alone
+        if (++runs >= warm_up_runs + trials) reverse_keys(data);  // not before the warm-up is over
     });
 
     const outcome thrown = measure(sort_problem(keys), [](host_workspace& /*data*/) { throw std::range_error("no"); });
