@@ -1,7 +1,7 @@
 // How to ask each compiler for inlining, unrolling and a fixed work-group size.
 //
 // Prelude: index_t, GROUP_SIZE, and the device facts PORT_CPU, PORT_NVIDIA and PORT_PLAIN (each 0 or 1), which
-// only port/ reads. A program that uses teams also has SUB_GROUPS and TEAM_SIZE, and may have MOST_REGISTERS.
+// only port/ reads. A program that uses teams also has SUB_GROUPS and TEAM_SIZE. Any may have MOST_REGISTERS.
 
 #define NO_SUB_GROUPS 0
 #define PTX_WARPS 1

@@ -2,7 +2,7 @@
 // other groups' writes in time. It orders no other memory, so a word must carry its own flag, or have a shared_fence
 // between it and that memory.
 //
-// Prelude: INDEX_BYTES.
+// Prelude: INDEX_BYTES, and perhaps PAUSE_NANOSECONDS.
 #include "port/compiler.cl"
 
 #if INDEX_BYTES == 8
@@ -13,6 +13,13 @@
 #endif
 
 INLINE index_t shared_add(global index_t* word, index_t amount) { return INDEX_ATOMIC(add)(word, amount); }
+
+// Gives other groups time to write. Only NVIDIA's GPUs can, from sm_70 on.
+#if PORT_NVIDIA && defined(PAUSE_NANOSECONDS)
+INLINE void shared_pause(void) { __asm__ volatile("nanosleep.u32 %0;" : : "r"(PAUSE_NANOSECONDS)); }
+#else
+INLINE void shared_pause(void) {}
+#endif
 
 #if PORT_NVIDIA
 // PTX defines a volatile access as a relaxed one, which is all that is asked here, at a fraction of an atomic's cost.

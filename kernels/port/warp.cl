@@ -6,6 +6,16 @@
 
 #define WARP_SIZE 32
 
+// Orders the warp's accesses to memory.
+INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+// That lane's value. The lane counts modulo the size.
+INLINE uint warp_read(uint value, uint lane) {
+    uint result;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
+    return result;
+}
+
 INLINE uint warp_swap_word(uint value, uint distance) {
     uint result;
     __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(distance));
@@ -17,20 +27,28 @@ INLINE ulong warp_swap(ulong value, uint distance) {
     return upsample(warp_swap_word((uint)(value >> 32), distance), warp_swap_word((uint)value, distance));
 }
 
-INLINE bool warp_any(bool condition) {
-    uint result;
-    __asm__ volatile(
-        "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
-        : "=r"(result)
-        : "r"((uint)condition));
-    return result != 0;
+// A bit for each lane whose condition holds.
+INLINE uint warp_vote(bool condition) {
+    uint lanes;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+                     : "=r"(lanes)
+                     : "r"((uint)condition));
+    return lanes;
 }
 
 #else
 
 #define WARP_SIZE 1
 
+INLINE void warp_sync(void) {}
+INLINE uint warp_read(uint value, uint lane) { return (void)lane, value; }
 INLINE ulong warp_swap(ulong value, uint distance) { return (void)distance, value; }
-INLINE bool warp_any(bool condition) { return condition; }
+INLINE uint warp_vote(bool condition) { return condition; }
 
 #endif
+
+#define WARPS (GROUP_SIZE / WARP_SIZE)
+
+INLINE uint warp_id(void) { return local_id() / WARP_SIZE; }
+INLINE uint warp_lane(void) { return local_id() % WARP_SIZE; }
+INLINE bool warp_any(bool condition) { return warp_vote(condition) != 0; }

@@ -28,7 +28,7 @@ INLINE value_t total_stripe(local tile_storage* storage, CAPTURES(load) load, CA
     for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) {
         own = extend(combine, own, load_value(load, i));
     }
-    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, 0, users).all.value;
+    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, users).all.value;
 }
 
 #elif GROUP_SIZE == 1
@@ -62,5 +62,5 @@ INLINE total_t total_of_stripes(local tile_storage* storage, CAPTURES(combine) c
     total_t own = no_total();
     for (uint i = first; i < min(first + row_size, count); ++i) own = extend(combine, own, totals[i]);
     if (GROUP_SIZE == 1) return own;
-    return group_scan(&storage->group, combine, own.value, 0, (count + row_size - 1) / row_size).all;
+    return group_scan(&storage->group, combine, own.value, (count + row_size - 1) / row_size).all;
 }

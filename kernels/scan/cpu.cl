@@ -5,6 +5,13 @@
 #include "reduce/stripe.cl"
 #include "scan/hooks.cl"
 
+// Adds a value to the running total, and returns the prefix that goes with it.
+INLINE value_t advance(scan_hooks hooks, total_t* running, value_t next) {
+    const total_t before = total_if(IS_EXCLUSIVE || running->is_set, running->value);
+    *running = extend(hooks.combine, before, next);
+    return IS_EXCLUSIVE ? before.value : running->value;
+}
+
 #if IS_SELECTIVE
 
 #define BATCH 128

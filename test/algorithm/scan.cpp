@@ -185,7 +185,8 @@ BOOST_AUTO_TEST_CASE(looking_back_over_many_stalled_tiles) {
     const detail::scan_hooks hooks({1, 4, load, {4, combine, false}, store, std::nullopt, std::nullopt, finish});
     detail::program& built = run.prepare(detail::single_pass_scan_recipe{{hooks}}, detail::unbounded);
 
-    for (const std::size_t stalled : sizes_around({built.shape.group_size, 3 * built.shape.group_size})) {
+    // A warp looks at 32 at a time.
+    for (const std::size_t stalled : sizes_around({32, 96})) {
         const words maps = affine_maps(stalled + 1);
         std::vector<cl_ulong> states{maps.size()};
         for (const std::uint32_t each : maps) states.push_back(cl_ulong{states.size() == 1 ? 2U : 1U} << 32 | each);

@@ -6,8 +6,11 @@
 #include <boost/test/unit_test.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <iterator>
+#include <numeric>
+#include <tuple>
 
 using namespace support;
 
@@ -94,6 +97,34 @@ BOOST_AUTO_TEST_CASE(remove_if_moves_all_of_a_zip) {
         BOOST_TEST(second.holds(written_over(values, kept_values)));
         BOOST_TEST(kept.holds({kept_flags.size()}));
     });
+}
+
+/// What lies before the gap stays where it is, and all after it moves by one.
+BOOST_AUTO_TEST_CASE(unique_with_one_repeat_or_none) {
+    const kiln::detail::tile_shape tile = target_of(queue()).tuned.compact_tile;
+    words numbers(3 * tile.size() + 1);
+    std::iota(numbers.begin(), numbers.end(), 0U);
+    check_unique(numbers, 0, queue());
+    for (const std::size_t repeat : sizes_around({32 * tile.items_per_thread, tile.size(), 2 * tile.size()})) {
+        if (repeat + 1 >= numbers.size()) continue;
+        words with_repeat = numbers;
+        with_repeat[repeat + 1] = with_repeat[repeat];
+        BOOST_TEST_CONTEXT("after " << repeat) { check_unique(with_repeat, 1, queue()); }
+    }
+}
+
+/// The last is too large for a single pass.
+using wide_elements =
+    std::tuple<std::array<std::uint32_t, 3>, std::array<std::uint32_t, 32>, std::array<std::uint32_t, 33>>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(remove_if_moves_wide_elements, Element, wide_elements) {
+    const std::vector<Element> values = random_bits<Element>(3001);
+    const auto starts_odd = [](auto element) { return is_odd(element[0]); };
+    std::vector<Element> kept;
+    std::remove_copy_if(values.begin(), values.end(), std::back_inserter(kept), starts_odd);
+    const guarded<Element> data(values, 1);
+    BOOST_TEST(data.index_of(kiln::remove_if(data.begin(), data.end(), starts_odd, queue())) == length(kept));
+    BOOST_TEST(data.holds(written_over(values, kept)));
 }
 
 BOOST_AUTO_TEST_CASE(partition_is_stable) {

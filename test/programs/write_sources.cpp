@@ -80,7 +80,7 @@ void write_primitives(const std::string& folder, const target& goal, std::size_t
     const auto start = [&] { return load(first_index()); };
     const auto itself = [](symbol item) { return item; };
 
-    scan_job job{1, bytes, load, {bytes, either, flag}, store_both, std::nullopt, itself, finish, flag};
+    scan_job job{1, bytes, load, {bytes, either, flag}, store_both, std::nullopt, itself, finish};
     if (flag) job.start = start;
     scan_hooks hooks(job);
     hooks.is_selective = flag;
@@ -90,7 +90,13 @@ void write_primitives(const std::string& folder, const target& goal, std::size_t
           merge_recipe{trace_binary(either, bytes, 1), bytes});
     if (goal.device.kind == device_kind::cpu) return write(folder, goal, cpu_scan_recipe{{hooks}});
     write(folder, goal, portable_scan_recipe{{hooks}});
-    if (goal.index_bytes == 8) write(folder, goal, single_pass_scan_recipe{{hooks}});
+    if (goal.index_bytes == 4) return;
+    const trace keeps([&](trace& record) {
+        const symbol before = load(index_parameter(record));
+        record.returns(either(before, record.parameter(raw_type(bytes))), raw_type(1));
+    });
+    const compact_hooks compacting{hooks.load, keeps, hooks.combine, trace_store(store, bytes), hooks.finish};
+    write(folder, goal, single_pass_scan_recipe{{hooks}}, compact_recipe{compacting, true});
 }
 
 void write_all(const std::string& folder, const char* name, device_kind kind, sub_group_support sub_groups,
@@ -100,6 +106,7 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
     device.kind = kind;
     device.sub_groups = sub_groups;
     if (kind == device_kind::nvidia) device.vendor = "nvidia";
+    if (kind == device_kind::nvidia) device.architecture = "sm_90";
     device.is_cpu = kind == device_kind::cpu;
     device.local_bytes = 48 << 10;
     device.has_fp64 = true;

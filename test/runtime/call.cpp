@@ -2,6 +2,7 @@
 #include <kiln/kiln.hpp>
 
 #include "support/allocations.hpp"
+#include "support/driver.hpp"
 #include "support/guarded.hpp"
 #include "support/sorting.hpp"
 
@@ -9,6 +10,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include <cstdint>
+#include <string_view>
 #include <tuple>
 
 using namespace support;
@@ -68,6 +70,26 @@ BOOST_AUTO_TEST_CASE(scratch_in_use_goes_only_to_its_own_queue) {
     detail::call later(other);
     cl_mem first = later.scratch(4096);
     BOOST_TEST((first == busy || later.scratch(4096) == busy));
+}
+
+BOOST_AUTO_TEST_CASE(scratch_is_free_for_all_once_the_call_has_waited) {
+    const compute::command_queue other(queue.get_context(), queue.get_device());
+    const compute::buffer source(queue.get_context(), 4096);
+    const auto refuse_markers = [](std::string_view function, std::size_t /*bytes*/) {
+        return function == "clEnqueueMarkerWithWaitList" ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    };
+    cl_mem used = nullptr;
+    const auto use = [&](bool reads) {
+        detail::call run(queue);
+        used = run.scratch(4096);
+        run.copy({source.get(), 0}, {used, 0}, 4096);
+        char first = 0;
+        if (reads) run.read(used, &first, 1);
+    };
+    BOOST_TEST(driver_calls_during("clEnqueueMarker", [&] { use(true); }) == 0U);
+    BOOST_TEST(detail::call(other).scratch(4096) == used);
+    with_driver_hook(refuse_markers, [&] { use(false); });
+    BOOST_TEST(detail::call(other).scratch(4096) == used);
 }
 
 BOOST_AUTO_TEST_CASE(scratch_that_cannot_be_had) {

@@ -39,6 +39,7 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     if (is_emulated()) {  // brings every threshold within reach
         state.facts.compute_units = 2;
         state.tuned.map_tile = state.tuned.search_tile = state.tuned.reduce_tile = state.tuned.scan_tile = {8, 3};
+        state.tuned.compact_tile = {8, 3};
         state.tuned.reduce_stripes_per_unit = state.tuned.scan_stripes_per_unit = 5;
         state.tuned.items_per_total_byte = state.tuned.sort_key_bytes_per_count_byte = 0;
         state.tuned.cpu_least_stripe = 128;

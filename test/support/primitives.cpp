@@ -32,7 +32,8 @@ void for_each_edge(const std::function<void(std::size_t, std::size_t)>& check) {
     if (!is_emulated()) {
         const std::size_t row_of_pairs = tuned.scan_tile.items_per_thread / 2 | 1;
         edges.insert(edges.end(), {tuned.map_tile.size(), tuned.reduce_tile.size(), tuned.merge_tile.size(), 128,
-                                   tuned.scan_tile.group_size * row_of_pairs, 2 * tuned.scan_tile.size()});
+                                   tuned.scan_tile.group_size * row_of_pairs, 2 * tuned.scan_tile.size(),
+                                   tuned.compact_tile.size() + 1});
     }
     std::vector<std::size_t> sizes = sizes_around(edges);
     sizes.push_back(2 * many(goal) + 77);

@@ -147,6 +147,8 @@ private:
                 statement({declaration, ";"});
                 block({"if (", operand(each, 0).name, ")"}, join({to.name, " = $1;"}), each);
                 return block({"else"}, join({to.name, " = $2;"}), each);
+            case operation::read:
+                return statement({declaration, " = ", fill_in("$0[$1]", each), ";"});
             case operation::store:
                 return block({"if (", operand(each, 3).name, ")"}, "$0[$1] = $2;", each);
             case operation::parameter:

@@ -43,6 +43,7 @@ enum class operation : unsigned char {
     slice,      // the bytes of operand 0 from `immediate` on
     splice,     // operand 0, with operand 1 written over it at `immediate`
     choose,     // operand 1 if operand 0, else operand 2; the other is not evaluated
+    read,       // operand 0 [operand 1]
     store,      // operand 2 to operand 0 [operand 1], if operand 3
 };
 

@@ -37,7 +37,7 @@ KILN_DETAIL_SHARED inline node_id offset_index(const device_memory& memory, cons
 
 KILN_DETAIL_SHARED inline symbol load_bytes(const device_memory& memory, const index_expr& i) {
     const device_type type = raw_type(memory.element_bytes);
-    return {trace::current().formula(type, "$0[$1]", {capture_pointer(memory, type), offset_index(memory, i)})};
+    return {trace::current().add(operation::read, type, {capture_pointer(memory, type), offset_index(memory, i)})};
 }
 
 KILN_DETAIL_SHARED inline void store_bytes(const device_memory& memory, const index_expr& i, symbol value) {

@@ -37,6 +37,13 @@ struct target {
         if (device.trips_on_optimised_barriers && device.is_cpu) code.options += " -cl-opt-disable";
     }
 
+    /// For each work-item. Only NVIDIA's compiler takes such a limit, and 256 is none.
+    void limit_registers(source& code, std::size_t registers) const {
+        if (device.kind != device_kind::nvidia || registers >= 256) return;
+        code.define("MOST_REGISTERS", registers);
+        code.options += " -cl-nv-maxrregcount=" + decimal(registers);
+    }
+
     [[noreturn]] KILN_DETAIL_COLD void lacks(const std::string& feature) const {
         throw unsupported(join({"kiln: the device '", device.name, "' lacks ", feature}));
     }

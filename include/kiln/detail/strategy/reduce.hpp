@@ -19,26 +19,26 @@ struct any_operator {
     bool commutes;
 };
 
-/// Writes the prelude of kernels/reduce/stripe.cl, and returns the shape nearest to the wish that fits local memory.
+/// Writes the prelude of kernels/reduce/total.cl.
+inline void describe_operator(source& code, const trace& combine) {
+    function_writer(code, combine).write("combine");
+    code.alias("value_t", result_type_of(combine));
+    code.alias("flag_t", raw_type(word_bytes(result_type_of(combine).bytes)));
+}
+
+/// Writes that of kernels/reduce/stripe.cl, and returns the shape nearest to the wish that fits local memory.
 inline tile_shape describe_totals(source& code, const target& goal, const trace& load, const trace& combine,
                                   bool commutes, tile_shape wish) {
     function_writer(code, load).write("load");
-    function_writer(code, combine).write("combine");
     code.alias("item_t", result_type_of(load));
-    code.alias("value_t", result_type_of(combine));
+    describe_operator(code, combine);
     const std::size_t value_bytes = result_type_of(combine).bytes;
-    code.alias("flag_t", raw_type(word_bytes(value_bytes)));
     // Mesa 22 goes wrong on running totals that are less than a word, and in order they cost little more.
     code.define("COMMUTES", commutes && value_bytes >= 4 ? 1 : 0);
 
     tile_shape shape = scale_tile(goal, wish, std::max(value_bytes, result_type_of(load).bytes / 2));
     if (shape.group_size != 1) shape.items_per_thread |= 1;
-    const auto fits = [&] {
-        return (shape.size() + 2 * shape.group_size) * value_bytes + 64 <= goal.device.local_bytes;
-    };
-    while (!fits() && shape.items_per_thread > 2) shape.items_per_thread -= 2;
-    while (!fits() && shape.group_size > 1) shape.group_size /= 2;
-    if (!fits()) goal.lacks("the local memory to combine values of this size");
+    shape = fit_tile(goal, shape, value_bytes, 2 * value_bytes);
     if (shape.group_size != 1) goal.protect_barriers(code);
     return shape;
 }

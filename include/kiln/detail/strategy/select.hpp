@@ -1,14 +1,15 @@
-// Keeps the elements that pass a test, in their order: an exclusive scan that counts them gives each its place.
+// Keeps the elements that pass a test, in their order: in a single pass where the device can, and elsewhere by an
+// exclusive scan that counts them.
 #pragma once
 
 #include <kiln/detail/expression/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
-#include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/counting.hpp>
 #include <kiln/detail/strategy/map.hpp>
 #include <kiln/detail/strategy/pieces.hpp>
 #include <kiln/detail/strategy/scan.hpp>
+#include <kiln/detail/strategy/scan/compact.hpp>
 #include <kiln/detail/strategy/staging.hpp>
 
 #include <cstddef>
@@ -39,30 +40,49 @@ inline std::size_t await_kept(call& run, const any_range& input, std::size_t cou
 }
 
 struct select_pass {
+    using end_hook = function_ref<void(const index_expr&)>;
+
     const any_range& from;
     std::size_t tests;
     const any_range& to;
     std::uint64_t first_place;  // of those that pass
-    bool is_in_place;
+    bool is_in_place;           // which only a single pass can be
 
     /// Calls finish(the end of what was written).
-    void run_with(call& run, const selection& test, function_ref<void(const index_expr&)> finish) const {
+    void run_with(call& run, const selection& test, end_hook finish) const {
         const counter kept(run, static_cast<std::size_t>(first_place) + tests);
+        if (tests != 0 && compacts_in_one_pass(run.device(), from.bytes)) return in_one_pass(run, test, kept, finish);
+        by_scan(run, test, kept, finish);
+    }
+
+private:
+    void in_one_pass(call& run, const selection& test, counter kept, end_hook finish) const {
+        const auto load = [&](const index_expr& i) { return from.load(test.tested(i)); };
+        const auto keeps = [&](trace& record) {
+            const index_expr i = index_parameter(record);
+            record.returns(symbol_of(test.passes(from, i, record.parameter(raw_type(from.bytes)))), raw_type(1));
+        };
+        const auto store = [&](const index_expr& place, symbol element) { to.store(first_place + place, element); };
+        const auto report = [&](symbol total) { finish(first_place + kept.read(total)); };
+        const compact_hooks hooks{trace_load(load, from.bytes), trace(keeps),
+                                  trace_binary(kept, kept.bytes, kept.bytes), trace_store(store, from.bytes),
+                                  trace_finish(report, kept.bytes)};
+        compact(run, hooks, tests, is_in_place);
+    }
+
+    void by_scan(call& run, const selection& test, counter kept, end_hook finish) const {
         const raw_pair item{kept.bytes, from.bytes};
         const auto load = [&](const index_expr& i) {
             const symbol element = from.load(test.tested(i));
             return item.make(symbol_of(test.passes(from, i, element)), element);
         };
-        const auto store = [&](const index_expr& i, symbol both, symbol before) {
-            const index_expr place = kept.read(before);
-            // An element that stays is not written, since the next tile may be reading it.
-            const expr<bool> moves = is_in_place ? place != test.tested(i) : literal<bool>(1);
-            store_if(moves, [&] { to.store(place, item.second(both)); });
+        const auto store = [&](const index_expr& /*i*/, symbol both, symbol before) {
+            to.store(kept.read(before), item.second(both));
         };
         const auto start = [&] { return symbol_of(lift(first_place)); };
         const auto has_passed = [](symbol both) { return both; };
         const auto report = [&](symbol total) { finish(kept.read(total)); };
-        run_scan(run, {tests, item.bytes(), load, kept.sum(), store, start, has_passed, report, is_in_place});
+        run_scan(run, {tests, item.bytes(), load, kept.sum(), store, start, has_passed, report});
     }
 };
 
@@ -76,7 +96,7 @@ inline void select_into(call& run, const any_range& input, std::size_t count, co
     });
 }
 
-/// Only a single pass can do that as it stands. The other scans read from a copy, of as much as there is memory for.
+/// Only a single pass can do that as it stands. A scan reads from a copy, of as much as there is memory for.
 inline void select_in_place(call& run, const any_range& data, std::size_t count, const selection& test,
                             const any_range& answer) {
     if (count <= test.lead) return give_answer(run, answer, count);
@@ -84,8 +104,7 @@ inline void select_in_place(call& run, const any_range& data, std::size_t count,
     const auto run_pass = [&](const select_pass& pass, const any_range& report) {
         pass.run_with(run, test, [&](const index_expr& end) { report.store(first_index(), symbol_of(end)); });
     };
-    if (scans_in_one_pass(run.device(), counter(run, count).bytes))
-        return run_pass({data, tests, data, test.lead, true}, answer);
+    if (compacts_in_one_pass(run.device(), data.bytes)) return run_pass({data, tests, data, test.lead, true}, answer);
 
     std::size_t kept = test.lead;
     update_each_piece(run, tests, [&](std::size_t first, std::size_t size) {

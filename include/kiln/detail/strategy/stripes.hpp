@@ -16,6 +16,17 @@ inline tile_shape scale_tile(const target& goal, tile_shape wish, std::size_t va
             std::max<std::size_t>(wish.items_per_thread * 4 / std::max<std::size_t>(value_bytes, 4), 1)};
 }
 
+/// Shrinks a tile until local memory holds its items, and `other_bytes` for each work-item. An odd row stays odd.
+inline tile_shape fit_tile(const target& goal, tile_shape shape, std::size_t item_bytes, std::size_t other_bytes) {
+    const auto fits = [&] {
+        return shape.size() * item_bytes + shape.group_size * other_bytes + 64 <= goal.device.local_bytes;
+    };
+    while (!fits() && shape.items_per_thread > 2) shape.items_per_thread -= 2;
+    while (!fits() && shape.group_size > 1) shape.group_size /= 2;
+    if (!fits()) goal.lacks("the local memory for values of this size");
+    return shape;
+}
+
 struct stripe_layout {
     std::size_t size, count;
 };

@@ -28,10 +28,13 @@ struct tuning {
     std::size_t reverse_uses_local_tile = 1;
     tile_shape reverse_tile{128, 2};  // in 16-byte packs
 
-    tile_shape map_tile{256, 8};  // these four are for 4-byte values; larger ones get fewer
+    tile_shape map_tile{256, 8};  // these five are for 4-byte values; larger ones get fewer
     tile_shape search_tile{256, 2};
     tile_shape reduce_tile{256, 15};
     tile_shape scan_tile{256, 15};
+    tile_shape compact_tile{256, 24};
+    std::size_t scan_registers = 256;  // as sort_keys_registers, for the single passes
+    std::size_t look_back_pause = 0;   // in nanoseconds; NVIDIA's GPUs before sm_70 cannot
     std::size_t reduce_stripes_per_unit = 16;
     std::size_t scan_stripes_per_unit = 12;
     std::size_t items_per_total_byte = 64;  // at least, in a stripe, which keeps the totals under 2% of any input
@@ -78,13 +81,18 @@ struct tuning {
 /// Each scope changes only what differs from the wider ones.
 KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& scope) {
     if (scope == "vendor nvidia") {
+        tuned.map_tile = {256, 4};
+        tuned.reduce_stripes_per_unit = 64;
         tuned.scan_tile = {256, 23};
+        tuned.scan_registers = 40;  // six groups on each multiprocessor
         tuned.sort_ranks_hastily = 1;
         tuned.sort_single_tile = {256, 24};
         tuned.sort_most_merged_tiles = 24;
         tuned.sort_keys = tuned.sort_pairs = {256, 38};
         tuned.sort_keys_registers = 64;  // four groups on each multiprocessor
         tuned.sort_pairs_registers = 128;
+    } else if (scope == "architecture sm_90") {
+        tuned.look_back_pause = 400;
     } else if (scope == "cpu") {
         tuned.pack_tile = {1, 4096};
         tuned.reverse_uses_local_tile = 0;
@@ -114,7 +122,10 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(reduce_tile.items_per_thread, numbers(1, 32), "gpu reduce"),
     KILN_DETAIL_FIELD(reduce_stripes_per_unit, numbers(1, 64), "reduce"),
     KILN_DETAIL_FIELD(scan_tile.group_size, powers_of_two(1, 512), "gpu scan"),
-    KILN_DETAIL_FIELD(scan_tile.items_per_thread, numbers(1, 47), "gpu scan"),
+    KILN_DETAIL_FIELD(scan_tile.items_per_thread, numbers(1, 31), "gpu scan"),
+    KILN_DETAIL_FIELD(scan_registers, numbers(32, 256), ""),
+    KILN_DETAIL_FIELD(compact_tile.group_size, powers_of_two(1, 512), ""),
+    KILN_DETAIL_FIELD(compact_tile.items_per_thread, numbers(1, 48), ""),
     KILN_DETAIL_FIELD(scan_stripes_per_unit, numbers(1, 64), "gpu scan"),
     KILN_DETAIL_FIELD(cpu_least_stripe, powers_of_two(64, 1 << 24), ""),
     KILN_DETAIL_FIELD(find_first_window, powers_of_two(1, 1 << 30), ""),

@@ -27,6 +27,13 @@ INLINE stripe stripe_at(ulong first, ulong size, ulong end) {
 INLINE stripe own_stripe(index_t size, index_t count) { return stripe_at((ulong)group_id() * size, size, count); }
 
 INLINE bool fills_tile(stripe run) { return run.first + TILE_SIZE <= run.end; }
+INLINE uint size_of_tile(stripe tile) { return (uint)(tile.end - tile.first); }
+
+// The same tile, in a form from which the compiler sees that it is full.
+INLINE stripe full_tile(ulong first) {
+    const stripe result = {first, first + TILE_SIZE};
+    return result;
+}
 
 // The index of this work-item's k-th item, in the tile that begins at `first`.
 INLINE ulong item_index(ulong first, uint k) { return first + local_id() + k * GROUP_SIZE; }

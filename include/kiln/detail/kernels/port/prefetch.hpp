@@ -20,16 +20,21 @@ INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
 #endif
 }
 
-// By a whole work-group, for another to read.
-INLINE void prefetch_with_group(global const void* address, uint bytes) {
+// One line, of PREFETCH_BYTES, for another work-group to read. codegen/prefetch.hpp writes calls of it.
+#define PREFETCH_BYTES 128
+static inline void kiln_prefetch_line(global const void* address) {
 #if PORT_NVIDIA
-    NO_UNROLL
-    for (uint done = local_id() * 128; done < bytes; done += GROUP_SIZE * 128) {
-        __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((global const uchar*)address + done));
-    }
+    __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(address));
 #else
-    (void)address, (void)bytes;
+    (void)address;
 #endif
+}
+
+INLINE void prefetch_with_group(global const void* address, uint bytes) {
+    NO_UNROLL
+    for (uint done = local_id() * PREFETCH_BYTES; done < bytes; done += GROUP_SIZE * PREFETCH_BYTES) {
+        kiln_prefetch_line((global const uchar*)address + done);
+    }
 }
 )opencl"};
 

@@ -10,7 +10,7 @@ inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_comp
 // other groups' writes in time. It orders no other memory, so a word must carry its own flag, or have a shared_fence
 // between it and that memory.
 //
-// Prelude: INDEX_BYTES.
+// Prelude: INDEX_BYTES, and perhaps PAUSE_NANOSECONDS.
 // includes port/compiler.cl
 
 #if INDEX_BYTES == 8
@@ -21,6 +21,13 @@ inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_comp
 #endif
 
 INLINE index_t shared_add(global index_t* word, index_t amount) { return INDEX_ATOMIC(add)(word, amount); }
+
+// Gives other groups time to write. Only NVIDIA's GPUs can, from sm_70 on.
+#if PORT_NVIDIA && defined(PAUSE_NANOSECONDS)
+INLINE void shared_pause(void) { __asm__ volatile("nanosleep.u32 %0;" : : "r"(PAUSE_NANOSECONDS)); }
+#else
+INLINE void shared_pause(void) {}
+#endif
 
 #if PORT_NVIDIA
 // PTX defines a volatile access as a relaxed one, which is all that is asked here, at a fraction of an atomic's cost.

@@ -2,18 +2,18 @@
 #pragma once
 
 #include <kiln/detail/codegen/kernel_file.hpp>
-#include <kiln/detail/kernels/port/compiler.hpp>
+#include <kiln/detail/kernels/port/warp.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_compiler}, R"opencl(// Each vendor's way to let the lanes of a sub-group (a warp, a wave) work together. All lanes must take part.
+inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_warp}, R"opencl(// Each vendor's way to let the lanes of a sub-group (a warp, a wave) work together. All lanes must take part.
 //
 //     sub_group_sync()                 orders their accesses to local memory
 //     sub_group_match(byte)            the lanes that have the same one, by a vote on each bit
 //     sub_group_read(value, lane)      that lane's value
 //
 // Prelude: TEAM_SIZE, their number, from 8 to 64; SUB_GROUPS, one of the names in port/compiler.cl.
-// includes port/compiler.cl
+// includes port/warp.cl
 
 #if TEAM_SIZE > 32
 typedef ulong lane_mask;
@@ -25,7 +25,8 @@ typedef uint lane_mask;
 
 #if SUB_GROUPS == PTX_WARPS
 
-INLINE void sub_group_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+INLINE void sub_group_sync(void) { warp_sync(); }
+INLINE uint sub_group_read(uint value, uint lane) { return warp_read(value, lane); }
 
 // In one piece, since the compiler would select where a predicated `not` does, and takes long over many small pieces.
 #define MATCH_BIT(bit)             \
@@ -42,12 +43,6 @@ INLINE lane_mask sub_group_match(uint byte) {
                      "mov.b32 %0, lanes; }" : "=r"(lanes) : "r"(byte));
     // clang-format on
     return lanes;
-}
-
-INLINE uint sub_group_read(uint value, uint lane) {
-    uint result;
-    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
-    return result;
 }
 
 #elif SUB_GROUPS == AMD_WAVES

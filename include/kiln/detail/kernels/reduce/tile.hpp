@@ -10,7 +10,8 @@ namespace kiln::detail::kernels {
 inline constexpr kernel_file reduce_tile{"reduce/tile.cl", {&group_scan, &group_stripe}, R"opencl(// Totals a tile in order. Its items are loaded with neighbouring work-items on neighbouring indices. Their values then
 // pass through local memory, so that each work-item combines a row of consecutive ones.
 //
-// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts, and what reduce/total.cl asks for.
+// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the function `load`,
+// from an index to an item; and what reduce/total.cl asks for.
 // includes group/scan.cl
 // includes group/stripe.cl
 
@@ -19,7 +20,15 @@ typedef struct {
     group_scan_storage group;
 } tile_storage;
 
-INLINE uint size_of_tile(stripe tile) { return (uint)(tile.end - tile.first); }
+INLINE value_t value_of(item_t item) {
+    const union {
+        item_t item;
+        value_t value;
+    } both = {item};
+    return both.value;
+}
+
+INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_load(load, i)); }
 INLINE local value_t* own_row(local tile_storage* storage) { return storage->values + local_id() * ITEMS_PER_THREAD; }
 INLINE bool row_has(stripe tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
 
@@ -50,7 +59,7 @@ INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) co
         if (row_has(tile, k)) total = kiln_combine(combine, total, next);
     }
     const uint rows = (size_of_tile(tile) + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD;
-    return group_scan(&storage->group, combine, total, 0, rows);
+    return group_scan(&storage->group, combine, total, rows);
 }
 )opencl"};
 

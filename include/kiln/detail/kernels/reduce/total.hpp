@@ -9,20 +9,9 @@ namespace kiln::detail::kernels {
 
 inline constexpr kernel_file reduce_total{"reduce/total.cl", {&function_captures, &port_compiler}, R"opencl(// Totals under an operator that is associative, but need not commute or have an identity.
 //
-// Prelude: item_t, whose first bytes are a value_t; flag_t, an integer of value_t's alignment; the functions `load`,
-// from an index to an item, and `combine`, of two values.
+// Prelude: value_t; flag_t, an integer of its alignment; the function `combine`, of two values.
 // includes function/captures.cl
 // includes port/compiler.cl
-
-INLINE value_t value_of(item_t item) {
-    const union {
-        item_t item;
-        value_t value;
-    } both = {item};
-    return both.value;
-}
-
-INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_load(load, i)); }
 
 // The total of a run of values, which may be empty.
 typedef struct {

@@ -9,7 +9,7 @@ namespace kiln::detail::kernels {
 inline constexpr kernel_file scan_hooks{"scan/hooks.cl", {&reduce_total}, R"opencl(// What every scan calls, as traced functions:
 //
 //     start()                    the value before the first, in an exclusive scan
-//     load(i), combine(a, b)     see reduce/total.cl
+//     load(i), combine(a, b)     see reduce/tile.cl and total.cl
 //     is_stored(item)            whether to call the next
 //     store(i, item, prefix)     the prefix ends before the item in an exclusive scan, and with it otherwise
 //     finish(total)              once
@@ -34,13 +34,6 @@ typedef struct {
                               INITIALIZER(is_stored), INITIALIZER(store), INITIALIZER(finish)}
 
 INLINE total_t starting_total(scan_hooks hooks) { return total_if(IS_EXCLUSIVE, kiln_start(hooks.start)); }
-
-// Adds a value to the running total, and returns the prefix that goes with it.
-INLINE value_t advance(scan_hooks hooks, total_t* running, value_t next) {
-    const total_t before = total_if(IS_EXCLUSIVE || running->is_set, running->value);
-    *running = extend(hooks.combine, before, next);
-    return IS_EXCLUSIVE ? before.value : running->value;
-}
 )opencl"};
 
 }  // namespace kiln::detail::kernels

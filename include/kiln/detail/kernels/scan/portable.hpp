@@ -31,8 +31,11 @@ KERNEL void scan_stripes(HOOK_PARAMETERS, index_t count, index_t stripe_size, gl
         const stripe tile = stripe_at(rest.first, TILE_SIZE, rest.end);
         item_t items[ITEMS_PER_THREAD];
         load_tile(hooks.load, tile, items);
+        const uint stored = stored_items(hooks, items);
         const group_totals own = total_tile(&storage, hooks.combine, tile, items);
-        store_tile(&storage, hooks, tile, items, before, own);
+        scan_rows(&storage, hooks, tile, own.lower);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        store_tile(&storage, hooks, tile, items, stored, before);
         before = extend(hooks.combine, before, own.all.value);
         rest.first = tile.end;
     } while (rest.first < rest.end);

@@ -8,26 +8,40 @@
 namespace kiln::detail::kernels {
 
 inline constexpr kernel_file scan_tile{"scan/tile.cl", {&reduce_tile, &scan_hooks}, R"opencl(// The second half of a tile's scan on a GPU, after reduce/tile.cl has totalled it. Each work-item turns its row of
-// values into prefixes. It then stores the items that it loaded, so neighbours write neighbouring places.
+// values into prefixes within the tile. It then stores the items that it loaded, so neighbours write neighbouring
+// places.
+//
+// Prelude: ITEMS_PER_THREAD of at most 32; IS_SELECTIVE, 1 if `is_stored` can say no.
 // includes reduce/tile.cl
 // includes scan/hooks.cl
 
-// `before` is the total before the tile.
-INLINE void store_tile(local tile_storage* storage, scan_hooks hooks, stripe tile, const item_t* items, total_t before,
-                       group_totals totals) {
-    total_t running = join(hooks.combine, before, totals.lower);
+// A bit for each of this work-item's items that is to be stored. It frees the registers that said so.
+INLINE uint stored_items(scan_hooks hooks, const item_t* items) {
+    uint bits = 0;
+    UNROLL
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) bits |= (kiln_is_stored(hooks.is_stored, items[k]) ? 1U : 0U) << k;
+    return IS_SELECTIVE ? disguised(bits) : bits;
+}
+
+INLINE void scan_rows(local tile_storage* storage, scan_hooks hooks, stripe tile, total_t running) {
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
-        const value_t next = own_row(storage)[k];
-        if (row_has(tile, k)) own_row(storage)[k] = advance(hooks, &running, next);
+        const value_t before = running.value, next = own_row(storage)[k];
+        if (row_has(tile, k)) running = extend(hooks.combine, running, next);
+        own_row(storage)[k] = IS_EXCLUSIVE ? before : running.value;
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// `before` is the total before the tile. A barrier must come between scan_rows and this.
+INLINE void store_tile(local tile_storage* storage, scan_hooks hooks, stripe tile, const item_t* items, uint stored,
+                       total_t before) {
+    if (IS_EXCLUSIVE) before.is_set = true;
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
         const uint place = k * GROUP_SIZE + local_id();
-        const value_t prefix = storage->values[place];
-        if (place < size_of_tile(tile) && kiln_is_stored(hooks.is_stored, items[k])) {
-            kiln_store(hooks.store, item_index(tile.first, k), items[k], prefix);
+        const total_t within = total_if(!IS_EXCLUSIVE || place != 0, storage->values[place]);
+        if (place < size_of_tile(tile) && (stored >> k & 1) != 0) {
+            kiln_store(hooks.store, item_index(tile.first, k), items[k], join(hooks.combine, before, within).value);
         }
     }
 }

@@ -105,6 +105,32 @@ INLINE void tile_count(local tile_storage* storage, tile_state* tile, radix_pass
     }
 }
 
+#if RANK_HASTILY
+// The rarer way here, and unrolled in full it would be a third of the build's time. Registers cannot be indexed, so the
+// keys move down after each batch.
+#define RANKED_AT_ONCE (ITEMS_PER_THREAD < 10 ? ITEMS_PER_THREAD : 10)
+INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+    NO_UNROLL
+    for (uint done = 0; done < ITEMS_PER_THREAD; done += RANKED_AT_ONCE) {
+        UNROLL
+        for (uint i = 0; i < RANKED_AT_ONCE; ++i) {
+            if (i == ITEMS_PER_THREAD % RANKED_AT_ONCE && done + i == ITEMS_PER_THREAD) return;
+            storage->staged.keys[rank_next(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
+        }
+        UNROLL
+        for (uint i = RANKED_AT_ONCE; i < ITEMS_PER_THREAD; ++i) tile->keys[i - RANKED_AT_ONCE] = tile->keys[i];
+    }
+}
+#else
+INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+        tile->ranks[i] = rank_next(&storage->rank, digit_of(pass, tile->keys[i]));
+        storage->staged.keys[tile->ranks[i]] = tile->keys[i];
+    }
+}
+#endif
+
 INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass pass) {
     // Left to itself, NVIDIA's compiler keeps each key's digit from tile_count, which doubles the registers.
     pass.digit += storage->zero;
@@ -120,11 +146,7 @@ INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass 
             storage->staged.keys[rank_unordered(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
         }
     } else {
-        UNROLL
-        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-            tile->ranks[i] = rank_next(&storage->rank, digit_of(pass, tile->keys[i]));
-            storage->staged.keys[tile->ranks[i]] = tile->keys[i];
-        }
+        rank_exactly(storage, tile, pass);
     }
 }
 

@@ -44,12 +44,8 @@ KILN_DETAIL_COLD inline tile_shape describe_pass_tile(source& code, const target
     const bool may_hurry = format.value_bytes == 0 && format.key.kind != key_kind::derived && format.key.bytes <= 4;
     code.define("RANK_HASTILY", may_hurry ? goal.tuned.sort_ranks_hastily : 0);
     code.define("KEY_IS_WORD", word_bytes(format.key.bytes) == format.key.bytes && format.key.bytes <= 8 ? 1 : 0);
-    const std::size_t registers =
-        format.value_bytes == 0 ? goal.tuned.sort_keys_registers : goal.tuned.sort_pairs_registers;
-    if (goal.device.kind == device_kind::nvidia && registers < 256) {
-        code.define("MOST_REGISTERS", registers);
-        code.options += " -cl-nv-maxrregcount=" + decimal(registers);
-    }
+    goal.limit_registers(code,
+                         format.value_bytes == 0 ? goal.tuned.sort_keys_registers : goal.tuned.sort_pairs_registers);
     code.define("KEY_IS_FLOAT", format.key.kind == key_kind::floating ? 1 : 0);
     return fit_pass_tile(goal, format);
 }

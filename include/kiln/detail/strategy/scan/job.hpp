@@ -22,12 +22,11 @@ struct scan_job {
     std::optional<function_ref<symbol()>> start = {};  // makes the scan exclusive
     std::optional<unary_hook> is_stored = {};
     std::optional<finish_hook> finish = {};
-    bool overwrites_input = false;  // other than each item in its own place; only a single pass can
 };
 
 struct scan_hooks {
     trace start, load, combine, is_stored, store, finish;
-    bool commutes, is_exclusive, is_selective, overwrites_input;
+    bool commutes, is_exclusive, is_selective;
 
     KILN_DETAIL_SHARED explicit scan_hooks(const scan_job& job)
         : start([&](trace& record) {
@@ -52,8 +51,7 @@ struct scan_hooks {
               job.by.bytes)),
           commutes(job.by.commutes),
           is_exclusive(job.start),
-          is_selective(job.is_stored),
-          overwrites_input(job.overwrites_input) {}
+          is_selective(job.is_stored) {}
 
     std::size_t value_bytes() const { return result_type_of(combine).bytes; }
 
@@ -70,7 +68,7 @@ struct scan_recipe {
 
     std::size_t variant() const {
         std::size_t bits = 0;
-        for (const bool flag : {hooks.commutes, hooks.is_exclusive, hooks.is_selective, hooks.overwrites_input})
+        for (const bool flag : {hooks.commutes, hooks.is_exclusive, hooks.is_selective})
             bits = 2 * bits + (flag ? 1 : 0);
         return bits;
     }
@@ -86,7 +84,6 @@ struct scan_recipe {
         function_writer(code, hooks.finish).write("finish");
         code.define("IS_EXCLUSIVE", hooks.is_exclusive ? 1 : 0);
         code.define("IS_SELECTIVE", hooks.is_selective ? 1 : 0);
-        code.define("OVERWRITES_INPUT", hooks.overwrites_input ? 1 : 0);
         code.include(kernels);
         return describe_totals(code, goal, hooks.load, hooks.combine, hooks.commutes, goal.tuned.scan_tile);
     }
