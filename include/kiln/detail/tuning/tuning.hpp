@@ -81,10 +81,11 @@ struct tuning {
 /// Each scope changes only what differs from the wider ones.
 KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& scope) {
     if (scope == "vendor nvidia") {
-        tuned.map_tile = {256, 4};
-        tuned.reduce_stripes_per_unit = 64;
-        tuned.scan_tile = {256, 23};
-        tuned.scan_registers = 40;  // six groups on each multiprocessor
+        tuned.map_tile = {256, 5};
+        tuned.reduce_tile = tuned.scan_tile = {256, 31};
+        tuned.reduce_stripes_per_unit = 32;
+        tuned.compact_tile = {256, 36};
+        tuned.scan_registers = 48;  // five groups on each multiprocessor
         tuned.sort_ranks_hastily = 1;
         tuned.sort_single_tile = {256, 24};
         tuned.sort_most_merged_tiles = 24;
@@ -92,7 +93,7 @@ KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& sc
         tuned.sort_keys_registers = 64;  // four groups on each multiprocessor
         tuned.sort_pairs_registers = 128;
     } else if (scope == "architecture sm_90") {
-        tuned.look_back_pause = 400;
+        tuned.look_back_pause = 700;
     } else if (scope == "cpu") {
         tuned.pack_tile = {1, 4096};
         tuned.reverse_uses_local_tile = 0;
@@ -115,7 +116,7 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(reverse_tile.group_size, powers_of_two(16, 1024), "gpu reverse"),
     KILN_DETAIL_FIELD(reverse_tile.items_per_thread, powers_of_two(1, 16), "gpu reverse"),
     KILN_DETAIL_FIELD(map_tile.group_size, powers_of_two(1, 1024), "gpu transform"),
-    KILN_DETAIL_FIELD(map_tile.items_per_thread, powers_of_two(1, 32), "transform"),
+    KILN_DETAIL_FIELD(map_tile.items_per_thread, numbers(1, 32), "transform"),
     KILN_DETAIL_FIELD(search_tile.group_size, powers_of_two(1, 1024), ""),
     KILN_DETAIL_FIELD(search_tile.items_per_thread, powers_of_two(1, 32), ""),
     KILN_DETAIL_FIELD(reduce_tile.group_size, powers_of_two(1, 512), "gpu reduce"),
