@@ -123,7 +123,7 @@ inline constexpr std::array tuning_fields = {
     KILN_DETAIL_FIELD(reduce_tile.items_per_thread, numbers(1, 32), "gpu reduce"),
     KILN_DETAIL_FIELD(reduce_stripes_per_unit, numbers(1, 64), "reduce"),
     KILN_DETAIL_FIELD(scan_tile.group_size, powers_of_two(1, 512), "gpu scan"),
-    KILN_DETAIL_FIELD(scan_tile.items_per_thread, numbers(1, 31), "gpu scan"),
+    KILN_DETAIL_FIELD(scan_tile.items_per_thread, numbers(1, 32), "gpu scan"),
     KILN_DETAIL_FIELD(scan_registers, numbers(32, 256), ""),
     KILN_DETAIL_FIELD(compact_tile.group_size, powers_of_two(1, 512), ""),
     KILN_DETAIL_FIELD(compact_tile.items_per_thread, numbers(1, 48), ""),
