@@ -36,6 +36,8 @@ struct memory_account {
 
 class scratch_block {
 public:
+    static constexpr std::size_t small_bytes = 256;
+
     /// Books the bytes, or throws out_of_memory. Allocating them is left to the caller.
     KILN_DETAIL_COLD scratch_block(std::size_t size, std::shared_ptr<memory_account> account, std::size_t limit)
         : bytes(size), account_(std::move(account)) {
@@ -58,7 +60,7 @@ public:
     bool is_free_for(cl_command_queue queue) const { return last_queue.get() == queue || has_ended(last_use); }
 
     /// A few words must not take, or make way for, a block that a copy of the data could use.
-    bool is_of_same_class(std::size_t size) const { return (bytes <= 256) == (size <= 256); }
+    bool is_of_same_class(std::size_t size) const { return (bytes <= small_bytes) == (size <= small_bytes); }
 
     const std::size_t bytes;
     compute::buffer buffer;

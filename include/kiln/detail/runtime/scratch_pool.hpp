@@ -65,7 +65,7 @@ public:
 private:
     /// Rounds up by at most 1/64, so that an input that creeps upward is not a new allocation every time.
     static std::size_t with_headroom(std::size_t bytes) {
-        std::size_t step = 256;
+        std::size_t step = scratch_block::small_bytes;
         while (step * 128 <= bytes) step *= 2;
         return divide_up(bytes, step) * step;
     }

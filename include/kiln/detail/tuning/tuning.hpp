@@ -81,7 +81,7 @@ struct tuning {
 /// Each scope changes only what differs from the wider ones.
 KILN_DETAIL_COLD inline void tune_for_scope(tuning& tuned, const std::string& scope) {
     if (scope == "vendor nvidia") {
-        tuned.map_tile = {256, 5};
+        tuned.map_tile = {256, 4};
         tuned.reduce_tile = tuned.scan_tile = {256, 31};
         tuned.reduce_stripes_per_unit = 32;
         tuned.compact_tile = {256, 36};
