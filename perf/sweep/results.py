@@ -67,4 +67,6 @@ class Results:
 
     @property
     def kiln_is_right(self) -> bool:
-        return all(each.status == "ok" for each in self.measurements if each.contender.partition(" ")[0] == BASELINE)
+        """A variant that does not apply to the problem is skipped, which is no fault."""
+        own = (each for each in self.measurements if each.contender.partition(" ")[0] == BASELINE)
+        return all(each.status in ("ok", "skipped") for each in own)

@@ -46,3 +46,7 @@ class ReportTest(unittest.TestCase):
     def test_only_kiln_and_its_variants_count_against_kiln(self) -> None:
         for contender, expected in (("Kiln", False), ("Kiln global", False), ("Thrust", True)):
             self.assertEqual(results_of(Measurement(contender, 8, "failed", "", [])).kiln_is_right, expected)
+
+    def test_a_skipped_variant_does_not_count_against_kiln(self) -> None:
+        for status, expected in (("skipped", True), ("wrong", False)):
+            self.assertEqual(results_of(Measurement("Kiln offsets", 8, status, "", [])).kiln_is_right, expected)
