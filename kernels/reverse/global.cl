@@ -5,26 +5,30 @@
 #include "memory/pack.cl"
 #include "reverse/mirror.cl"
 
+// One shuffle on a CPU, whose compiler would move the words of a loop one by one.
+INLINE pack reverse_words(pack value) {
+    if (PACK_WORDS == 16) value.bits = as_uint4(as_uchar16(value.bits).sfedcba9876543210);
+    if (PACK_WORDS == 8) value.bits = as_uint4(as_ushort8(value.bits).s76543210);
+    if (PACK_WORDS == 4) value.bits = value.bits.s3210;
+    if (PACK_WORDS == 2) value.bits = value.bits.s2301;
+    return value;
+}
+
 // The words that belong at [start, start + PACK_WORDS) of the reversed run.
 INLINE pack load_mirrored(global const word_t* buffer, index_t offset, index_t words, index_t start) {
-    pack result;
 #if ELEMENT_WORDS == 1
-    const pack image = load_pack(buffer, offset + words - start - PACK_WORDS);
-    UNROLL
-    for (uint i = 0; i < PACK_WORDS; ++i) result.words[i] = image.words[PACK_WORDS - 1 - i];
+    return reverse_words(load_pack(buffer, offset + words - start - PACK_WORDS));
 #else
+    pack result;
     UNROLL
     for (uint i = 0; i < PACK_WORDS; ++i) result.words[i] = buffer[offset + mirror(start + i, words)];
-#endif
     return result;
+#endif
 }
 
 INLINE void store_mirrored(global word_t* buffer, index_t offset, index_t words, index_t start, pack value) {
 #if ELEMENT_WORDS == 1
-    pack image;
-    UNROLL
-    for (uint i = 0; i < PACK_WORDS; ++i) image.words[i] = value.words[PACK_WORDS - 1 - i];
-    store_pack(buffer, offset + words - start - PACK_WORDS, image);
+    store_pack(buffer, offset + words - start - PACK_WORDS, reverse_words(value));
 #else
     UNROLL
     for (uint i = 0; i < PACK_WORDS; ++i) buffer[offset + mirror(start + i, words)] = value.words[i];
