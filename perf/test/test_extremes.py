@@ -35,7 +35,7 @@ class ExtremesTest(ScriptTest):
         self.check_corner("", "least", "least", ["sort"], "--distribution", "low-entropy")
         self.check_corner("", "most", "most", ["sequence", "sort_by_comparator"])
         self.check_corner("portable", "least", "least", ["sort"])
-        self.check_corner("portable", "most", "most", ["sort", "sort_by_comparator"])
+        self.check_corner("portable", "most", "most", ["sort", "sort_by_comparator", "copy_if"])
 
     @unittest.skipUnless(os.environ.get("KILN_TEST_ALL_EXTREMES"), "it takes minutes")
     def test_every_corner(self) -> None:

@@ -85,7 +85,10 @@ struct scan_recipe {
         code.define("IS_EXCLUSIVE", hooks.is_exclusive ? 1 : 0);
         code.define("IS_SELECTIVE", hooks.is_selective ? 1 : 0);
         code.include(kernels);
-        return describe_totals(code, goal, hooks.load, hooks.combine, hooks.commutes, goal.tuned.scan_tile);
+        tile_shape wish = goal.tuned.scan_tile;
+        // A GPU's rows are made odd, and each item of a row has a bit in one word.
+        if (goal.device.kind != device_kind::cpu && wish.items_per_thread > 31) wish.items_per_thread = 31;
+        return describe_totals(code, goal, hooks.load, hooks.combine, hooks.commutes, wish);
     }
 };
 
