@@ -20,7 +20,7 @@ KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global agenda_
         set.spans[lane] = span_to_solve(given, is_wanted[lane]);
     }
 
-    point room[ITEMS_PER_THREAD];
+    point_lanes room[ITEMS_PER_THREAD];
     hold_points(&set, room);
     ball_result ball;
     smallest_ball(&ball, &set);

@@ -18,7 +18,7 @@ KERNEL void map(PARAMETERS(load), PARAMETERS(store), index_t count, index_t stri
     BIND(load);
     BIND(store);
     stripe rest = own_stripe(stripe_size, count);
-    VECTORS_IN_BODY
+    NO_VECTORIZE
     for (; fills_tile(rest); rest.first += TILE_SIZE) {
         item_t items[ITEMS_PER_THREAD];
         UNROLL

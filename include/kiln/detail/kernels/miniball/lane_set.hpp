@@ -42,12 +42,26 @@ INLINE int set_member(const point_set* set) { return (void)set, 0; }
 INLINE farthest set_farthest(const point_set* set, farthest best) { return (void)set, best; }
 INLINE bool set_any(const point_set* set, mask condition) { return (void)set, any_lane(condition); }
 
-// For a set whose spans are filled in.
-INLINE void hold_points(point_set* set, point* room) {
-    set->held = room;
+typedef union {
+    point all;
+    scalar lanes[DIMENSION][LANES];
+} point_lanes;
+
+// For a set whose spans are filled in. Plain loads, one lane after the other, go through memory in order, so the
+// processor fetches ahead. Gathering a point for all lanes at once waits for every line, and doubles the whole time.
+INLINE void hold_points(point_set* set, point_lanes* room) {
+    set->held = &room->all;
     set->held_count = 0;
     FOR_LANES(lane) { set->held_count = max(set->held_count, (int)set->spans[lane].size); }
-    FOR_HELD(set, k) { set->held[k] = set_point(set, (point_index)k); }
+    ROLLED
+    for (int lane = 0; lane < LANES; ++lane) {
+        const span where = set->spans[lane];
+        NO_VECTORIZE
+        FOR_HELD(set, k) {
+            const scalar_point p = read_point(set->points, where.first + min((index_t)k, where.size - 1));
+            FOR_AXES(axis) { room[k].lanes[axis][lane] = p.at[axis]; }
+        }
+    }
 }
 )opencl"};
 

@@ -22,7 +22,7 @@ INLINE value_t total_stripe(local tile_storage* storage, CAPTURES(load) load, CA
         value_t totals[ITEMS_PER_THREAD];
         UNROLL
         for (uint k = 0; k < ITEMS_PER_THREAD; ++k) totals[k] = load_value(load, item_index(rest.first, k));
-        VECTORS_IN_BODY
+        NO_VECTORIZE
         for (rest.first += TILE_SIZE; fills_tile(rest); rest.first += TILE_SIZE) {
             UNROLL
             for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
