@@ -95,7 +95,7 @@ INLINE void sort_batch(local batch_storage* storage, CAPTURES(less) less, side d
 
 INLINE index_t batches_of(work_plan plan, uint size_class) {
     const uint shift = CLASSES - 1 - size_class;
-    return (plan.header->short_counts[size_class] + (1U << shift) - 1) >> shift;
+    return ((index_t)plan.header->short_counts[size_class] + (1U << shift) - 1) >> shift;
 }
 
 // The batches are the long tiles, and then those of each class from the highest.
@@ -123,7 +123,7 @@ KERNEL void sort_batches(PLAN_PARAMETERS, PARAMETERS(less), SIDE_PARAMETERS) {
             index_t number = batch - long_batches;
             while (number >= batches_of(plan, size_class)) number -= batches_of(plan, size_class--);
             const index_t first = number * (GROUP_SIZE >> size_class);
-            const index_t last = min(first + (GROUP_SIZE >> size_class), header->short_counts[size_class]) - 1;
+            const index_t last = min(first + (GROUP_SIZE >> size_class), (index_t)header->short_counts[size_class]) - 1;
             piece = short_list(plan, size_class)[min(first + local_id(), last)];
             if (first + local_id() > last) piece.size = 0;
         }

@@ -3,11 +3,10 @@
 
 #include <kiln/detail/codegen/kernel_file.hpp>
 #include <kiln/detail/kernels/merge/tile.hpp>
-#include <kiln/detail/kernels/port/shared_word.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file segmented_plan{"segmented/plan.cl", {&merge_tile, &port_shared_word}, R"opencl(// Lists the work of a segmented sort by size, without the host.
+inline constexpr kernel_file segmented_plan{"segmented/plan.cl", {&merge_tile}, R"opencl(// Lists the work of a segmented sort by size, without the host.
 //
 // A segment that fits a tile is short. Those of class c need up to 2^c work-items each, and a group sorts a batch of
 // them at once. A long segment is listed tile by tile.
@@ -15,7 +14,6 @@ inline constexpr kernel_file segmented_plan{"segmented/plan.cl", {&merge_tile, &
 // Prelude: the function `offsets`, from an index to a ulong; CLASSES, which is log2(GROUP_SIZE) + 1; and what
 // merge/tile.cl asks for.
 // includes merge/tile.cl
-// includes port/shared_word.cl
 
 typedef struct {
     index_t first, size;
@@ -27,8 +25,9 @@ typedef struct {
     index_t a_begin, a_end;  // in a merge pass, its part of the first run
 } long_tile;
 
+// The counts have 32 bits with any index, since 64-bit atomics are optional. The host keeps the lists that short.
 typedef struct {
-    index_t short_counts[CLASSES], long_tile_count;
+    uint short_counts[CLASSES], long_tile_count;
     uint most_tiles, has_bad_offsets, is_broken;
 } plan_header;
 
@@ -66,7 +65,7 @@ KERNEL void clear_plan(global plan_header* header) {
 }
 
 INLINE void list_tiles(work_plan plan, segment whole) {
-    const index_t tiles = tiles_for(whole.size), first = shared_add(&plan.header->long_tile_count, tiles);
+    const index_t tiles = tiles_for(whole.size), first = atomic_add(&plan.header->long_tile_count, (uint)tiles);
     atomic_max(&plan.header->most_tiles, (uint)tiles);
     if (first > long_capacity(plan) || tiles > long_capacity(plan) - first) return;
     for (index_t number = 0; number < tiles; ++number) {
@@ -95,7 +94,7 @@ KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
     const uint place = is_short ? atomic_inc(&counts[size_class]) : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (local_id() < CLASSES && counts[local_id()] != 0) {
-        starts[local_id()] = shared_add(&header->short_counts[local_id()], counts[local_id()]);
+        starts[local_id()] = atomic_add(&header->short_counts[local_id()], counts[local_id()]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (is_short && starts[size_class] + place < short_capacity(plan, size_class)) {

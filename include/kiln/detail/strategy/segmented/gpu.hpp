@@ -9,9 +9,11 @@
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/merge_tile.hpp>
+#include <kiln/error.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 
 namespace kiln::detail {
 
@@ -64,9 +66,14 @@ struct segment_plan {
             const std::size_t least_size = size_class == 0 ? 2 : built.shape.items_per_thread << (size_class - 1);
             short_capacity += std::min(segments, count / least_size);
         }
-        short_segments = run.scratch(short_capacity * 2 * built.index_bytes);
+        // Longer lists than the header can count are refused, so that the call sorts fewer segments at a time.
+        const std::size_t entry_bytes = 2 * built.index_bytes, most_entries = std::numeric_limits<cl_uint>::max();
+        if (const std::size_t entries = std::max(short_capacity, long_capacity); entries > most_entries) {
+            throw out_of_memory(entries * entry_bytes, most_entries * entry_bytes);
+        }
+        short_segments = run.scratch(short_capacity * entry_bytes);
         long_tiles = run.scratch(long_capacity * 5 * built.index_bytes);
-        header = run.scratch((classes + 4) * built.index_bytes);
+        header = run.scratch((classes + 4) * sizeof(cl_uint));
     }
 
     void for_each_argument(argument_setter& set) const {
