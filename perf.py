@@ -6,7 +6,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent / "perf"))
 
-from sweep.main import main
-
 if __name__ == "__main__":
+    if sys.version_info < (3, 10):  # noqa: UP036 (older ones cannot even import the rest)
+        print("perf.py: this needs Python 3.10 or later", file=sys.stderr)
+        sys.exit(2)
+
+    from sweep.main import main
+
     sys.exit(main(sys.argv[1:]))

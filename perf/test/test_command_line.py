@@ -20,6 +20,10 @@ class CommandLineTest(ScriptTest):
         program.write_text(f"#!{sys.executable}\nprint({output!r})\nraise SystemExit({exit_status})\n")
         program.chmod(0o700)
 
+    def test_an_old_python_is_refused(self) -> None:
+        (self.folder / "sitecustomize.py").write_text("import sys\nsys.version_info = (3, 9, 0)\n")
+        self.assert_refused("Python 3.10", "--help", PYTHONPATH=str(self.folder))
+
     def test_bad_flags_are_refused_before_measuring(self) -> None:
         self.script("Kiln", "ok")
         for complaint, *flags in (
