@@ -7,8 +7,8 @@
 #pragma once
 
 #include <kiln/by.hpp>
-#include <kiln/detail/codegen/text.hpp>
-#include <kiln/detail/expression/expr.hpp>
+#include <kiln/detail/language/text.hpp>
+#include <kiln/detail/language/expr.hpp>
 #include <kiln/error.hpp>
 
 #include <algorithm>

@@ -7,8 +7,8 @@
 // Floats are ordered as in kiln::sort.
 #pragma once
 
-#include <kiln/detail/expression/operators.hpp>
-#include <kiln/detail/expression/ordered_key.hpp>
+#include <kiln/detail/language/operators.hpp>
+#include <kiln/detail/language/ordered_key.hpp>
 
 #include <array>
 #include <cmath>

@@ -2,9 +2,9 @@
 // so that one lambda runs on both sides. Call them with the kiln:: in front.
 #pragma once
 
-#include <kiln/detail/expression/composites.hpp>
-#include <kiln/detail/expression/expr.hpp>
-#include <kiln/detail/expression/operators.hpp>
+#include <kiln/detail/language/composites.hpp>
+#include <kiln/detail/language/expr.hpp>
+#include <kiln/detail/language/operators.hpp>
 
 #include <boost/tuple/tuple.hpp>
 

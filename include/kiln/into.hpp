@@ -6,7 +6,7 @@
 // An iterator becomes its distance from the start of its range, and true and false become 1 and 0.
 #pragma once
 
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/range/queue.hpp>
 
 #include <type_traits>
 

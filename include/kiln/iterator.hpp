@@ -5,7 +5,7 @@
 // ranges can only be read.
 #pragma once
 
-#include <kiln/detail/adapter/iterator.hpp>
+#include <kiln/detail/range/from_iterator.hpp>
 
 #include <boost/tuple/tuple.hpp>
 

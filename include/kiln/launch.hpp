@@ -11,9 +11,9 @@
 // Throws kiln::invalid_argument for a bad range or name, and kiln::build_error if the text does not compile.
 #pragma once
 
-#include <kiln/detail/adapter/named_type.hpp>
+#include <kiln/detail/range/named_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/codegen/user_code.hpp>
+#include <kiln/detail/language/user_code.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/strategy/user_kernel.hpp>
 #include <kiln/view.hpp>

@@ -12,9 +12,9 @@
 // Throws kiln::invalid_argument for a bad name, and kiln::unsupported for double on a device without it.
 #pragma once
 
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/range/queue.hpp>
 #include <kiln/detail/algorithm/miniball_types.hpp>
-#include <kiln/detail/codegen/user_code.hpp>
+#include <kiln/detail/language/user_code.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/miniball/function.hpp>
 

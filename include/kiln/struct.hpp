@@ -9,7 +9,7 @@
 // Type that has a comma in its name needs an alias.
 #pragma once
 
-#include <kiln/detail/expression/expr.hpp>
+#include <kiln/detail/language/expr.hpp>
 
 #include <boost/preprocessor/seq/for_each.hpp>
 #include <boost/preprocessor/stringize.hpp>

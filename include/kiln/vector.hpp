@@ -6,8 +6,8 @@
 // Throws kiln::out_of_memory if the device cannot hold it, unless the driver puts off allocating until first use.
 #pragma once
 
-#include <kiln/detail/adapter/queue.hpp>
-#include <kiln/detail/codegen/types.hpp>
+#include <kiln/detail/range/queue.hpp>
+#include <kiln/detail/language/types.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/error.hpp>
 

@@ -8,7 +8,7 @@
 // Throws kiln::invalid_argument for a range that is reversed or leaves its buffer.
 #pragma once
 
-#include <kiln/detail/adapter/iterator.hpp>
+#include <kiln/detail/range/from_iterator.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/error.hpp>
 

@@ -9,7 +9,7 @@
 #include "group/sum.cl"
 
 #define RADIX 256
-#define RANK_SHIFT (TEAMS_ARE_SUB_GROUPS ? 0 : TEAM_SIZE)
+#define RANK_SHIFT (HAS_NATIVE_SUB_GROUPS ? 0 : SUB_GROUP_SIZE)
 
 // Each digit has an owner, the work-item that does its bookkeeping. In a small group, each owns several in a row.
 #define OWNED_DIGITS ((RADIX + GROUP_SIZE - 1) / GROUP_SIZE)
@@ -19,7 +19,7 @@
         if (OWNED_DIGITS * GROUP_SIZE == RADIX || digit < RADIX)
 
 typedef struct {
-    uint slots[TEAMS][RADIX];
+    uint slots[SUB_GROUP_COUNT][RADIX];
     group_sum_storage sum;
 } rank_storage;
 
@@ -36,11 +36,13 @@ INLINE void sum_lower_digits(local group_sum_storage* storage, const index_t* co
 
 INLINE void rank_clear(local rank_storage* storage) {
     UNROLL
-    for (uint i = 0; i < RADIX / TEAM_SIZE; ++i) ((local uint*)storage->slots)[i * GROUP_SIZE + local_id()] = 0;
+    for (uint i = 0; i < RADIX / SUB_GROUP_SIZE; ++i) ((local uint*)storage->slots)[i * GROUP_SIZE + local_id()] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void rank_count(local rank_storage* storage, uint digit) { atomic_inc(&storage->slots[team_id()][digit]); }
+INLINE void rank_count(local rank_storage* storage, uint digit) {
+    atomic_inc(&storage->slots[sub_group_index()][digit]);
+}
 
 // Gives the owner of each digit its number of items, and the rank of the first.
 INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* starts) {
@@ -48,14 +50,14 @@ INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* sta
     FOR_OWNED_DIGITS(i, digit) {
         uint count = 0;
         UNROLL
-        for (uint team = 0; team < TEAMS; ++team) count += storage->slots[team][digit];
+        for (uint team = 0; team < SUB_GROUP_COUNT; ++team) count += storage->slots[team][digit];
         counts[i] = count;
     }
     sum_lower_digits(&storage->sum, counts, starts);
     FOR_OWNED_DIGITS(i, digit) {
         uint rank = (uint)starts[i];
         UNROLL
-        for (uint team = 0; team < TEAMS; ++team) {
+        for (uint team = 0; team < SUB_GROUP_COUNT; ++team) {
             const uint count = storage->slots[team][digit];
             storage->slots[team][digit] = rank << RANK_SHIFT;
             rank += count;
@@ -65,27 +67,27 @@ INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* sta
 }
 
 INLINE uint rank_next(local rank_storage* storage, uint digit) {
-    local uint* slot = &storage->slots[team_id()][digit];
-    const lane_mask own_bit = (lane_mask)1 << team_lane();
-#if TEAMS_ARE_SUB_GROUPS
-    const lane_mask peers = sub_group_match(digit);
+    local uint* slot = &storage->slots[sub_group_index()][digit];
+    const lane_mask own_bit = (lane_mask)1 << sub_group_lane();
+#if HAS_NATIVE_SUB_GROUPS
+    const lane_mask peers = native_match(digit);
     const uint state = *slot;
 #else
     atomic_or(slot, own_bit);
-    team_sync();
+    sub_group_sync();
     const uint state = *slot;
     const lane_mask peers = state;
 #endif
-    team_sync();
+    sub_group_sync();
     const uint rank = (state >> RANK_SHIFT) + (uint)popcount(peers & (own_bit - 1));
     const bool is_last_peer = (peers & (ALL_LANES - 2 * own_bit + 1)) == 0;
     if (is_last_peer) *slot = (rank + 1) << RANK_SHIFT;
-    team_sync();
+    sub_group_sync();
     return rank;
 }
 
 // In the place of rank_next, at a fraction of its cost. Nothing is promised about the order within a team and digit.
 INLINE uint rank_unordered(local rank_storage* storage, uint digit) {
-    local uint* slot = &storage->slots[team_id()][digit];
+    local uint* slot = &storage->slots[sub_group_index()][digit];
     return (RANK_SHIFT == 0 ? atomic_inc(slot) : atomic_add(slot, 1U << RANK_SHIFT)) >> RANK_SHIFT;
 }

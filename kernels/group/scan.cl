@@ -1,9 +1,9 @@
 // Scans over a warp and over a work-group, for values of any size: Hillis and Steele's. Between warps, the reach grows
 // fourfold at each barrier.
 //
-// Prelude: what reduce/total.cl asks for.
+// Prelude: what group/total.cl asks for.
+#include "group/total.cl"
 #include "port/warp.cl"
-#include "reduce/total.cl"
 
 #define WORDS_IN_VALUE ((sizeof(value_t) + 3) / 4)
 

@@ -2,13 +2,13 @@
 // are under way together although the output may be the input.
 //
 // Prelude: item_t; the functions `load`, of an index, and `store`, of an index and an item.
-#include "function/captures.cl"
-#include "group/stripe.cl"
+#include "group/chunk.cl"
+#include "language/captures.cl"
 
-KERNEL void map(PARAMETERS(load), PARAMETERS(store), index_t count, index_t stripe_size) {
+KERNEL void map(PARAMETERS(load), PARAMETERS(store), index_t count, index_t chunk_size) {
     BIND(load);
     BIND(store);
-    stripe rest = own_stripe(stripe_size, count);
+    chunk rest = own_chunk(chunk_size, count);
     NO_VECTORIZE
     for (; fills_tile(rest); rest.first += TILE_SIZE) {
         item_t items[ITEMS_PER_THREAD];

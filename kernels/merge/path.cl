@@ -5,7 +5,7 @@
 // answers of neighbouring workers fit together, so the callers check that, and move the items unmerged if they do not.
 //
 // Prelude: item_t, and the function `less`, of two items.
-#include "function/captures.cl"
+#include "language/captures.cl"
 #include "port/compiler.cl"
 
 // `item(runs, i)` reads the first run's items and then the second's.

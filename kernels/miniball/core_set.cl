@@ -1,6 +1,6 @@
 // The core of a huge set: an even sample of it, and then the points that its chunks have put forward. A group streams
 // it.
-#include "group/crew.cl"
+#include "group/partition.cl"
 #include "miniball/job.cl"
 
 #define HOLDS_POINTS 0
@@ -10,7 +10,7 @@
 
 typedef struct {
     CAPTURES(points) points;
-    local crew_storage* crew;
+    local partition_storage* partition;
     span whole_set;
     index_t sample_size, size;
     global point* added_points;

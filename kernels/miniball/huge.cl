@@ -6,9 +6,9 @@
 // another, and the host waits for none: it enqueues a fixed number of rounds, and those that are not needed do nothing.
 #include "miniball/core_set.cl"
 
-#include "miniball/agenda.cl"
-#include "miniball/crew_set.cl"
+#include "miniball/partition_set.cl"
 #include "miniball/store.cl"
+#include "miniball/work_list.cl"
 
 // The points of the chunk with this number, among `count` that share a set.
 INLINE span span_of_chunk(span set, uint number, uint count) {
@@ -21,7 +21,8 @@ INLINE span span_of_chunk(span set, uint number, uint count) {
 
 INLINE index_t place_in_batch(span part, index_t start, uint k) { return min(start + k * GROUP_SIZE, part.size - 1); }
 
-INLINE farthest farthest_in_chunk(CAPTURES(points) points, local crew_storage* crew, span part, const solution* s) {
+INLINE farthest farthest_in_chunk(CAPTURES(points) points, local partition_storage* partition, span part,
+                                  const solution* s) {
     farthest best = {0, 0};
     for (index_t start = local_id(); start < part.size; start += BATCH * GROUP_SIZE) {
         point batch[BATCH];
@@ -32,29 +33,29 @@ INLINE farthest farthest_in_chunk(CAPTURES(points) points, local crew_storage* c
             consider(&best, minus(into_frame(s->f, batch[k]), s->center), place_in_batch(part, start, k));
         }
     }
-    return crew_farthest(crew, best);
+    return partition_farthest(partition, best);
 }
 
 // Round numbers start at 1. In each, a chunk has room for one point in `core_points` and `core_indices`.
-KERNEL void grow_cores(JOB_PARAMETERS, global const agenda_counts* counts, global chunk* chunks, uint chunk_capacity,
+KERNEL void grow_cores(JOB_PARAMETERS, global const work_list_counts* counts, global chunk* chunks, uint chunk_capacity,
                        global point* core_points, global index_t* core_indices, uint last_round, uint round) {
     BIND_JOB;
     (void)ball_count;
-    local crew_storage crew;
+    local partition_storage partition;
     const uint chunk_count = min(counts->chunks, chunk_capacity);
     for (uint i = (uint)group_id(); i < chunk_count; i += (uint)group_count()) {
         const uint first = chunks[i].first, count = chunks[i].count, number = i - first;
         if (count == 0 || !has_missed(&chunks[first], round - 1)) continue;
         const span set = span_of(offsets, point_count, chunks[i].ball);
         const uint room = first * last_round;
-        point_set core = {points, &crew, set, count, count * round, core_points + room, core_indices + room};
+        point_set core = {points, &partition, set, count, count * round, core_points + room, core_indices + room};
         solution s;
         solve(&s, &core);
         // Points may lie outside by as much as the solver itself allows, or rounding would keep finding new ones.
         s.upper = greater(s.upper, s.lower * GAP_TOLERANCE);
 
         const span part = span_of_chunk(set, number, count);
-        const farthest outlier = farthest_in_chunk(points, &crew, part, &s);
+        const farthest outlier = farthest_in_chunk(points, &partition, part, &s);
         if (local_id() != 0) continue;
         core.added_indices[count * (round - 1) + number] = part.first + outlier.index;
         core.added_points[count * (round - 1) + number] = read_point(points, part.first + outlier.index);

@@ -2,7 +2,7 @@
 //
 // Prelude: the functions `offsets` and `points`. If POINTS_ARE_FLAT, `points` gives one coordinate, and otherwise a
 // point_bytes that starts with a point. Point 0 can always be read.
-#include "function/captures.cl"
+#include "language/captures.cl"
 #include "miniball/point.cl"
 
 #define JOB_PARAMETERS \

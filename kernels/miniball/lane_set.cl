@@ -3,7 +3,7 @@
 // Prelude: ITEMS_PER_THREAD, the most points that a set may have.
 #include "miniball/job.cl"
 
-#define CREW_SIZE 1
+#define PARTITION_SIZE 1
 #define HOLDS_POINTS 1
 #define STREAMS_POINTS 0
 #define FOR_HELD(set, k) for (int k = 0; k < (set)->held_count; ++k)

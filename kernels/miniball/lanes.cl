@@ -1,10 +1,10 @@
-// LANES balls for each work-item. Sets of more than `most_points` are left for the agenda.
+// LANES balls for each work-item. Sets of more than `most_points` are left for the work list.
 #include "miniball/lane_set.cl"
 
-#include "miniball/agenda.cl"
 #include "miniball/store.cl"
+#include "miniball/work_list.cl"
 
-KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global agenda_counts* counts) {
+KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global work_list_counts* counts) {
     BIND_JOB;
     clear_counts(counts);
     const index_t first_number = global_id() * LANES;

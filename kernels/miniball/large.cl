@@ -1,15 +1,15 @@
-// Writes the agenda, and solves each large set with a whole group. That also finishes any huge set that its rounds did
-// not.
-#include "miniball/agenda.cl"
+// Writes the work list, and solves each large set with a whole group. That also finishes any huge set that its rounds
+// did not.
 #include "miniball/staged_set.cl"
+#include "miniball/work_list.cl"
 
-#include "miniball/crew_set.cl"
+#include "miniball/partition_set.cl"
 #include "miniball/store.cl"
 
-KERNEL void clear_agenda(global agenda_counts* counts) { clear_counts(counts); }
+KERNEL void clear_work_list(global work_list_counts* counts) { clear_counts(counts); }
 
 // Sets that overlap can ask for more chunks than there are. Those then count as large.
-INLINE bool add_chunks(global agenda_counts* counts, global chunk* chunks, uint capacity, index_t ball, uint count) {
+INLINE bool add_chunks(global work_list_counts* counts, global chunk* chunks, uint capacity, index_t ball, uint count) {
     const uint first = atomic_add(&counts->chunks, count);
     const bool fits = first < capacity && count <= capacity - first;
     for (uint i = first; i < capacity && i - first < count; ++i) {
@@ -18,8 +18,8 @@ INLINE bool add_chunks(global agenda_counts* counts, global chunk* chunks, uint 
     return fits;
 }
 
-KERNEL void write_agenda(PARAMETERS(offsets), index_t point_count, index_t ball_count, AGENDA_PARAMETERS,
-                         index_t most_small, index_t most_large, index_t chunk_points, uint least_chunks) {
+KERNEL void write_work_list(PARAMETERS(offsets), index_t point_count, index_t ball_count, WORK_LIST_PARAMETERS,
+                            index_t most_small, index_t most_large, index_t chunk_points, uint least_chunks) {
     BIND(offsets);
     const index_t share = (ball_count - 1) / global_size() + 1;
     for (index_t ball = global_id() * share; ball < min((global_id() + 1) * share, ball_count); ++ball) {
@@ -31,7 +31,7 @@ KERNEL void write_agenda(PARAMETERS(offsets), index_t point_count, index_t ball_
     }
 }
 
-// The ball that an entry of the agenda asks for, or `none`. The large sets come first, and then the chunks.
+// The ball that an entry of the work list asks for, or `none`. The large sets come first, and then the chunks.
 INLINE index_t ball_to_solve(global const index_t* large_sets, uint large_count, global const chunk* chunks,
                              uint last_round, uint entry, index_t none) {
     if (entry < large_count) return large_sets[entry];
@@ -39,7 +39,7 @@ INLINE index_t ball_to_solve(global const index_t* large_sets, uint large_count,
     return chunks[i].count != 0 && chunks[i].first == i && has_missed(&chunks[i], last_round) ? chunks[i].ball : none;
 }
 
-KERNEL void solve_large_sets(JOB_PARAMETERS, AGENDA_PARAMETERS, uint last_round) {
+KERNEL void solve_large_sets(JOB_PARAMETERS, WORK_LIST_PARAMETERS, uint last_round) {
     BIND_JOB;
     local set_storage storage;
     const uint large_count = counts->large_sets, entries = large_count + min(counts->chunks, chunk_capacity);

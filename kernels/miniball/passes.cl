@@ -1,11 +1,12 @@
-// The solver's passes over a set. A crew of CREW_SIZE work-items shares each pass, and member m takes the points m,
-// m + CREW_SIZE, and so on. It may hold the first of those, and streams the others from memory. Also compiled as C++.
+// The solver's passes over a set. A partition of PARTITION_SIZE work-items shares each pass, and member m takes the
+// points m, m + PARTITION_SIZE, and so on. It may hold the first of those, and streams the others from memory. Also
+// compiled as C++.
 //
 // A file before this one defines point_set and:
 //
 //     set_point(set, i)          any point, as it was given
-//     set_member(set)            this work-item's number in its crew
-//     set_farthest(set, best)    the best of the crew's results
+//     set_member(set)            this work-item's number in its partition
+//     set_farthest(set, best)    the best of the partition's results
 //     set_any(set, condition)    whether it holds for any set that must keep in step with this one
 //     HOLDS_POINTS               if set: set->held, and FOR_HELD(set, k). Spare places repeat the last point.
 //     STREAMS_POINTS             if set: set->size, FIRST_STREAMED, at which streaming starts, and UNROLL_STREAM
@@ -13,7 +14,7 @@
 
 #define FOR_STREAMED(set, i) \
     UNROLL_STREAM            \
-    for (index_t i = FIRST_STREAMED + set_member(set); i < (set)->size; i += CREW_SIZE)
+    for (index_t i = FIRST_STREAMED + set_member(set); i < (set)->size; i += PARTITION_SIZE)
 
 INLINE real widened(real extent, point offset) {
     real reach = magnitude(offset.at[0]);
@@ -44,7 +45,7 @@ INLINE frame enter_frame(point_set* set) {
 INLINE farthest find_farthest(const point_set* set, frame f, point center) {
     farthest best = {(real_bits)0, (point_index)0};
 #if HOLDS_POINTS
-    FOR_HELD(set, k) { consider(&best, minus(set->held[k], center), (point_index)(k * CREW_SIZE)); }
+    FOR_HELD(set, k) { consider(&best, minus(set->held[k], center), (point_index)(k * PARTITION_SIZE)); }
     best.index = best.distance > 0 ? best.index + (point_index)set_member(set) : best.index;
 #endif
 #if STREAMS_POINTS

@@ -1,7 +1,7 @@
 // A set in a work-item's private memory, as flat coordinates.
 #include "miniball/point.cl"
 
-#define CREW_SIZE 1
+#define PARTITION_SIZE 1
 #define HOLDS_POINTS 0
 #define STREAMS_POINTS 1
 #define FIRST_STREAMED 0

@@ -1,7 +1,7 @@
 // How to ask each compiler for inlining, unrolling and a fixed work-group size.
 //
 // Prelude: index_t, GROUP_SIZE, and the device facts PORT_CPU, PORT_NVIDIA and PORT_PLAIN (each 0 or 1), which
-// only port/ reads. A program that uses teams also has SUB_GROUPS and TEAM_SIZE. Any may have MOST_REGISTERS.
+// only port/ reads. A program that uses teams also has SUB_GROUP_API and SUB_GROUP_SIZE. Any may have MOST_REGISTERS.
 
 #define NO_SUB_GROUPS 0
 #define PTX_WARPS 1
@@ -17,7 +17,7 @@
 #endif
 
 // A CPU runs the kernels with teams only to stand in for a GPU, and unrolling them multiplies its build time.
-#if PORT_CPU && defined(TEAM_SIZE)
+#if PORT_CPU && defined(SUB_GROUP_SIZE)
 #define UNROLL _Pragma("nounroll")
 #else
 #define UNROLL _Pragma("unroll")
@@ -42,10 +42,10 @@
 #define UNROLL_PARTLY
 #endif
 
-#if defined(SUB_GROUPS) && SUB_GROUPS >= KHRONOS_SUB_GROUPS
+#if defined(SUB_GROUP_API) && SUB_GROUP_API >= KHRONOS_SUB_GROUPS
 // These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(TEAM_SIZE)))
-INLINE uint local_id(void) { return get_sub_group_id() * TEAM_SIZE + get_sub_group_local_id(); }
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(SUB_GROUP_SIZE)))
+INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_sub_group_local_id(); }
 #elif defined(MOST_REGISTERS)
 // NVIDIA ignores a limit on registers in a kernel that names its group size.
 #define KERNEL kernel
@@ -72,7 +72,14 @@ INLINE global void* disguised_pointer(global void* pointer) {
     return pointer;
 }
 
+#if INDEX_BYTES == 8
+// Some runtimes refuse a launch of 2^32 work-items, so the host splits a large grid into several launches. Each gets
+// the number of its first group, and the size of the whole grid, as its offsets in the two unused dimensions.
+INLINE index_t group_id(void) { return (index_t)get_global_offset(1) + get_group_id(0); }
+INLINE index_t group_count(void) { return max((index_t)get_global_offset(2), (index_t)get_num_groups(0)); }
+#else
 INLINE index_t group_id(void) { return (index_t)get_group_id(0); }
 INLINE index_t group_count(void) { return (index_t)get_num_groups(0); }
+#endif
 INLINE index_t global_id(void) { return group_id() * GROUP_SIZE + local_id(); }
 INLINE index_t global_size(void) { return group_count() * GROUP_SIZE; }

@@ -1,95 +1,52 @@
-// Each vendor's way to let the lanes of a sub-group (a warp, a wave) work together. All lanes must take part.
-//
-//     sub_group_sync()                 orders their accesses to local memory
-//     sub_group_match(byte)            the lanes that have the same one, by a vote on each bit
-//     sub_group_read(value, lane)      that lane's value
-//
-// Prelude: TEAM_SIZE, their number, from 8 to 64; SUB_GROUPS, one of the names in port/compiler.cl.
-#include "port/warp.cl"
+// A team is SUB_GROUP_SIZE work-items with consecutive local_id(). It is a sub-group where the device has those.
+// Elsewhere it has 16 and falls back on the group's barrier, so the whole group must reach each of these calls
+// together.
+#include "port/native_sub_group.cl"
 
-#if TEAM_SIZE > 32
-typedef ulong lane_mask;
-#else
-typedef uint lane_mask;
-#endif
+#define SUB_GROUP_COUNT (GROUP_SIZE / SUB_GROUP_SIZE)
+#define HAS_NATIVE_SUB_GROUPS (SUB_GROUP_API != NO_SUB_GROUPS)
 
-#define ALL_LANES (~(lane_mask)0 >> (8 * sizeof(lane_mask) - TEAM_SIZE))
+INLINE uint sub_group_index(void) { return local_id() / SUB_GROUP_SIZE; }
+INLINE uint sub_group_lane(void) { return local_id() % SUB_GROUP_SIZE; }
 
-#if SUB_GROUPS == PTX_WARPS
+#if HAS_NATIVE_SUB_GROUPS
 
-INLINE void sub_group_sync(void) { warp_sync(); }
-INLINE uint sub_group_read(uint value, uint lane) { return warp_read(value, lane); }
+// Orders the team's accesses to local memory.
+INLINE void sub_group_sync(void) { native_sync(); }
 
-// In one piece, since the compiler would select where a predicated `not` does, and takes long over many small pieces.
-#define MATCH_BIT(bit)             \
-    "and.b32 alike, %1, " #bit     \
-    "; setp.ne.u32 set, alike, 0;" \
-    "vote.sync.ballot.b32 alike, set, 0xffffffff; @!set not.b32 alike, alike; and.b32 lanes, lanes, alike;"
-
-INLINE lane_mask sub_group_match(uint byte) {
-    uint lanes;
-    // clang-format off
-    __asm__ volatile("{ .reg .pred set; .reg .b32 alike, lanes; mov.b32 lanes, 0xffffffff;"
-                     MATCH_BIT(1) MATCH_BIT(2) MATCH_BIT(4) MATCH_BIT(8)
-                     MATCH_BIT(16) MATCH_BIT(32) MATCH_BIT(64) MATCH_BIT(128)
-                     "mov.b32 %0, lanes; }" : "=r"(lanes) : "r"(byte));
-    // clang-format on
-    return lanes;
+INLINE index_t sub_group_read(index_t value, uint lane) {
+    const ulong high = sizeof(index_t) == 8 ? native_read((uint)((ulong)value >> 32), lane) : 0;
+    return (index_t)(high << 32 | native_read((uint)value, lane));
 }
 
-#elif SUB_GROUPS == AMD_WAVES
+typedef uint sub_group_sum_storage;
 
-// A wave may be twice as wide as the device reports. Its halves then count as two sub-groups.
-INLINE uint first_wave_lane(void) {
-    return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0)) / TEAM_SIZE * TEAM_SIZE;
-}
-
-INLINE void sub_group_sync(void) {
-    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
-    __builtin_amdgcn_wave_barrier();
-    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
-}
-
-INLINE lane_mask sub_group_vote(bool condition) {
-    enum { NOT_EQUAL = 33 };  // LLVM's number for the comparison
-    return (lane_mask)(__builtin_amdgcn_uicmp(condition, 0, NOT_EQUAL) >> first_wave_lane());
-}
-
-INLINE uint sub_group_read(uint value, uint lane) {
-    return (uint)__builtin_amdgcn_ds_bpermute((int)(4 * (first_wave_lane() + lane)), (int)value);
-}
-
-#elif SUB_GROUPS == KHRONOS_SUB_GROUPS
-
-INLINE void sub_group_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
-
-INLINE lane_mask sub_group_vote(bool condition) {
-    const uint4 lanes = sub_group_ballot(condition);
-    return (lane_mask)upsample(lanes.y, lanes.x);
-}
-
-INLINE uint sub_group_read(uint value, uint lane) { return sub_group_shuffle(value, lane); }
-
-#elif SUB_GROUPS == INTEL_SUB_GROUPS
-
-INLINE void sub_group_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
-
-INLINE lane_mask sub_group_vote(bool condition) {
-    return sub_group_reduce_add((lane_mask)condition << get_sub_group_local_id());
-}
-
-INLINE uint sub_group_read(uint value, uint lane) { return intel_sub_group_shuffle(value, lane); }
-
-#endif
-
-#if SUB_GROUPS != NO_SUB_GROUPS && SUB_GROUPS != PTX_WARPS
-INLINE lane_mask sub_group_match(uint byte) {
-    lane_mask lanes = ALL_LANES;
+INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, index_t value) {
+    (void)storage;
     UNROLL
-    for (uint bit = 1; bit < 256; bit *= 2) {
-        const bool is_set = (byte & bit) != 0;
-        lanes &= sub_group_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
+    for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {
+        const index_t below = sub_group_read(value, (sub_group_lane() - distance) % SUB_GROUP_SIZE);
+        if (sub_group_lane() >= distance) value += below;
     }
-    return lanes;
+    return value;
 }
+
+#else
+
+INLINE void sub_group_sync(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+typedef struct {
+    index_t values[GROUP_SIZE];
+} sub_group_sum_storage;
+
+INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, index_t value) {
+    storage->values[local_id()] = value;
+    sub_group_sync();
+    UNROLL
+    for (uint lane = 0; lane < SUB_GROUP_SIZE - 1; ++lane) {
+        if (lane < sub_group_lane()) value += storage->values[sub_group_index() * SUB_GROUP_SIZE + lane];
+    }
+    return value;
+}
+
 #endif

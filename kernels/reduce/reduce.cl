@@ -1,15 +1,15 @@
-// Reduces a range in two launches, or in one if it is a single stripe.
+// Reduces a range in two launches, or in one if it is a single chunk.
 //
-// Prelude: the function `finish`, of the total, and what reduce/stripe.cl asks for.
-#include "reduce/stripe.cl"
+// Prelude: the function `finish`, of the total, and what reduce/chunk.cl asks for.
+#include "reduce/chunk.cl"
 
-KERNEL void reduce_stripes(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count,
-                           index_t stripe_size, global value_t* totals) {
+KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,
+                          global value_t* totals) {
     BIND(load);
     BIND(combine);
     BIND(finish);
     local tile_storage storage;
-    const value_t total = total_stripe(&storage, load, combine, own_stripe(stripe_size, count));
+    const value_t total = total_chunk(&storage, load, combine, own_chunk(chunk_size, count));
     if (local_id() != 0) return;
     if (group_count() == 1) {
         kiln_finish(finish, total);
@@ -18,10 +18,10 @@ KERNEL void reduce_stripes(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fin
     }
 }
 
-KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), uint stripes, global const value_t* totals) {
+KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), uint chunks, global const value_t* totals) {
     BIND(combine);
     BIND(finish);
     local tile_storage storage;
-    const total_t total = total_of_stripes(&storage, combine, totals, stripes);
+    const total_t total = total_of_chunks(&storage, combine, totals, chunks);
     if (local_id() == 0) kiln_finish(finish, total.value);
 }

@@ -2,9 +2,9 @@
 // pass through local memory, so that each work-item combines a row of consecutive ones.
 //
 // Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the function `load`,
-// from an index to an item; and what reduce/total.cl asks for.
+// from an index to an item; and what group/total.cl asks for.
+#include "group/chunk.cl"
 #include "group/scan.cl"
-#include "group/stripe.cl"
 
 typedef struct {
     value_t values[TILE_SIZE];
@@ -21,10 +21,10 @@ INLINE value_t value_of(item_t item) {
 
 INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_load(load, i)); }
 INLINE local value_t* own_row(local tile_storage* storage) { return storage->values + local_id() * ITEMS_PER_THREAD; }
-INLINE bool row_has(stripe tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
+INLINE bool row_has(chunk tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
 
 // A short tile repeats its last item, since a branch around each load would make it wait for the one before.
-INLINE void load_tile(CAPTURES(load) load, stripe tile, item_t* items) {
+INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
     if (fills_tile(tile)) {
         UNROLL
         for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, item_index(tile.first, k));
@@ -37,7 +37,7 @@ INLINE void load_tile(CAPTURES(load) load, stripe tile, item_t* items) {
 }
 
 // Leaves the values in the storage. The whole group has loaded its items by then, so the tile may be written over.
-INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) combine, stripe tile,
+INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) combine, chunk tile,
                                const item_t* items) {
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) storage->values[k * GROUP_SIZE + local_id()] = value_of(items[k]);

@@ -2,7 +2,7 @@
 // No two work-items touch the same word, so there is no barrier.
 //
 // Prelude: word_t, ELEMENT_WORDS. Offsets and lengths count words.
-#include "memory/pack.cl"
+#include "group/pack.cl"
 #include "reverse/mirror.cl"
 
 // One shuffle on a CPU, whose compiler would move the words of a loop one by one.

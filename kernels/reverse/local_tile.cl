@@ -3,7 +3,7 @@
 // aligned packs whatever the offset, the length and the element size.
 //
 // Prelude: word_t, ELEMENT_WORDS, ITEMS_PER_THREAD (in packs). Offsets and lengths count words.
-#include "memory/pack.cl"
+#include "group/pack.cl"
 #include "reverse/mirror.cl"
 
 #define TILE_PACKS (GROUP_SIZE * ITEMS_PER_THREAD)

@@ -2,9 +2,9 @@
 // memory, by a vote for each round. When the tile has learnt how many were kept before it, the warps copy theirs out.
 //
 // Prelude: item_t; the functions `load`, of an index, `keeps`, of an index and its item, `store`, of a place and an
-// item, and `finish`, of the number kept; and what scan/chain.cl asks for, with counts for values. With IS_IN_PLACE,
-// place i is where item i was loaded from.
-#include "scan/chain.cl"
+// item, and `finish`, of the number kept; and what scan/look_back.cl asks for, with counts for values. With
+// IS_IN_PLACE, place i is where item i was loaded from.
+#include "scan/look_back.cl"
 
 #define SHARE_SIZE (WARP_SIZE * ITEMS_PER_THREAD)
 #define BATCH 12  // items that a work-item has in flight
@@ -25,7 +25,7 @@ typedef struct {
 } compact_storage;
 
 // Returns how many of the warp's share were kept. A short tile repeats its last item, as in reduce/tile.cl.
-INLINE uint pack_share(local item_t* kept, compact_hooks hooks, stripe tile) {
+INLINE uint pack_share(local item_t* kept, compact_hooks hooks, chunk tile) {
     const uint first = warp_id() * SHARE_SIZE + warp_lane(), lower_lanes = (1U << warp_lane()) - 1;
     uint count = 0;
     UNROLL
@@ -75,7 +75,7 @@ KERNEL void compact_tiles(PARAMETERS(load), PARAMETERS(keeps), PARAMETERS(combin
     local compact_storage storage;
     prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
     const ulong number = take_ticket(&storage.ticket, states);
-    const stripe tile = stripe_at(number * TILE_SIZE, TILE_SIZE, count);
+    const chunk tile = chunk_at(number * TILE_SIZE, TILE_SIZE, count);
     local item_t* kept = storage.kept[warp_id()];
     const uint own = fills_tile(tile) ? pack_share(kept, hooks, full_tile(tile.first)) : pack_share(kept, hooks, tile);
     if (warp_lane() == 0) storage.counts[warp_id()] = own;

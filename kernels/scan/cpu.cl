@@ -1,8 +1,8 @@
-// Scan on a CPU, in two launches that both keep all cores busy. The range is cut into a head and a stripe for each
-// core. First one core scans the head, while the others total all stripes but the last. Then each scans a stripe.
+// Scan on a CPU, in two launches that both keep all cores busy. The range is cut into a head and a chunk for each
+// core. First one core scans the head, while the others total all chunks but the last. Then each scans a chunk.
 //
-// Prelude: IS_SELECTIVE, 1 if `is_stored` can say no, and what scan/hooks.cl and reduce/stripe.cl ask for.
-#include "reduce/stripe.cl"
+// Prelude: IS_SELECTIVE, 1 if `is_stored` can say no, and what scan/hooks.cl and reduce/chunk.cl ask for.
+#include "reduce/chunk.cl"
 #include "scan/hooks.cl"
 
 // Adds a value to the running total, and returns the prefix that goes with it.
@@ -17,7 +17,7 @@ INLINE value_t advance(scan_hooks hooks, total_t* running, value_t next) {
 #define BATCH 128
 
 // A core cannot guess which items are stored, so it lists those of a batch without a branch, and then stores them.
-INLINE total_t scan_stripe(scan_hooks hooks, stripe rest, total_t running) {
+INLINE total_t scan_chunk(scan_hooks hooks, chunk rest, total_t running) {
     for (; rest.first < rest.end; rest.first += BATCH) {
         item_t items[BATCH];
         value_t prefixes[BATCH];
@@ -37,7 +37,7 @@ INLINE total_t scan_stripe(scan_hooks hooks, stripe rest, total_t running) {
 
 #else
 
-INLINE total_t scan_stripe(scan_hooks hooks, stripe rest, total_t running) {
+INLINE total_t scan_chunk(scan_hooks hooks, chunk rest, total_t running) {
     UNROLL_PARTLY
     for (; rest.first < rest.end; ++rest.first) {
         const item_t item = kiln_load(hooks.load, rest.first);
@@ -48,22 +48,22 @@ INLINE total_t scan_stripe(scan_hooks hooks, stripe rest, total_t running) {
 
 #endif
 
-// Part 0 is the head, and the stripes follow. The first launch begins at part 0, and the second at part 1. `totals` has
+// Part 0 is the head, and the chunks follow. The first launch begins at part 0, and the second at part 1. `totals` has
 // one for each part but the last.
-KERNEL void scan_parts(HOOK_PARAMETERS, index_t count, index_t head_size, index_t stripe_size, uint first_part,
+KERNEL void scan_parts(HOOK_PARAMETERS, index_t count, index_t head_size, index_t chunk_size, uint first_part,
                        global value_t* totals) {
     BIND_HOOKS;
     local tile_storage storage;
     const uint number = first_part + (uint)group_id();
-    const stripe part = number == 0 ? stripe_at(0, head_size, count)
-                                    : stripe_at(head_size + (ulong)(number - 1) * stripe_size, stripe_size, count);
+    const chunk part = number == 0 ? chunk_at(0, head_size, count)
+                                   : chunk_at(head_size + (ulong)(number - 1) * chunk_size, chunk_size, count);
     if (first_part == 0 && number != 0) {
-        totals[number] = total_stripe(&storage, hooks.load, hooks.combine, part);
+        totals[number] = total_chunk(&storage, hooks.load, hooks.combine, part);
         return;
     }
     const total_t before =
-        number == 0 ? starting_total(hooks) : total_of_stripes(&storage, hooks.combine, totals, number);
-    const value_t total = scan_stripe(hooks, part, before).value;
+        number == 0 ? starting_total(hooks) : total_of_chunks(&storage, hooks.combine, totals, number);
+    const value_t total = scan_chunk(hooks, part, before).value;
     if (part.end == count) {
         kiln_finish(hooks.finish, total);
     } else if (number == 0) {

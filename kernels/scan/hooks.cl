@@ -7,7 +7,7 @@
 //     finish(total)              once
 //
 // Prelude: those, and IS_EXCLUSIVE, 0 or 1.
-#include "reduce/total.cl"
+#include "group/total.cl"
 
 typedef struct {
     CAPTURES(start) start;

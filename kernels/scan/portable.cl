@@ -1,25 +1,25 @@
-// Reduce, then scan, for any GPU: one launch totals each stripe, and the next scans each from the totals before it. The
+// Reduce, then scan, for any GPU: one launch totals each chunk, and the next scans each from the totals before it. The
 // input is read twice, and no group waits for another.
 //
-// Prelude: what scan/hooks.cl and reduce/stripe.cl ask for.
-#include "reduce/stripe.cl"
+// Prelude: what scan/hooks.cl and reduce/chunk.cl ask for.
+#include "reduce/chunk.cl"
 #include "scan/tile.cl"
 
-KERNEL void total_stripes(HOOK_PARAMETERS, index_t count, index_t stripe_size, global value_t* totals) {
+KERNEL void reduce_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, global value_t* totals) {
     BIND_HOOKS;
     local tile_storage storage;
-    const value_t total = total_stripe(&storage, hooks.load, hooks.combine, own_stripe(stripe_size, count));
+    const value_t total = total_chunk(&storage, hooks.load, hooks.combine, own_chunk(chunk_size, count));
     if (local_id() == 0) totals[group_id()] = total;
 }
 
-KERNEL void scan_stripes(HOOK_PARAMETERS, index_t count, index_t stripe_size, global const value_t* totals) {
+KERNEL void scan_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, global const value_t* totals) {
     BIND_HOOKS;
     local tile_storage storage;
-    total_t before = total_of_stripes(&storage, hooks.combine, totals, (uint)group_id());
+    total_t before = total_of_chunks(&storage, hooks.combine, totals, (uint)group_id());
     before = join(hooks.combine, starting_total(hooks), before);
-    stripe rest = own_stripe(stripe_size, count);
+    chunk rest = own_chunk(chunk_size, count);
     do {
-        const stripe tile = stripe_at(rest.first, TILE_SIZE, rest.end);
+        const chunk tile = chunk_at(rest.first, TILE_SIZE, rest.end);
         item_t items[ITEMS_PER_THREAD];
         load_tile(hooks.load, tile, items);
         const uint stored = stored_items(hooks, items);

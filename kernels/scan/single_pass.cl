@@ -1,7 +1,7 @@
 // Scan in one pass. A tile reports its total, scans its rows while the tiles before it catch up, and then looks back.
 //
-// Prelude: what scan/chain.cl, scan/hooks.cl and scan/tile.cl ask for.
-#include "scan/chain.cl"
+// Prelude: what scan/look_back.cl, scan/hooks.cl and scan/tile.cl ask for.
+#include "scan/look_back.cl"
 #include "scan/tile.cl"
 
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
     index_t ticket;
 } pass_storage;
 
-INLINE void scan_tile(local pass_storage* storage, scan_hooks hooks, global ulong* states, ulong number, stripe tile,
+INLINE void scan_tile(local pass_storage* storage, scan_hooks hooks, global ulong* states, ulong number, chunk tile,
                       ulong count) {
     item_t items[ITEMS_PER_THREAD];
     load_tile(hooks.load, tile, items);
@@ -34,7 +34,7 @@ KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, global ulong* states) {
     local pass_storage storage;
     prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
     const ulong number = take_ticket(&storage.ticket, states);
-    const stripe tile = stripe_at(number * TILE_SIZE, TILE_SIZE, count);
+    const chunk tile = chunk_at(number * TILE_SIZE, TILE_SIZE, count);
     if (fills_tile(tile)) {
         scan_tile(&storage, hooks, states, number, full_tile(tile.first), count);
     } else {

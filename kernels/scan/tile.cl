@@ -14,7 +14,7 @@ INLINE uint stored_items(scan_hooks hooks, const item_t* items) {
     return IS_SELECTIVE ? disguised(bits) : bits;
 }
 
-INLINE void scan_rows(local tile_storage* storage, scan_hooks hooks, stripe tile, total_t running) {
+INLINE void scan_rows(local tile_storage* storage, scan_hooks hooks, chunk tile, total_t running) {
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
         const value_t before = running.value, next = own_row(storage)[k];
@@ -24,7 +24,7 @@ INLINE void scan_rows(local tile_storage* storage, scan_hooks hooks, stripe tile
 }
 
 // `before` is the total before the tile. A barrier must come between scan_rows and this.
-INLINE void store_tile(local tile_storage* storage, scan_hooks hooks, stripe tile, const item_t* items, uint stored,
+INLINE void store_tile(local tile_storage* storage, scan_hooks hooks, chunk tile, const item_t* items, uint stored,
                        total_t before) {
     if (IS_EXCLUSIVE) before.is_set = true;
     UNROLL

@@ -3,15 +3,15 @@
 //
 // Prelude: item_t; the functions `load`, which gives the item to search for at an index; `lies_beyond`, which says
 // whether an item's place is beyond an index of the sorted range; and `store`, of an index and the place found.
-#include "function/captures.cl"
-#include "group/stripe.cl"
+#include "group/chunk.cl"
+#include "language/captures.cl"
 
-KERNEL void search(PARAMETERS(load), PARAMETERS(lies_beyond), PARAMETERS(store), index_t count, index_t stripe_size,
+KERNEL void search(PARAMETERS(load), PARAMETERS(lies_beyond), PARAMETERS(store), index_t count, index_t chunk_size,
                    index_t sorted_size) {
     BIND(load);
     BIND(lies_beyond);
     BIND(store);
-    for (stripe rest = own_stripe(stripe_size, count); item_index(rest.first, 0) < rest.end; rest.first += TILE_SIZE) {
+    for (chunk rest = own_chunk(chunk_size, count); item_index(rest.first, 0) < rest.end; rest.first += TILE_SIZE) {
         item_t items[ITEMS_PER_THREAD];
         index_t places[ITEMS_PER_THREAD];
         UNROLL

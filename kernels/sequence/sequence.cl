@@ -2,7 +2,7 @@
 //
 // Prelude: word_t, the element; number_t, the type to compute in. For integers that is unsigned and at least 32 bits
 // wide, so the arithmetic wraps. For floats each operation rounds once, as it does on the host.
-#include "memory/pack.cl"
+#include "group/pack.cl"
 
 #pragma OPENCL FP_CONTRACT OFF
 

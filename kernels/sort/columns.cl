@@ -3,7 +3,7 @@
 // Prelude: sort_key_t; bits_t, unsigned; the function `key`, which returns the bits_t whose low
 // KEY_DIGITS bytes order the keys; value_word_t and VALUE_WORDS, the opaque value that follows each key (0 words for
 // none).
-#include "function/captures.cl"
+#include "language/captures.cl"
 #include "port/bytes.cl"
 
 typedef struct {

@@ -18,13 +18,13 @@ INLINE uint most_crowded(uint bucket_bits) { return 1U << (bucket_bits - 2); }
 typedef struct {
     index_t crowded_counts[2], bucket_count;
     uint ticket;
-} agenda;
+} work_list;
 
-INLINE global segment* crowded_list(global agenda* work, uint bucket_bits, uint round_number) {
+INLINE global segment* crowded_list(global work_list* work, uint bucket_bits, uint round_number) {
     return (global segment*)(work + 1) + round_number % 2 * most_crowded(bucket_bits);
 }
 
-INLINE global segment* bucket_list(global agenda* work, uint bucket_bits) {
+INLINE global segment* bucket_list(global work_list* work, uint bucket_bits) {
     return (global segment*)(work + 1) + 2 * most_crowded(bucket_bits);
 }
 
@@ -32,13 +32,13 @@ typedef struct {
     CAPTURES(key) key;
     index_t count;  // of the whole input
     uint bucket_bits, number;
-    global agenda* work;
+    global work_list* work;
     global bits_t* varying;  // for each segment, a cell for each thread
     global index_t* counts;  // for each thread, a cell for each bucket of each segment
 } split_round;
 
-#define ROUND_PARAMETERS                                                                                         \
-    PARAMETERS(key), COLUMN_PARAMETERS(from), index_t count, uint bucket_bits, uint number, global agenda *work, \
+#define ROUND_PARAMETERS                                                                                            \
+    PARAMETERS(key), COLUMN_PARAMETERS(from), index_t count, uint bucket_bits, uint number, global work_list *work, \
         global bits_t *all_varying, global index_t *all_counts
 #define BIND_ROUND(name) \
     BIND(key);           \
@@ -108,8 +108,8 @@ INLINE void schedule(split_round now, segment bucket, index_t crowded_items) {
 }
 
 // A bucket of more than `crowded_items` is left to the next round.
-KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowded_items, global uchar* desks,
-                         uint desk_bytes) {
+KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowded_items, global uchar* workspaces,
+                         uint workspace_bytes) {
     BIND_ROUND(now);
     BIND_COLUMNS(to);
     if (group_id() == 0) {
@@ -138,8 +138,8 @@ KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowde
             if (group_id() == 0 && !finishes) schedule(now, bucket, crowded_items);
         }
         // Where few buckets take most of the items, their ends stay in cache anyway.
-        if (largest < whole.count / 64 && staging_bytes(field) <= desk_bytes) {
-            distribute_in_stages(to, own_items, chunk.count, places, field, own_desk(desks, desk_bytes));
+        if (largest < whole.count / 64 && staging_bytes(field) <= workspace_bytes) {
+            distribute_in_stages(to, own_items, chunk.count, places, field, own_workspace(workspaces, workspace_bytes));
         } else {
             distribute(rows_of(to), rows_of(own_items), chunk.count, places, field, false);
         }
@@ -148,11 +148,12 @@ KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowde
 
 // Buckets go to whichever thread is free, since their sizes follow the keys. The last round's may be the largest, so
 // they go first.
-KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global agenda* work, global uchar* desks, uint desk_bytes) {
+KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global work_list* work, global uchar* workspaces,
+                         uint workspace_bytes) {
     BIND_JOB;
     for (uint taken = atomic_inc(&work->ticket); taken < work->bucket_count; taken = atomic_inc(&work->ticket)) {
         const segment bucket = bucket_list(work, bucket_bits)[work->bucket_count - 1 - taken];
-        sort_segment(key, job.data, job.spare, bucket, own_desk(desks, desk_bytes));
+        sort_segment(key, job.data, job.spare, bucket, own_workspace(workspaces, workspace_bytes));
     }
 }
 
@@ -160,6 +161,6 @@ KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global agenda* work, 
 KERNEL void sort_alone(JOB_PARAMETERS) {
     BIND_JOB;
     const segment whole = {0, count, false};
-    const desk none = {0, 0};
+    const workspace none = {0, 0};
     sort_segment(key, job.data, job.spare, whole, none);
 }

@@ -4,8 +4,8 @@
 // sorted on. If it fits in cache and three digits cover those bits, it is finished from the lowest digit up. Otherwise
 // it is split to the other side on its highest digit, and each part is a segment again.
 //
-// Prelude: CACHED_ITEMS, and what sort/cpu_desk.cl asks for.
-#include "sort/cpu_desk.cl"
+// Prelude: CACHED_ITEMS, and what sort/cpu_workspace.cl asks for.
+#include "sort/cpu_workspace.cl"
 
 #define FEW_ITEMS 32  // up to here, comparing all pairs beats counting
 #define MAX_LOW_PASSES 3
@@ -32,10 +32,10 @@ INLINE void sort_few(CAPTURES(key) key, columns to, columns from, uint count) {
     }
 }
 
-// Sorts on `passes` digits, from `field` up, and leaves the items in the data. Without room on the desk they are first
-// copied, which streams both sides into cache and lets any number of passes end on the user's side.
+// Sorts on `passes` digits, from `field` up, and leaves the items in the data. Without room on the workspace they are
+// first copied, which streams both sides into cache and lets any number of passes end on the user's side.
 INLINE void sort_from_low_digit(columns data, columns scratch, segment items, digit_field field, uint passes,
-                                desk own) {
+                                workspace own) {
     const columns here = items.in_scratch ? scratch : data, there = items.in_scratch ? data : scratch;
     if (passes >= 2 && two_digits_bytes(items.count) <= own.bytes) {
         sort_two_digits(passes % 2 == 0 ? data : scratch, here, items.count, field, own);
@@ -68,7 +68,7 @@ INLINE uint split_segment(columns to, columns from, segment whole, digit_field f
     return part_count;
 }
 
-INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratch, segment whole, desk own) {
+INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratch, segment whole, workspace own) {
     segment waiting[MAX_WAITING];
     waiting[0] = whole;
     for (uint pending = 1; pending != 0;) {

@@ -5,10 +5,10 @@
 // The passes reorder 16-bit places; keys and values move once, at the end. The work follows a tile's size, not its
 // capacity.
 //
-// With RANK_HASTILY, ranks first come from a bare atomic, which is stable only by the hardware's habit. If the places
-// then show that the sort was not, it starts again the exact way.
+// With RANK_BY_ATOMICS, ranks first come from a bare atomic, which is stable only by the hardware's habit. If the
+// places then show that the sort was not, it starts again the exact way.
 //
-// Prelude: ITEMS_PER_THREAD, RANK_HASTILY, and what sort/columns.cl asks for.
+// Prelude: ITEMS_PER_THREAD, RANK_BY_ATOMICS, and what sort/columns.cl asks for.
 #include "group/rank.cl"
 #include "sort/columns.cl"
 
@@ -61,15 +61,16 @@ INLINE uint item_and_digit(local const tile_storage* storage, CAPTURES(key) key,
 }
 
 INLINE void sort_on_digit(local tile_storage* storage, CAPTURES(key) key, uint size, uint rounds, uint pass,
-                          bool is_hasty) {
-    const uint first = team_id() * rounds * TEAM_SIZE + team_lane();
+                          bool ranks_by_atomics) {
+    const uint first = sub_group_index() * rounds * SUB_GROUP_SIZE + sub_group_lane();
     uint own[ITEMS_PER_THREAD];
-    FOR_ROUNDS(i, rounds, own[i] = item_and_digit(storage, key, first + min(i, rounds - 1) * TEAM_SIZE, size, pass))
+    FOR_ROUNDS(i, rounds,
+               own[i] = item_and_digit(storage, key, first + min(i, rounds - 1) * SUB_GROUP_SIZE, size, pass))
     rank_clear(&storage->rank);
     FOR_ROUNDS(i, rounds, if (i < rounds) rank_count(&storage->rank, own[i] >> 16))
     index_t digit_counts[OWNED_DIGITS], digit_starts[OWNED_DIGITS];
     rank_scan(&storage->rank, digit_counts, digit_starts);
-    if (is_hasty) {
+    if (ranks_by_atomics) {
         uint ranks[ITEMS_PER_THREAD];
         FOR_ROUNDS(i, rounds, if (i < rounds) ranks[i] = rank_unordered(&storage->rank, own[i] >> 16))
         FOR_ROUNDS(i, rounds, if (i < rounds) storage->order[ranks[i]] = (ushort)own[i])
@@ -97,11 +98,11 @@ INLINE bool is_stably_sorted(local tile_storage* storage, CAPTURES(key) key, uin
 }
 
 INLINE void find_order(local tile_storage* storage, CAPTURES(key) key, uint size, uint rounds) {
-    for (bool is_hasty = RANK_HASTILY;; is_hasty = false) {
+    for (bool ranks_by_atomics = RANK_BY_ATOMICS;; ranks_by_atomics = false) {
         for (uint digits = storage->varying_digits; digits != 0; digits &= digits - 1) {
-            sort_on_digit(storage, key, size, rounds, popcount(~digits & (digits - 1)), is_hasty);
+            sort_on_digit(storage, key, size, rounds, popcount(~digits & (digits - 1)), ranks_by_atomics);
         }
-        if (!is_hasty || is_stably_sorted(storage, key, size)) return;
+        if (!ranks_by_atomics || is_stably_sorted(storage, key, size)) return;
         for (uint i = local_id(); i < rounds * GROUP_SIZE; i += GROUP_SIZE) storage->order[i] = (ushort)i;
         barrier(CLK_LOCAL_MEM_FENCE);
     }

@@ -1,10 +1,10 @@
 // Least-significant-digit radix sort by reduce-then-scan, for GPUs that promise no progress between work-groups.
-// Each group has a stripe of consecutive tiles. A pass takes three launches: count each stripe's digits, sum the
-// counts along the stripes, and move the keys. No group ever waits for another.
+// Each group has a chunk of consecutive tiles. A pass takes three launches: count each chunk's digits, sum the
+// counts along the chunks, and move the keys. No group ever waits for another.
 //
 // Prelude: what sort/tile.cl asks for.
-// `table` has a row for each digit, with a cell for each stripe and a last one for the digit's total. The first
-// pass adds a row for each digit of the key, which counts the stripes in which it differs from the first key's.
+// `table` has a row for each digit, with a cell for each chunk and a last one for the digit's total. The first
+// pass adds a row for each digit of the key, which counts the chunks in which it differs from the first key's.
 #include "sort/scatter.cl"
 
 #define COUNTER_COPIES 4  // spreads the atomics of a frequent digit
@@ -27,7 +27,7 @@ INLINE bits_t count_key(local uint (*counters)[COUNTER_COPIES], radix_pass pass,
     return kiln_key(pass.key, key) ^ reference;
 }
 
-KERNEL void count_digits(JOB_PARAMETERS, index_t stripe_tiles, uint pass_digit, global index_t* table) {
+KERNEL void count_digits(JOB_PARAMETERS, index_t chunk_tiles, uint pass_digit, global index_t* table) {
     BIND_JOB;
     local uint counters[RADIX][COUNTER_COPIES], group_varying;
     const radix_pass pass = plan_pass(job, pass_digit == 0 ? 1 : varying_digits(table), pass_digit);
@@ -36,8 +36,8 @@ KERNEL void count_digits(JOB_PARAMETERS, index_t stripe_tiles, uint pass_digit, 
     if (local_id() == 0) group_varying = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const index_t first = group_id() * stripe_tiles * TILE_SIZE;
-    const index_t end = first + min(stripe_tiles * TILE_SIZE, count - first);
+    const index_t first = group_id() * chunk_tiles * TILE_SIZE;
+    const index_t end = first + min(chunk_tiles * TILE_SIZE, count - first);
     const bits_t reference = kiln_key(key, pass.input.keys[0]);
     bits_t varying = 0;
     index_t next = first + local_id();
@@ -64,11 +64,11 @@ KERNEL void count_digits(JOB_PARAMETERS, index_t stripe_tiles, uint pass_digit, 
 }
 
 // Replaces each count by the sum of those before it in its row. A group for each row.
-KERNEL void sum_rows(global index_t* table, uint stripes) {
+KERNEL void sum_rows(global index_t* table, uint chunks) {
     local group_sum_storage storage;
-    global index_t* row = table + group_id() * (stripes + 1);
-    const uint share = (stripes + GROUP_SIZE - 1) / GROUP_SIZE;
-    const uint first = min(local_id() * share, stripes), end = min(first + share, stripes);
+    global index_t* row = table + group_id() * (chunks + 1);
+    const uint share = (chunks + GROUP_SIZE - 1) / GROUP_SIZE;
+    const uint first = min(local_id() * share, chunks), end = min(first + share, chunks);
     index_t own = 0;
     for (uint i = first; i < end; ++i) own += row[i];
     index_t sum = group_exclusive_sum(&storage, own);
@@ -77,15 +77,15 @@ KERNEL void sum_rows(global index_t* table, uint stripes) {
         row[i] = sum;
         sum += cell;
     }
-    if (local_id() == GROUP_SIZE - 1) row[stripes] = sum;
+    if (local_id() == GROUP_SIZE - 1) row[chunks] = sum;
 }
 
-KERNEL void move_keys(JOB_PARAMETERS, index_t stripe_tiles, uint pass_digit, global index_t* table) {
+KERNEL void move_keys(JOB_PARAMETERS, index_t chunk_tiles, uint pass_digit, global index_t* table) {
     BIND_JOB;
     local tile_storage storage;
     const radix_pass pass = plan_pass(job, varying_digits(table), pass_digit);
-    const index_t first = group_id() * stripe_tiles;
-    if (pass.copies) copy_items(pass, first * TILE_SIZE, min(stripe_tiles * TILE_SIZE, count - first * TILE_SIZE));
+    const index_t first = group_id() * chunk_tiles;
+    if (pass.copies) copy_items(pass, first * TILE_SIZE, min(chunk_tiles * TILE_SIZE, count - first * TILE_SIZE));
     if (!pass.sorts) return;
 
     index_t totals[OWNED_DIGITS], positions[OWNED_DIGITS];
@@ -93,7 +93,7 @@ KERNEL void move_keys(JOB_PARAMETERS, index_t stripe_tiles, uint pass_digit, glo
     sum_lower_digits(&storage.rank.sum, totals, positions);
     FOR_OWNED_DIGITS(i, digit) { positions[i] += table_row(table, digit)[group_id()]; }
 
-    const index_t end = min(first + stripe_tiles, (count + TILE_SIZE - 1) / TILE_SIZE);
+    const index_t end = min(first + chunk_tiles, (count + TILE_SIZE - 1) / TILE_SIZE);
     for (index_t number = first; number < end; ++number) {
         tile_state tile;
         tile_count(&storage, &tile, pass, number);

@@ -29,7 +29,7 @@ INLINE void scatter_full_keys(local const tile_storage* storage, radix_pass pass
         positions[i] = scatter_key(storage, pass, own[i * GROUP_SIZE], i * GROUP_SIZE + local_id());
 }
 
-#if RANK_HASTILY
+#if RANK_BY_ATOMICS
 
 // Whether the digits so far put `a` before `b`.
 INLINE bool goes_before(radix_pass pass, sort_key_t a, sort_key_t b) {
@@ -38,7 +38,7 @@ INLINE bool goes_before(radix_pass pass, sort_key_t a, sort_key_t b) {
 }
 
 // Each owner mends its runs by insertion. No key has far to go: at most past those of its team.
-INLINE void mend_runs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
+INLINE void repair_runs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     FOR_OWNED_DIGITS(i, digit) {
         local sort_key_t* run = storage->staged.keys + tile->digit_starts[i];
         NO_UNROLL
@@ -54,7 +54,7 @@ INLINE void mend_runs(local tile_storage* storage, const tile_state* tile, radix
 }
 
 // Returns whether the keys had to be mended, and so must be written again.
-INLINE bool scatter_hasty_keys(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
+INLINE bool scatter_by_atomics(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     local const sort_key_t* own = storage->staged.keys + local_id();
     bool is_out_of_order = false;
     UNROLL
@@ -66,7 +66,7 @@ INLINE bool scatter_hasty_keys(local tile_storage* storage, const tile_state* ti
     if (is_out_of_order) atomic_or(&storage->is_out_of_order, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (!storage->is_out_of_order) return false;
-    mend_runs(storage, tile, pass);
+    repair_runs(storage, tile, pass);
     return true;
 }
 
@@ -80,7 +80,7 @@ INLINE void scatter_full_pairs(local tile_storage* storage, const tile_state* ti
     value_word_t values[ITEMS_PER_THREAD];
     scatter_full_keys(storage, pass, positions);
     UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) values[i] = input[i * TEAM_SIZE];
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) values[i] = input[i * SUB_GROUP_SIZE];
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->staged.values[tile->ranks[i]] = values[i];
@@ -99,7 +99,7 @@ INLINE void scatter_any_values(local tile_storage* storage, const tile_state* ti
     uint routes[ITEMS_PER_THREAD];
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_place + i * TEAM_SIZE);
+        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_place + i * SUB_GROUP_SIZE);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
@@ -129,8 +129,8 @@ INLINE void scatter_any_values(local tile_storage* storage, const tile_state* ti
 INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     barrier(CLK_LOCAL_MEM_FENCE);
     const bool is_full = tile->size == TILE_SIZE;
-#if RANK_HASTILY
-    if (!is_full || scatter_hasty_keys(storage, tile, pass)) scatter_any_keys(storage, tile, pass);
+#if RANK_BY_ATOMICS
+    if (!is_full || scatter_by_atomics(storage, tile, pass)) scatter_any_keys(storage, tile, pass);
 #else
 #if VALUE_WORDS == 1
     if (is_full) {

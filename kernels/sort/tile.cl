@@ -4,12 +4,12 @@
 // owner of each digit says with tile_place where that digit's run goes. How it finds that out is all that the GPU sorts
 // differ in.
 //
-// With RANK_HASTILY, keys alone take their ranks from a bare atomic. That is stable only by the hardware's habit, so
+// With RANK_BY_ATOMICS, keys alone take their ranks from a bare atomic. That is stable only by the hardware's habit, so
 // tile_scatter checks what a stable pass would give, keys in the order of all digits so far, and mends it otherwise.
 // Keys that agree in those digits may then have changed places, which is harmless: later passes tell them apart, or
 // they are the same bits. Floats that are equal with different bits, zeros and NaNs, send their tile the exact way.
 //
-// Prelude: ITEMS_PER_THREAD; RANK_HASTILY; KEY_IS_WORD, whether sort_key_t is a number; KEY_IS_FLOAT; and
+// Prelude: ITEMS_PER_THREAD; RANK_BY_ATOMICS; KEY_IS_WORD, whether sort_key_t is a number; KEY_IS_FLOAT; and
 // what sort/columns.cl asks for.
 #include "group/rank.cl"
 #include "sort/pass.cl"
@@ -43,22 +43,25 @@ typedef struct {
 } tile_state;
 
 // Where a work-item's items lie in the unsorted tile: in the order that ranking keeps.
-INLINE uint item_place(uint item) { return (team_id() * ITEMS_PER_THREAD + item) * TEAM_SIZE + team_lane(); }
+INLINE uint item_place(uint item) {
+    return (sub_group_index() * ITEMS_PER_THREAD + item) * SUB_GROUP_SIZE + sub_group_lane();
+}
 
 // A full tile gets a copy without the test, since a branch around each access to global memory keeps NVIDIA's compiler
 // from overlapping them.
 INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_t blank) {
     if (tile->size == TILE_SIZE) {
         UNROLL
-        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = keys[i * TEAM_SIZE];
+        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = keys[i * SUB_GROUP_SIZE];
     } else {
         const int left = (int)tile->size - (int)item_place(0);
         UNROLL
-        for (int i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = i * TEAM_SIZE < left ? keys[i * TEAM_SIZE] : blank;
+        for (int i = 0; i < ITEMS_PER_THREAD; ++i)
+            tile->keys[i] = i * SUB_GROUP_SIZE < left ? keys[i * SUB_GROUP_SIZE] : blank;
     }
 }
 
-#if RANK_HASTILY
+#if RANK_BY_ATOMICS
 // Whether this work-item sees a reason to rank the tile the exact way.
 INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
     (void)pass;
@@ -67,8 +70,8 @@ INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) result |= 2 * tile->keys[i] - 1 >= 2 * as_uint(INFINITY);
 #endif
-#if TEAMS_ARE_SUB_GROUPS
-    result |= popcount(sub_group_match(digit_of(pass, tile->keys[0]))) > CROWD;
+#if HAS_NATIVE_SUB_GROUPS
+    result |= popcount(native_match(digit_of(pass, tile->keys[0]))) > CROWD;
 #endif
     return result;
 }
@@ -81,7 +84,7 @@ INLINE void tile_count(local tile_storage* storage, tile_state* tile, radix_pass
     load_keys(tile, pass.input.keys + tile->first + item_place(0), blank);
     if (local_id() == 0) storage->needs_care = storage->zero = 0;
     rank_clear(&storage->rank);
-#if RANK_HASTILY
+#if RANK_BY_ATOMICS
     if (local_id() == 0) storage->is_out_of_order = 0;
     if (needs_care(tile, pass)) atomic_or(&storage->needs_care, 1);
 #endif
@@ -96,7 +99,7 @@ INLINE void tile_count(local tile_storage* storage, tile_state* tile, radix_pass
     }
 }
 
-#if RANK_HASTILY
+#if RANK_BY_ATOMICS
 // The rarer way here, and unrolled in full it would be a third of the build's time. Registers cannot be indexed, so the
 // keys move down after each batch.
 #define RANKED_AT_ONCE (ITEMS_PER_THREAD < 10 ? ITEMS_PER_THREAD : 10)
@@ -130,7 +133,7 @@ INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass 
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] ^= zero;
 #endif
-    if (RANK_HASTILY && !storage->needs_care) {
+    if (RANK_BY_ATOMICS && !storage->needs_care) {
         pass.digit += *(local volatile uint*)&storage->zero;  // nor may the two ways share their digits
         UNROLL
         for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {

@@ -1,6 +1,6 @@
-#include <kiln/detail/codegen/prefetch.hpp>
+#include <kiln/detail/language/prefetch.hpp>
 
-#include <kiln/detail/expression/raw.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/memory.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 

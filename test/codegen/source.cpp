@@ -1,9 +1,9 @@
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/language/source.hpp>
 
-#include <kiln/detail/codegen/user_text.hpp>
-#include <kiln/detail/expression/operators.hpp>
-#include <kiln/detail/expression/ordered_key.hpp>
+#include <kiln/detail/language/user_text.hpp>
+#include <kiln/detail/language/operators.hpp>
+#include <kiln/detail/language/ordered_key.hpp>
 
 #include "support/types.hpp"
 

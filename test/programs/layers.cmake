@@ -5,14 +5,14 @@ cmake_minimum_required(VERSION 3.16)
 set(layers
     "detail/(attributes|arithmetic|function_ref|small_vector)|version|error|strong_type|[a-z]+_variant"
     "detail/opencl|place|default_queue"
-    "detail/codegen/"
+    "detail/language/"
     "detail/(environment|kernels/)"
-    "detail/expression/expr\\."
+    "detail/language/expr\\."
     "struct|ball"
-    "detail/expression/"
+    "detail/language/"
     "functional|by\\.|bit_range"
     "detail/range/"
-    "detail/adapter/"
+    "detail/range/"
     "into|iterator|view"
     "detail/device/"
     "detail/tuning/"
@@ -56,10 +56,10 @@ foreach(file IN LISTS files)
             message(SEND_ERROR "${file} includes ${included}, which is in a higher layer")
         endif()
     endforeach()
-    only_in(detail/adapter/ "compute(::|/)detail" "what is internal to Boost.Compute")
+    only_in(detail/range/ "compute(::|/)detail" "what is internal to Boost.Compute")
     only_in(detail/runtime/private_folder "#include <[a-z_/]+\\.h>|_WIN32|__APPLE__" "the operating system")
     only_in(detail/kernels/port/ "#(el)?if [^\n]*PORT_|__asm__" "a vendor's code")
-    if(file MATCHES "^detail/codegen/" AND text MATCHES "opencl\\.hpp|[^a-z_]cl[A-Z][a-z]")
+    if(file MATCHES "^detail/language/" AND text MATCHES "opencl\\.hpp|[^a-z_]cl[A-Z][a-z]")
         message(SEND_ERROR "${file} uses OpenCL, which the generator must not")
     endif()
 endforeach()

@@ -7,7 +7,7 @@
 // Throws kiln::invalid_argument for a bad range, or if the output overlaps an input, other than by being the values.
 #pragma once
 
-#include <kiln/detail/adapter/host_value.hpp>
+#include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/strategy/search.hpp>
 #include <kiln/iterator.hpp>

@@ -5,7 +5,7 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
-#include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/strategy/counting.hpp>
 

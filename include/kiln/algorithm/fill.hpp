@@ -4,8 +4,8 @@
 // Throws kiln::invalid_argument for a bad range.
 #pragma once
 
-#include <kiln/detail/adapter/host_value.hpp>
-#include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/range/host_value.hpp>
+#include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/map.hpp>
 

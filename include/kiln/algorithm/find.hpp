@@ -6,8 +6,8 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
-#include <kiln/detail/adapter/operator.hpp>
-#include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/range/operator.hpp>
+#include <kiln/detail/range/order.hpp>
 #include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/arithmetic.hpp>
 

@@ -6,7 +6,7 @@
 // Throws kiln::invalid_argument for a bad range, or if a lambda changes elements that it also reads through a view.
 #pragma once
 
-#include <kiln/detail/adapter/visit.hpp>
+#include <kiln/detail/range/visit.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/map.hpp>
 

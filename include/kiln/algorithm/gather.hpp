@@ -7,7 +7,7 @@
 #pragma once
 
 #include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/expression/raw.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/strategy/map.hpp>
 

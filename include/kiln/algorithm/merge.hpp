@@ -8,7 +8,7 @@
 // Throws kiln::invalid_argument for a bad range, or if the output overlaps an input.
 #pragma once
 
-#include <kiln/detail/adapter/total_type.hpp>
+#include <kiln/detail/range/total_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/merge.hpp>
 

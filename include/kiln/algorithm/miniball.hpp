@@ -16,7 +16,7 @@
 #pragma once
 
 #include <kiln/ball.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/range/queue.hpp>
 #include <kiln/detail/algorithm/miniball_for.hpp>
 #include <kiln/miniball_variant.hpp>
 

@@ -9,9 +9,9 @@
 // Throws kiln::invalid_argument for a bad range, or a result that lies in an input, and kiln::out_of_memory.
 #pragma once
 
-#include <kiln/detail/adapter/host_value.hpp>
-#include <kiln/detail/adapter/operator.hpp>
-#include <kiln/detail/adapter/total_type.hpp>
+#include <kiln/detail/range/host_value.hpp>
+#include <kiln/detail/range/operator.hpp>
+#include <kiln/detail/range/total_type.hpp>
 #include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/strategy/reduce.hpp>
 

@@ -11,9 +11,9 @@
 // kiln::out_of_memory.
 #pragma once
 
-#include <kiln/detail/adapter/host_value.hpp>
-#include <kiln/detail/adapter/operator.hpp>
-#include <kiln/detail/adapter/total_type.hpp>
+#include <kiln/detail/range/host_value.hpp>
+#include <kiln/detail/range/operator.hpp>
+#include <kiln/detail/range/total_type.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/strategy/scan.hpp>
 

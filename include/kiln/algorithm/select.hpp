@@ -9,7 +9,7 @@
 // in all cases with the data untouched.
 #pragma once
 
-#include <kiln/detail/adapter/operator.hpp>
+#include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/algorithm/answered_call.hpp>
 #include <kiln/detail/strategy/partition.hpp>
 #include <kiln/detail/strategy/select.hpp>

@@ -10,7 +10,7 @@
 
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/algorithm/sequence_ranges.hpp>
-#include <kiln/detail/codegen/types.hpp>
+#include <kiln/detail/language/types.hpp>
 
 #include <type_traits>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/text.hpp>
+#include <kiln/detail/language/text.hpp>
 #include <kiln/error.hpp>
 
 #include <cstddef>

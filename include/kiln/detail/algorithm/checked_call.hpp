@@ -1,8 +1,8 @@
 // The frame of a public call on device ranges: the checks of its arguments, and the `run` that strategies take.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/range/argument_checker.hpp>
+#include <kiln/detail/range/queue.hpp>
 #include <kiln/detail/runtime/call.hpp>
 
 namespace kiln::detail {

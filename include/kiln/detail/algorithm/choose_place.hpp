@@ -1,7 +1,7 @@
 // Decides where a call on host ranges runs, and runs it there. Until the device is chosen, no OpenCL call is made.
 #pragma once
 
-#include <kiln/detail/adapter/queue.hpp>
+#include <kiln/detail/range/queue.hpp>
 #include <kiln/detail/attributes.hpp>
 #include <kiln/detail/environment.hpp>
 #include <kiln/detail/function_ref.hpp>

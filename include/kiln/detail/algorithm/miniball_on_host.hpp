@@ -2,7 +2,7 @@
 // has.
 #pragma once
 
-#include <kiln/detail/adapter/host_range.hpp>
+#include <kiln/detail/range/host_range.hpp>
 #include <kiln/detail/algorithm/choose_place.hpp>
 #include <kiln/detail/algorithm/miniball_in_pieces.hpp>
 #include <kiln/detail/algorithm/miniball_types.hpp>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kiln/ball.hpp>
-#include <kiln/detail/codegen/text.hpp>
-#include <kiln/detail/expression/composites.hpp>
+#include <kiln/detail/language/text.hpp>
+#include <kiln/detail/language/composites.hpp>
 #include <kiln/error.hpp>
 
 #include <cstddef>

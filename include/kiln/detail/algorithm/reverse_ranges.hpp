@@ -1,8 +1,8 @@
 // What kiln::reverse and kiln::reverse_copy do with checked ranges: those of the device, and those of the host.
 #pragma once
 
-#include <kiln/detail/adapter/host_range.hpp>
-#include <kiln/detail/adapter/iterator.hpp>
+#include <kiln/detail/range/host_range.hpp>
+#include <kiln/detail/range/from_iterator.hpp>
 #include <kiln/detail/algorithm/choose_place.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/host_window.hpp>

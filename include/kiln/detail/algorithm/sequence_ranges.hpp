@@ -1,9 +1,9 @@
 // What kiln::sequence does with a checked range: one of the device, or one of the host.
 #pragma once
 
-#include <kiln/detail/adapter/host_range.hpp>
+#include <kiln/detail/range/host_range.hpp>
 #include <kiln/detail/algorithm/choose_place.hpp>
-#include <kiln/detail/codegen/types.hpp>
+#include <kiln/detail/language/types.hpp>
 #include <kiln/detail/range/computed.hpp>
 #include <kiln/detail/runtime/host_window.hpp>
 #include <kiln/detail/strategy/for_each_index.hpp>

@@ -3,9 +3,9 @@
 // For keys alone, nullptr stands in the place of the values.
 #pragma once
 
-#include <kiln/detail/adapter/argument_checker.hpp>
-#include <kiln/detail/adapter/host_range.hpp>
-#include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/range/argument_checker.hpp>
+#include <kiln/detail/range/host_range.hpp>
+#include <kiln/detail/range/order.hpp>
 #include <kiln/detail/algorithm/choose_place.hpp>
 #include <kiln/detail/algorithm/sort_in_order.hpp>
 #include <kiln/detail/function_ref.hpp>

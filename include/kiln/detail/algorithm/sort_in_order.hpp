@@ -2,10 +2,10 @@
 #pragma once
 
 #include <kiln/bit_range.hpp>
-#include <kiln/detail/adapter/function.hpp>
-#include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/range/function.hpp>
+#include <kiln/detail/range/order.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/expression/ordered_key.hpp>
+#include <kiln/detail/language/ordered_key.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/strategy/radix_sort.hpp>
 #include <kiln/detail/strategy/sort_in_pieces.hpp>

@@ -1,8 +1,8 @@
 // What kiln::copy does between the host and a device. The host converts, so only the device range's own type travels.
 #pragma once
 
-#include <kiln/detail/adapter/host_range.hpp>
-#include <kiln/detail/adapter/host_value.hpp>
+#include <kiln/detail/range/host_range.hpp>
+#include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/host_window.hpp>

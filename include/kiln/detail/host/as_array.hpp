@@ -1,6 +1,6 @@
 #pragma once
 
-#include <kiln/detail/adapter/host_range.hpp>
+#include <kiln/detail/range/host_range.hpp>
 
 #include <cstddef>
 #include <utility>

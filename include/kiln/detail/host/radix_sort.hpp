@@ -2,8 +2,8 @@
 // hundred keys, and devices until their launches and transfers have paid off.
 #pragma once
 
-#include <kiln/detail/codegen/types.hpp>
-#include <kiln/detail/expression/composites.hpp>
+#include <kiln/detail/language/types.hpp>
+#include <kiln/detail/language/composites.hpp>
 
 #include <array>
 #include <cstddef>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/by.hpp>
-#include <kiln/detail/adapter/order.hpp>
+#include <kiln/detail/range/order.hpp>
 #include <kiln/detail/host/radix_sort.hpp>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/expression/operators.hpp>
+#include <kiln/detail/language/operators.hpp>
 #include <kiln/detail/range/memory.hpp>
 
 #include <cstddef>

@@ -2,7 +2,7 @@
 // zero bytes and writes nothing.
 #pragma once
 
-#include <kiln/detail/expression/operators.hpp>
+#include <kiln/detail/language/operators.hpp>
 #include <kiln/detail/range/memory.hpp>
 
 #include <cstddef>

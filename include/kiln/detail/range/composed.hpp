@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/expression/composites.hpp>
+#include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/range/computed.hpp>
 #include <kiln/detail/range/memory.hpp>

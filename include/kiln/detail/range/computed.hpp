@@ -1,7 +1,7 @@
 // Ranges with no memory of their own: counting, constant and discard.
 #pragma once
 
-#include <kiln/detail/expression/operators.hpp>
+#include <kiln/detail/language/operators.hpp>
 #include <kiln/detail/range/memory.hpp>
 
 #include <cstddef>

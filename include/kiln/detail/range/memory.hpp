@@ -7,7 +7,7 @@
 //     list_memory(list, extent)    reports the memory behind those elements
 #pragma once
 
-#include <kiln/detail/expression/expr.hpp>
+#include <kiln/detail/language/expr.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/memory_list.hpp>
 #include <kiln/error.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/trace.hpp>
+#include <kiln/detail/language/trace.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/memory_list.hpp>
 
@@ -52,7 +52,7 @@ public:
         (*this)(index{argument.offset});
     }
 
-    /// PARAMETERS in kernels/function/captures.cl.
+    /// PARAMETERS in kernels/language/captures.cl.
     KILN_DETAIL_SHARED void operator()(const trace& function) {
         if (function.captured.empty()) (*this)(cl_uchar{0});
         for (const node& each : function.nodes) {

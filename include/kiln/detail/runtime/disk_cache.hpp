@@ -5,7 +5,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/language/source.hpp>
 #include <kiln/detail/environment.hpp>
 #include <kiln/detail/runtime/private_folder.hpp>
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/language/source.hpp>
 #include <kiln/detail/environment.hpp>
 
 #include <cstddef>

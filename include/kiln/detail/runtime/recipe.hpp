@@ -9,8 +9,8 @@
 // ITEMS_PER_THREAD, and is kept with the program.
 #pragma once
 
-#include <kiln/detail/codegen/source.hpp>
-#include <kiln/detail/codegen/trace.hpp>
+#include <kiln/detail/language/source.hpp>
+#include <kiln/detail/language/trace.hpp>
 #include <kiln/detail/device/profile.hpp>
 #include <kiln/detail/small_vector.hpp>
 #include <kiln/detail/tuning/tuning.hpp>

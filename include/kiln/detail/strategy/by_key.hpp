@@ -2,7 +2,7 @@
 // which one begins forgets all before it. That operator is associative too (Blelloch's segmented scan).
 #pragma once
 
-#include <kiln/detail/expression/raw.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/counting.hpp>

@@ -1,7 +1,7 @@
 // Reductions that count the indices which match a test, or find the first.
 #pragma once
 
-#include <kiln/detail/expression/raw.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/answer.hpp>

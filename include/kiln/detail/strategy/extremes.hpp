@@ -1,7 +1,7 @@
 // The places of the least and greatest elements, as one reduction over pairs of an index and an element.
 #pragma once
 
-#include <kiln/detail/expression/raw.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/counting.hpp>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/kernels/function/for_each_index.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/kernels/map.hpp>
 #include <kiln/detail/range/memory.hpp>
 #include <kiln/detail/runtime/call.hpp>
 
@@ -14,7 +14,7 @@ namespace kiln::detail {
 
 /// For any recipe that has written the function `visit`.
 inline tile_shape describe_for_each_index(source& code, const target& goal) {
-    code.include(kernels::function_for_each_index);
+    code.include(kernels::map_for_each_index);
     return {goal.group_size(goal.tuned.map_group_size), 1};
 }
 

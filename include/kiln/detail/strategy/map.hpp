@@ -1,8 +1,8 @@
 // The map engine: store(i, load(i)) for each index. One launch, no scratch.
 #pragma once
 
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/kernels/map/map.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/kernels/map.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/range/footprint.hpp>
 #include <kiln/detail/runtime/call.hpp>

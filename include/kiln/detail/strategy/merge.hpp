@@ -3,9 +3,9 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/kernels/merge/two_on_cpu.hpp>
-#include <kiln/detail/kernels/merge/two_on_gpu.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/kernels/merge.hpp>
+#include <kiln/detail/kernels/merge.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/map.hpp>
@@ -37,7 +37,7 @@ struct merge_recipe {
     graph_list graphs() const { return {&less}; }
 
     tile_shape describe(source& code, const target& goal) const {
-        return describe_merges(code, goal, less, item_bytes, kernels::merge_two_on_cpu, kernels::merge_two_on_gpu);
+        return describe_merges(code, goal, less, item_bytes, kernels::merge_cpu, kernels::merge_gpu);
     }
 };
 

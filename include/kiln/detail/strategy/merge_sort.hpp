@@ -3,8 +3,8 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/kernels/merge/cpu.hpp>
-#include <kiln/detail/kernels/merge/gpu.hpp>
+#include <kiln/detail/kernels/sort.hpp>
+#include <kiln/detail/kernels/sort.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/merge_tile.hpp>
 
@@ -23,7 +23,7 @@ struct merge_sort_recipe {
     graph_list graphs() const { return {&less}; }
 
     tile_shape describe(source& code, const target& goal) const {
-        return describe_merges(code, goal, less, item_bytes, kernels::merge_cpu, kernels::merge_gpu);
+        return describe_merges(code, goal, less, item_bytes, kernels::sort_merge_cpu, kernels::sort_merge_gpu);
     }
 };
 

@@ -1,7 +1,7 @@
 // The host's side of kernels/merge/tile.cl and chunk.cl.
 #pragma once
 
-#include <kiln/detail/codegen/function_writer.hpp>
+#include <kiln/detail/language/function_writer.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The host's side of kernels/memory/pack.cl.
+// The host's side of kernels/group/pack.cl.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>

@@ -2,7 +2,7 @@
 // Scratch: that copy. With less, it partitions pieces, and rotates the front of each into place.
 #pragma once
 
-#include <kiln/detail/expression/raw.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/counting.hpp>

@@ -1,8 +1,8 @@
 // The reduce engine: finish(the total of all load(i)). Scratch: a value for each stripe.
 #pragma once
 
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/kernels/reduce/reduce.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/kernels/reduce.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/stripes.hpp>
@@ -19,7 +19,7 @@ struct any_operator {
     bool commutes;
 };
 
-/// Writes the prelude of kernels/reduce/total.cl.
+/// Writes the prelude of kernels/group/total.cl.
 inline void describe_operator(source& code, const trace& combine) {
     function_writer(code, combine).write("combine");
     code.alias("value_t", result_type_of(combine));
@@ -67,7 +67,7 @@ inline void run_reduce(call& run, std::size_t count, load_hook load, const any_o
     program& built = run.prepare(recipe, count);
     const stripe_layout stripes = cut_stripes(run, built, count, run.tuned().reduce_stripes_per_unit, by.bytes);
     cl_mem totals = run.scratch(stripes.count == 1 ? 0 : stripes.count * by.bytes);
-    run.launch(built, "reduce_stripes", stripes.count, recipe.load, recipe.combine, recipe.finish, index{count},
+    run.launch(built, "reduce_chunks", stripes.count, recipe.load, recipe.combine, recipe.finish, index{count},
                index{stripes.size}, totals);
     if (stripes.count != 1)
         run.launch(built, "reduce_totals", 1, recipe.combine, recipe.finish, static_cast<cl_uint>(stripes.count),

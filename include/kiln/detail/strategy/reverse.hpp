@@ -3,9 +3,9 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/types.hpp>
-#include <kiln/detail/kernels/reverse/global.hpp>
-#include <kiln/detail/kernels/reverse/local_tile.hpp>
+#include <kiln/detail/language/types.hpp>
+#include <kiln/detail/kernels/reverse.hpp>
+#include <kiln/detail/kernels/reverse.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/packs.hpp>
 #include <kiln/reverse_variant.hpp>

@@ -1,9 +1,9 @@
 // The search engine: a binary search in one sorted range for each of many items. One launch, no scratch.
 #pragma once
 
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/expression/raw.hpp>
-#include <kiln/detail/kernels/search/search.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/language/raw.hpp>
+#include <kiln/detail/kernels/search.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>

@@ -2,7 +2,7 @@
 // exclusive scan that counts them.
 #pragma once
 
-#include <kiln/detail/expression/raw.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/counting.hpp>

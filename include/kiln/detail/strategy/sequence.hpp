@@ -1,7 +1,7 @@
 #pragma once
 
-#include <kiln/detail/codegen/types.hpp>
-#include <kiln/detail/kernels/sequence/sequence.hpp>
+#include <kiln/detail/language/types.hpp>
+#include <kiln/detail/kernels/sequence.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/packs.hpp>
 

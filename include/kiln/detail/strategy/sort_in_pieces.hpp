@@ -7,9 +7,9 @@
 
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/function_writer.hpp>
+#include <kiln/detail/language/function_writer.hpp>
 #include <kiln/detail/function_ref.hpp>
-#include <kiln/detail/kernels/merge/cut.hpp>
+#include <kiln/detail/kernels/sort.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/pieces.hpp>
@@ -34,7 +34,7 @@ struct merge_cut_recipe {
 
     tile_shape describe(source& code, const target& /*goal*/) const {
         function_writer(code, precedes).write("precedes");
-        code.include(kernels::merge_cut);
+        code.include(kernels::sort_merge_cut);
         return {1, 1};
     }
 };

@@ -1,7 +1,7 @@
 // Brings any range within reach of the strategies that need a plain buffer.
 #pragma once
 
-#include <kiln/detail/expression/raw.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/for_each_index.hpp>

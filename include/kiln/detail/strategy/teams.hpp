@@ -18,8 +18,8 @@ inline sub_group_support teams_for(const target& goal) {
 
 KILN_DETAIL_COLD inline void describe_teams(source& code, const target& goal) {
     const sub_group_support teams = teams_for(goal);
-    code.define("SUB_GROUPS", static_cast<std::size_t>(teams.api));
-    code.define("TEAM_SIZE", teams.size);
+    code.define("SUB_GROUP_API", static_cast<std::size_t>(teams.api));
+    code.define("SUB_GROUP_SIZE", teams.size);
     goal.protect_barriers(code);
     code.uses_sub_groups = teams.api != sub_group_api::none;
     if (teams.api == sub_group_api::khronos) code.standard = teams.standard;

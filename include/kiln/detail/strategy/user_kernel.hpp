@@ -2,8 +2,8 @@
 // them the names that the user chose.
 #pragma once
 
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/codegen/user_code.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/language/user_code.hpp>
 #include <kiln/detail/range/memory_list.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/for_each_index.hpp>

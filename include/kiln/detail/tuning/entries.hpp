@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/language/source.hpp>
 #include <kiln/detail/tuning/scopes.hpp>
 #include <kiln/detail/tuning/tuning.hpp>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/kernels/miniball/crews.hpp>
+#include <kiln/detail/kernels/miniball.hpp>
 #include <kiln/detail/strategy/miniball/job.hpp>
 
 #include <algorithm>
@@ -31,9 +31,9 @@ struct miniball_crews_recipe {
         const std::size_t group_size =
             crew_group_size(goal, std::min(goal.tuned.miniball_group_size, goal.device.local_bytes / local_bytes));
         job.describe(code, goal, 1);
-        code.define("CREW_SIZE", std::min(crew_size, group_size));
+        code.define("PARTITION_SIZE", std::min(crew_size, group_size));
         code.define("STREAMS_POINTS", streams() || group_size < crew_size ? 1 : 0);
-        code.include(kernels::miniball_crews);
+        code.include(kernels::miniball_partitions);
         return {group_size, held_points};
     }
 

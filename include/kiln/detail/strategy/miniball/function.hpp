@@ -2,8 +2,8 @@
 // built with, may have a `point` or a DIMENSION of its own.
 #pragma once
 
-#include <kiln/detail/codegen/user_text.hpp>
-#include <kiln/detail/kernels/miniball/function.hpp>
+#include <kiln/detail/language/user_text.hpp>
+#include <kiln/detail/kernels/miniball.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 #include <kiln/detail/strategy/miniball/solver.hpp>
 

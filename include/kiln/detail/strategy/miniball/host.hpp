@@ -3,7 +3,7 @@
 #pragma once
 
 #include <kiln/ball.hpp>
-#include <kiln/detail/codegen/types.hpp>
+#include <kiln/detail/language/types.hpp>
 #include <kiln/detail/strategy/miniball/solver.hpp>
 
 #include <algorithm>
@@ -61,7 +61,7 @@ private:
 
     static constexpr int KILN_DETAIL_DIMENSION = Dimension;
     static constexpr int KILN_DETAIL_MAX_PIVOTS = max_pivots(Dimension);
-    static constexpr index_t KILN_DETAIL_CREW_SIZE = 1;
+    static constexpr index_t KILN_DETAIL_PARTITION_SIZE = 1;
     static constexpr index_t KILN_DETAIL_FIRST_STREAMED = 0;
     static constexpr real KILN_DETAIL_EPSILON = limits::epsilon();
     static constexpr real KILN_DETAIL_LEAST_NORMAL = limits::min();
@@ -87,7 +87,7 @@ private:
     static real greater(real a, real b) { return std::max(a, b); }
     static bool any_lane(mask condition) { return condition; }
 
-#include <kiln/detail/kernels/miniball/point.inc>
+#include <kiln/detail/kernels/miniball_point.inc>
 
     struct point_set {
         const Points& points;
@@ -99,9 +99,9 @@ private:
     static farthest set_farthest(const point_set* /*set*/, farthest best) { return best; }
     static bool set_any(const point_set* /*set*/, mask condition) { return condition; }
 
-#include <kiln/detail/kernels/miniball/basis.inc>
-#include <kiln/detail/kernels/miniball/passes.inc>
-#include <kiln/detail/kernels/miniball/solve.inc>
+#include <kiln/detail/kernels/miniball_basis.inc>
+#include <kiln/detail/kernels/miniball_passes.inc>
+#include <kiln/detail/kernels/miniball_solve.inc>
 };
 
 }  // namespace kiln::detail

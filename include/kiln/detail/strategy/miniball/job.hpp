@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/function_writer.hpp>
+#include <kiln/detail/language/function_writer.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/miniball/solver.hpp>

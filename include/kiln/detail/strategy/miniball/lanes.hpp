@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/kernels/miniball/lanes.hpp>
+#include <kiln/detail/kernels/miniball.hpp>
 #include <kiln/detail/strategy/miniball/job.hpp>
 
 #include <cstddef>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/kernels/miniball/huge.hpp>
-#include <kiln/detail/kernels/miniball/large.hpp>
+#include <kiln/detail/kernels/miniball.hpp>
+#include <kiln/detail/kernels/miniball.hpp>
 #include <kiln/detail/strategy/miniball/job.hpp>
 
 #include <algorithm>
@@ -16,7 +16,7 @@ namespace kiln::detail {
 inline tile_shape describe_whole_groups(source& code, const target& goal, const miniball_job& job) {
     const std::size_t group_size = crew_group_size(goal, goal.tuned.miniball_large_group_size);
     job.describe(code, goal, 1);
-    code.define("CREW_SIZE", group_size);
+    code.define("PARTITION_SIZE", group_size);
     return {group_size, 0};
 }
 
@@ -65,10 +65,10 @@ public:
 
     /// What a launch must clear before this one's. The kernel for small sets does so in passing.
     cl_mem counts() const { return counts_; }
-    void clear_counts() { run_.launch(large_, "clear_agenda", 1, counts_); }
+    void clear_counts() { run_.launch(large_, "clear_work_list", 1, counts_); }
 
     void launch() {
-        run_.launch(large_, "write_agenda", std::min(16 * groups_, divide_up(job_.ball_count, large_.shape.group_size)),
+        run_.launch(large_, "write_work_list", std::min(16 * groups_, divide_up(job_.ball_count, large_.shape.group_size)),
                     job_.offsets, index{job_.point_count}, index{job_.ball_count}, counts_, large_sets_, chunks_,
                     chunk_capacity_, index{most_small_}, index{most_large_}, index{chunk_points_},
                     static_cast<cl_uint>(run_.tuned().miniball_least_chunks));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/ball.hpp>
-#include <kiln/detail/codegen/source.hpp>
+#include <kiln/detail/language/source.hpp>
 #include <kiln/detail/device/profile.hpp>
 
 #include <array>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/kernels/sort/cpu.hpp>
+#include <kiln/detail/kernels/sort.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/radix/job.hpp>
 

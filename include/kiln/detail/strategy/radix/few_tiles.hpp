@@ -3,7 +3,7 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/kernels/sort/few_tiles.hpp>
+#include <kiln/detail/kernels/sort.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/radix/job.hpp>
 #include <kiln/detail/strategy/radix/tile.hpp>
@@ -25,7 +25,7 @@ struct few_tiles_recipe : radix_format {
     tile_shape describe(source& code, const target& goal) const {
         describe_columns(code);
         describe_teams(code, goal);
-        code.define("RANK_HASTILY", goal.tuned.sort_ranks_hastily);
+        code.define("RANK_BY_ATOMICS", goal.tuned.sort_ranks_hastily);
         code.include(kernels::sort_few_tiles);
         return shape(goal);
     }

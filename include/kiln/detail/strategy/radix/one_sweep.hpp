@@ -3,7 +3,7 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/kernels/sort/one_sweep.hpp>
+#include <kiln/detail/kernels/sort.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/radix/job.hpp>
 #include <kiln/detail/strategy/radix/tile.hpp>

@@ -42,7 +42,7 @@ KILN_DETAIL_COLD inline tile_shape describe_pass_tile(source& code, const target
     describe_teams(code, goal);
     // Checking longer keys costs more than their exact ranks.
     const bool may_hurry = format.value_bytes == 0 && format.key.kind != key_kind::derived && format.key.bytes <= 4;
-    code.define("RANK_HASTILY", may_hurry ? goal.tuned.sort_ranks_hastily : 0);
+    code.define("RANK_BY_ATOMICS", may_hurry ? goal.tuned.sort_ranks_hastily : 0);
     code.define("KEY_IS_WORD", word_bytes(format.key.bytes) == format.key.bytes && format.key.bytes <= 8 ? 1 : 0);
     goal.limit_registers(code,
                          format.value_bytes == 0 ? goal.tuned.sort_keys_registers : goal.tuned.sort_pairs_registers);

@@ -1,9 +1,9 @@
-// The host's side of kernels/scan/chain.cl. Scratch: two values for each tile.
+// The host's side of kernels/scan/look_back.cl. Scratch: two values for each tile.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/attributes.hpp>
-#include <kiln/detail/codegen/prefetch.hpp>
+#include <kiln/detail/language/prefetch.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 

@@ -2,8 +2,8 @@
 // for each tile.
 #pragma once
 
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/kernels/scan/compact.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/kernels/scan.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/reduce.hpp>

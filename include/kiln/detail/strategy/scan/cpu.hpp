@@ -1,7 +1,7 @@
 // Scan on a CPU. Scratch: a value for each core.
 #pragma once
 
-#include <kiln/detail/kernels/scan/cpu.hpp>
+#include <kiln/detail/kernels/scan.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/scan/job.hpp>
 #include <kiln/detail/strategy/stripes.hpp>

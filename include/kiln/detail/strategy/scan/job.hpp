@@ -1,7 +1,7 @@
 // What the scan engine is asked to do, and that as the traces of kernels/scan/hooks.cl.
 #pragma once
 
-#include <kiln/detail/codegen/function_writer.hpp>
+#include <kiln/detail/language/function_writer.hpp>
 #include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
 #include <kiln/detail/strategy/reduce.hpp>

@@ -1,7 +1,7 @@
 // Reduce, then scan, for any GPU. Scratch: a value for each stripe.
 #pragma once
 
-#include <kiln/detail/kernels/scan/portable.hpp>
+#include <kiln/detail/kernels/scan.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/scan/job.hpp>
 #include <kiln/detail/strategy/stripes.hpp>
@@ -24,8 +24,8 @@ inline void scan_portably(call& run, const scan_hooks& hooks, std::size_t count)
         cut_stripes(run, built, count, run.tuned().scan_stripes_per_unit, hooks.value_bytes());
     const std::size_t followed = stripes.count - 1;
     cl_mem totals = run.scratch(followed * hooks.value_bytes());
-    if (followed != 0) run.launch(built, "total_stripes", followed, hooks, index{count}, index{stripes.size}, totals);
-    run.launch(built, "scan_stripes", stripes.count, hooks, index{count}, index{stripes.size}, totals);
+    if (followed != 0) run.launch(built, "reduce_chunks", followed, hooks, index{count}, index{stripes.size}, totals);
+    run.launch(built, "scan_chunks", stripes.count, hooks, index{count}, index{stripes.size}, totals);
 }
 
 }  // namespace kiln::detail

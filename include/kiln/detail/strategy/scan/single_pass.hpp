@@ -1,7 +1,7 @@
 // Scan in one pass, for GPUs whose work-groups may wait for each other. Scratch: two values for each tile.
 #pragma once
 
-#include <kiln/detail/kernels/scan/single_pass.hpp>
+#include <kiln/detail/kernels/scan.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/scan/chain.hpp>
 #include <kiln/detail/strategy/scan/job.hpp>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/kernels/segmented/cpu.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/kernels/segmented_sort.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/staging.hpp>
@@ -27,7 +27,7 @@ struct cpu_segmented_recipe {
         function_writer(code, offsets).write("offsets");
         code.alias("item_t", raw_type(item_bytes));
         code.define("FIRST_RUN", 4);
-        code.include(kernels::segmented_cpu);
+        code.include(kernels::segmented_sort_cpu);
         return {1, 1};
     }
 };

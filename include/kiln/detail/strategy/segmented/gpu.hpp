@@ -3,8 +3,8 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/codegen/function_writer.hpp>
-#include <kiln/detail/kernels/segmented/gpu.hpp>
+#include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/kernels/segmented_sort.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/strategy/hooks.hpp>
@@ -49,12 +49,12 @@ struct gpu_segmented_recipe {
         code.alias("item_t", raw_type(item_bytes));
         const tile_shape shape = fit_segment_tile(goal, item_bytes);
         code.define("CLASSES", size_classes(shape));
-        code.include(kernels::segmented_gpu);
+        code.include(kernels::segmented_sort_gpu);
         return shape;
     }
 };
 
-/// PLAN_PARAMETERS in kernels/segmented/plan.cl, which also explains the sizes.
+/// PLAN_PARAMETERS in kernels/segmented_sort/plan.cl, which also explains the sizes.
 struct segment_plan {
     std::size_t segments, count, long_capacity, short_capacity = 0;
     cl_mem header, short_segments, long_tiles;

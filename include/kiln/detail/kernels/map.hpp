@@ -1,0 +1,47 @@
+// Generated from kernels/map by cmake/embed_kernels.cmake. Edit those files, not this one.
+#pragma once
+
+#include <kiln/detail/kernels/group.hpp>
+#include <kiln/detail/kernels/language.hpp>
+#include <kiln/detail/kernels/port.hpp>
+#include <kiln/detail/language/kernel_file.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file map_for_each_index{"map/for_each_index.cl", {&language_captures, &port_compiler}, R"opencl(// Calls a function once for each index.
+//
+// Prelude: the function `visit`, of an index.
+// includes language/captures.cl
+// includes port/compiler.cl
+
+KERNEL void for_each_index(PARAMETERS(visit), index_t count) {
+    BIND(visit);
+    if (global_id() < count) kiln_visit(visit, global_id());
+}
+)opencl"};
+
+inline constexpr kernel_file map_map{"map/map.cl", {&group_chunk, &language_captures}, R"opencl(// store(i, load(i)) for each index. A work-item loads all its items of a tile before it stores any, so that the loads
+// are under way together although the output may be the input.
+//
+// Prelude: item_t; the functions `load`, of an index, and `store`, of an index and an item.
+// includes group/chunk.cl
+// includes language/captures.cl
+
+KERNEL void map(PARAMETERS(load), PARAMETERS(store), index_t count, index_t chunk_size) {
+    BIND(load);
+    BIND(store);
+    chunk rest = own_chunk(chunk_size, count);
+    NO_VECTORIZE
+    for (; fills_tile(rest); rest.first += TILE_SIZE) {
+        item_t items[ITEMS_PER_THREAD];
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, item_index(rest.first, k));
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) kiln_store(store, item_index(rest.first, k), items[k]);
+    }
+    NO_UNROLL
+    for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) kiln_store(store, i, kiln_load(load, i));
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,415 @@
+// Generated from kernels/port by cmake/embed_kernels.cmake. Edit those files, not this one.
+#pragma once
+
+#include <kiln/detail/language/kernel_file.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// How to ask each compiler for inlining, unrolling and a fixed work-group size.
+//
+// Prelude: index_t, GROUP_SIZE, and the device facts PORT_CPU, PORT_NVIDIA and PORT_PLAIN (each 0 or 1), which
+// only port/ reads. A program that uses teams also has SUB_GROUP_API and SUB_GROUP_SIZE. Any may have MOST_REGISTERS.
+
+#define NO_SUB_GROUPS 0
+#define PTX_WARPS 1
+#define AMD_WAVES 2
+#define KHRONOS_SUB_GROUPS 3
+#define INTEL_SUB_GROUPS 4
+
+// Private arrays stay in registers only if every function that takes them is inlined and every loop is unrolled.
+#if PORT_PLAIN
+#define INLINE static
+#else
+#define INLINE static inline __attribute__((always_inline))
+#endif
+
+// A CPU runs the kernels with teams only to stand in for a GPU, and unrolling them multiplies its build time.
+#if PORT_CPU && defined(SUB_GROUP_SIZE)
+#define UNROLL _Pragma("nounroll")
+#else
+#define UNROLL _Pragma("unroll")
+#endif
+#define NO_UNROLL _Pragma("unroll 1")  // for rare loops, which would only lengthen the build
+
+// For a loop whose unrolled body makes the vectors, or that is better without any. Clang would rather gather a lane
+// from each of several rounds, at as little as a third of the speed.
+#if PORT_CPU && defined(__clang__)
+#define NO_VECTORIZE _Pragma("clang loop vectorize(disable) interleave(disable)")
+#else
+#define NO_VECTORIZE
+#endif
+
+// SKIP_THE_REST ends an unrolled loop, under a condition that stays true. UNROLL_PARTLY is for a loop of unknown
+// length. Clang for other GPUs may refuse to unroll the first with a `break`, and the second at all.
+#if PORT_NVIDIA || PORT_CPU
+#define SKIP_THE_REST break
+#define UNROLL_PARTLY _Pragma("unroll 4")
+#else
+#define SKIP_THE_REST continue
+#define UNROLL_PARTLY
+#endif
+
+#if defined(SUB_GROUP_API) && SUB_GROUP_API >= KHRONOS_SUB_GROUPS
+// These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(SUB_GROUP_SIZE)))
+INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_sub_group_local_id(); }
+#elif defined(MOST_REGISTERS)
+// NVIDIA ignores a limit on registers in a kernel that names its group size.
+#define KERNEL kernel
+INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
+#else
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+INLINE uint local_id(void) { return (uint)get_local_id(0); }
+#endif
+
+// The same value, which the compiler takes for another. What follows from it is then worked out again, not kept in
+// registers.
+INLINE uint disguised(uint value) {
+#if PORT_NVIDIA
+    __asm__ volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
+// The same for a pointer, which the compiler would otherwise keep as a base and an offset, to add at each use.
+INLINE global void* disguised_pointer(global void* pointer) {
+#if PORT_NVIDIA
+    __asm__ volatile("" : "+l"(pointer));
+#endif
+    return pointer;
+}
+
+#if INDEX_BYTES == 8
+// Some runtimes refuse a launch of 2^32 work-items, so the host splits a large grid into several launches. Each gets
+// the number of its first group, and the size of the whole grid, as its offsets in the two unused dimensions.
+INLINE index_t group_id(void) { return (index_t)get_global_offset(1) + get_group_id(0); }
+INLINE index_t group_count(void) { return max((index_t)get_global_offset(2), (index_t)get_num_groups(0)); }
+#else
+INLINE index_t group_id(void) { return (index_t)get_group_id(0); }
+INLINE index_t group_count(void) { return (index_t)get_num_groups(0); }
+#endif
+INLINE index_t global_id(void) { return group_id() * GROUP_SIZE + local_id(); }
+INLINE index_t global_size(void) { return group_count() * GROUP_SIZE; }
+)opencl"};
+
+inline constexpr kernel_file port_bytes{"port/bytes.cl", {&port_compiler}, R"opencl(// A byte of a word, by a number known only at run time.
+// includes port/compiler.cl
+
+#if PORT_NVIDIA
+
+// Each hex digit of the selector picks one of the eight bytes of `high` and `low`.
+INLINE uint permute_bytes(uint low, uint high, uint selector) {
+    uint result;
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector));
+    return result;
+}
+
+INLINE uint byte_of_int(uint word, uint number) { return permute_bytes(word, 0, 0x4440 + number); }
+INLINE uint byte_of_long(ulong word, uint number) {
+    return permute_bytes((uint)word, (uint)(word >> 32), number) & 255;
+}
+
+#else
+
+INLINE uint byte_of_int(uint word, uint number) { return word >> 8 * number & 255; }
+INLINE uint byte_of_long(ulong word, uint number) { return (uint)(word >> 8 * number) & 255; }
+
+#endif
+)opencl"};
+
+inline constexpr kernel_file port_warp{"port/warp.cl", {&port_compiler}, R"opencl(// A warp is WARP_SIZE consecutive work-items that exchange values without memory. Where a device offers no such thing,
+// each work-item is a warp by itself. The whole warp must reach each of these calls together.
+// includes port/compiler.cl
+
+#if PORT_NVIDIA && GROUP_SIZE % 32 == 0
+
+#define WARP_SIZE 32
+
+// Orders the warp's accesses to memory.
+INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+// That lane's value. The lane counts modulo the size.
+INLINE uint warp_read(uint value, uint lane) {
+    uint result;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
+    return result;
+}
+
+INLINE uint warp_swap_word(uint value, uint distance) {
+    uint result;
+    __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(distance));
+    return result;
+}
+
+// The value of the work-item whose number differs from this one's in the bits of `distance`.
+INLINE ulong warp_swap(ulong value, uint distance) {
+    return upsample(warp_swap_word((uint)(value >> 32), distance), warp_swap_word((uint)value, distance));
+}
+
+// A bit for each lane whose condition holds.
+INLINE uint warp_vote(bool condition) {
+    uint lanes;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+                     : "=r"(lanes)
+                     : "r"((uint)condition));
+    return lanes;
+}
+
+#else
+
+#define WARP_SIZE 1
+
+INLINE void warp_sync(void) {}
+INLINE uint warp_read(uint value, uint lane) { return (void)lane, value; }
+INLINE ulong warp_swap(ulong value, uint distance) { return (void)distance, value; }
+INLINE uint warp_vote(bool condition) { return condition; }
+
+#endif
+
+#define WARPS (GROUP_SIZE / WARP_SIZE)
+
+INLINE uint warp_id(void) { return local_id() / WARP_SIZE; }
+INLINE uint warp_lane(void) { return local_id() % WARP_SIZE; }
+INLINE bool warp_any(bool condition) { return warp_vote(condition) != 0; }
+)opencl"};
+
+inline constexpr kernel_file port_native_sub_group{"port/native_sub_group.cl", {&port_warp}, R"opencl(// Each vendor's way to let the lanes of a sub-group (a warp, a wave) work together. All lanes must take part.
+//
+//     native_sync()                 orders their accesses to local memory
+//     native_match(byte)            the lanes that have the same one, by a vote on each bit
+//     native_read(value, lane)      that lane's value
+//
+// Prelude: SUB_GROUP_SIZE, their number, from 8 to 64; SUB_GROUP_API, one of the names in port/compiler.cl.
+// includes port/warp.cl
+
+#if SUB_GROUP_SIZE > 32
+typedef ulong lane_mask;
+#else
+typedef uint lane_mask;
+#endif
+
+#define ALL_LANES (~(lane_mask)0 >> (8 * sizeof(lane_mask) - SUB_GROUP_SIZE))
+
+#if SUB_GROUP_API == PTX_WARPS
+
+INLINE void native_sync(void) { warp_sync(); }
+INLINE uint native_read(uint value, uint lane) { return warp_read(value, lane); }
+
+// In one piece, since the compiler would select where a predicated `not` does, and takes long over many small pieces.
+#define MATCH_BIT(bit)             \
+    "and.b32 alike, %1, " #bit     \
+    "; setp.ne.u32 set, alike, 0;" \
+    "vote.sync.ballot.b32 alike, set, 0xffffffff; @!set not.b32 alike, alike; and.b32 lanes, lanes, alike;"
+
+INLINE lane_mask native_match(uint byte) {
+    uint lanes;
+    // clang-format off
+    __asm__ volatile("{ .reg .pred set; .reg .b32 alike, lanes; mov.b32 lanes, 0xffffffff;"
+                     MATCH_BIT(1) MATCH_BIT(2) MATCH_BIT(4) MATCH_BIT(8)
+                     MATCH_BIT(16) MATCH_BIT(32) MATCH_BIT(64) MATCH_BIT(128)
+                     "mov.b32 %0, lanes; }" : "=r"(lanes) : "r"(byte));
+    // clang-format on
+    return lanes;
+}
+
+#elif SUB_GROUP_API == AMD_WAVES
+
+// A wave may be twice as wide as the device reports. Its halves then count as two sub-groups.
+INLINE uint first_wave_lane(void) {
+    return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0)) / SUB_GROUP_SIZE * SUB_GROUP_SIZE;
+}
+
+INLINE void native_sync(void) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+INLINE lane_mask native_vote(bool condition) {
+    enum { NOT_EQUAL = 33 };  // LLVM's number for the comparison
+    return (lane_mask)(__builtin_amdgcn_uicmp(condition, 0, NOT_EQUAL) >> first_wave_lane());
+}
+
+INLINE uint native_read(uint value, uint lane) {
+    return (uint)__builtin_amdgcn_ds_bpermute((int)(4 * (first_wave_lane() + lane)), (int)value);
+}
+
+#elif SUB_GROUP_API == KHRONOS_SUB_GROUPS
+
+INLINE void native_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
+
+INLINE lane_mask native_vote(bool condition) {
+    const uint4 lanes = sub_group_ballot(condition);
+    return (lane_mask)upsample(lanes.y, lanes.x);
+}
+
+INLINE uint native_read(uint value, uint lane) { return sub_group_shuffle(value, lane); }
+
+#elif SUB_GROUP_API == INTEL_SUB_GROUPS
+
+INLINE void native_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
+
+INLINE lane_mask native_vote(bool condition) {
+    return sub_group_reduce_add((lane_mask)condition << get_sub_group_local_id());
+}
+
+INLINE uint native_read(uint value, uint lane) { return intel_sub_group_shuffle(value, lane); }
+
+#endif
+
+#if SUB_GROUP_API != NO_SUB_GROUPS && SUB_GROUP_API != PTX_WARPS
+INLINE lane_mask native_match(uint byte) {
+    lane_mask lanes = ALL_LANES;
+    UNROLL
+    for (uint bit = 1; bit < 256; bit *= 2) {
+        const bool is_set = (byte & bit) != 0;
+        lanes &= native_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
+    }
+    return lanes;
+}
+#endif
+)opencl"};
+
+inline constexpr kernel_file port_prefetch{"port/prefetch.cl", {&port_compiler}, R"opencl(// Asks for memory ahead of its use. pocl ignores OpenCL's own prefetch, and it cannot name a level of cache.
+// includes port/compiler.cl
+
+#define CACHE_LINE 64
+
+// One cache line. The address may lie outside the buffer.
+INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
+#if PORT_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+    __builtin_prefetch((const void*)((size_t)address + bytes_ahead), 1);
+#else
+    (void)address, (void)bytes_ahead;
+#endif
+}
+
+// One line, of PREFETCH_BYTES, for another work-group to read. codegen/prefetch.hpp writes calls of it.
+#define PREFETCH_BYTES 128
+static inline void kiln_prefetch_line(global const void* address) {
+#if PORT_NVIDIA
+    __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#else
+    (void)address;
+#endif
+}
+
+INLINE void prefetch_with_group(global const void* address, uint bytes) {
+    NO_UNROLL
+    for (uint done = local_id() * PREFETCH_BYTES; done < bytes; done += GROUP_SIZE * PREFETCH_BYTES) {
+        kiln_prefetch_line((global const uchar*)address + done);
+    }
+}
+)opencl"};
+
+inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_compiler}, R"opencl(// Index-sized words of global memory that several work-groups use during one launch. Each access is whole, and sees
+// other groups' writes in time. It orders no other memory, so a word must carry its own flag, or have a shared_fence
+// between it and that memory.
+//
+// Prelude: INDEX_BYTES, and perhaps PAUSE_NANOSECONDS.
+// includes port/compiler.cl
+
+#if INDEX_BYTES == 8
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define INDEX_ATOMIC(operation) atom_##operation
+#else
+#define INDEX_ATOMIC(operation) atomic_##operation
+#endif
+
+INLINE index_t shared_add(global index_t* word, index_t amount) { return INDEX_ATOMIC(add)(word, amount); }
+
+// Gives other groups time to write. Only NVIDIA's GPUs can, from sm_70 on.
+#if PORT_NVIDIA && defined(PAUSE_NANOSECONDS)
+INLINE void shared_pause(void) { __asm__ volatile("nanosleep.u32 %0;" : : "r"(PAUSE_NANOSECONDS)); }
+#else
+INLINE void shared_pause(void) {}
+#endif
+
+#if PORT_NVIDIA
+// PTX defines a volatile access as a relaxed one, which is all that is asked here, at a fraction of an atomic's cost.
+INLINE index_t shared_load(global index_t* word) { return *(global volatile index_t*)word; }
+INLINE void shared_store(global index_t* word, index_t value) { *(global volatile index_t*)word = value; }
+INLINE void shared_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
+#else
+INLINE index_t shared_load(global index_t* word) { return shared_add(word, 0); }
+INLINE void shared_store(global index_t* word, index_t value) { INDEX_ATOMIC(xchg)(word, value); }
+INLINE void shared_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
+#endif
+)opencl"};
+
+inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_native_sub_group}, R"opencl(// A team is SUB_GROUP_SIZE work-items with consecutive local_id(). It is a sub-group where the device has those.
+// Elsewhere it has 16 and falls back on the group's barrier, so the whole group must reach each of these calls
+// together.
+// includes port/native_sub_group.cl
+
+#define SUB_GROUP_COUNT (GROUP_SIZE / SUB_GROUP_SIZE)
+#define HAS_NATIVE_SUB_GROUPS (SUB_GROUP_API != NO_SUB_GROUPS)
+
+INLINE uint sub_group_index(void) { return local_id() / SUB_GROUP_SIZE; }
+INLINE uint sub_group_lane(void) { return local_id() % SUB_GROUP_SIZE; }
+
+#if HAS_NATIVE_SUB_GROUPS
+
+// Orders the team's accesses to local memory.
+INLINE void sub_group_sync(void) { native_sync(); }
+
+INLINE index_t sub_group_read(index_t value, uint lane) {
+    const ulong high = sizeof(index_t) == 8 ? native_read((uint)((ulong)value >> 32), lane) : 0;
+    return (index_t)(high << 32 | native_read((uint)value, lane));
+}
+
+typedef uint sub_group_sum_storage;
+
+INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, index_t value) {
+    (void)storage;
+    UNROLL
+    for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {
+        const index_t below = sub_group_read(value, (sub_group_lane() - distance) % SUB_GROUP_SIZE);
+        if (sub_group_lane() >= distance) value += below;
+    }
+    return value;
+}
+
+#else
+
+INLINE void sub_group_sync(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+typedef struct {
+    index_t values[GROUP_SIZE];
+} sub_group_sum_storage;
+
+INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, index_t value) {
+    storage->values[local_id()] = value;
+    sub_group_sync();
+    UNROLL
+    for (uint lane = 0; lane < SUB_GROUP_SIZE - 1; ++lane) {
+        if (lane < sub_group_lane()) value += storage->values[sub_group_index() * SUB_GROUP_SIZE + lane];
+    }
+    return value;
+}
+
+#endif
+)opencl"};
+
+inline constexpr kernel_file port_wide{"port/wide.cl", {&port_compiler}, R"opencl(// 16-byte loads and stores, at a multiple of 16 bytes from the start of a buffer.
+// includes port/compiler.cl
+
+#if PORT_CPU
+// A CPU device works on a user's host pointer in place, so the buffer itself may start anywhere. In exchange, a wide
+// access is legal at any address.
+#define WIDE_ACCESS_IS_UNALIGNED 1
+typedef struct __attribute__((packed, may_alias)) {
+    uint4 bits;
+} wide_slot;
+#else
+#define WIDE_ACCESS_IS_UNALIGNED 0
+typedef struct __attribute__((may_alias)) {
+    uint4 bits;
+} wide_slot;
+#endif
+
+INLINE uint4 load_wide(global const void* address) { return ((global const wide_slot*)address)->bits; }
+INLINE void store_wide(global void* address, uint4 bits) { ((global wide_slot*)address)->bits = bits; }
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,162 @@
+// Generated from kernels/reduce by cmake/embed_kernels.cmake. Edit those files, not this one.
+#pragma once
+
+#include <kiln/detail/kernels/group.hpp>
+#include <kiln/detail/language/kernel_file.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file reduce_tile{"reduce/tile.cl", {&group_chunk, &group_scan}, R"opencl(// Totals a tile in order. Its items are loaded with neighbouring work-items on neighbouring indices. Their values then
+// pass through local memory, so that each work-item combines a row of consecutive ones.
+//
+// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the function `load`,
+// from an index to an item; and what group/total.cl asks for.
+// includes group/chunk.cl
+// includes group/scan.cl
+
+typedef struct {
+    value_t values[TILE_SIZE];
+    group_scan_storage group;
+} tile_storage;
+
+INLINE value_t value_of(item_t item) {
+    const union {
+        item_t item;
+        value_t value;
+    } both = {item};
+    return both.value;
+}
+
+INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_load(load, i)); }
+INLINE local value_t* own_row(local tile_storage* storage) { return storage->values + local_id() * ITEMS_PER_THREAD; }
+INLINE bool row_has(chunk tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
+
+// A short tile repeats its last item, since a branch around each load would make it wait for the one before.
+INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
+    if (fills_tile(tile)) {
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, item_index(tile.first, k));
+    } else {
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
+            items[k] = kiln_load(load, tile.first + min(k * GROUP_SIZE + local_id(), size_of_tile(tile) - 1));
+        }
+    }
+}
+
+// Leaves the values in the storage. The whole group has loaded its items by then, so the tile may be written over.
+INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) combine, chunk tile,
+                               const item_t* items) {
+    UNROLL
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) storage->values[k * GROUP_SIZE + local_id()] = value_of(items[k]);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+    value_t total = own_row(storage)[0];
+    UNROLL
+    for (uint k = 1; k < ITEMS_PER_THREAD; ++k) {
+        const value_t next = own_row(storage)[k];
+        if (row_has(tile, k)) total = kiln_combine(combine, total, next);
+    }
+    const uint rows = (size_of_tile(tile) + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD;
+    return group_scan(&storage->group, combine, total, rows);
+}
+)opencl"};
+
+inline constexpr kernel_file reduce_chunk{"reduce/chunk.cl", {&reduce_tile}, R"opencl(// Totals a chunk by a work-group, and then the chunks' totals. The grouping follows from the sizes alone, so floats
+// give the same bits at each run.
+//
+// Prelude: COMMUTES, 1 if the values may be combined in any order, and what reduce/tile.cl asks for.
+// includes reduce/tile.cl
+
+#if COMMUTES
+
+// Each of a tile's places keeps a running total in a register, or in a vector's lane.
+INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
+    const uint users = (uint)min(rest.end - rest.first, (ulong)GROUP_SIZE);
+    total_t own = no_total();
+    if (fills_tile(rest)) {
+        value_t totals[ITEMS_PER_THREAD];
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) totals[k] = load_value(load, item_index(rest.first, k));
+        NO_VECTORIZE
+        for (rest.first += TILE_SIZE; fills_tile(rest); rest.first += TILE_SIZE) {
+            UNROLL
+            for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
+                totals[k] = kiln_combine(combine, totals[k], load_value(load, item_index(rest.first, k)));
+            }
+        }
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) own = extend(combine, own, totals[k]);
+    }
+    NO_UNROLL
+    for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) {
+        own = extend(combine, own, load_value(load, i));
+    }
+    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, users).all.value;
+}
+
+#elif GROUP_SIZE == 1
+
+INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
+    (void)storage;
+    value_t total = load_value(load, rest.first);
+    while (++rest.first < rest.end) total = kiln_combine(combine, total, load_value(load, rest.first));
+    return total;
+}
+
+#else
+
+INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
+    total_t total = no_total();
+    do {
+        const chunk tile = chunk_at(rest.first, TILE_SIZE, rest.end);
+        item_t items[ITEMS_PER_THREAD];
+        load_tile(load, tile, items);
+        total = extend(combine, total, total_tile(storage, combine, tile, items).all.value);
+        rest.first = tile.end;
+    } while (rest.first < rest.end);
+    return total.value;
+}
+
+#endif
+
+INLINE total_t total_of_chunks(local tile_storage* storage, CAPTURES(combine) combine, global const value_t* totals,
+                               uint count) {
+    const uint row_size = count / GROUP_SIZE + 1, first = local_id() * row_size;
+    total_t own = no_total();
+    for (uint i = first; i < min(first + row_size, count); ++i) own = extend(combine, own, totals[i]);
+    if (GROUP_SIZE == 1) return own;
+    return group_scan(&storage->group, combine, own.value, (count + row_size - 1) / row_size).all;
+}
+)opencl"};
+
+inline constexpr kernel_file reduce_reduce{"reduce/reduce.cl", {&reduce_chunk}, R"opencl(// Reduces a range in two launches, or in one if it is a single chunk.
+//
+// Prelude: the function `finish`, of the total, and what reduce/chunk.cl asks for.
+// includes reduce/chunk.cl
+
+KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,
+                          global value_t* totals) {
+    BIND(load);
+    BIND(combine);
+    BIND(finish);
+    local tile_storage storage;
+    const value_t total = total_chunk(&storage, load, combine, own_chunk(chunk_size, count));
+    if (local_id() != 0) return;
+    if (group_count() == 1) {
+        kiln_finish(finish, total);
+    } else {
+        totals[group_id()] = total;
+    }
+}
+
+KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), uint chunks, global const value_t* totals) {
+    BIND(combine);
+    BIND(finish);
+    local tile_storage storage;
+    const total_t total = total_of_chunks(&storage, combine, totals, chunks);
+    if (local_id() == 0) kiln_finish(finish, total.value);
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

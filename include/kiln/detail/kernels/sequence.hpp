@@ -1,0 +1,34 @@
+// Generated from kernels/sequence by cmake/embed_kernels.cmake. Edit those files, not this one.
+#pragma once
+
+#include <kiln/detail/kernels/group.hpp>
+#include <kiln/detail/language/kernel_file.hpp>
+
+namespace kiln::detail::kernels {
+
+inline constexpr kernel_file sequence_sequence{"sequence/sequence.cl", {&group_pack}, R"opencl(// Writes init + i * step to element i, a pack at a time.
+//
+// Prelude: word_t, the element; number_t, the type to compute in. For integers that is unsigned and at least 32 bits
+// wide, so the arithmetic wraps. For floats each operation rounds once, as it does on the host.
+// includes group/pack.cl
+
+#pragma OPENCL FP_CONTRACT OFF
+
+INLINE word_t element(number_t init, number_t step, index_t i) { return (word_t)(init + (number_t)i * step); }
+
+KERNEL void sequence(global word_t* data, index_t offset, index_t count, number_t init, number_t step) {
+    const pack_layout layout = lay_out_packs(offset, count);
+    FOR_OWN_PACKS(layout, number) {
+        const index_t start = pack_start(layout, number);
+        pack result;
+        UNROLL
+        for (uint i = 0; i < PACK_WORDS; ++i) result.words[i] = element(init, step, start + i);
+        store_wide(data + offset + start, result.bits);
+    }
+    for (index_t edge = global_id(); edge < layout.edges; edge += global_size()) {
+        data[offset + edge_word(layout, edge)] = element(init, step, edge_word(layout, edge));
+    }
+}
+)opencl"};
+
+}  // namespace kiln::detail::kernels

@@ -1,0 +1,130 @@
+// The composite types that device code knows without being told: pairs, tuples, arrays and Boost.Compute's vectors.
+#pragma once
+
+#include <kiln/detail/language/expr.hpp>
+#include <kiln/detail/opencl.hpp>
+#include <kiln/struct.hpp>
+
+#include <boost/compute/types/fundamental.hpp>
+#include <boost/tuple/tuple.hpp>
+
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace kiln::detail {
+
+/// 4 for a float4_, and 0 for anything that is not one of Boost.Compute's vector types.
+template <class Scalar, std::size_t Lanes>
+std::integral_constant<std::size_t, Lanes> count_lanes(const compute::vector_type<Scalar, Lanes>*);
+std::integral_constant<std::size_t, 0> count_lanes(const void*);
+
+template <class T>
+inline constexpr std::size_t lanes = decltype(detail::count_lanes(std::declval<T*>()))::value;
+
+template <class T>
+struct elements_of<T, std::enable_if_t<lanes<T> != 0>> : elements_of<std::array<typename T::scalar_type, lanes<T>>> {};
+
+#define KILN_DETAIL_LANES(count, ...)                                            \
+    template <class T>                                                           \
+    struct kiln_members<T, std::enable_if_t<lanes<T> == (count)>> : kiln_value { \
+        using kiln_type = T;                                                     \
+        KILN_DETAIL_MEMBERS(__VA_ARGS__)                                         \
+    };
+KILN_DETAIL_LANES(2, x, y)
+KILN_DETAIL_LANES(4, x, y, z, w)
+KILN_DETAIL_LANES(8, s0, s1, s2, s3, s4, s5, s6, s7)
+KILN_DETAIL_LANES(16, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, sa, sb, sc, sd, se, sf)
+#undef KILN_DETAIL_LANES
+
+template <class First, class Second>
+struct kiln_members<std::pair<First, Second>> : kiln_value {
+    using kiln_type = std::pair<First, Second>;
+    KILN_DETAIL_MEMBERS(first, second)
+};
+
+/// How many parts kiln::get can take from a T, and a reference to one on the host.
+template <class T>
+struct parts_of {
+    static constexpr std::size_t count = elements_of<T>::count;
+
+    template <std::size_t Number>
+    static const auto& get(const T& value) {
+        return reinterpret_cast<const typename elements_of<T>::type*>(&value)[Number];
+    }
+};
+
+template <class... T>
+struct parts_of<std::tuple<T...>> {
+    static constexpr std::size_t count = sizeof...(T);
+
+    template <std::size_t Number, class Tuple>
+    static const auto& get(const Tuple& value) {
+        return std::get<Number>(value);
+    }
+};
+
+template <class First, class Second>
+struct parts_of<std::pair<First, Second>> : parts_of<std::tuple<First, Second>> {};
+
+template <class... T>
+struct parts_of<boost::tuple<T...>> {
+    static constexpr std::size_t count = boost::tuples::length<boost::tuple<T...>>::value;
+
+    template <std::size_t Number>
+    static const auto& get(const boost::tuple<T...>& value) {
+        return boost::get<Number>(value);
+    }
+};
+
+template <std::size_t Number, class T>
+using part_t = plain_t<decltype(parts_of<T>::template get<Number>(std::declval<const T&>()))>;
+
+template <std::size_t Number, class T>
+std::size_t part_offset() {
+    return offset_in<T>([](const T& value) -> const void* { return &parts_of<T>::template get<Number>(value); });
+}
+
+/// Part `Number` of a plain value or of an expr.
+template <std::size_t Number, class Value>
+decltype(auto) get_part(const Value& value) {
+    using type = plain_t<Value>;
+    if constexpr (any_expr<Value>) {
+        return expr<part_t<Number, type>>(detail::symbol_of(value).at(part_offset<Number, type>()));
+    } else {
+        return parts_of<type>::template get<Number>(value);
+    }
+}
+
+/// Calls visit(std::integral_constant<std::size_t, N>) for each N below Count.
+template <class Visit, std::size_t... Number>
+void for_each_number(const Visit& visit, std::index_sequence<Number...> /*numbers*/) {
+    (visit(std::integral_constant<std::size_t, Number>{}), ...);
+}
+
+template <std::size_t Count, class Visit>
+void for_each_number(const Visit& visit) {
+    detail::for_each_number(visit, std::make_index_sequence<Count>{});
+}
+
+/// A T made of these parts. Its padding is zero.
+template <class T, class... Parts>
+expr<T> compose(const Parts&... parts) {
+    trace& record = trace::current();
+    const std::tuple<const Parts&...> given(parts...);
+    node_id whole = record.literal(raw_type(sizeof(T)), 0);
+    detail::for_each_number<sizeof...(Parts)>([&](auto number) {
+        using part = part_t<number, T>;
+        const symbol value = detail::symbol_of(detail::convert<part>(std::get<number>(given)));
+        whole = record.splice(whole, part_offset<number, T>(), value, sizeof(part));
+    });
+    return expr<T>(symbol{whole});
+}
+
+template <class T, std::size_t... Number, class... Parts>
+T compose_on_host(std::index_sequence<Number...> /*numbers*/, const Parts&... parts) {
+    return T{static_cast<part_t<Number, T>>(parts)...};
+}
+
+}  // namespace kiln::detail

@@ -1,0 +1,51 @@
+// Operations on values whose type is forgotten, for strategies that are compiled once for all types.
+#pragma once
+
+#include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/language/expr.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace kiln::detail {
+
+/// Two values as one. The first comes first, so a symbol for both is one for it too.
+struct raw_pair {
+    std::size_t first_bytes, second_bytes;
+
+    /// Whole words, lest it move byte by byte.
+    std::size_t bytes() const {
+        const std::size_t word = std::max(word_bytes(first_bytes), word_bytes(second_bytes));
+        return divide_up(first_bytes + second_bytes, word) * word;
+    }
+
+    KILN_DETAIL_SHARED symbol make(symbol first, symbol second) const {
+        trace& record = trace::current();
+        const node_id half = record.splice(record.literal(raw_type(bytes()), 0), 0, first, first_bytes);
+        return {record.splice(half, first_bytes, second, second_bytes)};
+    }
+
+    symbol second(symbol both) const { return both.at(first_bytes); }
+};
+
+KILN_DETAIL_SHARED inline symbol choose_raw(const expr<bool>& condition, symbol if_true, symbol if_false,
+                                            std::size_t bytes) {
+    trace& record = trace::current();
+    const device_type type = raw_type(bytes);
+    return {record.add(operation::choose, type,
+                       {node_of(condition), record.read(if_true, type), record.read(if_false, type)})};
+}
+
+/// An index or a count that is kept in 4 or 8 bytes. To keep one, take that many of its first bytes.
+KILN_DETAIL_SHARED inline expr<std::uint64_t> read_index(symbol kept, std::size_t bytes) {
+    return bytes == 8 ? expr<std::uint64_t>(kept) : convert<std::uint64_t>(expr<std::uint32_t>(kept));
+}
+
+/// 1 or 0, whatever the byte of the condition holds.
+KILN_DETAIL_SHARED inline expr<std::uint64_t> one_if(symbol condition) {
+    return formula<std::uint64_t>("$0 != 0", expr<bool>(condition));
+}
+
+}  // namespace kiln::detail

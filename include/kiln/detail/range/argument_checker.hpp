@@ -1,0 +1,176 @@
+// Checks the ranges and functions of one call, before it changes anything. Each failure throws kiln::invalid_argument,
+// naming the call and the argument.
+#pragma once
+
+#include <kiln/detail/range/function.hpp>
+#include <kiln/detail/range/host_range.hpp>
+#include <kiln/detail/range/from_iterator.hpp>
+#include <kiln/detail/range/order.hpp>
+#include <kiln/detail/language/text.hpp>
+#include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/footprint.hpp>
+#include <kiln/detail/range/memory_list.hpp>
+#include <kiln/error.hpp>
+
+#include <array>
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace kiln::detail {
+
+template <class Range>
+struct counted_range {
+    Range range;
+    std::size_t count;
+
+    symbol load(const index_expr& i) const { return detail::symbol_of(range.load(i)); }
+};
+
+class argument_checker {
+public:
+    argument_checker(const char* algorithm, cl_context context) : algorithm_(algorithm), context_(context) {}
+
+    [[noreturn]] void reject(text_parts reason) const { reject_call(algorithm_, reason); }
+
+    /// `end` is an iterator or a count.
+    template <class Iterator, class End>
+    auto reads(const char* role, const Iterator& first, const End& end) {
+        return uses(role, first, {count_of(role, first, end), false});
+    }
+
+    template <class Iterator, class End>
+    auto writes(const char* role, const Iterator& first, const End& end) {
+        return uses(role, first, {count_of(role, first, end), true});
+    }
+
+    /// For a call that works element by element. What it writes in step may be the very range that it reads in step.
+    template <class Iterator, class End>
+    auto reads_in_step(const char* role, const Iterator& first, const End& end) {
+        return uses(role, first, {count_of(role, first, end), false, 1, true, true});
+    }
+
+    template <class Iterator>
+    auto writes_in_step(const char* role, const Iterator& first, std::size_t count) {
+        return uses(role, first, {count, true, 1, true, true});
+    }
+
+    /// For outputs whose length only the device knows. claim(checker, count) checks them for a length. Unless they can
+    /// take the `most` that there may be, this calls `measure` for the true one.
+    template <class Measure, class Claim>
+    void writes_up_to(std::size_t most, const Measure& measure, const Claim& claim) {
+        try {
+            argument_checker trial = *this;
+            claim(trial, most);
+            *this = trial;
+        } catch (const invalid_argument&) {
+            claim(*this, measure());
+        }
+    }
+
+    /// Checks the memory that a function of these parameter types reads through views. Returns the function as
+    /// strategies take it: from symbols to that of a Result.
+    template <class Result, class... Parameters, class Function>
+    auto function(const char* role, const Function& given) {
+        memory_.role = role;
+        detail::list_views<Parameters...>(memory_, given);
+        check_new_memory();
+        return [given](std::conditional_t<true, symbol, Parameters>... arguments) {
+            const auto result = detail::call_function(given, expr<Parameters>(arguments)...);
+            return detail::symbol_of(detail::convert<Result>(result));
+        };
+    }
+
+    /// The same for any order that a sort takes, as a comparator of an A and a B. The result refers to `given`.
+    template <class A, class B, class Order>
+    auto order(const Order& given) {
+        return function<bool, A, B>("order's view", comparator_for<Order>{given});
+    }
+
+    /// Checks a function of one element from each range. Returns it as one of their index, which refers to the ranges.
+    template <class Result, class Function, class... Ranges>
+    auto applies(const char* role, const Function& given, const counted_range<Ranges>&... inputs) {
+        auto checked = function<Result, typename Ranges::value_type...>(role, given);
+        return [of_elements = std::move(checked), &inputs...](const index_expr& i) {
+            return std::apply(of_elements, std::array{inputs.load(i)...});  // braces fix the order
+        };
+    }
+
+    template <class Predicate, class... Ranges>
+    auto tests(const Predicate& predicate, const counted_range<Ranges>&... inputs) {
+        return applies<bool>("predicate's view", predicate, inputs...);
+    }
+
+    /// Calls a sort's function in the current trace, and the first time checks the memory that it reads through views.
+    /// That spares the sort the second trace of function(), which allocates if the function is long or is text.
+    template <class Function, class... Arguments>
+    auto calls(const char* role, const Function& function, const Arguments&... arguments) {
+        trace& record = trace::current();
+        memory_.role = role;
+        memory_list* const outer = std::exchange(record.memory, has_seen_views_ ? nullptr : &memory_);
+        auto result = detail::call_function(function, arguments...);
+        record.memory = outer;
+        has_seen_views_ = true;
+        check_new_memory();
+        return result;
+    }
+
+    /// Memory that was listed beforehand.
+    void touches(const memory_use& use) {
+        memory_.uses.push_back(use);
+        check_new_memory();
+    }
+
+private:
+    template <class Iterator>
+    std::size_t count_of(const char* role, const Iterator& first, const Iterator& last) const {
+        return checked_count(algorithm_, role, detail::distance_between(first, last));
+    }
+
+    template <class Iterator>
+    static std::size_t count_of(const char* /*role*/, const Iterator& /*first*/, std::size_t count) {
+        return count;
+    }
+
+    template <class Iterator>
+    counted_range<range_of<Iterator>> uses(const char* role, const Iterator& first, extent used) {
+        counted_range<range_of<Iterator>> result{detail::as_range(first), used.count};
+        check_capacity(role, used.count, result.range.capacity());
+        memory_.role = role;
+        result.range.list_memory(memory_, used);
+        check_new_memory();
+        return result;
+    }
+
+    void check_capacity(const char* role, std::size_t count, std::size_t capacity) const {
+        if (count <= capacity) return;
+        reject({"the ", role, " has ", decimal(count), " elements, but its buffer holds ", decimal(capacity),
+                " from where it begins"});
+    }
+
+    void check_new_memory() {
+        for (; checked_ < memory_.uses.size(); ++checked_) {
+            const memory_use& use = memory_.uses[checked_];
+            if (use.memory.handle == nullptr) continue;
+            if (context_of(use.memory) != context_) {
+                reject({"the ", use.role, " is in another context than the queue. Pass a queue of its context"});
+            }
+            if (use.used.is_written && use.used.count != 0 && is_read_only(use.memory)) {
+                reject({"the ", use.role, " is written, but its buffer is read-only"});
+            }
+            for (std::size_t earlier = 0; earlier < checked_; ++earlier) {
+                const memory_use& other = memory_.uses[earlier];
+                if (conflict(use, other)) reject({"the ", use.role, " overlaps the ", other.role});
+            }
+        }
+    }
+
+    const char* algorithm_;
+    cl_context context_;
+    memory_list memory_;
+    std::size_t checked_ = 0;
+    bool has_seen_views_ = false;
+};
+
+}  // namespace kiln::detail

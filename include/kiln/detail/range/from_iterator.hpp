@@ -1,0 +1,149 @@
+// Turns any device iterator, Kiln's or Boost.Compute's, into the range that starts at it.
+#pragma once
+
+#include <kiln/detail/range/host_range.hpp>
+#include <kiln/detail/range/transform_range.hpp>
+#include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/composed.hpp>
+#include <kiln/detail/range/computed.hpp>
+#include <kiln/detail/range/iterator.hpp>
+#include <kiln/detail/range/memory.hpp>
+
+#include <boost/compute/iterator/buffer_iterator.hpp>
+#include <boost/compute/memory/svm_ptr.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <tuple>
+#include <type_traits>
+
+// Declared, not included: a program that uses one has included it.
+namespace boost::compute {
+template <class T>
+class counting_iterator;
+template <class T>
+class constant_iterator;
+template <class Iterator, class Function>
+class transform_iterator;
+template <class Iterators>
+class zip_iterator;
+template <class Elements, class Map>
+class permutation_iterator;
+template <class Iterator>
+class strided_iterator;
+class discard_iterator;
+}  // namespace boost::compute
+
+namespace kiln::detail {
+
+// A struct, so that its overloads all see each other. Where an iterator keeps a part private, the expression that its
+// operator[] builds has it in the open.
+// NOLINTBEGIN(misc-no-recursion): each level has its own type
+struct range_maker {
+    template <class Iterator>
+    static auto from(const Iterator& it) {
+        if constexpr (std::is_same_v<Iterator, compute::discard_iterator>) {
+            return discard_range{{it - Iterator()}};
+        } else {
+            static_assert(never<Iterator>,
+                          "kiln: this call needs a device iterator here. Copy host data to a kiln::vector or a "
+                          "Boost.Compute vector first");
+            return buffer_range<int>{};
+        }
+    }
+
+    template <class Range>
+    static Range from(const range_iterator<Range>& it) {
+        return it.range();
+    }
+
+    template <class T>
+    static buffer_range<std::remove_cv_t<T>> from(const compute::buffer_iterator<T>& it) {
+        return {{it.get_buffer().get(), nullptr, it.get_index(), sizeof(T)}};
+    }
+
+    template <class T>
+    static memory_range<T, false> from(const compute::svm_ptr<T>& pointer) {
+        return {{pointer.get(), pointer.get_context().get(), 0, sizeof(T)}};
+    }
+
+    template <class T>
+    static auto from(const compute::counting_iterator<T>& it) {
+        return counting_range<T>(it[0].m_init);
+    }
+
+    template <class T>
+    static auto from(const compute::constant_iterator<T>& it) {
+        return constant_range<T>(it[0].value(), static_cast<std::ptrdiff_t>(it.get_index()));
+    }
+
+    template <class Iterator, class Function>
+    static auto from(const compute::transform_iterator<Iterator, Function>& it) {
+        return transform_range(from(it.base()), it[0].m_transform_expr);
+    }
+
+    template <class Iterators>
+    static auto from(const compute::zip_iterator<Iterators>& it) {
+        return std::apply([](const auto&... part) { return zip(part...); }, detail::tie_parts(it.get_iterator_tuple()));
+    }
+
+    template <class Elements, class Map>
+    static auto from(const compute::permutation_iterator<Elements, Map>& it) {
+        return permutation(it.base(), it[0].m_index_iter);
+    }
+
+    template <class Iterator>
+    static auto from(const compute::strided_iterator<Iterator>& it) {
+        return strided_range(from(it.base()), it[0].m_stride);
+    }
+
+    template <class... Iterators>
+    static auto zip(const Iterators&... parts) {
+        return zip_range<decltype(from(parts))...>{{from(parts)...}};
+    }
+
+    template <class Elements, class Map>
+    static auto permutation(const Elements& elements, const Map& map) {
+        return permutation_range<decltype(from(elements)), decltype(from(map))>{from(elements), from(map)};
+    }
+};
+// NOLINTEND(misc-no-recursion)
+
+template <class Iterator>
+auto as_range(const Iterator& it) {
+    return range_maker::from(it);
+}
+
+template <class Iterator>
+using range_of = decltype(detail::as_range(std::declval<const Iterator&>()));
+
+template <class Iterator>
+using element_of = typename range_of<Iterator>::value_type;
+
+template <class Iterator>
+auto element_holder(const Iterator& it) {
+    if constexpr (is_host_iterator<Iterator>) {
+        return std::iterator_traits<Iterator>{};
+    } else {
+        return detail::as_range(it);
+    }
+}
+
+/// The element of a host range or of a device range.
+template <class Iterator>
+using any_element_of = typename decltype(detail::element_holder(std::declval<const Iterator&>()))::value_type;
+
+template <class Iterator>
+Iterator advanced(Iterator it, std::uint64_t distance) {
+    return it + static_cast<std::ptrdiff_t>(distance);
+}
+
+/// last - first, as the iterators' own library counts it, after making sure that they are of one buffer.
+template <class Iterator>
+std::ptrdiff_t distance_between(const Iterator& first, Iterator last) {
+    detail::as_range(first).distance_to(detail::as_range(last));
+    return last - first;
+}
+
+}  // namespace kiln::detail

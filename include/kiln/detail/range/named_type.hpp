@@ -1,0 +1,146 @@
+// C++ types as a user's own OpenCL C sees them: vectors as float4 and the like, and structs, pairs and tuples with
+// members to name. Each has the host's exact layout, so converting from raw bytes is a reinterpretation.
+#pragma once
+
+#include <kiln/detail/language/named_struct.hpp>
+#include <kiln/detail/language/source.hpp>
+#include <kiln/detail/language/user_code.hpp>
+#include <kiln/detail/language/composites.hpp>
+#include <kiln/detail/opencl.hpp>
+
+#include <boost/compute/type_traits/type_definition.hpp>
+#include <boost/compute/type_traits/type_name.hpp>
+#include <boost/compute/types/pair.hpp>
+#include <boost/compute/types/tuple.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace kiln::detail {
+
+namespace adapted_struct_probe {
+
+void operator<<(struct nothing&, struct nothing&);  // lets the name be used; the lookup that counts is by argument
+
+/// BOOST_COMPUTE_ADAPT_STRUCT leaves no trait behind, but it does define this operator.
+template <class T>
+auto test(int)
+    -> decltype(operator<<(std::declval<compute::detail::meta_kernel&>(), std::declval<T>()), std::true_type{});
+template <class T>
+std::false_type test(long);
+
+}  // namespace adapted_struct_probe
+
+/// Whether Boost.Compute has a name for T, which the text of its functions will use.
+template <class T>
+constexpr bool has_boost_name();
+
+template <class T, std::size_t... Number>
+constexpr bool parts_have_boost_names(std::index_sequence<Number...> /*numbers*/) {
+    return (has_boost_name<part_t<Number, T>>() && ...);
+}
+
+template <class T>
+constexpr bool has_boost_name() {
+    if constexpr (is_number<T> || lanes<T> != 0) {
+        return compute::is_fundamental<T>::value || std::is_same_v<T, char>;
+    } else if constexpr (elements_of<T>::count != 0) {
+        return false;
+    } else if constexpr (parts_of<T>::count != 0) {
+        return parts_have_boost_names<T>(std::make_index_sequence<parts_of<T>::count>{});
+    } else {
+        return decltype(adapted_struct_probe::test<T>(0))::value;
+    }
+}
+
+/// The macros with which the text of a Boost.Compute function handles pairs and tuples.
+inline void declare_boost_macros(source& code) {
+    if (!code.number_for("boost macros").second) return;
+    code.declare({"#define boost_pair_type(a, b) _pair_##a##_##b##_t\n",
+                  "#define boost_make_pair(a, x, b, y) ((boost_pair_type(a, b)){.first = (x), .second = (y)})\n",
+                  "#define boost_tuple_get(tuple, number) ((tuple).v##number)"});
+}
+
+template <class T>
+std::string declare_named(source& code);
+
+template <class T>
+constexpr device_type named_type() {
+    if constexpr (is_number<T>) {
+        return type_of<T>();
+    } else {
+        return {device_type::kind::named, sizeof(T), &declare_named<T>};
+    }
+}
+
+template <class T>
+named_member describe_member(source& code, std::string name, std::size_t offset) {
+    if constexpr (elements_of<T>::count != 0 && lanes<T> == 0) {
+        const named_member element = describe_member<typename elements_of<T>::type>(code, name, offset);
+        return {offset, sizeof(T), element.type, name,
+                join({"[", decimal(elements_of<T>::count), "]", element.dimensions})};
+    } else {
+        return {offset, sizeof(T), code.type(named_type<T>()), std::move(name), ""};
+    }
+}
+
+template <class T>
+std::vector<named_member> describe_members(source& code) {
+    std::vector<named_member> members;
+    if constexpr (kiln_members<T>::kiln_has_members) {
+        const kiln_members<T> fields{};
+        kiln_members<T>::kiln_for_each(fields, [&](const char* name, std::size_t offset, const auto& member) {
+            members.push_back(describe_member<plain_t<decltype(member)>>(code, name, offset));
+        });
+    } else if constexpr (elements_of<T>::count != 0) {
+        members.push_back(describe_member<T>(code, "elements", 0));
+    } else {
+        detail::for_each_number<parts_of<T>::count>([&](auto number) {
+            members.push_back(
+                describe_member<part_t<number, T>>(code, "v" + decimal(number), part_offset<number, T>()));
+        });
+    }
+    return members;
+}
+
+template <class T>
+std::string declare_named(source& code) {
+    if constexpr (lanes<T> != 0) {
+        return code.type(type_of<typename T::scalar_type>()) + decimal(lanes<T>);
+    } else {
+        static char identity = 0;
+        const auto [number, is_new] = code.number_for(decimal(reinterpret_cast<std::uintptr_t>(&identity)));
+        std::string name = "kiln_type_" + number;
+        if (!is_new) return name;
+        if constexpr (has_boost_name<T>() && !kiln_members<T>::kiln_has_members && parts_of<T>::count == 0) {
+            open_user_text(code, compute::type_definition<T>());
+            code.declare({"typedef ", compute::type_name<T>(), " ", name, ";"});
+        } else {
+            declare_struct(code, name, sizeof(T), describe_members<T>(code));
+            declare_boost_macros(code);
+            if constexpr (has_boost_name<T>())
+                open_user_text(code, join({"typedef ", name, " ", compute::type_name<T>(), ";"}));
+        }
+        return name;
+    }
+}
+
+template <class T>
+node_id to_named(const kiln_expr<T>& value) {
+    if constexpr (is_number<T>) {
+        return detail::node_of(value);
+    } else {
+        return trace::current().read({detail::node_of(value)}, named_type<T>());
+    }
+}
+
+template <class T>
+expr<T> from_named(symbol value) {
+    return expr<T>(symbol{trace::current().read(value, type_of<T>())});
+}
+
+}  // namespace kiln::detail

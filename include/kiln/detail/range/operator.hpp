@@ -1,0 +1,83 @@
+// The operators of the reductions and scans: the default ones, and those that commute.
+#pragma once
+
+#include <kiln/detail/range/function.hpp>
+#include <kiln/detail/range/host_value.hpp>
+#include <kiln/detail/language/composites.hpp>
+#include <kiln/detail/language/operators.hpp>
+#include <kiln/functional.hpp>
+
+#include <boost/compute/functional.hpp>
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <type_traits>
+
+namespace kiln::detail {
+
+/// Vector types have their operators only in OpenCL C.
+template <class T>
+using plus_for = std::conditional_t<lanes<T> != 0, compute::plus<T>, std::plus<>>;
+
+template <class T>
+using multiplies_for = std::conditional_t<lanes<T> != 0, compute::multiplies<T>, std::multiplies<>>;
+
+/// == for numbers, and for pairs, tuples, arrays and vectors of them.
+struct equality {
+    template <class A, class B>
+    expr<bool> operator()(const A& a, const B& b) const {  // NOLINT(misc-no-recursion): each level has its own type
+        constexpr std::size_t parts = parts_of<plain_t<A>>::count;
+        if constexpr (is_number<plain_t<A>> && is_number<plain_t<B>>) {
+            return a == b;
+        } else if constexpr (parts != 0 && parts == parts_of<plain_t<B>>::count) {
+            expr<bool> all = literal<bool>(1);
+            detail::for_each_number<parts>([&](auto number) {
+                all = formula<bool>("$0 & $1", all, (*this)(detail::get_part<number>(a), detail::get_part<number>(b)));
+            });
+            return all;
+        } else {
+            static_assert(never<A, B>, "kiln: the device does not know when these are equal. Pass a predicate");
+            return {};
+        }
+    }
+};
+
+template <class Element, class T>
+auto equal_to_value(const T& value) {
+    return [wanted = detail::to_comparable<Element>(value)](const auto& each) { return equality()(each, wanted); };
+}
+
+template <class Predicate>
+struct negation_of {
+    explicit negation_of(const Predicate& given) : predicate(given) {}
+
+    template <class... Arguments>
+    expr<bool> operator()(const Arguments&... arguments) const {
+        return !detail::convert<bool>(detail::call_function(predicate, arguments...));
+    }
+
+    using result_type = bool;  // see is_text_function
+
+    const Predicate& predicate;
+};
+
+template <class T>
+T zero() {
+    return kiln::bit_cast<T>(std::array<unsigned char, sizeof(T)>{});
+}
+
+template <class Function>
+inline constexpr bool is_commutative = false;
+
+template <template <class> class Operator, class T>
+inline constexpr bool is_commutative<Operator<T>> =
+    is_one_of<Operator<T>, std::plus<T>, std::multiplies<T>, std::bit_and<T>, std::bit_or<T>, std::bit_xor<T>,
+              std::logical_and<T>, std::logical_or<T>, compute::plus<T>, compute::multiplies<T>, compute::bit_and<T>,
+              compute::bit_or<T>, compute::bit_xor<T>, compute::min<T>, compute::max<T>>;
+
+/// A struct's own + or * may do anything.
+template <class Operator, class Total>
+inline constexpr bool commutes = is_commutative<Operator> && (std::is_arithmetic_v<Total> || lanes<Total> != 0);
+
+}  // namespace kiln::detail

@@ -1,0 +1,66 @@
+// Totals a chunk by a work-group, and then the chunks' totals. The grouping follows from the sizes alone, so floats
+// give the same bits at each run.
+//
+// Prelude: COMMUTES, 1 if the values may be combined in any order, and what reduce/tile.cl asks for.
+#include "reduce/tile.cl"
+
+#if COMMUTES
+
+// Each of a tile's places keeps a running total in a register, or in a vector's lane.
+INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
+    const uint users = (uint)min(rest.end - rest.first, (ulong)GROUP_SIZE);
+    total_t own = no_total();
+    if (fills_tile(rest)) {
+        value_t totals[ITEMS_PER_THREAD];
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) totals[k] = load_value(load, item_index(rest.first, k));
+        NO_VECTORIZE
+        for (rest.first += TILE_SIZE; fills_tile(rest); rest.first += TILE_SIZE) {
+            UNROLL
+            for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
+                totals[k] = kiln_combine(combine, totals[k], load_value(load, item_index(rest.first, k)));
+            }
+        }
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) own = extend(combine, own, totals[k]);
+    }
+    NO_UNROLL
+    for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) {
+        own = extend(combine, own, load_value(load, i));
+    }
+    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, users).all.value;
+}
+
+#elif GROUP_SIZE == 1
+
+INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
+    (void)storage;
+    value_t total = load_value(load, rest.first);
+    while (++rest.first < rest.end) total = kiln_combine(combine, total, load_value(load, rest.first));
+    return total;
+}
+
+#else
+
+INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
+    total_t total = no_total();
+    do {
+        const chunk tile = chunk_at(rest.first, TILE_SIZE, rest.end);
+        item_t items[ITEMS_PER_THREAD];
+        load_tile(load, tile, items);
+        total = extend(combine, total, total_tile(storage, combine, tile, items).all.value);
+        rest.first = tile.end;
+    } while (rest.first < rest.end);
+    return total.value;
+}
+
+#endif
+
+INLINE total_t total_of_chunks(local tile_storage* storage, CAPTURES(combine) combine, global const value_t* totals,
+                               uint count) {
+    const uint row_size = count / GROUP_SIZE + 1, first = local_id() * row_size;
+    total_t own = no_total();
+    for (uint i = first; i < min(first + row_size, count); ++i) own = extend(combine, own, totals[i]);
+    if (GROUP_SIZE == 1) return own;
+    return group_scan(&storage->group, combine, own.value, (count + row_size - 1) / row_size).all;
+}

@@ -1,0 +1,38 @@
+// Stable merge sort for a CPU device, where a work-group is one work-item on one core. Each sorts a chunk by itself.
+// Each pass then doubles the sorted runs, with every core making one chunk of the output.
+//
+// Prelude: what merge/chunk.cl asks for.
+#include "merge/chunk.cl"
+
+// Leaves the sorted chunk in `output`, which is `data` or `scratch`; `spare` is the other.
+KERNEL void sort_chunks(PARAMETERS(less), global const item_t* data, index_t data_offset, global item_t* output,
+                        index_t output_offset, global item_t* spare, index_t spare_offset, index_t count,
+                        index_t chunk_size) {
+    BIND(less);
+    const size_t first = group_id() * chunk_size, size = min(chunk_size, (index_t)(count - first));
+    sort_chunk(less, data + data_offset + first, output + output_offset + first, spare + spare_offset + first, size);
+}
+
+KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
+                         index_t output_offset, index_t count, index_t chunk_size, index_t run_chunks) {
+    BIND(less);
+    const run_pair pair = pair_around(group_id(), run_chunks, chunk_size, count);
+    global const item_t* runs = input + input_offset + pair.first;
+    const index_t total = pair.a_size + pair.b_size, own_start = group_id() * chunk_size - pair.first;
+    const index_t own_size = min(chunk_size, total - own_start);
+
+    // There are only as many cuts as cores, so each core finds them all, and all agree on whether they fit.
+    index_t a_begin = 0, a_end = 0;
+    bool fits = true;
+    for (index_t start = 0, cut = 0; start < total;) {
+        const index_t size = min(chunk_size, total - start);
+        const index_t next = global_merge_path(less, runs, pair.a_size, pair.b_size, start + size);
+        fits &= next - cut <= size;
+        if (start == own_start) a_begin = cut, a_end = next;
+        cut = next;
+        start += size;
+    }
+    if (!fits) a_begin = min(own_start, pair.a_size), a_end = min(own_start + own_size, pair.a_size);
+    merge_runs(less, output + output_offset + pair.first + own_start, runs + a_begin, a_end - a_begin,
+               runs + pair.a_size + (own_start - a_begin), own_size - (a_end - a_begin));
+}

@@ -1,0 +1,59 @@
+// Stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the sorted runs: one
+// launch finds where the output's tiles cut the runs, and the next merges each tile in local memory.
+//
+// Prelude: what merge/tile.cl asks for.
+// `cuts` has an index for each tile, and then a flag: whether some cuts have not fitted together.
+#include "merge/transfer.cl"
+
+INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
+
+// The output may be the input. `cuts` may be null if there is only one tile.
+KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
+                       index_t output_offset, index_t count, global index_t* cuts) {
+    BIND(less);
+    local tile_storage storage;
+    if (global_id() == GROUP_SIZE) cuts[group_count()] = 0;
+    const index_t first = group_id() * TILE_SIZE;
+    const uint size = (uint)min((index_t)TILE_SIZE, count - first);
+    const tile_input tile = {input + input_offset + first, input + input_offset + first, 0, size};
+    load_tile(&storage, tile);
+    sort_staged(&storage, less, 0, size, size);
+    barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read the tile before any writes it
+    store_tile(&storage, tile, output + output_offset + first);
+}
+
+// A work-item for each tile. Groups overlap by one, so that each cut can be held against the next.
+KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t input_offset, index_t count,
+                      index_t run_tiles, global index_t* cuts) {
+    BIND(less);
+    local index_t found[GROUP_SIZE];
+    const index_t tiles = tile_count(count), number = min(global_id() - group_id(), tiles - 1);
+    const run_pair pair = pair_around(number, run_tiles, TILE_SIZE, count);
+    const index_t cut = global_merge_path(less, input + input_offset + pair.first, pair.a_size, pair.b_size,
+                                          number * TILE_SIZE - pair.first);
+    found[local_id()] = cut;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (local_id() + 1 == GROUP_SIZE || global_id() - group_id() >= tiles) return;
+    cuts[number] = cut;
+    const bool has_next = (number + 1) * TILE_SIZE - pair.first < pair.a_size + pair.b_size;
+    if (has_next && found[local_id() + 1] - cut > TILE_SIZE) atomic_or((global uint*)(cuts + tiles), 1);
+}
+
+KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
+                        index_t output_offset, index_t count, index_t run_tiles, global const index_t* cuts) {
+    BIND(less);
+    local tile_storage storage;
+    const run_pair pair = pair_around(group_id(), run_tiles, TILE_SIZE, count);
+    const index_t first = group_id() * TILE_SIZE, outputs = first - pair.first;
+    const uint size = (uint)min((index_t)TILE_SIZE, count - first);
+    const bool is_last = outputs + size == pair.a_size + pair.b_size, is_broken = cuts[group_count()] != 0;
+    const index_t found_begin = cuts[group_id()], found_end = cuts[group_id() + 1];
+    const index_t a_begin = is_broken ? min(outputs, pair.a_size) : found_begin;
+    const index_t a_end = is_broken || is_last ? min(outputs + size, pair.a_size) : found_end;
+
+    global const item_t* runs = input + input_offset + pair.first;
+    const tile_input tile = {runs + a_begin, runs + pair.a_size + (outputs - a_begin), (uint)(a_end - a_begin), size};
+    load_tile(&storage, tile);
+    merge_staged(&storage, less, 0, tile.a_size, size);
+    store_tile(&storage, tile, output + output_offset + first);
+}
