@@ -22,6 +22,7 @@ target_compile_features(kiln INTERFACE cxx_std_17)
 target_include_directories(kiln INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(kiln INTERFACE Boost::headers OpenCL::OpenCL Threads::Threads)
+include(cmake/compiled.cmake)
 include(cmake/install.cmake)
 if(kiln_is_top_level)
     include(cmake/package.cmake)

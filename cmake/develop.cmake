@@ -6,10 +6,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # ctest reads this before it runs anything.
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${PROJECT_SOURCE_DIR}/cmake/no_tuning_file.cmake")
 
-# An edited kernel reruns CMake, which refreshes its header before the build looks at what is out of date.
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
-execute_process(COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake")
+# The kernel headers are committed, and only this target writes them. The test kernel_headers_are_fresh tells when it is due.
+add_custom_target(embed_kernels COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake")
 
 # Keeps the tests of the calling folder, as added so far, away from the user's disk cache.
 function(kiln_turn_off_disk_cache)
@@ -17,14 +15,18 @@ function(kiln_turn_off_disk_cache)
     set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT KILN_CACHE=off)
 endfunction()
 
-# Link this instead of kiln::kiln.
+# Link kiln_develop, or kiln_header_only where a program must be built that way.
+add_library(kiln_header_only INTERFACE)
+target_link_libraries(kiln_header_only INTERFACE kiln::kiln)
+target_compile_definitions(kiln_header_only INTERFACE CL_TARGET_OPENCL_VERSION=300)
 add_library(kiln_develop INTERFACE)
-target_link_libraries(kiln_develop INTERFACE kiln::kiln)
-target_compile_definitions(kiln_develop INTERFACE CL_TARGET_OPENCL_VERSION=300)
+target_link_libraries(kiln_develop INTERFACE kiln_header_only kiln::compiled)
+target_link_libraries(kiln_compiled PRIVATE kiln_header_only)
+set_target_properties(kiln_compiled PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF EXPORT_COMPILE_COMMANDS ON)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
     if(KILN_WARNINGS_AS_ERRORS)
         list(APPEND warnings -Werror)
     endif()
-    target_compile_options(kiln_develop INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+    target_compile_options(kiln_header_only INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 endif()

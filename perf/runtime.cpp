@@ -135,9 +135,9 @@ void call_cost() {
 
 void index_width() {
     compute::command_queue& queue = kiln::default_queue();
-    const auto state = kiln::detail::device_states::instance().of(queue.get());
-    const std::size_t usual_limit = state->facts.narrow_index_limit;
-    const int most = state->facts.is_cpu ? 24 : 26;
+    const auto state = kiln::detail::runtime::instance().state_of(queue.get());
+    const std::size_t usual_limit = state->profile.narrow_index_limit;
+    const int most = state->profile.is_cpu ? 24 : 26;
     std::printf("%-26s %12s %12s\n", "", "32-bit (ms)", "64-bit (ms)");
     for (const auto& [name, exponent] : {std::pair{"reverse", most},
                                          {"sequence", most},
@@ -150,7 +150,7 @@ void index_width() {
         bench stand(job.make_problem({type, std::size_t{1} << exponent}), queue.get());
         const contender kiln = own_contender(kiln_peer(), name);
         const auto time_with = [&](std::size_t narrow_index_limit) {
-            state->facts.narrow_index_limit = narrow_index_limit;
+            state->profile.narrow_index_limit = narrow_index_limit;
             const outcome measured = stand.measure(kiln, 5);
             if (measured.verdict != status::ok) throw std::runtime_error(measured.reason);
             return median(measured.milliseconds);

@@ -1,6 +1,7 @@
-file(GLOB test_sources CONFIGURE_DEPENDS main.cpp
-    support/*.cpp adapter/*.cpp algorithm/*.cpp codegen/*.cpp differential/*.cpp expression/*.cpp
-    range/*.cpp runtime/*.cpp)
+set(folders sort segmented_sort miniball reverse sequence merge search scan reduce map runtime range language
+    differential manual support)
+list(TRANSFORM folders APPEND /*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS main.cpp ${folders})
 file(GLOB long_sources CONFIGURE_DEPENDS long/*.cpp)
 add_executable(kiln_test ${test_sources})
 target_include_directories(kiln_test PRIVATE .)
@@ -57,11 +58,11 @@ add_suite(wide @tiles SETUP wide)
 add_suite(portable.wide @tiles SETUP wide PORTABLE)
 add_suite(one_sweep sort,sort_by_key/*_threshold SETUP one_sweep PORTABLE)
 add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide" PORTABLE)
-add_suite(one_sweep.passes sort_passes SETUP "one_sweep hasty" PORTABLE)
+add_suite(one_sweep.passes sort_passes SETUP "one_sweep atomics" PORTABLE)
 add_suite(single_pass scan,selection SETUP one_sweep PORTABLE)
 add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 16384)
 add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
-add_suite(oclgrind.one_sweep sort/*_threshold SETUP "one_sweep hasty" OCLGRIND --local-mem-size 49152)
+add_suite(oclgrind.one_sweep sort/*_threshold SETUP "one_sweep atomics" OCLGRIND --local-mem-size 49152)
 add_suite(oclgrind.one_sweep.pairs sort_by_key/*_threshold SETUP one_sweep OCLGRIND --max-wgsize 64 --local-mem-size 49152)
 # Selecting in place is left out: Oclgrind does not see that flags order the groups, and takes that for a race.
 add_suite(oclgrind.single_pass scan/*_edge,*_stalled_tiles selection/copy_if* SETUP one_sweep OCLGRIND --max-wgsize 64)
@@ -71,7 +72,7 @@ add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgs
 
 set(KILN_INTEL_RUNTIME "" CACHE PATH "Where conda-forge's intel-opencl-rt is installed, to test sub-groups on")
 if(KILN_INTEL_RUNTIME)
-    foreach(setup "lanes=8" "lanes=16 hasty" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
+    foreach(setup "lanes=8" "lanes=16 atomics" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
         string(MAKE_C_IDENTIFIER "${setup}" name)
         add_suite(sub_groups.${name} sort,sort_by_key/*_every_threshold SETUP "gpu ${setup}")
         set_property(TEST sub_groups.${name} APPEND PROPERTY ENVIRONMENT
@@ -98,13 +99,12 @@ if(UNIX)
     add_subdirectory(packaging)
 endif()
 
-target_sources(kiln_test PRIVATE tuning/file.cpp)
-set_property(SOURCE tuning/file.cpp PROPERTY COMPILE_DEFINITIONS "KILN_TEST_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+set_property(SOURCE runtime/tuning_file.cpp PROPERTY COMPILE_DEFINITIONS "KILN_TEST_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
 add_suite(tuning_file tuning_file)
 
 foreach(program exit_while_sorting write_sources)
     add_executable(${program} programs/${program}.cpp)
-    target_link_libraries(${program} PRIVATE kiln_develop)
+    target_link_libraries(${program} PRIVATE kiln_header_only)
 endforeach()
 
 # tools/fuzz runs these. Here they are only compiled, and so linted.

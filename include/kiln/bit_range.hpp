@@ -7,8 +7,8 @@
 #pragma once
 
 #include <kiln/by.hpp>
-#include <kiln/detail/language/text.hpp>
 #include <kiln/detail/language/expr.hpp>
+#include <kiln/detail/text.hpp>
 #include <kiln/error.hpp>
 
 #include <algorithm>
@@ -38,7 +38,7 @@ public:
         static_assert(std::is_integral_v<number>, "kiln::bit_range: sort integers, enums or ids by it");
         using bits = detail::unsigned_of<sizeof(number)>;
         constexpr unsigned width = 8 * sizeof(bits);
-        const unsigned kept = std::min(end_, width) - std::min(begin_, width);
+        const unsigned kept = (std::min)(end_, width) - (std::min)(begin_, width);
         const auto shift = static_cast<bits>(begin_ % width);
         const auto mask = static_cast<bits>(kept == 0 ? 0 : UINT64_MAX >> (64 - kept));
         const auto flip = static_cast<bits>(is_descending_ ? mask : 0);

@@ -14,24 +14,28 @@
 #include <cmath>
 #include <cstddef>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 namespace kiln {
 namespace detail {
 
-/// Negative, zero or positive, as `a` goes before, with or after `b`.
-template <class Key>
-int compare_keys(const Key& a, const Key& b) {
-    if constexpr (key_traits<Key>::is_descending) {
+/// Returns a negative number, zero or a positive one, as `a` goes before, with or after `b`.
+template <class A, class B>
+int compare_keys(const A& a, const B& b) {
+    if constexpr (key_traits<A>::is_descending) {
         return detail::compare_keys(b.key, a.key);
-    } else if constexpr (is_number<Key>) {
-        const auto x = detail::to_number(a);
-        const auto y = detail::to_number(b);
+    } else if constexpr (is_overloaded<overloads::less, A, B>()) {
+        return int{static_cast<bool>(b < a)} - int{static_cast<bool>(a < b)};
+    } else if constexpr (is_number<A>) {
+        using number = std::common_type_t<number_t<A>, number_t<B>>;
+        const auto x = static_cast<number>(detail::to_number(a));
+        const auto y = static_cast<number>(detail::to_number(b));
         if (std::isnan(x) || std::isnan(y)) return int{std::isnan(x)} - int{std::isnan(y)};
         return int{x > y} - int{x < y};
     } else {
         int result = 0;
-        detail::for_each_number<parts_of<Key>::count>([&](auto number) {
+        detail::for_each_number<parts_of<A>::count>([&](auto number) {
             if (result == 0) result = detail::compare_keys(detail::get_part<number>(a), detail::get_part<number>(b));
         });
         return result;
@@ -43,8 +47,8 @@ struct key_order {
     Function key;
 
     /// The same order on the host, for the standard library's algorithms.
-    template <class T>
-    bool operator()(const T& a, const T& b) const {
+    template <class A, class B>
+    bool operator()(const A& a, const B& b) const {
         return detail::compare_keys(key(a), key(b)) < 0;
     }
 };

@@ -1,7 +1,9 @@
 // Kiln keeps built kernels and scratch memory for each context and device. These calls look at that, and let it go.
 #pragma once
 
-#include <kiln/detail/runtime/device_state.hpp>
+#include <kiln/detail/config.hpp>
+#include <kiln/detail/opencl.hpp>
+#include <kiln/error.hpp>
 
 #include <cstdint>
 
@@ -14,18 +16,14 @@ struct counters {
     std::uint64_t memory_hits = 0;    ///< programs found ready
 };
 
-inline counters statistics() {
-    counters result;
-    result.source_builds = detail::source_builds.load();
-    result.disk_hits = detail::disk_hits.load();
-    result.memory_hits = detail::memory_hits.load();
-    return result;
-}
+counters statistics();
 
 /// Drops the context's kernels and scratch, and with them Kiln's hold on the context. Enqueued work is unharmed, and
 /// later calls load or build what they need again.
-inline void release(const boost::compute::context& context) {
-    detail::device_states::instance().release(context.get());
-}
+void release(const boost::compute::context& context);
 
 }  // namespace kiln::cache
+
+#ifndef KILN_SEPARATE_COMPILATION
+#include <kiln/detail/runtime/runtime.ipp>
+#endif

@@ -1,7 +1,7 @@
 // The exceptions that Kiln throws. All derive from kiln::error.
 #pragma once
 
-#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/config.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -14,6 +14,14 @@ namespace kiln {
 class error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
+    error(const std::string& message, int status) : std::runtime_error(message), status_(status) {}
+
+    /// What the failing OpenCL call returned, such as CL_OUT_OF_RESOURCES. It is CL_SUCCESS, which is 0, if Kiln found
+    /// the fault itself.
+    int status() const noexcept { return status_; }
+
+private:
+    int status_ = 0;
 };
 
 /// A call's arguments make no sense. No data has changed.
@@ -25,8 +33,9 @@ public:
 /// The driver rejected a generated kernel. what() holds the driver's log.
 class build_error : public error {
 public:
-    KILN_DETAIL_COLD build_error(const std::string& program, const std::string& log, const std::string& source)
-        : error("kiln: building " + program + " failed. The driver's log:\n" + log),
+    KILN_DETAIL_COLD build_error(const std::string& program, const std::string& log, const std::string& source,
+                                 int status = 0)
+        : error("kiln: building " + program + " failed. The driver's log:\n" + log, status),
           texts_(std::make_shared<const texts>(texts{log, source})) {}
 
     const std::string& log() const noexcept { return texts_->log; }
@@ -36,16 +45,17 @@ private:
     struct texts {
         std::string log, source;
     };
-    std::shared_ptr<const texts> texts_;  // shared, so that copying the exception cannot throw
+    std::shared_ptr<const texts> texts_;  // They are shared, so that copying the exception cannot throw.
 };
 
 /// There is too little device memory for a kiln::vector, or for even the slowest way of doing a call. No input has
 /// changed.
 class out_of_memory : public error {
 public:
-    KILN_DETAIL_COLD out_of_memory(std::size_t bytes_needed, std::size_t limit)
+    KILN_DETAIL_COLD out_of_memory(std::size_t bytes_needed, std::size_t limit, int status = 0)
         : error("kiln: the device cannot provide " + std::to_string(bytes_needed) + " bytes (its limit is " +
-                std::to_string(limit) + "). Free device memory, or raise KILN_MEMORY_LIMIT if it is set"),
+                    std::to_string(limit) + "). Free device memory, or raise KILN_MEMORY_LIMIT if it is set",
+                status),
           bytes_needed_(bytes_needed),
           limit_(limit) {}
 
@@ -56,7 +66,7 @@ private:
     std::size_t bytes_needed_, limit_;
 };
 
-/// The device lacks a feature that the call needs, or there is no device. what() names both.
+/// The call cannot run on the device, which lacks a feature or cannot be used, or there is none. what() says which.
 class unsupported : public error {
 public:
     using error::error;

@@ -13,6 +13,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <type_traits>
 #include <utility>
@@ -26,8 +27,8 @@ auto bit_cast(const From& value) {
     if constexpr (detail::any_expr<From>) {
         return detail::expr<T>(detail::symbol_of(value));
     } else {
-        alignas(T) std::array<unsigned char, sizeof(T)> bytes;  // a T may have no default constructor
-        std::memcpy(bytes.data(), &value, sizeof(T));
+        alignas(T) std::array<unsigned char, sizeof(T)> bytes;  // A T may have no default constructor.
+        std::memcpy(bytes.data(), std::addressof(value), sizeof(T));
         return *std::launder(reinterpret_cast<const T*>(bytes.data()));
     }
 }
@@ -59,20 +60,20 @@ auto select(const Condition& condition, const A& a, const B& b) {
 
 /// As std::min, but in the common type of two that differ.
 template <class A, class B>
-auto min(const A& a, const B& b) {
+auto(min)(const A& a, const B& b) {
     using common = std::common_type_t<detail::plain_t<A>, detail::plain_t<B>>;
     return kiln::select(kiln::cast<common>(b) < kiln::cast<common>(a), b, a);
 }
 
 template <class A, class B>
-auto max(const A& a, const B& b) {
+auto(max)(const A& a, const B& b) {
     using common = std::common_type_t<detail::plain_t<A>, detail::plain_t<B>>;
     return kiln::select(kiln::cast<common>(a) < kiln::cast<common>(b), b, a);
 }
 
 template <class T, class Low, class High>
 auto clamp(const T& value, const Low& low, const High& high) {
-    return kiln::min(kiln::max(value, low), high);
+    return (kiln::min)((kiln::max)(value, low), high);
 }
 
 /// How many bits of an integer are set, as an int.

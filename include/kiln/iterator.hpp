@@ -1,8 +1,8 @@
 // Ranges that are computed or rearranged on the fly. They compose with each other and with Boost.Compute's iterators,
 // and every algorithm takes them. The names and arguments are Boost.Compute's.
 //
-// Zip, permutation and strided ranges can be written if what they are made of can. Counting, constant and transform
-// ranges can only be read.
+// Zip, permutation, strided and reverse ranges can be written if what they are made of can. Counting, constant and
+// transform ranges can only be read.
 #pragma once
 
 #include <kiln/detail/range/from_iterator.hpp>
@@ -61,6 +61,12 @@ template <class Iterator>
 auto make_strided_iterator_end(const Iterator& first, const Iterator& last, std::ptrdiff_t stride) {
     const auto begin = kiln::make_strided_iterator(first, stride);
     return begin + (kiln::make_strided_iterator(last, stride) - begin);
+}
+
+/// The elements before `end`, from the last to the first. std::reverse_iterator of a device iterator works as well.
+template <class Iterator>
+auto make_reverse_iterator(const Iterator& end) {
+    return detail::range_iterator(detail::range_maker::reversed(end));
 }
 
 /// Drops whatever is written to it.

@@ -31,7 +31,11 @@
 #include <kiln/iterator.hpp>
 #include <kiln/launch.hpp>
 #include <kiln/miniball_source.hpp>
+#include <kiln/on.hpp>
+#include <kiln/options.hpp>
 #include <kiln/place.hpp>
+#include <kiln/read.hpp>
+#include <kiln/set_options.hpp>
 #include <kiln/strong_type.hpp>
 #include <kiln/struct.hpp>
 #include <kiln/vector.hpp>

@@ -11,14 +11,13 @@
 // Throws kiln::invalid_argument for a bad range or name, and kiln::build_error if the text does not compile.
 #pragma once
 
-#include <kiln/detail/range/named_type.hpp>
-#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/language/user_code.hpp>
+#include <kiln/detail/map/user_kernel.hpp>
 #include <kiln/detail/range/bounded.hpp>
-#include <kiln/detail/strategy/user_kernel.hpp>
+#include <kiln/detail/range/named_type.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/view.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -38,7 +37,7 @@ struct kernel_text {
 
 class argument;
 void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
-            detail::optional_queue queue = {});
+            const execution& where = {});
 
 class argument {
 public:
@@ -86,7 +85,7 @@ public:
 
 private:
     friend void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
-                       detail::optional_queue queue);
+                       const execution& where);
 
     explicit argument(std::string name) { parts_.name = std::move(name); }
 
@@ -100,22 +99,20 @@ private:
 
 /// Runs the text's body for each i from 0 up to `count`.
 inline void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
-                   detail::optional_queue queue) {
-    detail::checked_call the("launch", queue);
-    detail::user_kernel_recipe recipe;
-    std::vector<std::string>& texts = recipe.texts.texts;
-    texts = {text.helpers, text.body};
+                   const execution& where) {
+    detail::checked_call call("launch", where);
+    std::vector<const detail::user_argument*> checked;
     for (const argument& each : arguments) {
         const std::string& name = each.parts_.name;
         if (!detail::is_free_name(name) || name == "i")
-            the.reject({"'", name, "' cannot name an argument. Use an OpenCL C identifier other than i and kiln_..."});
-        if (std::find(texts.begin() + 2, texts.end(), name) != texts.end())
-            the.reject({"two arguments are called '", name, "'"});
-        for (const detail::memory_use& use : each.parts_.memory) the.touches({use.memory, use.used, name.c_str()});
-        texts.push_back(name);
-        recipe.arguments.push_back(&each.parts_);
+            call.reject({"'", name, "' cannot name an argument. Use an OpenCL C identifier other than i and kiln_..."});
+        for (const detail::user_argument* earlier : checked) {
+            if (earlier->name == name) call.reject({"two arguments are called '", name, "'"});
+        }
+        for (const detail::memory_use& use : each.parts_.memory) call.touches({use.memory, use.used, name.c_str()});
+        checked.push_back(&each.parts_);
     }
-    if (count != 0) detail::launch_for_each_index(the.run, the.run.prepare(recipe, count), recipe, count);
+    detail::run_user_kernel(call, text.helpers, text.body, checked, count);
 }
 
 }  // namespace kiln

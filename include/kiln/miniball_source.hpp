@@ -12,11 +12,11 @@
 // Throws kiln::invalid_argument for a bad name, and kiln::unsupported for double on a device without it.
 #pragma once
 
-#include <kiln/detail/range/queue.hpp>
-#include <kiln/detail/algorithm/miniball_types.hpp>
 #include <kiln/detail/language/user_code.hpp>
+#include <kiln/detail/miniball/job.hpp>
+#include <kiln/detail/miniball/types.hpp>
 #include <kiln/detail/runtime/call.hpp>
-#include <kiln/detail/strategy/miniball/function.hpp>
+#include <kiln/on.hpp>
 
 #include <cstddef>
 #include <string>
@@ -25,14 +25,13 @@ namespace kiln {
 
 /// The text is for the queue's device.
 template <class T, std::size_t Dimension>
-std::string miniball_source(const std::string& name, detail::optional_queue queue = {}) {
+std::string miniball_source(const std::string& name, const execution& where = {}) {
     detail::check_ball_space<T, Dimension>();
     if (!detail::is_free_name(name)) {
         throw invalid_argument("kiln::miniball_source: '" + name +
                                "' cannot name the function. Use an OpenCL C identifier other than kiln_...");
     }
-    const detail::call run(queue.get());
-    return detail::miniball_function_text(run.target_for(0), {detail::type_of<T>(), Dimension}, name);
+    return detail::miniball_function_text(detail::device_call(where.queue()), {detail::type_of<T>(), Dimension}, name);
 }
 
 }  // namespace kiln

@@ -1,4 +1,4 @@
-// Kiln picks where a call on host ranges runs. One of these, in the place of the queue, picks for it:
+// Kiln picks where a call on host ranges runs. One of these, as the call's last argument, picks for it:
 //
 //     kiln::sort(v.begin(), v.end(), kiln::on_host);
 //     kiln::sort(v.begin(), v.end(), kiln::on_device);           // on the default queue
@@ -10,13 +10,14 @@
 #include <kiln/detail/opencl.hpp>
 
 namespace kiln {
-namespace detail {
 
 enum class place { automatic, host, device };
 
+namespace detail {
+
 struct placement {
     place where = place::automatic;
-    const compute::command_queue* queue = nullptr;  // null for the default one
+    const compute::command_queue* queue = nullptr;  // Null stands for the default queue.
 };
 
 struct device_placement : placement {
@@ -26,7 +27,7 @@ struct device_placement : placement {
 
 }  // namespace detail
 
-inline constexpr detail::placement on_host{detail::place::host};
-inline constexpr detail::device_placement on_device{{detail::place::device}};
+inline constexpr detail::placement on_host{place::host};
+inline constexpr detail::device_placement on_device{{place::device}};
 
 }  // namespace kiln

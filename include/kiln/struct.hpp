@@ -17,6 +17,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 
 namespace kiln::detail {
 
@@ -41,7 +42,7 @@ std::size_t offset_in(const Address& address_in) {
 
 template <class T, class Member, class Owner>
 std::size_t offset_of(Member Owner::*member) {
-    return offset_in<T>([&](const T& object) -> const void* { return &(object.*member); });
+    return offset_in<T>([&](const T& object) -> const void* { return std::addressof(object.*member); });
 }
 
 }  // namespace kiln::detail

@@ -2,14 +2,19 @@
 // to_host() are the only copies. Its iterators are Boost.Compute's buffer iterators, so both libraries' algorithms take
 // them.
 //
+// Do not dereference an iterator. Boost.Compute reads `*it` on a fresh queue, which does not wait for the work that you
+// have enqueued, so the value may be stale. Use at(), front(), back() or kiln::read, which do wait.
+//
 // Cost: one allocation. A copy from or to the host is one transfer, and returns when that is done.
 // Throws kiln::out_of_memory if the device cannot hold it, unless the driver puts off allocating until first use.
 #pragma once
 
-#include <kiln/detail/range/queue.hpp>
 #include <kiln/detail/language/types.hpp>
+#include <kiln/detail/map/transfer.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/error.hpp>
+#include <kiln/on.hpp>
+#include <kiln/read.hpp>
 
 #include <boost/compute/iterator/buffer_iterator.hpp>
 
@@ -35,21 +40,19 @@ public:
 
     vector() = default;
 
-    /// The elements are not initialised. The queue is the one on which clone() and to_host() will run.
-    explicit vector(size_type size, detail::optional_queue queue = {}) : queue_(queue.get()), size_(size) {
+    /// The elements are not initialised. The queue is the one on which the members below run, unless given another.
+    explicit vector(size_type size, const execution& where = {}) : queue_(where.queue()), size_(size) {
         const size_type bytes = size > SIZE_MAX / sizeof(T) ? SIZE_MAX : size * sizeof(T);
-        if (size != 0) buffer_ = detail::call(queue_).allocate(bytes);
+        if (size != 0) buffer_ = detail::device_call(queue_).allocate(bytes);
     }
 
     /// Copies a host range, and returns when that is done.
     template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
-    vector(Iterator first, Iterator last, detail::optional_queue queue = {})
-        : vector(std::vector<T>(first, last), queue) {
-        static_assert(!boost::compute::is_device_iterator<Iterator>::value,
-                      "kiln::vector: pass a host range, or use clone()");
+    vector(Iterator first, Iterator last, const execution& where = {}) : vector(std::vector<T>(first, last), where) {
+        static_assert(detail::is_host_iterator<Iterator>, "kiln::vector: pass a host range, or use clone()");
     }
 
-    explicit vector(const std::vector<T>& host, detail::optional_queue queue = {}) : vector(host.size(), queue) {
+    explicit vector(const std::vector<T>& host, const execution& where = {}) : vector(host.size(), where) {
         if constexpr (std::is_same_v<T, bool>) {
             write(std::vector<host_type>(host.begin(), host.end()).data());
         } else {
@@ -57,8 +60,7 @@ public:
         }
     }
 
-    vector(std::initializer_list<T> host, detail::optional_queue queue = {})
-        : vector(host.begin(), host.end(), queue) {}
+    vector(std::initializer_list<T> host, const execution& where = {}) : vector(host.begin(), host.end(), where) {}
 
     vector(const vector&) = delete;
     vector& operator=(const vector&) = delete;
@@ -85,26 +87,49 @@ public:
     vector clone() const {
         if (queue_.get() == nullptr) return {};
         vector copy(size_, queue_);
-        detail::call(queue_).copy({buffer_.get(), 0}, {copy.buffer_.get(), 0}, size_ * sizeof(T));
+        detail::device_call call(queue_);
+        detail::copy_range(call, elements(), copy.elements(), size_);
         return copy;
     }
 
-    /// Waits for all that is enqueued on the vector's queue.
-    std::vector<T> to_host() const {
-        std::vector<host_type> host(size_);
-        if (size_ != 0) detail::call(queue_).read(buffer_.get(), host.data(), size_ * sizeof(T));
-        if constexpr (std::is_same_v<T, bool>) {
-            return {host.begin(), host.end()};
+    /// These wait for all that is enqueued on the vector's queue, or on the one that is given. Reading an element that
+    /// the vector does not have throws kiln::invalid_argument.
+    std::vector<T> to_host() const { return empty() ? std::vector<T>() : to_host(queue_); }
+    T at(size_type index) const { return at(index, queue_); }
+    T front() const { return at(0); }
+    T back() const { return back(queue_); }
+
+    std::vector<T> to_host(const execution& where) const {
+        detail::checked_call call("vector::to_host", where);
+        std::vector<T> host;
+        if constexpr (detail::is_array_of<typename std::vector<T>::iterator, T> && std::is_default_constructible_v<T>) {
+            host.resize(size_);
+            detail::copy_to_host_range(call, begin(), end(), host.begin());
         } else {
-            return host;
+            host.reserve(size_);
+            detail::copy_to_host_range(call, begin(), end(), std::back_inserter(host));
         }
+        return host;
     }
 
+    T at(size_type index, const execution& where) const {
+        if (empty()) detail::reject_call("vector", {"an empty vector has no element to read"});
+        if (index >= size_)
+            detail::reject_call("vector",
+                                {"there is no element ", detail::decimal(index), " among ", detail::decimal(size_)});
+        return kiln::read(iterator(buffer_, index), where);
+    }
+
+    T front(const execution& where) const { return at(0, where); }
+    T back(const execution& where) const { return at(size_ - 1, where); }
+
 private:
-    using host_type = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;  // std::vector<bool> packs bits
+    detail::any_range elements() const { return detail::plain_range(detail::as_range(begin()).memory); }
+
+    using host_type = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;  // std::vector<bool> packs bits.
 
     void write(const host_type* host) {
-        if (size_ != 0) detail::call(queue_).write(host, buffer_.get(), size_ * sizeof(T));
+        if (size_ != 0) detail::device_call(queue_).write(host, buffer_.get(), size_ * sizeof(T));
     }
 
     boost::compute::command_queue queue_;

@@ -25,7 +25,7 @@ constexpr std::array profiles{
 };
 
 std::size_t number_in(const char* name, std::size_t if_unset) {
-    const std::string text = kiln::detail::variable(name);
+    const std::string text = support::variable(name);
     return text.empty() ? if_unset : std::stoul(text);
 }
 

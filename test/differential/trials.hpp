@@ -74,8 +74,8 @@ private:
     using beside = placed<Element, is_on_host ? Kind : range_kind::plain>;
 
     /// For host ranges: Kiln's choice, the host or the device.
-    kiln::detail::optional_queue anywhere() {
-        const std::array<kiln::detail::optional_queue, 3> places{on_, kiln::on_host, kiln::on_device(on_)};
+    kiln::execution anywhere() {
+        const std::array<kiln::execution, 3> places{on_, kiln::on_host, kiln::on_device(on_)};
         return places.at(is_on_host ? random_.below(places.size()) : 0);
     }
 

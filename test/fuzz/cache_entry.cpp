@@ -12,13 +12,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::string name = detail::decimal(detail::checksum(key)) + ".kiln";
     const std::string entry(data, data + size);
     const detail::disk_cache cache("cache", limit);
-    const detail::private_folder folder(cache.folder());
-    folder.write(name.c_str(), "draft", entry);
-    if (folder.read(name.c_str(), limit) != entry) std::abort();
+    const detail::private_folder folder("cache");
+    folder.write(name, "draft", entry);
+    if (folder.read(name, limit) != entry) std::abort();
 
     const std::string binary = cache.load(key);
     if (binary.empty()) return 0;
     cache.store(key, binary);
-    if (folder.read(name.c_str(), limit) != entry) std::abort();
+    if (folder.read(name, limit) != entry) std::abort();
     return 0;
 }

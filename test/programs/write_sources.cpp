@@ -14,15 +14,16 @@ using namespace kiln::detail;
 namespace {
 
 template <class... Recipes>
-void write(const std::string& folder, const target& goal, const Recipes&... recipes) {
-    for (const any_recipe& recipe : {erase(recipes)...}) {
-        dump_source(folder, (goal.device.name + "-" + recipe.name).c_str(), generate(recipe, goal).text);
+void write(const std::string& folder, const target& target, const Recipes&... recipes) {
+    for (const any_recipe& recipe : {any_recipe(recipes)...}) {
+        if (!dump_source(folder, (target.device.name + "-" + recipe.name).c_str(), generate(recipe, target).text))
+            throw kiln::error("cannot write to " + folder);
     }
 }
 
 template <class Key>
-void write_sorts(const std::string& folder, const target& goal, std::size_t value_bytes) {
-    const radix_key key = trace_key(
+void write_sorts(const std::string& folder, const target& target, std::size_t value_bytes) {
+    const radix_key key(
         sizeof(Key), sizeof(Key), [](symbol item) { return ordered_key(expr<Key>(item), true); },
         std::is_integral_v<Key> ? key_kind::integer : key_kind::floating);
     const radix_format format{key, value_bytes};
@@ -30,7 +31,7 @@ void write_sorts(const std::string& folder, const target& goal, std::size_t valu
         const expr<Key> a(record.parameter(raw_type(sizeof(Key))));
         record.result = node_of(a < expr<Key>(record.parameter(raw_type(sizeof(Key)))));
     });
-    write(folder, goal, few_tiles_recipe{format}, one_sweep_recipe{format}, portable_radix_recipe{format},
+    write(folder, target, few_tiles_recipe{format}, one_sweep_recipe{format}, portable_radix_recipe{format},
           cpu_radix_recipe{format}, merge_sort_recipe{less, sizeof(Key)});
 
     const device_memory items{nullptr, nullptr, 0, sizeof(Key)};
@@ -41,12 +42,12 @@ void write_sorts(const std::string& folder, const target& goal, std::size_t valu
         const index_expr i = index_parameter(record);
         store_bytes(items, i, record.parameter(raw_type(sizeof(Key))));
     });
-    write(folder, goal, cpu_segmented_recipe{less, offsets, sizeof(Key)},
+    write(folder, target, cpu_segmented_recipe{less, offsets, sizeof(Key)},
           gpu_segmented_recipe{less, offsets, load, store, sizeof(Key)});
 }
 
 template <class Real, std::size_t Dimension>
-void write_miniballs(const std::string& folder, const target& goal, bool is_certified) {
+void write_miniballs(const std::string& folder, const target& target, bool is_certified) {
     const std::size_t bytes =
         is_certified ? sizeof(kiln::certified_ball<Real, Dimension>) : sizeof(kiln::ball<Real, Dimension>);
     const auto load = [](auto type) {
@@ -63,17 +64,18 @@ void write_miniballs(const std::string& folder, const target& goal, bool is_cert
         store_bytes({nullptr, nullptr, 0, bytes}, i, record.parameter(raw_type(bytes)));
     });
     const miniball_job job{{type_of<Real>(), Dimension}, points, offsets, balls, bytes, 100, 1, !is_certified};
-    write(folder, goal, choose_crews(job, goal.tuned, 32), miniball_lanes_recipe{job}, miniball_large_recipe{job},
-          miniball_huge_recipe{{job}}, miniball_function_recipe{job.space});
+    write(folder, target, choose_partitions(job, target.tuning.get<miniball_tuning>(), 32),
+          miniball_lanes_recipe{{job}}, miniball_large_recipe{{job}}, miniball_huge_recipe{{{job}}},
+          miniball_function_recipe{job.space});
 }
 
 /// With values of 4 bytes, all that a scan can choose is one way, and with others the other way.
-void write_primitives(const std::string& folder, const target& goal, std::size_t bytes) {
+void write_primitives(const std::string& folder, const target& target, std::size_t bytes) {
     const bool flag = bytes == 4;
     const any_range data = plain_range({nullptr, nullptr, 0, bytes});
     const auto load = [&](const index_expr& i) { return data.load(i); };
     const auto store = [&](const index_expr& i, symbol item) { data.store(i, item); };
-    const auto store_place = [](const index_expr& i, symbol place) { store_bytes({nullptr, nullptr, 0, 4}, i, place); };
+    const auto store_bound = [](const index_expr& i, symbol found) { store_bytes({nullptr, nullptr, 0, 4}, i, found); };
     const auto finish = [&](symbol total) { store(first_index(), total); };
     const auto either = [&](symbol a, symbol b) { return choose_raw(expr<bool>(a), a, b, bytes); };
     const auto store_both = [&](const index_expr& i, symbol item, symbol prefix) { store(i, either(item, prefix)); };
@@ -84,24 +86,24 @@ void write_primitives(const std::string& folder, const target& goal, std::size_t
     if (flag) job.start = start;
     scan_hooks hooks(job);
     hooks.is_selective = flag;
-    write(folder, goal, map_recipe{hooks.load, trace_store(store, bytes)},
-          search_recipe({data, 1, data, 1, bound::upper, either}, store_place),
+    write(folder, target, map_recipe{hooks.load, trace_store(store, bytes)},
+          search_recipe({data, 1, data, 1, bound::upper, either}, store_bound),
           reduce_recipe{hooks.load, hooks.combine, hooks.finish, flag},
           merge_recipe{trace_binary(either, bytes, 1), bytes});
-    if (goal.device.kind == device_kind::cpu) return write(folder, goal, cpu_scan_recipe{{hooks}});
-    write(folder, goal, portable_scan_recipe{{hooks}});
-    if (goal.index_bytes == 4) return;
+    if (target.device.kind == device_kind::cpu) return write(folder, target, cpu_scan_recipe{{hooks}});
+    write(folder, target, portable_scan_recipe{{hooks}});
+    if (target.index_bytes == 4) return;
     const trace keeps([&](trace& record) {
         const symbol before = load(index_parameter(record));
         record.returns(either(before, record.parameter(raw_type(bytes))), raw_type(1));
     });
-    const compact_hooks compacting{hooks.load, keeps, hooks.combine, trace_store(store, bytes), hooks.finish};
-    write(folder, goal, single_pass_scan_recipe{{hooks}}, compact_recipe{compacting, true});
+    const compact_recipe compacting{hooks.load, keeps, hooks.combine, trace_store(store, bytes), hooks.finish, true};
+    write(folder, target, single_pass_scan_recipe{{hooks}}, compacting);
 }
 
 void write_all(const std::string& folder, const char* name, device_kind kind, sub_group_support sub_groups,
                std::size_t index_bytes) {
-    profile device;
+    device_profile device;
     device.name = name;
     device.kind = kind;
     device.sub_groups = sub_groups;
@@ -110,12 +112,12 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
     device.is_cpu = kind == device_kind::cpu;
     device.local_bytes = 48 << 10;
     device.has_fp64 = true;
-    tuning tuned = tuning_for(device);
-    tuned.sort_ranks_hastily = index_bytes == 4 ? 1 : 0;
-    tuned.sort_keys_registers = 64;
-    const target goal{device, tuned, index_bytes, 256};
+    tuning_store tuned(device);
+    tuned.get<gpu_sort_tuning>().ranks_by_atomics = index_bytes == 4 ? 1 : 0;
+    tuned.get<gpu_sort_tuning>().keys_registers = 64;
+    const target target{device, tuned, index_bytes, 256};
     if (kind == device_kind::gpu && sub_groups.size != 0) {  // only the sorts differ
-        write_sorts<float>(folder, goal, index_bytes - 4);
+        write_sorts<float>(folder, target, index_bytes - 4);
         return;
     }
 
@@ -123,19 +125,19 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
         const index_expr i = index_parameter(record);
         store_bytes({nullptr, nullptr, 0, 4}, i, load_bytes({nullptr, nullptr, 0, 12}, i).at(3));
     });
-    write(folder, goal, reverse_global_recipe{{1}}, reverse_global_recipe{{12}}, reverse_local_tile_recipe{{4}},
-          sequence_recipe<std::uint8_t>{}, sequence_recipe<double>{}, for_each_index_recipe{copy});
+    write(folder, target, reverse_global_recipe{{1}}, reverse_global_recipe{{12}}, reverse_local_tile_recipe{{4}},
+          sequence_recipe{1, false}, sequence_recipe{8, true}, each_index_recipe{copy});
     const trace precedes([](trace& record) {
         const index_expr i = index_parameter(record);
         record.result = node_of(i < index_parameter(record));
     });
-    write(folder, goal, merge_cut_recipe{precedes});
-    write_primitives(folder, goal, index_bytes == 4 ? 12 : 4);
-    write_sorts<float>(folder, goal, 0);
-    write_sorts<std::int64_t>(folder, goal, 4);
-    write_sorts<std::uint8_t>(folder, goal, 12);
-    write_miniballs<float, 3>(folder, goal, false);
-    write_miniballs<double, 8>(folder, goal, true);
+    write(folder, target, merge_cut_recipe{precedes});
+    write_primitives(folder, target, index_bytes == 4 ? 12 : 4);
+    write_sorts<float>(folder, target, 0);
+    write_sorts<std::int64_t>(folder, target, 4);
+    write_sorts<std::uint8_t>(folder, target, 12);
+    write_miniballs<float, 3>(folder, target, false);
+    write_miniballs<double, 8>(folder, target, true);
 }
 
 }  // namespace

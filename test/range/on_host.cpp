@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(a_type_is_sorted_by_its_own_operators) {
 
 BOOST_AUTO_TEST_CASE(out_of_memory_is_not_thrown_once_a_piece_has_changed) {
     const private_context own;
-    state_of(own.queue).shares_host_memory = true;  // so each piece needs a new buffer, around its own memory
+    state_of(own.queue).profile.shares_host_memory = true;  // so each piece needs a new buffer, around its own memory
     const auto place = kiln::on_device(own.queue);
     const std::vector<int> given = random_bits<int>(4096);
     std::vector<int> data;
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(out_of_memory_is_not_thrown_once_a_piece_has_changed) {
             const bool is_granted = std::exchange(has_tried_all, true) && !has_done_a_piece && scratch_bytes == 0;
             return is_granted ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
         };
-        BOOST_CHECK_THROW(with_driver_hook(grant_one_piece, call), kiln::detail::cut_short);
+        BOOST_CHECK_THROW(with_driver_hook(grant_one_piece, call), kiln::detail::interrupted_call);
         BOOST_TEST((data != given));
     }
 }

@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(a_warm_call_allocates_nothing) {
         kiln::miniball<3>(values.begin() + shorter, values.begin() + shorter + 1800, 6, balls.begin(), queue);
         queue.finish();
     };
-    state_of(queue).facts.compiles_at_launch = false;  // the exit guard's list may grow at any call
+    state_of(queue).profile.compiles_at_launch = false;  // the exit guard's list may grow at any call
     everything(0);
     const std::size_t scratch = state_of(queue).scratch.idle_bytes();
     BOOST_TEST(allocations_during([&] { everything(1234); }) == 0U);
@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(sort_scratch_is_one_copy_and_15_percent, Key, key_
 }
 
 BOOST_AUTO_TEST_CASE(a_growing_input_replaces_its_scratch) {
-    for (std::size_t bytes = 1000; bytes <= 100000; bytes += 1000) detail::call(queue).scratch(bytes);
+    for (std::size_t bytes = 1000; bytes <= 100000; bytes += 1000) detail::device_call(queue).scratch(bytes);
     BOOST_TEST(state_of(queue).scratch.idle_bytes() < 102000U);
 }
 
@@ -58,16 +58,16 @@ BOOST_AUTO_TEST_CASE(scratch_in_use_goes_only_to_its_own_queue) {
     queue.enqueue_barrier(gate);
     cl_mem busy = nullptr;
     {
-        detail::call run(queue);
-        busy = run.scratch(4096);
-        run.copy({source.get(), 0}, {busy, 0}, 4096);
+        detail::device_call call(queue);
+        busy = call.scratch(4096);
+        call.copy({source.get(), 0}, {busy, 0}, 4096);
     }
-    BOOST_TEST(detail::call(queue).scratch(4096) == busy);
-    BOOST_TEST(detail::call(other).scratch(4096) != busy);
+    BOOST_TEST(detail::device_call(queue).scratch(4096) == busy);
+    BOOST_TEST(detail::device_call(other).scratch(4096) != busy);
     gate.set_status(CL_COMPLETE);
     queue.finish();
 
-    detail::call later(other);
+    detail::device_call later(other);
     cl_mem first = later.scratch(4096);
     BOOST_TEST((first == busy || later.scratch(4096) == busy));
 }
@@ -80,22 +80,22 @@ BOOST_AUTO_TEST_CASE(scratch_is_free_for_all_once_the_call_has_waited) {
     };
     cl_mem used = nullptr;
     const auto use = [&](bool reads) {
-        detail::call run(queue);
-        used = run.scratch(4096);
-        run.copy({source.get(), 0}, {used, 0}, 4096);
+        detail::device_call call(queue);
+        used = call.scratch(4096);
+        call.copy({source.get(), 0}, {used, 0}, 4096);
         char first = 0;
-        if (reads) run.read(used, &first, 1);
+        if (reads) call.read(used, &first, 1);
     };
     BOOST_TEST(driver_calls_during("clEnqueueMarker", [&] { use(true); }) == 0U);
-    BOOST_TEST(detail::call(other).scratch(4096) == used);
+    BOOST_TEST(detail::device_call(other).scratch(4096) == used);
     with_driver_hook(refuse_markers, [&] { use(false); });
-    BOOST_TEST(detail::call(other).scratch(4096) == used);
+    BOOST_TEST(detail::device_call(other).scratch(4096) == used);
 }
 
 BOOST_AUTO_TEST_CASE(scratch_that_cannot_be_had) {
     const std::size_t bytes = std::size_t{1} << 60;
     BOOST_CHECK_EXCEPTION(
-        detail::call(queue).scratch(bytes), kiln::out_of_memory,
+        detail::device_call(queue).scratch(bytes), kiln::out_of_memory,
         [&](const kiln::out_of_memory& error) { return error.bytes_needed() == bytes && error.limit() < bytes; });
 }
 

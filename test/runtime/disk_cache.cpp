@@ -99,14 +99,13 @@ BOOST_AUTO_TEST_CASE(warm) {
 
 BOOST_AUTO_TEST_CASE(killed_while_writing) {
     const scoped_variable on("KILN_CACHE", "on");
-    with_driver_hook(
-        [](std::string_view function, std::size_t /*bytes*/) {
-            return function == "renameat" ? raise(SIGKILL) : CL_SUCCESS;
-        },
-        [] {
-            use_in_new_context();
-            detail::disk_cache(detail::read_environment()).store("in case another process was first", "a binary");
-        });
+    with_driver_hook([](std::string_view function,
+                        std::size_t /*bytes*/) { return function == "rename" ? raise(SIGKILL) : CL_SUCCESS; },
+                     [] {
+                         use_in_new_context();
+                         detail::disk_cache(detail::device_settings({}).cache_dir, 1 << 20)
+                             .store("in case another process was first", "a binary");
+                     });
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -130,7 +129,7 @@ BOOST_AUTO_TEST_CASE(a_live_context_shares_what_it_built) {
 BOOST_AUTO_TEST_CASE(the_key_holds_all_that_a_binary_depends_on) {
     const private_context own;
     const compute::device device = own.queue.get_device();
-    const std::string key = state_of(own.queue).driver.key_of({"the source", "the options", {}});
+    const std::string key = state_of(own.queue).builder.key_of({"the source", "the options", {}});
     for (const std::string& part :
          {std::string("the source"), std::string("the options"), std::string("Kiln " KILN_VERSION_STRING "\n"),
           device.platform().name(), device.platform().version(), device.name(), device.driver_version()}) {
@@ -211,7 +210,7 @@ BOOST_AUTO_TEST_CASE(links_and_pipes_are_not_entries) {
 
 BOOST_AUTO_TEST_CASE(a_write_that_fails_leaves_nothing) {
     with_driver_hook(
-        [](std::string_view function, std::size_t /*bytes*/) { return function == "renameat" ? -1 : CL_SUCCESS; },
+        [](std::string_view function, std::size_t /*bytes*/) { return function == "rename" ? -1 : CL_SUCCESS; },
         [] { BOOST_TEST(use_in_new_context() == from_source); });
     BOOST_TEST(fs::is_empty(folder));
 
@@ -248,7 +247,7 @@ BOOST_AUTO_TEST_CASE(the_least_recently_used_goes_first_and_only_kilns_own) {
 }
 
 BOOST_AUTO_TEST_CASE(the_variables_choose_the_folder) {
-    const auto chosen_folder = [] { return detail::disk_cache(detail::read_environment()).folder(); };
+    const auto chosen_folder = [] { return detail::device_settings({}).cache_dir; };
     queue();  // the driver has chosen its own cache by now
     BOOST_TEST(chosen_folder() == folder.string());
     const scoped_variable unchosen("KILN_CACHE_DIR", "");

@@ -26,8 +26,9 @@ std::uint64_t builds_during(Action action) {
 
 struct broken_recipe {
     static constexpr const char* name = "broken";
+    static detail::recipe_key key() { return {}; }
 
-    static detail::tile_shape describe(detail::source& code, const detail::target& /*goal*/) {
+    static detail::tile_shape describe(detail::source& code, const detail::target& /*target*/) {
         code.line({"kernel void broken(global int* data) { data[0] = no_such_name; }"});
         return {1, 1};
     }
@@ -36,12 +37,13 @@ struct broken_recipe {
 /// Asks for groups that are larger than any device's.
 struct greedy_recipe {
     static constexpr const char* name = "greedy";
+    static detail::recipe_key key() { return {}; }
 
-    static detail::tile_shape describe(detail::source& code, const detail::target& goal) {
+    static detail::tile_shape describe(detail::source& code, const detail::target& target) {
         code.line(
             {"kernel void greedy(global int* data, index_t at) { if (!get_local_id(0)) data[at] = get_local_size(0); "
              "}"});
-        return {goal.max_group_size, 1};
+        return {target.max_group_size, 1};
     }
 };
 
@@ -102,14 +104,14 @@ BOOST_AUTO_TEST_CASE(threads_share_one_build) {
 }
 
 BOOST_AUTO_TEST_CASE(indices_widen_only_when_they_must) {
-    const detail::call run(queue);
-    BOOST_TEST(run.target_for(std::size_t{1} << 31).index_bytes == 4U);
-    BOOST_TEST(run.target_for(std::size_t{1} << 32).index_bytes == 8U);
+    const detail::device_call call(queue);
+    BOOST_TEST(call.target_for(std::size_t{1} << 31).index_bytes == 4U);
+    BOOST_TEST(call.target_for(std::size_t{1} << 32).index_bytes == 8U);
 }
 
 BOOST_AUTO_TEST_CASE(a_failed_build_throws_with_log_and_source_and_is_not_cached) {
     for (int attempt = 0; attempt < 2; ++attempt) {
-        BOOST_CHECK_EXCEPTION(detail::call(queue).prepare(broken_recipe{}, 0), kiln::build_error,
+        BOOST_CHECK_EXCEPTION(detail::device_call(queue).prepare(broken_recipe{}, 0), kiln::build_error,
                               [](const auto& error) {
                                   return error.log().find("no_such_name") != std::string::npos &&
                                          error.source().find("kernel void broken") != std::string::npos &&
@@ -119,18 +121,18 @@ BOOST_AUTO_TEST_CASE(a_failed_build_throws_with_log_and_source_and_is_not_cached
 }
 
 BOOST_AUTO_TEST_CASE(a_group_that_the_kernel_cannot_have_is_shrunk) {
-    const std::size_t true_limit = state_of(queue).facts.max_group_size;
-    state_of(queue).facts.max_group_size *= 4;
+    const std::size_t true_limit = state_of(queue).profile.max_group_size;
+    state_of(queue).profile.max_group_size *= 4;
     const guarded<int> size({0}, 0, queue);
-    detail::call run(queue);
-    detail::program& built = run.prepare(greedy_recipe{}, 0);
-    run.launch(built, "greedy", 1, detail::position{size.begin().get_buffer().get(), 0});
+    detail::device_call call(queue);
+    detail::program& built = call.prepare(greedy_recipe{}, 0);
+    call.launch(built, "greedy", 1, detail::position{size.begin().get_buffer().get(), 0});
     BOOST_TEST(built.shape.group_size <= true_limit);
     BOOST_TEST(size.holds({static_cast<int>(built.shape.group_size)}));
 }
 
 BOOST_AUTO_TEST_CASE(only_arithmetic_on_doubles_needs_fp64) {
-    state_of(queue).facts.has_fp64 = false;
+    state_of(queue).profile.has_fp64 = false;
     const guarded<double> data({2, 3, 1}, 0, queue);
     const guarded<kiln::ball<double, 1>> ball({{}}, 0, queue);
     BOOST_CHECK_THROW(kiln::sequence(data.begin(), data.end(), queue), kiln::unsupported);
@@ -156,8 +158,8 @@ BOOST_AUTO_TEST_CASE(sources_are_dumped_on_request) {
 
 BOOST_AUTO_TEST_CASE(the_profile_variable) {
     const scoped_variable portable("KILN_PROFILE", "portable");
-    const detail::profile facts = state_of(private_context().queue).facts;
-    BOOST_TEST((facts.kind == detail::device_kind::gpu && !facts.groups_may_wait));
+    const detail::device_profile profile = state_of(private_context().queue).profile;
+    BOOST_TEST((profile.kind == detail::device_kind::gpu && !profile.groups_may_wait));
     const scoped_variable misspelt("KILN_PROFILE", "portible");
     BOOST_CHECK_THROW(private_context(), kiln::invalid_argument);
 }

@@ -85,9 +85,9 @@ bool needs_memory(std::string_view function) {
 }
 
 /// A count that no sort does in one launch.
-std::size_t several_launches() { return target_of(queue()).tuned.cpu_sort_alone_items + 1000; }
+std::size_t several_launches() { return target_of(queue()).tuning.get<cpu_sort_tuning>().serial_items + 1000; }
 
-void free_scratch(const compute::command_queue& queue) { detail::call(queue).make_room(); }
+void free_scratch(const compute::command_queue& queue) { detail::device_call(queue).make_room(); }
 
 }  // namespace
 
@@ -120,19 +120,19 @@ BOOST_AUTO_TEST_CASE(sorts_go_in_pieces_within_the_limit) {
 
 BOOST_AUTO_TEST_CASE(pieces_shrink_when_memory_does) {
     const pairs data(33000, queue());
-    detail::call run(queue());
-    detail::argument_checker check("sort", run.context());
+    detail::device_call call(queue());
+    detail::argument_checker check("sort", call.context());
     const std::less<> less;
     const detail::device_order<int, std::less<>, true> order(less, check);
     const detail::sort_job job{detail::erase_range(detail::as_range(data.keys.begin())),
                                detail::erase_range(detail::as_range(data.values.begin())), 33000};
     std::size_t largest = 16384;
-    const auto sort_piece = [&](std::size_t first, std::size_t size) {
-        if (size > largest) throw kiln::out_of_memory(size, largest);
-        order.sort(run, {detail::tail_of(job.keys, first), detail::tail_of(job.values, first), size});
+    const auto sort_piece = [&](const detail::sort_job& piece) {
+        if (piece.count > largest) throw kiln::out_of_memory(piece.count, largest);
+        order.sort_at_once(call, piece);
         largest -= largest > 1000 ? largest / 8 : 0;
     };
-    detail::piecewise_sort(run, job, sort_piece, [&](auto a, auto b) { return order.less(a, b); }).sort();
+    detail::sort_in_pieces(call, job, sort_piece, [&](auto a, auto b) { return order.less(a, b); });
     data.check_sorted();
     BOOST_TEST(largest <= 1000U);
 }
@@ -151,11 +151,11 @@ BOOST_AUTO_TEST_CASE(the_limit_is_for_all_contexts_and_idle_scratch_makes_way) {
     const limited_context first(1000);
     const limited_context second(1000);
     {
-        detail::call holder(first.queue);
+        detail::device_call holder(first.queue);
         holder.scratch(600);
-        BOOST_CHECK_THROW(detail::call(second.queue).scratch(600), kiln::out_of_memory);
+        BOOST_CHECK_THROW(detail::device_call(second.queue).scratch(600), kiln::out_of_memory);
     }
-    detail::call(second.queue).scratch(600);
+    detail::device_call(second.queue).scratch(600);
     BOOST_TEST(state_of(first.queue).scratch.idle_bytes() == 0U);
     BOOST_TEST(kiln::vector<char>(5000, first.queue).size() == 5000U);  // the user's memory, not Kiln's
 }

@@ -54,9 +54,9 @@ struct new_context {
 
 /// Gives the context a state and scratch, without the cost of a build.
 std::weak_ptr<detail::device_state> touch(const compute::command_queue& on) {
-    detail::call(on).scratch(1000);
+    detail::device_call(on).scratch(1000);
     clFinish(on.get());
-    return detail::device_states::instance().of(on.get());
+    return detail::runtime::instance().state_of(on.get());
 }
 
 std::size_t resident_bytes() {
@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(a_sort_waits_for_memory_that_another_call_holds) {
     kiln::reverse(data.begin(), data.end(), own.queue);
     std::future<void> other;
     {
-        detail::call holder(own.queue);
+        detail::device_call holder(own.queue);
         holder.scratch(200000);
         other = std::async(std::launch::async, [&] { kiln::sort(data.begin(), data.end(), own.queue); });
         other.wait_for(std::chrono::milliseconds(200));  // time to run short
@@ -163,19 +163,19 @@ BOOST_AUTO_TEST_CASE(contexts_that_the_user_dropped_are_let_go) {
         return own.context;
     }();
     std::vector<std::weak_ptr<detail::device_state>> states;
-    for (std::size_t i = 0; i < 2 * detail::device_states::first_capacity; ++i) {
+    for (std::size_t i = 0; i < 2 * detail::runtime::first_capacity; ++i) {
         states.push_back(touch(new_context().queue));
         touch(queue());
     }
     const auto is_kept = [](const auto& state) { return !state.expired(); };
-    BOOST_TEST(std::count_if(states.begin(), states.end(), is_kept) == detail::device_states::first_capacity - 1);
+    BOOST_TEST(std::count_if(states.begin(), states.end(), is_kept) == detail::runtime::first_capacity - 1);
     BOOST_TEST(is_kept(in_use));
     kiln::cache::release(first);
     BOOST_TEST(first.get_info<cl_uint>(CL_CONTEXT_REFERENCE_COUNT) == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(contexts_that_stay_in_use_all_get_room) {
-    const std::vector<new_context> contexts(detail::device_states::first_capacity + 3);
+    const std::vector<new_context> contexts(detail::runtime::first_capacity + 3);
     std::vector<std::weak_ptr<detail::device_state>> states(contexts.size());
     for (int round = 0; round < 2; ++round) {
         for (std::size_t i = 0; i < contexts.size(); ++i) states[i] = touch(contexts[i].queue);

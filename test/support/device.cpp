@@ -22,34 +22,38 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     const compute::context context(device);  // Intel's runtime does not keep a context for its queue's sake
     compute::command_queue result(context, device, properties);
 
-    const std::string setup = kiln::detail::variable("KILN_TEST_SETUP");
+    const std::string setup = variable("KILN_TEST_SETUP");
     const auto has = [&](const char* word) { return setup.find(word) != std::string::npos; };
     kiln::detail::device_state& state = state_of(result);
-    if (has("wide")) state.facts.narrow_index_limit = 0;
-    if (has("one_sweep")) state.facts.groups_may_wait = true;
-    if (has("cpu")) state.facts.kind = kiln::detail::device_kind::cpu;
-    if (has("gpu")) state.facts.kind = kiln::detail::device_kind::gpu;
+    if (has("wide") || has("split")) state.profile.narrow_index_limit = 0;
+    if (has("split")) state.profile.max_launch_size = 3;
+    if (has("one_sweep")) state.profile.groups_may_wait = true;
+    if (has("cpu")) state.profile.kind = kiln::detail::device_kind::cpu;
+    if (has("gpu")) state.profile.kind = kiln::detail::device_kind::gpu;
     if (has("lanes=")) {
-        if (state.facts.sub_groups.size == 0) throw std::runtime_error("this device has no sub-groups");
-        state.facts.sub_groups.size = std::stoul(setup.substr(setup.find("lanes=") + 6));
+        if (state.profile.sub_groups.size == 0) throw std::runtime_error("this device has no sub-groups");
+        state.profile.sub_groups.size = std::stoul(setup.substr(setup.find("lanes=") + 6));
     }
-    if (has("intel")) state.facts.sub_groups.api = kiln::detail::sub_group_api::intel;
-    state.tuned = kiln::detail::tuning_for(state.facts);
-    if (has("hasty")) state.tuned.sort_ranks_hastily = 1;
+    if (has("intel")) state.profile.sub_groups.api = kiln::detail::sub_group_api::intel;
+    if (has("atomics")) state.tuning.get<gpu_sort_tuning>().ranks_by_atomics = 1;
     if (is_emulated()) {  // brings every threshold within reach
-        state.facts.compute_units = 2;
-        state.tuned.map_tile = state.tuned.search_tile = state.tuned.reduce_tile = state.tuned.scan_tile = {8, 3};
-        state.tuned.compact_tile = {8, 3};
-        state.tuned.reduce_stripes_per_unit = state.tuned.scan_stripes_per_unit = 5;
-        state.tuned.items_per_total_byte = state.tuned.sort_key_bytes_per_count_byte = 0;
-        state.tuned.cpu_least_stripe = 128;
-        state.tuned.sort_stripes_per_unit = 1;
-        state.tuned.sort_single_tile.items_per_thread = 2;
-        state.tuned.sort_keys.items_per_thread = state.tuned.sort_pairs.items_per_thread = 3;
-        state.tuned.sort_most_merged_tiles = 2;
-        state.tuned.merge_tile.items_per_thread = state.tuned.segment_tile.items_per_thread = 3;
-        state.tuned.cpu_merge_least_chunk = 100;
-        state.tuned.cpu_sort_alone_items = 300;
+        state.profile.compute_units = 2;
+        state.tuning.get<map_tuning>().tile = state.tuning.get<search_tuning>().tile =
+            state.tuning.get<reduce_tuning>().tile = state.tuning.get<scan_tuning>().tile = {8, 3};
+        state.tuning.get<scan_tuning>().compact_tile = {8, 3};
+        state.tuning.get<reduce_tuning>().chunks_per_unit = state.tuning.get<scan_tuning>().chunks_per_unit = 5;
+        state.tuning.get<chunk_tuning>().items_per_total_byte =
+            state.tuning.get<gpu_sort_tuning>().key_bytes_per_count_byte = 0;
+        state.tuning.get<chunk_tuning>().cpu_least_items = 128;
+        state.tuning.get<gpu_sort_tuning>().chunks_per_unit = 1;
+        state.tuning.get<gpu_sort_tuning>().single_tile.items_per_thread = 2;
+        state.tuning.get<gpu_sort_tuning>().keys_tile.items_per_thread =
+            state.tuning.get<gpu_sort_tuning>().pairs_tile.items_per_thread = 3;
+        state.tuning.get<gpu_sort_tuning>().most_merged_tiles = 2;
+        state.tuning.get<merge_tuning>().tile.items_per_thread =
+            state.tuning.get<segmented_sort_tuning>().tile.items_per_thread = 3;
+        state.tuning.get<merge_tuning>().cpu_least_chunk = 100;
+        state.tuning.get<cpu_sort_tuning>().serial_items = 300;
     }
     return result;
 }
@@ -71,10 +75,14 @@ private_context::~private_context() {
 }
 
 kiln::detail::device_state& state_of(const compute::command_queue& queue) {
-    return *kiln::detail::device_states::instance().of(queue.get());
+    return *kiln::detail::runtime::instance().state_of(queue.get());
 }
 
-kiln::detail::target target_of(const compute::command_queue& queue) { return kiln::detail::call(queue).target_for(0); }
+kiln::detail::target target_of(const compute::command_queue& queue) {
+    return kiln::detail::device_call(queue).target_for(0);
+}
+
+std::string variable(const char* name) { return std::string(kiln::detail::variable(name)); }
 
 bool is_emulated() { return compute::system::platforms().at(0).name() == "Oclgrind"; }
 
@@ -86,8 +94,7 @@ std::vector<std::size_t> sizes_around(const std::vector<std::size_t>& thresholds
     return {sizes.begin(), sizes.end()};
 }
 
-scoped_variable::scoped_variable(const char* name, const std::string& value)
-    : name_(name), previous_(kiln::detail::variable(name)) {
+scoped_variable::scoped_variable(const char* name, const std::string& value) : name_(name), previous_(variable(name)) {
     setenv(name, value.c_str(), 1);
 }
 

@@ -2,14 +2,26 @@
 // holds any of these words, and lets one device run the paths of all others:
 //
 //     wide        64-bit indices at every size
+//     split       the same, with a large grid split into many launches
 //     one_sweep   the sort and the scan whose work-groups wait for each other
-//     hasty       ranks from a bare atomic, which these devices serve out of order, so that tiles must be mended
+//     atomics     ranks from a bare atomic, which these devices serve out of order, so that tiles must be repaired
 //     cpu, gpu    the kernels for that kind of device
 //     lanes=N     sub-groups of that width, on a device that lets a kernel choose
 //     intel       Intel's functions for them, not Khronos's
 #pragma once
 
-#include <kiln/detail/runtime/device_state.hpp>
+#include <kiln/detail/group/pack.hpp>
+#include <kiln/detail/group/tile.hpp>
+#include <kiln/detail/map/tuning.hpp>
+#include <kiln/detail/merge/tile.hpp>
+#include <kiln/detail/miniball/tuning.hpp>
+#include <kiln/detail/reduce/tuning.hpp>
+#include <kiln/detail/reverse/tile.hpp>
+#include <kiln/detail/runtime/runtime.hpp>
+#include <kiln/detail/scan/tuning.hpp>
+#include <kiln/detail/search/tuning.hpp>
+#include <kiln/detail/segmented_sort/tile.hpp>
+#include <kiln/detail/sort/radix_tile.hpp>
 
 #include <boost/compute/command_queue.hpp>
 
@@ -21,6 +33,17 @@
 namespace support {
 
 namespace compute = boost::compute;
+
+using kiln::detail::chunk_tuning;
+using kiln::detail::cpu_sort_tuning;
+using kiln::detail::gpu_sort_tuning;
+using kiln::detail::map_tuning;
+using kiln::detail::merge_tuning;
+using kiln::detail::miniball_tuning;
+using kiln::detail::reduce_tuning;
+using kiln::detail::scan_tuning;
+using kiln::detail::search_tuning;
+using kiln::detail::segmented_sort_tuning;
 
 /// The queue that tests share, and with it their kernels.
 compute::command_queue& queue();
@@ -41,6 +64,9 @@ kiln::detail::device_state& state_of(const compute::command_queue& queue);
 
 /// What programs with 32-bit indices are made for, unless the setup says otherwise.
 kiln::detail::target target_of(const compute::command_queue& queue);
+
+/// An environment variable, or nothing if it is unset.
+std::string variable(const char* name);
 
 /// Whether the device is Oclgrind, on which only small inputs end in time.
 bool is_emulated();

@@ -14,20 +14,20 @@ cl_int ask_hook(const char* function, std::size_t bytes = 0) {
 }
 
 template <class Function>
-Function* the_real(const char* function) {
+Function* original(const char* function) {
     return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, function));
 }
 
 template <class... Parameters>
 cl_int pass_on(const char* function, Parameters... arguments) {
     const cl_int status = ask_hook(function);
-    return status != CL_SUCCESS ? status : the_real<cl_int(Parameters...)>(function)(arguments...);
+    return status != CL_SUCCESS ? status : original<cl_int(Parameters...)>(function)(arguments...);
 }
 
 template <class Object, class... Parameters>
 Object create(const char* function, std::size_t bytes, cl_int* status, Parameters... arguments) {
     const cl_int verdict = ask_hook(function, bytes);
-    if (verdict == CL_SUCCESS) return the_real<Object(Parameters..., cl_int*)>(function)(arguments..., status);
+    if (verdict == CL_SUCCESS) return original<Object(Parameters..., cl_int*)>(function)(arguments..., status);
     if (status != nullptr) *status = verdict;
     return nullptr;
 }
@@ -56,9 +56,7 @@ std::size_t support::driver_calls_during(std::string_view prefix, const std::fun
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): those differ between versions of the headers
 extern "C" {
 
-int renameat(int from_folder, const char* from, int to_folder, const char* to) noexcept {
-    return pass_on(__func__, from_folder, from, to_folder, to);
-}
+int rename(const char* from, const char* to) noexcept { return pass_on(__func__, from, to); }
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
     return pass_on(__func__, room, platforms, count);
@@ -84,10 +82,17 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
     return pass_on(__func__, program, count, devices, options, notify, data);
 }
 
+cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
+    return create<cl_kernel>(__func__, 0, status, program, name);
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                               const size_t* all, const size_t* group, cl_uint waits, const cl_event* list,
                               cl_event* event) {
-    return pass_on(__func__, queue, kernel, dimensions, offset, all, group, waits, list, event);
+    const cl_int status = ask_hook(__func__, all[0]);
+    if (status != CL_SUCCESS) return status;
+    return original<decltype(clEnqueueNDRangeKernel)>(__func__)(queue, kernel, dimensions, offset, all, group, waits,
+                                                                list, event);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern, size_t pattern_bytes,

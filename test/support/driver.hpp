@@ -9,11 +9,12 @@
 
 namespace support {
 
-/// Gets a function's name, and the bytes if it allocates. Anything but CL_SUCCESS is returned in the driver's stead.
+/// Gets a function's name, and the bytes that it allocates or the work-items that it launches. Anything but CL_SUCCESS
+/// is returned in the driver's stead.
 using driver_hook = std::function<cl_int(std::string_view function, std::size_t bytes)>;
 
 /// Runs `action`, with the hook before each of this thread's calls that finds a platform or a queue's context,
-/// allocates, builds or enqueues, and before its renameat.
+/// allocates, builds or enqueues, and before its rename.
 void with_driver_hook(const driver_hook& hook, const std::function<void()>& action);
 
 /// How many of those calls have a name that starts with `prefix`.

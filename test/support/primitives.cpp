@@ -16,28 +16,32 @@ void check_each(std::vector<std::size_t> sizes, std::size_t random_sizes, std::s
     }
 }
 
-/// More than this takes several stripes of several tiles, or all cores. A large GPU gets there only in test/long.
-std::size_t many(const kiln::detail::target& goal) {
-    if (goal.device.kind == kiln::detail::device_kind::cpu) return 2 * goal.tuned.cpu_least_stripe;
-    const std::size_t stripes = goal.device.compute_units * goal.tuned.scan_stripes_per_unit;
-    return std::min<std::size_t>(stripes * goal.tuned.scan_tile.size(), 1 << 19);
+/// More than this takes several chunks of several tiles, or all cores. A large GPU gets there only in test/long.
+std::size_t many(const kiln::detail::target& target) {
+    if (target.device.kind == kiln::detail::device_kind::cpu)
+        return 2 * target.tuning.get<chunk_tuning>().cpu_least_items;
+    const std::size_t chunks = target.device.compute_units * target.tuning.get<scan_tuning>().chunks_per_unit;
+    return std::min<std::size_t>(chunks * target.tuning.get<scan_tuning>().tile.size(), 1 << 19);
 }
 
 }  // namespace
 
 void for_each_edge(const std::function<void(std::size_t, std::size_t)>& check) {
-    const kiln::detail::target goal = target_of(queue());
-    const kiln::detail::tuning& tuned = goal.tuned;
-    std::vector<std::size_t> edges{many(goal), tuned.scan_tile.size(), tuned.scan_tile.group_size};
+    const kiln::detail::target target = target_of(queue());
+    std::vector<std::size_t> edges{many(target), target.tuning.get<scan_tuning>().tile.size(),
+                                   target.tuning.get<scan_tuning>().tile.group_size};
     if (!is_emulated()) {
-        const std::size_t row_of_pairs = tuned.scan_tile.items_per_thread / 2 | 1;
-        edges.insert(edges.end(), {tuned.map_tile.size(), tuned.reduce_tile.size(), tuned.merge_tile.size(), 128,
-                                   tuned.scan_tile.group_size * row_of_pairs, 2 * tuned.scan_tile.size(),
-                                   tuned.compact_tile.size() + 1});
+        const std::size_t row_of_pairs = target.tuning.get<scan_tuning>().tile.items_per_thread / 2 | 1;
+        edges.insert(edges.end(),
+                     {target.tuning.get<map_tuning>().tile.size(), target.tuning.get<reduce_tuning>().tile.size(),
+                      target.tuning.get<merge_tuning>().tile.size(), 128,
+                      target.tuning.get<scan_tuning>().tile.group_size * row_of_pairs,
+                      2 * target.tuning.get<scan_tuning>().tile.size(),
+                      target.tuning.get<scan_tuning>().compact_tile.size() + 1});
     }
     std::vector<std::size_t> sizes = sizes_around(edges);
-    sizes.push_back(2 * many(goal) + 77);
-    check_each(sizes, is_emulated() ? 1 : 4, many(goal), check);
+    sizes.push_back(2 * many(target) + 77);
+    check_each(sizes, is_emulated() ? 1 : 4, many(target), check);
 }
 
 void for_some_sizes(const std::function<void(std::size_t, std::size_t)>& check) {

@@ -13,7 +13,7 @@
 
 namespace support {
 
-/// Calls check(size, offset) around each edge of the device's tiles and stripes, and for some seeded random sizes.
+/// Calls check(size, offset) around each edge of the device's tiles and chunks, and for some seeded random sizes.
 void for_each_edge(const std::function<void(std::size_t, std::size_t)>& check);
 
 /// The same for no element, one, and a few seeded random sizes.

@@ -4,8 +4,6 @@
 
 #include "support/device.hpp"
 
-#include <kiln/detail/strategy/radix_sort.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -49,22 +47,22 @@ std::vector<T> sorted(const std::vector<T>& keys, bool descending = false) {
 template <class Key, std::size_t ValueBytes>
 std::vector<std::size_t> sort_thresholds() {
     namespace detail = kiln::detail;
-    const detail::radix_key key = detail::trace_key(sizeof(Key), sizeof(Key), [](detail::symbol bits) { return bits; });
-    const detail::radix_format format{key, ValueBytes};
-    const detail::target goal = target_of(queue());
-    if (goal.device.kind == detail::device_kind::cpu) {
-        if (is_emulated()) return {32, goal.tuned.cpu_sort_alone_items};
-        return {32, 64, 256, 1024, goal.tuned.cpu_sort_alone_items};
+    const detail::target target = target_of(queue());
+    if (target.device.kind == detail::device_kind::cpu) {
+        if (is_emulated()) return {32, target.tuning.get<cpu_sort_tuning>().serial_items};
+        return {32, 64, 256, 1024, target.tuning.get<cpu_sort_tuning>().serial_items};
     }
-    const detail::tile_shape single = detail::few_tiles_recipe{format}.shape(goal);
-    const std::size_t few = detail::few_tiles_limit(goal.tuned, single);
-    const std::size_t tile = detail::fit_pass_tile(goal, format).size();
-    const std::size_t all_stripes = tile * goal.device.compute_units * goal.tuned.sort_stripes_per_unit;
-    if (is_emulated()) return {single.size(), few, (few / all_stripes + 1) * all_stripes};
-    const std::size_t merged = detail::merged_tile_size(goal.tuned, single, 2 * single.size());
+    const detail::tile_shape single = detail::fit_single_tile(target, sizeof(Key), ValueBytes);
+    const std::size_t few = detail::few_tiles_limit(target.tuning.get<gpu_sort_tuning>(), single);
+    const std::size_t tile = detail::fit_pass_tile(target, sizeof(Key), ValueBytes).size();
+    const std::size_t all_chunks =
+        tile * target.device.compute_units * target.tuning.get<gpu_sort_tuning>().chunks_per_unit;
+    if (is_emulated()) return {single.size(), few, (few / all_chunks + 1) * all_chunks};
+    const std::size_t merged =
+        detail::merged_tile_size(target.tuning.get<gpu_sort_tuning>(), single, 2 * single.size());
     return {single.group_size,       few,
-            single.size(),           goal.tuned.sort_merged_tiles * merged,
-            (few / tile + 1) * tile, std::min<std::size_t>(all_stripes, 1 << 20)};
+            single.size(),           target.tuning.get<gpu_sort_tuning>().merged_tiles * merged,
+            (few / tile + 1) * tile, std::min<std::size_t>(all_chunks, 1 << 20)};
 }
 
 }  // namespace support

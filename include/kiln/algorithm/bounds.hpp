@@ -4,17 +4,21 @@
 //
 // Cost: one launch, with a binary search for each value. No scratch but for a result that goes to the host: the call
 // for one value waits for that, unless kiln::into takes the index.
-// Throws kiln::invalid_argument for a bad range, or if the output overlaps an input, other than by being the values.
+// Throws kiln::invalid_argument for a bad range, if the output overlaps an input other than by being the values, or if
+// a position does not fit the output's type. Where the range is long enough for that, the call waits to find out.
 #pragma once
 
+#include <kiln/bit_range.hpp>
 #include <kiln/detail/range/host_value.hpp>
-#include <kiln/detail/algorithm/answered_call.hpp>
-#include <kiln/detail/strategy/search.hpp>
+#include <kiln/detail/reduce/reduce.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/search/search.hpp>
 #include <kiln/iterator.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <type_traits>
 
 namespace kiln {
@@ -23,99 +27,134 @@ namespace detail {
 template <bound Wanted>
 inline constexpr const char* name_of_bound = Wanted == bound::lower ? "lower_bound" : "upper_bound";
 
-/// Checks the order, and returns a function that searches for the values and writes their bounds to a range.
-template <bound Wanted, class Sorted, class Values, class Order>
-auto searching(checked_call& the, const counted_range<Sorted>& sorted, const counted_range<Values>& values,
-               const Order& order) {
+/// Checks the order, and calls work(job).
+template <bound Wanted, class Sorted, class Values, class Order, class Work>
+auto with_search(checked_call& call, const counted_range<Sorted>& sorted, const counted_range<Values>& values,
+                 const Order& order, const Work& work) {
     using element = typename Sorted::value_type;
     using value = typename Values::value_type;
     constexpr bool is_lower = Wanted == bound::lower;
     const auto less =
-        the.order<std::conditional_t<is_lower, element, value>, std::conditional_t<is_lower, value, element>>(order);
-    return [&the, &sorted, &values, less](const any_range& bounds) {
-        run_search(the.run,
-                   {detail::erase_input(sorted.range), sorted.count, detail::erase_input(values.range), values.count,
-                    Wanted, less},
-                   [&](const index_expr& i, symbol place) { bounds.store(i, place); });
-    };
+        call.order<std::conditional_t<is_lower, element, value>, std::conditional_t<is_lower, value, element>>(order);
+    return work(search_job{detail::erase_input(sorted.range), sorted.count, detail::erase_input(values.range),
+                           values.count, Wanted, less});
 }
 
-template <bound Wanted, class Iterator, class T, class Order, class Ending>
-auto find_bound(Iterator first, Iterator last, const T& value, const Order& order, const Ending& queue) {
-    answered_call the(name_of_bound<Wanted>, queue);
-    const auto sorted = the.reads("range", first, last);
-    // A key function takes elements alone.
-    const auto wanted = [&] {
-        if constexpr (is_key_order<Order>) {
-            return detail::to_element<element_of<Iterator>>(value);
+inline void write_bounds(device_call& call, const search_job& job, const any_range& output) {
+    run_search(call, job, [&](const index_expr& i, symbol found) { output.store(i, found); });
+}
+
+/// Whether a number is the same after a conversion to an Element and back.
+template <class Element, class T>
+bool converts_exactly(const T& value) {
+    using limits = std::numeric_limits<number_t<Element>>;
+    const auto number = static_cast<long double>(detail::to_number(value));
+    return number >= static_cast<long double>(limits::lowest()) &&
+           number <= static_cast<long double>((limits::max)()) &&
+           static_cast<long double>(detail::to_number(detail::to_element<Element>(value))) == number;
+}
+
+template <bound Wanted, class Iterator, class T, class Order, class Execution>
+auto find_bound(Iterator first, Iterator last, const T& value, const Order& order, const Execution& where) {
+    using element = element_of<Iterator>;
+    result_call call(name_of_bound<Wanted>, where);
+    const auto sorted = call.reads("range", first, last);
+    const auto find = [&](const auto& wanted) {
+        const auto values = call.reads("value", kiln::make_constant_iterator(wanted), std::size_t{1});
+        return detail::with_search<Wanted>(call, sorted, values, order, [&](const search_job& job) {
+            return call.position(first, sorted.count,
+                                 [&](const any_range& result) { write_bounds(call, job, result); });
+        });
+    };
+    if constexpr (!is_key_order<Order>) {
+        // The OpenCL C of a Boost.Compute function takes a pair or tuple only in the type that it names.
+        if constexpr (is_text_function<Order> && !is_number<T> && std::is_convertible_v<const T&, element>) {
+            return find(static_cast<element>(value));
         } else {
-            return detail::to_comparable<element_of<Iterator>>(value);
+            return find(detail::to_comparable<element>(value));
         }
-    }();
-    const auto values = the.reads("value", kiln::make_constant_iterator(wanted), std::size_t{1});
-    return the.place(first, detail::searching<Wanted>(the, sorted, values, order));
+    } else if constexpr (compares_as<element, T>()) {
+        // A key function is written for elements, so it gets one wherever no value is lost by that.
+        return find(detail::to_element<element>(value));
+    } else if constexpr (is_number<T> && (!std::is_arithmetic_v<element> || !std::is_arithmetic_v<T> ||
+                                          std::is_same_v<Order, key_order<bit_range>>)) {
+        if (!detail::converts_exactly<element>(value))
+            call.reject({"the key function takes elements, and no element can hold this value"});
+        return find(detail::to_element<element>(value));
+    } else {
+        if constexpr (std::is_arithmetic_v<T> && std::is_integral_v<T> == std::is_integral_v<element>) {
+            if (detail::converts_exactly<element>(value)) return find(detail::to_element<element>(value));
+        }
+        return find(value);
+    }
 }
 
 template <bound Wanted, class Iterator, class Values, class Output, class Order>
 Output find_bounds(Iterator first, Iterator last, Values values_first, Values values_last, Output result,
-                   const Order& order, optional_queue queue) {
-    checked_call the(name_of_bound<Wanted>, queue);
-    const auto sorted = the.reads("sorted range", first, last);
-    const auto values = the.reads_in_step("value range", values_first, values_last);
-    const auto output = the.writes_in_step("output range", result, values.count);
-    detail::searching<Wanted>(the, sorted, values, order)(detail::erase_output<std::uint64_t>(output.range));
+                   const Order& order, const execution& where) {
+    checked_call call(name_of_bound<Wanted>, where);
+    const auto sorted = call.reads("sorted range", first, last);
+    const auto values = call.reads_in_step("value range", values_first, values_last);
+    const auto output = call.writes_in_step("output range", result, values.count);
+    detail::with_search<Wanted>(call, sorted, values, order, [&](const search_job& job) {
+        constexpr std::uint64_t most = largest_position<range_of<Output>>();
+        const auto is_too_far = [&](const index_expr& i) { return job.lies_beyond(job.items.load(i), lift(most)); };
+        if (sorted.count > most && await_match(call, values.count, is_too_far) != values.count)
+            call.reject_position("output range", most);
+        write_bounds(call, job, detail::erase_output<std::uint64_t>(output.range));
+    });
     return detail::advanced(result, values.count);
 }
 
 }  // namespace detail
 
 /// Returns the first element that is not before the value.
-template <class Iterator, class T, class Order, class Ending = detail::optional_queue, detail::unless_ending<Order> = 0,
-          detail::if_ending<Ending> = 0>
-auto lower_bound(Iterator first, Iterator last, const T& value, Order order, const Ending& queue = {}) {
-    return detail::find_bound<detail::bound::lower>(first, last, value, order, queue);
+template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
+          detail::if_execution<Execution> = 0>
+auto lower_bound(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
+    return detail::find_bound<detail::bound::lower>(first, last, value, order, where);
 }
 
-template <class Iterator, class T, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
-auto lower_bound(Iterator first, Iterator last, const T& value, const Ending& queue = {}) {
-    return kiln::lower_bound(first, last, value, std::less<>(), queue);
+template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
+auto lower_bound(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
+    return kiln::lower_bound(first, last, value, std::less<>(), where);
 }
 
 /// Returns the first element that is after the value.
-template <class Iterator, class T, class Order, class Ending = detail::optional_queue, detail::unless_ending<Order> = 0,
-          detail::if_ending<Ending> = 0>
-auto upper_bound(Iterator first, Iterator last, const T& value, Order order, const Ending& queue = {}) {
-    return detail::find_bound<detail::bound::upper>(first, last, value, order, queue);
+template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
+          detail::if_execution<Execution> = 0>
+auto upper_bound(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
+    return detail::find_bound<detail::bound::upper>(first, last, value, order, where);
 }
 
-template <class Iterator, class T, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
-auto upper_bound(Iterator first, Iterator last, const T& value, const Ending& queue = {}) {
-    return kiln::upper_bound(first, last, value, std::less<>(), queue);
+template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
+auto upper_bound(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
+    return kiln::upper_bound(first, last, value, std::less<>(), where);
 }
 
 /// Writes the index of each value's bound from `result` on, and returns the end of that.
-template <class Iterator, class Values, class Output, class Order, detail::unless_queue<Order> = 0>
+template <class Iterator, class Values, class Output, class Order, detail::unless_execution<Order> = 0>
 Output lower_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result, Order order,
-                   detail::optional_queue queue = {}) {
-    return detail::find_bounds<detail::bound::lower>(first, last, values_first, values_last, result, order, queue);
+                   const execution& where = {}) {
+    return detail::find_bounds<detail::bound::lower>(first, last, values_first, values_last, result, order, where);
 }
 
-template <class Iterator, class Values, class Output, detail::unless_ending<Output> = 0>
+template <class Iterator, class Values, class Output, detail::unless_execution<Output> = 0>
 Output lower_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result,
-                   detail::optional_queue queue = {}) {
-    return kiln::lower_bound(first, last, values_first, values_last, result, std::less<>(), queue);
+                   const execution& where = {}) {
+    return kiln::lower_bound(first, last, values_first, values_last, result, std::less<>(), where);
 }
 
-template <class Iterator, class Values, class Output, class Order, detail::unless_queue<Order> = 0>
+template <class Iterator, class Values, class Output, class Order, detail::unless_execution<Order> = 0>
 Output upper_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result, Order order,
-                   detail::optional_queue queue = {}) {
-    return detail::find_bounds<detail::bound::upper>(first, last, values_first, values_last, result, order, queue);
+                   const execution& where = {}) {
+    return detail::find_bounds<detail::bound::upper>(first, last, values_first, values_last, result, order, where);
 }
 
-template <class Iterator, class Values, class Output, detail::unless_ending<Output> = 0>
+template <class Iterator, class Values, class Output, detail::unless_execution<Output> = 0>
 Output upper_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result,
-                   detail::optional_queue queue = {}) {
-    return kiln::upper_bound(first, last, values_first, values_last, result, std::less<>(), queue);
+                   const execution& where = {}) {
+    return kiln::upper_bound(first, last, values_first, values_last, result, std::less<>(), where);
 }
 
 }  // namespace kiln

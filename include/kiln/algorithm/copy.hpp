@@ -6,31 +6,34 @@
 // kiln::out_of_memory.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/algorithm/transfer.hpp>
-#include <kiln/detail/strategy/map.hpp>
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/map/transfer.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 
 #include <algorithm>
+#include <cstddef>
 
 namespace kiln {
 
 /// Returns the end of what it wrote.
 template <class Input, class Output>
-Output copy(Input first, Input last, Output result, [[maybe_unused]] detail::optional_queue queue = {}) {
-    if constexpr (detail::is_host_iterator<Input> && detail::is_random_access<Input>)
-        detail::checked_count("copy", "input range", last - first);
+Output copy(Input first, Input last, Output result, [[maybe_unused]] const execution& where = {}) {
+    if constexpr (detail::is_host_iterator<Input> && detail::is_random_access<Input>) {
+        [[maybe_unused]] const std::size_t count = detail::host_count("copy", "input range", first, last);
+        if constexpr (detail::is_host_iterator<Output>) detail::check_room("copy", "output range", result, count);
+    }
     if constexpr (detail::are_on_host<Input, Output>) {
         return std::copy(first, last, result);
     } else {
-        detail::checked_call the("copy", queue);
+        detail::checked_call call("copy", where);
         if constexpr (detail::is_host_iterator<Input>) {
-            return detail::copy_from_host_range(the, first, last, result);
+            return detail::copy_from_host_range(call, first, last, result);
         } else if constexpr (detail::is_host_iterator<Output>) {
-            return detail::copy_to_host_range(the, first, last, result);
+            return detail::copy_to_host_range(call, first, last, result);
         } else {
-            const auto input = the.reads_in_step("input range", first, last);
-            const auto output = the.writes_in_step("output range", result, input.count);
-            detail::copy_range(the.run, detail::erase_input(input.range),
+            const auto input = call.reads_in_step("input range", first, last);
+            const auto output = call.writes_in_step("output range", result, input.count);
+            detail::copy_range(call, detail::erase_input(input.range),
                                detail::erase_output<detail::element_of<Input>>(output.range), input.count);
             return detail::advanced(result, input.count);
         }

@@ -6,26 +6,28 @@
 #pragma once
 
 #include <kiln/detail/range/operator.hpp>
-#include <kiln/detail/algorithm/answered_call.hpp>
-#include <kiln/detail/strategy/counting.hpp>
+#include <kiln/detail/reduce/reduce.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
 namespace kiln {
 
-template <class Iterator, class Predicate, class Ending = detail::optional_queue>
-auto count_if(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
-    detail::answered_call the("count_if", queue);
-    const auto input = the.reads("range", first, last);
-    const auto matches = the.tests(predicate, input);
-    return the.number([&](const auto& answer) { detail::count_matches(the.run, input.count, matches, answer); },
-                      [](std::uint64_t number) { return static_cast<std::size_t>(number); });
+template <class Iterator, class Predicate, class Execution = execution>
+auto count_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
+    detail::result_call call("count_if", where);
+    const auto input = call.reads("range", first, last);
+    const auto matches = call.tests(predicate, input);
+    return call.template counts<1>(
+        input.count,
+        [&](const detail::any_range& result) { detail::count_matches(call, input.count, matches, result); },
+        [](const auto& found) { return static_cast<std::size_t>(found[0]); });
 }
 
-template <class Iterator, class T, class Ending = detail::optional_queue>
-auto count(Iterator first, Iterator last, const T& value, const Ending& queue = {}) {
-    return kiln::count_if(first, last, detail::equal_to_value<detail::element_of<Iterator>>(value), queue);
+template <class Iterator, class T, class Execution = execution>
+auto count(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
+    return kiln::count_if(first, last, detail::equal_to_value<detail::element_of<Iterator>>(value), where);
 }
 
 }  // namespace kiln

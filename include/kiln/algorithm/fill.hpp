@@ -4,31 +4,30 @@
 // Throws kiln::invalid_argument for a bad range.
 #pragma once
 
+#include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/range/operator.hpp>
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/strategy/map.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 
 namespace kiln {
 
 template <class Iterator, class T>
-void fill(Iterator first, Iterator last, const T& value, detail::optional_queue queue = {}) {
+void fill(Iterator first, Iterator last, const T& value, const execution& where = {}) {
     using element = detail::element_of<Iterator>;
-    detail::checked_call the("fill", queue);
-    const auto data = the.writes("range", first, last);
+    detail::checked_call call("fill", where);
+    const auto data = call.writes("range", first, last);
     const auto constant = [&](const detail::index_expr& /*i*/) {
         return detail::symbol_of(detail::lift(detail::to_element<element>(value)));
     };
-    detail::run_map(the.run, data.count, constant, detail::erase_output<element>(data.range));
+    detail::run_map(call, data.count, constant, detail::erase_output<element>(data.range));
 }
 
 /// Sets each element that equals `old_value` to `new_value`.
 template <class Iterator, class Old, class New>
-void replace(Iterator first, Iterator last, const Old& old_value, const New& new_value,
-             detail::optional_queue queue = {}) {
+void replace(Iterator first, Iterator last, const Old& old_value, const New& new_value, const execution& where = {}) {
     using element = detail::element_of<Iterator>;
-    detail::checked_call the("replace", queue);
-    const auto data = the.writes("range", first, last);
+    detail::checked_call call("replace", where);
+    const auto data = call.writes("range", first, last);
     const auto old = detail::to_comparable<element>(old_value);
     const auto fresh = detail::to_element<element>(new_value);
     const auto replaced = [&](const detail::index_expr& i) {
@@ -36,7 +35,7 @@ void replace(Iterator first, Iterator last, const Old& old_value, const New& new
         const auto is_old = detail::equality()(found, old);
         return detail::symbol_of(detail::choose(is_old, detail::lift(fresh), found));
     };
-    detail::run_map(the.run, data.count, replaced, detail::erase_output<element>(data.range));
+    detail::run_map(call, data.count, replaced, detail::erase_output<element>(data.range));
 }
 
 }  // namespace kiln

@@ -6,10 +6,10 @@
 // it is noticed only at its first element.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
 #include <kiln/detail/language/raw.hpp>
+#include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/bounded.hpp>
-#include <kiln/detail/strategy/map.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -19,34 +19,34 @@ namespace kiln {
 
 /// result[i] = input[map[i]]. The result may be the map.
 template <class Map, class Input, class Output>
-void gather(Map map_first, Map map_last, Input input, Output result, detail::optional_queue queue = {}) {
-    detail::checked_call the("gather", queue);
-    const auto map = the.reads_in_step("map", map_first, map_last);
-    const auto from = the.reads("input range", input, std::min<std::size_t>(map.count, 1)).range;
-    const auto output = the.writes_in_step("output range", result, map.count);
+void gather(Map map_first, Map map_last, Input input, Output result, const execution& where = {}) {
+    detail::checked_call call("gather", where);
+    const auto map = call.reads_in_step("map", map_first, map_last);
+    const auto from = call.reads("input range", input, std::min<std::size_t>(map.count, 1)).range;
+    const auto output = call.writes_in_step("output range", result, map.count);
     const auto load = [&](const detail::index_expr& i) {
         return detail::symbol_of(detail::load_within(from, from.capacity(), detail::to_index(map.range.load(i))));
     };
-    detail::run_map(the.run, map.count, load, detail::erase_output<detail::element_of<Input>>(output.range));
+    detail::run_map(call, map.count, load, detail::erase_output<detail::element_of<Input>>(output.range));
 }
 
 /// result[map[i]] = first[i]. If the map repeats an index, what that element gets is not defined.
 template <class Input, class Map, class Output>
-void scatter(Input first, Input last, Map map_first, Output result, detail::optional_queue queue = {}) {
+void scatter(Input first, Input last, Map map_first, Output result, const execution& where = {}) {
     using element = detail::element_of<Input>;
-    detail::checked_call the("scatter", queue);
-    const auto input = the.reads("input range", first, last);
-    const auto map = the.reads("map", map_first, input.count);
-    const auto to = the.writes("output range", result, std::min<std::size_t>(input.count, 1)).range;
+    detail::checked_call call("scatter", where);
+    const auto input = call.reads("input range", first, last);
+    const auto map = call.reads("map", map_first, input.count);
+    const auto to = call.writes("output range", result, std::min<std::size_t>(input.count, 1)).range;
     const detail::raw_pair item{sizeof(std::uint64_t), sizeof(element)};
     const auto load = [&](const detail::index_expr& i) {
-        const detail::symbol place = detail::symbol_of(detail::to_index(map.range.load(i)));
-        return item.make(place, input.load(i));
+        const detail::symbol target = detail::symbol_of(detail::to_index(map.range.load(i)));
+        return item.make(target, input.load(i));
     };
     const auto store = [&](const detail::index_expr& /*i*/, detail::symbol both) {
         detail::store_within(to, to.capacity(), detail::index_expr(both), detail::expr<element>(item.second(both)));
     };
-    detail::run_map(the.run, input.count, item.bytes(), load, store);
+    detail::run_map(call, input.count, item.bytes(), load, store);
 }
 
 }  // namespace kiln

@@ -1,40 +1,70 @@
 // kiln::merge, of two device ranges that are sorted in any order that kiln::sort takes. Among equals, those of the
-// first range go first. Numbers of two types move as their common type. If an input is not sorted, the output is not
-// defined, but nothing leaves its range.
+// first range go first. The two may differ in type: each element is compared and converted as its own. If an input is
+// not sorted, the output is not defined, but nothing leaves its range.
 //
 // Cost: each element is read and written once, in up to two launches. Scratch is under 1% for plain buffers of one
-// type, and a copy of each other range. Elements over 32 bytes, or too little memory, take a binary search each and no
-// scratch.
+// type, and a copy of each other range. Elements over 32 bytes, too little memory, or two types with a comparator or
+// with no common type that holds both, take a binary search for each element and no scratch.
 // Throws kiln::invalid_argument for a bad range, or if the output overlaps an input.
 #pragma once
 
-#include <kiln/detail/range/total_type.hpp>
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/strategy/merge.hpp>
+#include <kiln/detail/merge/merge.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 
 #include <functional>
+#include <limits>
+#include <type_traits>
 
 namespace kiln {
+namespace detail {
+
+template <class Wide, class T>
+inline constexpr bool holds_all_of = std::numeric_limits<Wide>::digits >= std::numeric_limits<T>::digits &&
+                                     (std::is_signed_v<Wide> || !std::is_signed_v<T>);
+
+template <class A, class B>
+auto exact_common() {
+    if constexpr (std::is_arithmetic_v<A> && std::is_arithmetic_v<B>) {
+        using common = std::common_type_t<A, B>;
+        return type_holder<std::conditional_t<holds_all_of<common, A> && holds_all_of<common, B>, common, void>>{};
+    } else {
+        return type_holder<std::conditional_t<std::is_same_v<A, B>, A, void>>{};
+    }
+}
+
+/// The common type of two, if it holds every value of both, and otherwise void.
+template <class A, class B>
+using exact_common_t = typename decltype(exact_common<A, B>())::type;
+
+}  // namespace detail
 
 /// Returns the end of the output.
-template <class First, class Second, class Output, class Order, detail::unless_queue<Order> = 0>
+template <class First, class Second, class Output, class Order, detail::unless_execution<Order> = 0>
 Output merge(First first, First last, Second second, Second second_last, Output result, Order order,
-             detail::optional_queue queue = {}) {
-    using element = detail::common_element_t<detail::element_of<First>, detail::element_of<Second>>;
-    detail::checked_call the("merge", queue);
-    const auto a = the.reads("first range", first, last);
-    const auto b = the.reads("second range", second, second_last);
-    const auto output = the.writes("output range", result, a.count + b.count);
-    detail::run_merge(the.run,
-                      {detail::erase_input<element>(a.range), a.count, detail::erase_input<element>(b.range), b.count,
-                       detail::erase_output<element>(output.range), the.order<element, element>(order)});
+             const execution& where = {}) {
+    // Two types that the common one holds exactly can move as that, unless a comparator would see the difference.
+    using a_type = detail::element_of<First>;
+    using b_type = detail::element_of<Second>;
+    using common = detail::exact_common_t<a_type, b_type>;
+    constexpr bool is_one_type =
+        std::is_same_v<a_type, b_type> || (!std::is_void_v<common> && detail::is_natural<Order, common>);
+    using a_item = std::conditional_t<is_one_type, common, a_type>;
+    using b_item = std::conditional_t<is_one_type, common, b_type>;
+
+    detail::checked_call call("merge", where);
+    const auto a = call.reads("first range", first, last);
+    const auto b = call.reads("second range", second, second_last);
+    const auto output = call.writes("output range", result, a.count + b.count);
+    const auto run = is_one_type ? detail::run_merge : detail::merge_by_search;
+    run(call, {{detail::erase_input<a_item>(a.range), a.count, detail::erase_output<a_item>(output.range)},
+               {detail::erase_input<b_item>(b.range), b.count, detail::erase_output<b_item>(output.range)},
+               call.order<b_item, a_item>(order)});
     return detail::advanced(result, output.count);
 }
 
 template <class First, class Second, class Output>
-Output merge(First first, First last, Second second, Second second_last, Output result,
-             detail::optional_queue queue = {}) {
-    return kiln::merge(first, last, second, second_last, result, std::less<>(), queue);
+Output merge(First first, First last, Second second, Second second_last, Output result, const execution& where = {}) {
+    return kiln::merge(first, last, second, second_last, result, std::less<>(), where);
 }
 
 }  // namespace kiln

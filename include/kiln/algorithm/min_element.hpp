@@ -6,8 +6,9 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
-#include <kiln/detail/algorithm/answered_call.hpp>
-#include <kiln/detail/strategy/extremes.hpp>
+#include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/reduce/reduce.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -16,56 +17,57 @@
 namespace kiln {
 namespace detail {
 
-template <extreme... Wanted, class Iterator, class Order, class Ending>
-auto extreme_elements(const char* algorithm, Iterator first, Iterator last, const Order& order, const Ending& queue) {
+template <extreme... Wanted, class Iterator, class Order, class Execution>
+auto extreme_elements(const char* algorithm, Iterator first, Iterator last, const Order& order,
+                      const Execution& where) {
     using element = element_of<Iterator>;
-    answered_call the(algorithm, queue);
-    const auto input = the.reads("range", first, last);
-    const auto less = the.template order<element, element>(order);
-    const auto work = [&](const any_range& answer) {
-        find_extremes(the.run, detail::erase_input(input.range), input.count, less, {Wanted...}, answer);
+    result_call call(algorithm, where);
+    const auto input = call.reads("range", first, last);
+    const auto less = call.template order<element, element>(order);
+    const auto work = [&](const any_range& result) {
+        find_extremes(call, detail::erase_input(input.range), input.count, less, {Wanted...}, result);
     };
-    return the.template answer<std::uint64_t, sizeof...(Wanted)>(work, [&](const auto& places) {
+    return call.template counts<sizeof...(Wanted)>(gaps_between(input.count), work, [&](const auto& found) {
         if constexpr (sizeof...(Wanted) == 1) {
-            return detail::advanced(first, places[0]);
+            return detail::advanced(first, found[0]);
         } else {
-            return std::pair(detail::advanced(first, places[0]), detail::advanced(first, places[1]));
+            return std::pair(detail::advanced(first, found[0]), detail::advanced(first, found[1]));
         }
     });
 }
 
 }  // namespace detail
 
-template <class Iterator, class Order, class Ending = detail::optional_queue, detail::unless_ending<Order> = 0>
-auto min_element(Iterator first, Iterator last, Order order, const Ending& queue = {}) {
-    return detail::extreme_elements<detail::extreme::first_least>("min_element", first, last, order, queue);
+template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
+auto min_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
+    return detail::extreme_elements<detail::extreme::first_least>("min_element", first, last, order, where);
 }
 
-template <class Iterator, class Order, class Ending = detail::optional_queue, detail::unless_ending<Order> = 0>
-auto max_element(Iterator first, Iterator last, Order order, const Ending& queue = {}) {
-    return detail::extreme_elements<detail::extreme::first_greatest>("max_element", first, last, order, queue);
+template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
+auto max_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
+    return detail::extreme_elements<detail::extreme::first_greatest>("max_element", first, last, order, where);
 }
 
-template <class Iterator, class Order, class Ending = detail::optional_queue, detail::unless_ending<Order> = 0>
-auto minmax_element(Iterator first, Iterator last, Order order, const Ending& queue = {}) {
+template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
+auto minmax_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
     using detail::extreme;
     return detail::extreme_elements<extreme::first_least, extreme::last_greatest>("minmax_element", first, last, order,
-                                                                                  queue);
+                                                                                  where);
 }
 
-template <class Iterator, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
-auto min_element(Iterator first, Iterator last, const Ending& queue = {}) {
-    return kiln::min_element(first, last, std::less<>(), queue);
+template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
+auto min_element(Iterator first, Iterator last, const Execution& where = {}) {
+    return kiln::min_element(first, last, std::less<>(), where);
 }
 
-template <class Iterator, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
-auto max_element(Iterator first, Iterator last, const Ending& queue = {}) {
-    return kiln::max_element(first, last, std::less<>(), queue);
+template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
+auto max_element(Iterator first, Iterator last, const Execution& where = {}) {
+    return kiln::max_element(first, last, std::less<>(), where);
 }
 
-template <class Iterator, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
-auto minmax_element(Iterator first, Iterator last, const Ending& queue = {}) {
-    return kiln::minmax_element(first, last, std::less<>(), queue);
+template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
+auto minmax_element(Iterator first, Iterator last, const Execution& where = {}) {
+    return kiln::minmax_element(first, last, std::less<>(), where);
 }
 
 }  // namespace kiln

@@ -16,47 +16,68 @@
 #pragma once
 
 #include <kiln/ball.hpp>
-#include <kiln/detail/range/queue.hpp>
-#include <kiln/detail/algorithm/miniball_for.hpp>
+#include <kiln/detail/miniball/device_ranges.hpp>
+#include <kiln/detail/miniball/host_ranges.hpp>
 #include <kiln/miniball_variant.hpp>
+#include <kiln/on.hpp>
 
 #include <cstddef>
 
 namespace kiln {
+namespace detail {
+
+/// Returns the implementation for where the points lie. `Others` are the call's other iterators.
+template <std::size_t Dimension, class... Others, class Points>
+auto miniball_for(const Points& first, const Points& last, miniball_variant variant, const execution& where) {
+    if constexpr (is_host_iterator<Points>) {
+        static_assert(are_on_host<Others...>,
+                      "kiln::miniball: pass either host ranges or device ranges, and not some of each");
+        return miniball_of_host_ranges<Dimension, Points>(first, last, variant, where);
+    } else {
+        return miniball_of_device_ranges<Dimension, Points>(first, last, variant, where);
+    }
+}
+
+}  // namespace detail
 
 /// A ball for every `points_per_ball` points in a row. Returns the end of the balls written.
 template <std::size_t Dimension, class Points, class Balls>
 Balls miniball(Points first, Points last, std::size_t points_per_ball, Balls balls_first, miniball_variant variant,
-               detail::optional_queue queue = {}) {
-    return detail::miniball_for<Dimension, Balls>(first, last, variant, queue).in_sets_of(points_per_ball, balls_first);
+               const execution& where = {}) {
+    return detail::miniball_for<Dimension, Balls>(first, last, variant, where).in_sets_of(points_per_ball, balls_first);
 }
 
 template <std::size_t Dimension, class Points, class Balls>
-Balls miniball(Points first, Points last, std::size_t points_per_ball, Balls balls_first,
-               detail::optional_queue queue = {}) {
-    return kiln::miniball<Dimension>(first, last, points_per_ball, balls_first, miniball_variant::automatic, queue);
+Balls miniball(Points first, Points last, std::size_t points_per_ball, Balls balls_first, const execution& where = {}) {
+    return kiln::miniball<Dimension>(first, last, points_per_ball, balls_first, miniball_variant::automatic, where);
 }
 
 /// Ball i holds the points from offsets[i] up to offsets[i + 1], so m balls take m + 1 offsets, of any integer type.
 /// Returns the end of the balls written.
 template <std::size_t Dimension, class Points, class Offsets, class Balls>
 Balls miniball(Points first, Points last, Offsets offsets_first, Offsets offsets_last, Balls balls_first,
-               miniball_variant variant, detail::optional_queue queue = {}) {
-    return detail::miniball_for<Dimension, Offsets, Balls>(first, last, variant, queue)
+               miniball_variant variant, const execution& where = {}) {
+    return detail::miniball_for<Dimension, Offsets, Balls>(first, last, variant, where)
         .between(offsets_first, offsets_last, balls_first);
 }
 
-template <std::size_t Dimension, class Points, class Offsets, class Balls, detail::unless_queue<Balls> = 0>
+template <std::size_t Dimension, class Points, class Offsets, class Balls, detail::unless_execution<Balls> = 0>
 Balls miniball(Points first, Points last, Offsets offsets_first, Offsets offsets_last, Balls balls_first,
-               detail::optional_queue queue = {}) {
+               const execution& where = {}) {
     return kiln::miniball<Dimension>(first, last, offsets_first, offsets_last, balls_first, miniball_variant::automatic,
-                                     queue);
+                                     where);
 }
 
 /// The kiln::ball<T, Dimension> of all the points. Waits for it.
 template <std::size_t Dimension, class Points>
-auto miniball(Points first, Points last, detail::optional_queue queue = {}) {
-    return detail::miniball_for<Dimension>(first, last, miniball_variant::automatic, queue).of_all();
+auto miniball(Points first, Points last, const execution& where = {}) {
+    return detail::miniball_for<Dimension>(first, last, miniball_variant::automatic, where).of_all();
+}
+
+/// Leaves that ball, or the certified one, on the device.
+template <std::size_t Dimension, class Points, class Balls>
+void miniball(Points first, Points last, const execution_into<Balls>& where) {
+    detail::miniball_for<Dimension>(first, last, miniball_variant::automatic, where.where).of_all_into(where.result);
 }
 
 }  // namespace kiln

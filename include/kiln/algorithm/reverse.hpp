@@ -6,47 +6,47 @@
 // Throws kiln::invalid_argument for a bad range, or if the output of reverse_copy overlaps its input.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/algorithm/reverse_ranges.hpp>
+#include <kiln/detail/reverse/reverse.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/reverse_variant.hpp>
 
 namespace kiln {
 
 /// Reverses [first, last) in place.
 template <class Iterator>
-void reverse(Iterator first, Iterator last, reverse_variant variant, detail::optional_queue queue = {}) {
+void reverse(Iterator first, Iterator last, reverse_variant variant, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
-        detail::reverse_host_range(first, last, queue);
+        detail::reverse_host_range(first, last, where);
     } else {
-        detail::checked_call the("reverse", queue);
-        const auto data = the.writes("range", first, last);
-        detail::reverse_range(the.run, variant, data.range, data.count);
+        detail::checked_call call("reverse", where);
+        const auto data = call.writes("range", first, last);
+        detail::run_reverse(call, variant, detail::erase_range(data.range), data.count);
     }
 }
 
 template <class Iterator>
-void reverse(Iterator first, Iterator last, detail::optional_queue queue = {}) {
-    kiln::reverse(first, last, reverse_variant::automatic, queue);
+void reverse(Iterator first, Iterator last, const execution& where = {}) {
+    kiln::reverse(first, last, reverse_variant::automatic, where);
 }
 
 /// Writes [first, last) in reverse order from `result` on, and returns the end of what it wrote.
 template <class Input, class Output>
-Output reverse_copy(Input first, Input last, Output result, reverse_variant variant,
-                    detail::optional_queue queue = {}) {
+Output reverse_copy(Input first, Input last, Output result, reverse_variant variant, const execution& where = {}) {
     if constexpr (detail::are_on_host<Input, Output>) {
-        return detail::reverse_copy_host_range(first, last, result, variant, queue);
+        return detail::reverse_copy_host_range(first, last, result, variant, where);
     } else {
-        detail::checked_call the("reverse_copy", queue);
-        const auto input = the.reads("input range", first, last);
-        const auto output = the.writes("output range", result, input.count);
-        detail::reverse_copy_range(the.run, variant, input.range, output.range, input.count);
+        detail::checked_call call("reverse_copy", where);
+        const auto input = call.reads("input range", first, last);
+        const auto output = call.writes("output range", result, input.count);
+        detail::run_reverse_copy(call, variant, detail::erase_input(input.range),
+                                 detail::erase_output<detail::element_of<Input>>(output.range), input.count);
         return detail::advanced(result, input.count);
     }
 }
 
 template <class Input, class Output>
-Output reverse_copy(Input first, Input last, Output result, detail::optional_queue queue = {}) {
-    return kiln::reverse_copy(first, last, result, reverse_variant::automatic, queue);
+Output reverse_copy(Input first, Input last, Output result, const execution& where = {}) {
+    return kiln::reverse_copy(first, last, result, reverse_variant::automatic, where);
 }
 
 }  // namespace kiln

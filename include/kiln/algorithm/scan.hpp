@@ -1,9 +1,9 @@
 // kiln::inclusive_scan and kiln::exclusive_scan, on device ranges. The output may be the input.
 //
 // The operator must be associative. It need not commute or have an identity. Values are combined in the operator's type
-// if it has one, and otherwise in their own, widened to that of the output or the initial value. A single-pass scan
-// groups them as its tiles happen to finish, so floats may then round differently from run to run. Other scans give the
-// same bits at each run.
+// if it has one, and otherwise in their own, widened to that of the output, the initial value or what the operator
+// returns. A single-pass scan groups them as its tiles happen to finish, so floats may then round differently from run
+// to run. Other scans give the same bits at each run.
 //
 // Cost: on NVIDIA, values of up to 16 bytes take a single pass. Otherwise the input is read up to twice. Scratch is
 // under 2% of the input.
@@ -13,68 +13,67 @@
 
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/range/operator.hpp>
-#include <kiln/detail/range/total_type.hpp>
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/strategy/scan.hpp>
+#include <kiln/detail/reduce/accumulator.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/scan/scan.hpp>
 
-#include <optional>
+#include <memory>
+#include <type_traits>
 
 namespace kiln {
 namespace detail {
 
-/// With `init`, the scan is exclusive.
-template <class Total, class Input, class Output, class Operator>
-Output scan_range(const char* algorithm, Input first, Input last, Output result, const std::optional<Total>& init,
-                  const Operator& combine, optional_queue queue) {
-    checked_call the(algorithm, queue);
-    const auto input = the.reads_in_step("input range", first, last);
-    const auto output = the.writes_in_step("output range", result, input.count);
-    const auto joined = the.function<Total, Total, Total>("operator's view", combine);
-    const auto load = [&](const index_expr& i) {
-        return detail::symbol_of(detail::convert<Total>(input.range.load(i)));
-    };
+/// The scan is exclusive unless Init is void.
+template <class Init, class Input, class Output, class Operator>
+Output scan_range(const char* algorithm, Input first, Input last, Output result, [[maybe_unused]] const Init* init,
+                  const Operator& combine, const execution& where) {
+    checked_call call(algorithm, where);
+    const auto input = call.reads_in_step("input range", first, last);
+    const auto output = call.writes_in_step("output range", result, input.count);
+    const accumulator<Operator, element_of<Input>, element_of<Output>, Init> totals(call, combine, input.count);
+    const auto load = [&](const index_expr& i) { return totals.enter(input.range.load(i)); };
     const auto store = [&](const index_expr& i, symbol /*item*/, symbol prefix) {
-        output.range.store(i, expr<Total>(prefix));
+        output.range.store(i, totals.leave(prefix));
     };
-    const auto start = [&] { return detail::symbol_of(detail::lift(*init)); };
-    scan_job job{input.count, sizeof(Total), load, {sizeof(Total), joined, commutes<Operator, Total>}, store};
-    if (init) job.start = start;
-    run_scan(the.run, job);
+    const any_operator by = totals.as_operator();
+    if constexpr (std::is_void_v<Init>) {
+        run_scan(call, {input.count, by.bytes, load, by, store});
+    } else {
+        const auto start = [&] { return totals.start(*init); };
+        run_scan(call, {input.count, by.bytes, load, by, store, start});
+    }
     return detail::advanced(result, input.count);
 }
 
 }  // namespace detail
 
 /// result[i] is the total of the elements up to and including i. Returns the end of the output.
-template <class Input, class Output, class Operator, detail::unless_queue<Operator> = 0>
-Output inclusive_scan(Input first, Input last, Output result, Operator combine, detail::optional_queue queue = {}) {
-    using total = detail::total_t<Operator, detail::element_of<Input>, detail::element_of<Output>>;
-    return detail::scan_range<total>("inclusive_scan", first, last, result, std::nullopt, combine, queue);
+template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0>
+Output inclusive_scan(Input first, Input last, Output result, Operator combine, const execution& where = {}) {
+    return detail::scan_range<void>("inclusive_scan", first, last, result, nullptr, combine, where);
 }
 
 template <class Input, class Output>
-Output inclusive_scan(Input first, Input last, Output result, detail::optional_queue queue = {}) {
-    return kiln::inclusive_scan(first, last, result, detail::plus_for<detail::element_of<Input>>(), queue);
+Output inclusive_scan(Input first, Input last, Output result, const execution& where = {}) {
+    return kiln::inclusive_scan(first, last, result, detail::plus_for<detail::element_of<Input>>(), where);
 }
 
 /// result[i] is the total of `init` and the elements before i. Returns the end of the output.
-template <class Input, class Output, class T, class Operator, detail::unless_queue<Operator> = 0>
+template <class Input, class Output, class T, class Operator, detail::unless_execution<Operator> = 0>
 Output exclusive_scan(Input first, Input last, Output result, const T& init, Operator combine,
-                      detail::optional_queue queue = {}) {
-    using total = detail::total_t<Operator, detail::element_of<Input>, detail::element_of<Output>, T>;
-    return detail::scan_range<total>("exclusive_scan", first, last, result, detail::to_element<total>(init), combine,
-                                     queue);
+                      const execution& where = {}) {
+    return detail::scan_range("exclusive_scan", first, last, result, std::addressof(init), combine, where);
 }
 
-template <class Input, class Output, class T, detail::unless_queue<T> = 0>
-Output exclusive_scan(Input first, Input last, Output result, const T& init, detail::optional_queue queue = {}) {
-    return kiln::exclusive_scan(first, last, result, init, detail::plus_for<detail::element_of<Input>>(), queue);
+template <class Input, class Output, class T, detail::unless_execution<T> = 0>
+Output exclusive_scan(Input first, Input last, Output result, const T& init, const execution& where = {}) {
+    return kiln::exclusive_scan(first, last, result, init, detail::plus_for<detail::element_of<Input>>(), where);
 }
 
 /// Sums from zero.
 template <class Input, class Output>
-Output exclusive_scan(Input first, Input last, Output result, detail::optional_queue queue = {}) {
-    return kiln::exclusive_scan(first, last, result, detail::zero<detail::element_of<Input>>(), queue);
+Output exclusive_scan(Input first, Input last, Output result, const execution& where = {}) {
+    return kiln::exclusive_scan(first, last, result, detail::zero<detail::element_of<Input>>(), where);
 }
 
 }  // namespace kiln

@@ -11,56 +11,56 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/algorithm/segmented_sort_ranges.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/segmented_sort/segmented_sort.hpp>
 
 #include <functional>
 
 namespace kiln {
 
-template <class Iterator, class Offsets, class Order, detail::unless_queue<Order> = 0>
+template <class Iterator, class Offsets, class Order, detail::unless_execution<Order> = 0>
 void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last, Order order,
-                    detail::optional_queue queue = {}) {
+                    const execution& where = {}) {
     constexpr const char* name = "segmented_sort";
     if constexpr (detail::are_on_host<Iterator, Offsets>) {
-        detail::sort_host_segments(name, first, last, nullptr, offsets_first, offsets_last, order, queue);
+        detail::sort_host_segments(name, first, last, nullptr, offsets_first, offsets_last, order, where);
     } else {
-        detail::checked_call the(name, queue);
-        const auto keys = the.writes("range", first, last);
-        const auto offsets = the.reads("offset range", offsets_first, offsets_last);
+        detail::checked_call call(name, where);
+        const auto keys = call.writes("range", first, last);
+        const auto offsets = call.reads("offset range", offsets_first, offsets_last);
         const detail::sort_job job{detail::erase_range(keys.range), {}, keys.count};
-        detail::sort_device_segments<detail::element_of<Iterator>>(the.run, the, job, offsets, order);
+        detail::sort_device_segments<detail::element_of<Iterator>>(call, call, job, offsets, order);
     }
 }
 
 template <class Iterator, class Offsets>
 void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last,
-                    detail::optional_queue queue = {}) {
-    kiln::segmented_sort(first, last, offsets_first, offsets_last, std::less<>{}, queue);
+                    const execution& where = {}) {
+    kiln::segmented_sort(first, last, offsets_first, offsets_last, std::less<>{}, where);
 }
 
 /// Moves a value along with each key.
-template <class Keys, class Values, class Offsets, class Order, detail::unless_queue<Order> = 0>
+template <class Keys, class Values, class Offsets, class Order, detail::unless_execution<Order> = 0>
 void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
-                           Offsets offsets_last, Order order, detail::optional_queue queue = {}) {
+                           Offsets offsets_last, Order order, const execution& where = {}) {
     constexpr const char* name = "segmented_sort_by_key";
     if constexpr (detail::are_on_host<Keys, Values, Offsets>) {
         detail::sort_host_segments(name, keys_first, keys_last, values_first, offsets_first, offsets_last, order,
-                                   queue);
+                                   where);
     } else {
-        detail::checked_call the(name, queue);
-        const auto keys = the.writes("key range", keys_first, keys_last);
-        const auto values = the.writes("value range", values_first, keys.count);
-        const auto offsets = the.reads("offset range", offsets_first, offsets_last);
+        detail::checked_call call(name, where);
+        const auto keys = call.writes("key range", keys_first, keys_last);
+        const auto values = call.writes("value range", values_first, keys.count);
+        const auto offsets = call.reads("offset range", offsets_first, offsets_last);
         const detail::sort_job job{detail::erase_range(keys.range), detail::erase_range(values.range), keys.count};
-        detail::sort_device_segments<detail::element_of<Keys>>(the.run, the, job, offsets, order);
+        detail::sort_device_segments<detail::element_of<Keys>>(call, call, job, offsets, order);
     }
 }
 
 template <class Keys, class Values, class Offsets>
 void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
-                           Offsets offsets_last, detail::optional_queue queue = {}) {
-    kiln::segmented_sort_by_key(keys_first, keys_last, values_first, offsets_first, offsets_last, std::less<>{}, queue);
+                           Offsets offsets_last, const execution& where = {}) {
+    kiln::segmented_sort_by_key(keys_first, keys_last, values_first, offsets_first, offsets_last, std::less<>{}, where);
 }
 
 }  // namespace kiln

@@ -10,9 +10,9 @@
 #pragma once
 
 #include <kiln/detail/range/operator.hpp>
-#include <kiln/detail/algorithm/answered_call.hpp>
-#include <kiln/detail/strategy/partition.hpp>
-#include <kiln/detail/strategy/select.hpp>
+#include <kiln/detail/reduce/reduce.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/scan/select.hpp>
 
 #include <cstddef>
 
@@ -21,95 +21,98 @@ namespace detail {
 
 /// Checks a test of each element, or with a Lead of 1, of each with the one before. Returns the selection's function.
 template <std::size_t Lead, class Element, class Test>
-auto selecting(checked_call& the, const Test& keeps) {
+auto selecting(checked_call& call, const Test& keeps) {
     if constexpr (Lead == 1) {
-        return the.function<bool, Element, Element>("predicate's view", keeps);
+        return call.function<bool, Element, Element>("predicate's view", keeps);
     } else {
-        const auto passes = the.function<bool, Element>("predicate's view", keeps);
+        const auto passes = call.function<bool, Element>("predicate's view", keeps);
         return [passes](symbol /*same*/, symbol element) { return passes(element); };
     }
 }
 
-template <std::size_t Lead, class Input, class Output, class Test, class Ending>
+template <std::size_t Lead, class Input, class Output, class Test, class Execution>
 auto keep_in_copy(const char* algorithm, Input first, Input last, Output result, const Test& keeps,
-                  const Ending& queue) {
+                  const Execution& where) {
     using element = element_of<Input>;
-    answered_call the(algorithm, queue);
-    const auto input = the.reads("input range", first, last);
+    result_call call(algorithm, where);
+    const auto input = call.reads("input range", first, last);
     const any_range from = detail::erase_input(input.range);
-    const auto test = detail::selecting<Lead, element>(the, keeps);
-    the.writes_up_to(
-        input.count,
-        [&] {
-            return await_kept(the.run, from, input.count, {Lead, test});
-        },
-        [&](argument_checker& check, std::size_t kept) { check.writes("output range", result, kept); });
-    return the.place(result, [&](const any_range& answer) {
-        select_into(the.run, from, input.count, {Lead, test}, detail::erase_output<element>(detail::as_range(result)),
-                    answer);
-    });
+    const auto test = detail::selecting<Lead, element>(call, keeps);
+    const auto count_kept = [&] { return await_kept(call, from, input.count, {Lead, test}); };
+    call.writes_up_to(input.count, count_kept, [&](std::size_t kept) { call.writes("output range", result, kept); });
+    const auto select = [&](const any_range& end) {
+        select_into(call, from, input.count, {Lead, test}, detail::erase_output<element>(detail::as_range(result)),
+                    end);
+    };
+    return call.position(result, input.count, select, count_kept);
 }
 
-template <std::size_t Lead, class Iterator, class Test, class Ending>
-auto keep_in_place(const char* algorithm, Iterator first, Iterator last, const Test& keeps, const Ending& queue) {
-    answered_call the(algorithm, queue);
-    const auto data = the.writes("range", first, last);
-    const auto test = detail::selecting<Lead, element_of<Iterator>>(the, keeps);
-    return the.place(first, [&](const any_range& answer) {
-        select_in_place(the.run, detail::erase_range(data.range), data.count, {Lead, test}, answer);
-    });
+template <std::size_t Lead, class Iterator, class Test, class Execution>
+auto keep_in_place(const char* algorithm, Iterator first, Iterator last, const Test& keeps, const Execution& where) {
+    result_call call(algorithm, where);
+    const auto data = call.writes("range", first, last);
+    const auto test = detail::selecting<Lead, element_of<Iterator>>(call, keeps);
+    const any_range elements = detail::erase_range(data.range);
+    const auto count_kept = [&] { return await_kept(call, elements, data.count, {Lead, test}); };
+    const auto select = [&](const any_range& end) { select_in_place(call, elements, data.count, {Lead, test}, end); };
+    return call.position(first, data.count, select, count_kept);
 }
 
 }  // namespace detail
 
-template <class Input, class Output, class Predicate, class Ending = detail::optional_queue>
-auto copy_if(Input first, Input last, Output result, Predicate predicate, const Ending& queue = {}) {
-    return detail::keep_in_copy<0>("copy_if", first, last, result, predicate, queue);
+template <class Input, class Output, class Predicate, class Execution = execution>
+auto copy_if(Input first, Input last, Output result, Predicate predicate, const Execution& where = {}) {
+    return detail::keep_in_copy<0>("copy_if", first, last, result, predicate, where);
 }
 
 /// The elements from the new end on stay as they were.
-template <class Iterator, class Predicate, class Ending = detail::optional_queue>
-auto remove_if(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
-    return detail::keep_in_place<0>("remove_if", first, last, detail::negation_of(predicate), queue);
+template <class Iterator, class Predicate, class Execution = execution>
+auto remove_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
+    return detail::keep_in_place<0>("remove_if", first, last, detail::negation_of(predicate), where);
 }
 
 /// Keeps the first of each run of equal neighbours. The predicate must be an equivalence.
-template <class Iterator, class Predicate, class Ending = detail::optional_queue, detail::unless_ending<Predicate> = 0>
-auto unique(Iterator first, Iterator last, Predicate are_equal, const Ending& queue = {}) {
-    return detail::keep_in_place<1>("unique", first, last, detail::negation_of(are_equal), queue);
+template <class Iterator, class Predicate, class Execution = execution, detail::unless_execution<Predicate> = 0>
+auto unique(Iterator first, Iterator last, Predicate are_equal, const Execution& where = {}) {
+    return detail::keep_in_place<1>("unique", first, last, detail::negation_of(are_equal), where);
 }
 
-template <class Iterator, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
-auto unique(Iterator first, Iterator last, const Ending& queue = {}) {
-    return kiln::unique(first, last, detail::equality(), queue);
+template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
+auto unique(Iterator first, Iterator last, const Execution& where = {}) {
+    return kiln::unique(first, last, detail::equality(), where);
 }
 
-template <class Input, class Output, class Predicate, class Ending = detail::optional_queue,
-          detail::unless_ending<Predicate> = 0>
-auto unique_copy(Input first, Input last, Output result, Predicate are_equal, const Ending& queue = {}) {
-    return detail::keep_in_copy<1>("unique_copy", first, last, result, detail::negation_of(are_equal), queue);
+template <class Input, class Output, class Predicate, class Execution = execution,
+          detail::unless_execution<Predicate> = 0>
+auto unique_copy(Input first, Input last, Output result, Predicate are_equal, const Execution& where = {}) {
+    return detail::keep_in_copy<1>("unique_copy", first, last, result, detail::negation_of(are_equal), where);
 }
 
-template <class Input, class Output, class Ending = detail::optional_queue, detail::if_ending<Ending> = 0>
-auto unique_copy(Input first, Input last, Output result, const Ending& queue = {}) {
-    return kiln::unique_copy(first, last, result, detail::equality(), queue);
+template <class Input, class Output, class Execution = execution, detail::if_execution<Execution> = 0>
+auto unique_copy(Input first, Input last, Output result, const Execution& where = {}) {
+    return kiln::unique_copy(first, last, result, detail::equality(), where);
 }
 
 /// Moves the elements that pass before those that do not, keeping the order of each side. Returns where those begin.
-template <class Iterator, class Predicate, class Ending = detail::optional_queue>
-auto stable_partition(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
-    detail::answered_call the("partition", queue);
-    const auto data = the.writes("range", first, last);
-    const auto passes = the.template function<bool, detail::element_of<Iterator>>("predicate's view", predicate);
-    return the.place(first, [&](const detail::any_range& answer) {
-        detail::partition_range(the.run, detail::erase_range(data.range), data.count, passes, answer);
-    });
+template <class Iterator, class Predicate, class Execution = execution>
+auto stable_partition(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
+    detail::result_call call("partition", where);
+    const auto data = call.writes("range", first, last);
+    const auto passes = call.template function<bool, detail::element_of<Iterator>>("predicate's view", predicate);
+    const auto count_front = [&] {
+        return detail::await_match_count(call, data.count,
+                                         [&](const detail::index_expr& i) { return passes(data.load(i)); });
+    };
+    const auto split = [&](const detail::any_range& middle) {
+        detail::partition_range(call, detail::erase_range(data.range), data.count, passes, middle);
+    };
+    return call.position(first, data.count, split, count_front);
 }
 
 /// The order within each side is not promised.
-template <class Iterator, class Predicate, class Ending = detail::optional_queue>
-auto partition(Iterator first, Iterator last, Predicate predicate, const Ending& queue = {}) {
-    return kiln::stable_partition(first, last, predicate, queue);
+template <class Iterator, class Predicate, class Execution = execution>
+auto partition(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
+    return kiln::stable_partition(first, last, predicate, where);
 }
 
 }  // namespace kiln

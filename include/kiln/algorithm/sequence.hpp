@@ -8,16 +8,16 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::unsupported for double on a device without it.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/algorithm/sequence_ranges.hpp>
 #include <kiln/detail/language/types.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/sequence/sequence.hpp>
 
 #include <type_traits>
 
 namespace kiln {
 
-template <class Iterator, class Init, class Step, detail::unless_queue<Step> = 0>
-void sequence(Iterator first, Iterator last, const Init& init, const Step& step, detail::optional_queue queue = {}) {
+template <class Iterator, class Init, class Step, detail::unless_execution<Step> = 0>
+void sequence(Iterator first, Iterator last, const Init& init, const Step& step, const execution& where = {}) {
     using element = detail::any_element_of<Iterator>;
     using number = detail::number_t<element>;
     constexpr bool are_numbers = detail::is_number<element> && detail::is_number<Init> && detail::is_number<Step>;
@@ -30,36 +30,36 @@ void sequence(Iterator first, Iterator last, const Init& init, const Step& step,
         const auto start = static_cast<number>(detail::to_number(init));
         const auto stride = static_cast<number>(detail::to_number(step));
         if constexpr (detail::are_on_host<Iterator>) {
-            detail::sequence_host_range(first, last, start, stride, queue);
+            detail::sequence_host_range(first, last, start, stride, where);
         } else {
-            detail::checked_call the("sequence", queue);
-            const auto data = the.writes("range", first, last);
-            detail::sequence_range(the.run, data.range, data.count, start, stride);
+            detail::checked_call call("sequence", where);
+            const auto data = call.writes("range", first, last);
+            detail::sequence_device_range(call, data.range, data.count, start, stride);
         }
     }
 }
 
 /// init, init + 1, init + 2, ...
-template <class Iterator, class Init, detail::unless_queue<Init> = 0>
-void sequence(Iterator first, Iterator last, const Init& init, detail::optional_queue queue = {}) {
-    kiln::sequence(first, last, init, 1, queue);
+template <class Iterator, class Init, detail::unless_execution<Init> = 0>
+void sequence(Iterator first, Iterator last, const Init& init, const execution& where = {}) {
+    kiln::sequence(first, last, init, 1, where);
 }
 
 /// 0, 1, 2, ...
 template <class Iterator>
-void sequence(Iterator first, Iterator last, detail::optional_queue queue = {}) {
-    kiln::sequence(first, last, 0, 1, queue);
+void sequence(Iterator first, Iterator last, const execution& where = {}) {
+    kiln::sequence(first, last, 0, 1, where);
 }
 
 /// The same as kiln::sequence, under the standard library's name.
 template <class Iterator, class Init>
-void iota(Iterator first, Iterator last, const Init& init, detail::optional_queue queue = {}) {
-    kiln::sequence(first, last, init, 1, queue);
+void iota(Iterator first, Iterator last, const Init& init, const execution& where = {}) {
+    kiln::sequence(first, last, init, 1, where);
 }
 
-template <class Iterator, class Init, class Step, detail::unless_queue<Step> = 0>
-void iota(Iterator first, Iterator last, const Init& init, const Step& step, detail::optional_queue queue = {}) {
-    kiln::sequence(first, last, init, step, queue);
+template <class Iterator, class Init, class Step, detail::unless_execution<Step> = 0>
+void iota(Iterator first, Iterator last, const Init& init, const Step& step, const execution& where = {}) {
+    kiln::sequence(first, last, init, step, where);
 }
 
 }  // namespace kiln

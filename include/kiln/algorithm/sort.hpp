@@ -16,39 +16,39 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/algorithm/sort_host_ranges.hpp>
-#include <kiln/detail/algorithm/sort_in_order.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/sort/host_ranges.hpp>
+#include <kiln/detail/sort/sort.hpp>
 
 #include <functional>
 
 namespace kiln {
 
 /// Sorts [first, last), keeping equal keys in their order.
-template <class Iterator, class Order, detail::unless_queue<Order> = 0>
-void stable_sort(Iterator first, Iterator last, Order order, detail::optional_queue queue = {}) {
+template <class Iterator, class Order, detail::unless_execution<Order> = 0>
+void stable_sort(Iterator first, Iterator last, Order order, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
-        detail::sort_host_ranges("sort", first, last, nullptr, order, queue);
+        detail::sort_host_ranges("sort", first, last, nullptr, order, where);
     } else {
-        detail::checked_call the("sort", queue);
-        detail::sort_in_order(the, order, the.writes("range", first, last));
+        detail::checked_call call("sort", where);
+        detail::sort_device_ranges(call, order, call.writes("range", first, last));
     }
 }
 
 template <class Iterator>
-void stable_sort(Iterator first, Iterator last, detail::optional_queue queue = {}) {
-    kiln::stable_sort(first, last, std::less<>{}, queue);
+void stable_sort(Iterator first, Iterator last, const execution& where = {}) {
+    kiln::stable_sort(first, last, std::less<>{}, where);
 }
 
 /// Sorts [first, last). The order of equal keys is not promised.
-template <class Iterator, class Order, detail::unless_queue<Order> = 0>
-void sort(Iterator first, Iterator last, Order order, detail::optional_queue queue = {}) {
-    kiln::stable_sort(first, last, order, queue);
+template <class Iterator, class Order, detail::unless_execution<Order> = 0>
+void sort(Iterator first, Iterator last, Order order, const execution& where = {}) {
+    kiln::stable_sort(first, last, order, where);
 }
 
 template <class Iterator>
-void sort(Iterator first, Iterator last, detail::optional_queue queue = {}) {
-    kiln::sort(first, last, std::less<>{}, queue);
+void sort(Iterator first, Iterator last, const execution& where = {}) {
+    kiln::sort(first, last, std::less<>{}, where);
 }
 
 }  // namespace kiln

@@ -7,41 +7,41 @@
 // with the data untouched.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/algorithm/sort_host_ranges.hpp>
-#include <kiln/detail/algorithm/sort_in_order.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/sort/host_ranges.hpp>
+#include <kiln/detail/sort/sort.hpp>
 
 #include <functional>
 
 namespace kiln {
 
 /// Sorts the keys and their values, keeping equal keys in their order.
-template <class Keys, class Values, class Order, detail::unless_queue<Order> = 0>
+template <class Keys, class Values, class Order, detail::unless_execution<Order> = 0>
 void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order,
-                        detail::optional_queue queue = {}) {
+                        const execution& where = {}) {
     if constexpr (detail::are_on_host<Keys, Values>) {
-        detail::sort_host_ranges("sort_by_key", keys_first, keys_last, values_first, order, queue);
+        detail::sort_host_ranges("sort_by_key", keys_first, keys_last, values_first, order, where);
     } else {
-        detail::checked_call the("sort_by_key", queue);
-        const auto keys = the.writes("key range", keys_first, keys_last);
-        detail::sort_in_order(the, order, keys, the.writes("value range", values_first, keys.count));
+        detail::checked_call call("sort_by_key", where);
+        const auto keys = call.writes("key range", keys_first, keys_last);
+        detail::sort_device_ranges(call, order, keys, call.writes("value range", values_first, keys.count));
     }
 }
 
 template <class Keys, class Values>
-void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, detail::optional_queue queue = {}) {
-    kiln::stable_sort_by_key(keys_first, keys_last, values_first, std::less<>{}, queue);
+void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, const execution& where = {}) {
+    kiln::stable_sort_by_key(keys_first, keys_last, values_first, std::less<>{}, where);
 }
 
 /// Sorts the keys and their values. The order of equal keys is not promised.
-template <class Keys, class Values, class Order, detail::unless_queue<Order> = 0>
-void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order, detail::optional_queue queue = {}) {
-    kiln::stable_sort_by_key(keys_first, keys_last, values_first, order, queue);
+template <class Keys, class Values, class Order, detail::unless_execution<Order> = 0>
+void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order, const execution& where = {}) {
+    kiln::stable_sort_by_key(keys_first, keys_last, values_first, order, where);
 }
 
 template <class Keys, class Values>
-void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, detail::optional_queue queue = {}) {
-    kiln::sort_by_key(keys_first, keys_last, values_first, std::less<>{}, queue);
+void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, const execution& where = {}) {
+    kiln::sort_by_key(keys_first, keys_last, values_first, std::less<>{}, where);
 }
 
 }  // namespace kiln

@@ -1,36 +1,82 @@
-// kiln::transform, of one device range or two. The output may be an input. Numbers are converted to its type.
+// kiln::transform, of one device range or two. The output may be an input. Numbers are converted to its type. A
+// placeholder expression that writes an argument, as modf(_1, _2) does, changes that input.
 //
 // Cost: one launch. No scratch.
 // Throws kiln::invalid_argument for a bad range, or if the output overlaps an input in any other way, or a view.
 #pragma once
 
-#include <kiln/detail/algorithm/checked_call.hpp>
-#include <kiln/detail/strategy/map.hpp>
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/range/visit.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+
+#include <cstddef>
+#include <tuple>
 
 namespace kiln {
+namespace detail {
+
+/// Runs a placeholder expression that writes its arguments too. Returns false, having done nothing, if it writes none.
+template <class Expression, class Output, class... Inputs>
+bool try_transform_with_writes(checked_call& call, const Expression& expression, const Output& output,
+                               std::size_t count, const Inputs&... inputs) {
+    const auto evaluate = [&](expr<element_of<Inputs>>&... each) {
+        return placeholder_evaluator<expr<element_of<Inputs>>...>{each...}(expression);
+    };
+    const auto changed = detail::changed_arguments<element_of<Inputs>...>(evaluate);
+    if (changed == decltype(changed){}) return false;
+
+    const auto for_each_changed = [&](const auto& visit) {
+        detail::for_each_number<sizeof...(Inputs)>([&](auto number) {
+            const auto& input = std::get<number>(std::tie(inputs...));
+            if constexpr (range_of<std::decay_t<decltype(input)>>::is_writable) {
+                if (changed[number]) visit(input, number);
+            } else if (changed[number]) {
+                call.reject({"the function changes elements of a range that cannot be written"});
+            }
+        });
+    };
+    for_each_changed([&](const auto& input, auto /*number*/) { call.writes_in_step("changed input", input, count); });
+    run_each_index(call, count, [&](const index_expr& i) {
+        std::tuple<expr<element_of<Inputs>>...> elements{detail::evaluated(detail::as_range(inputs).load(i))...};
+        output.store(i, std::apply(evaluate, elements));
+        for_each_changed(
+            [&](const auto& input, auto number) { detail::as_range(input).store(i, std::get<number>(elements)); });
+    });
+    return true;
+}
+
+}  // namespace detail
 
 /// Writes function(element) from `result` on, and returns the end of that.
 template <class Input, class Output, class Function>
-Output transform(Input first, Input last, Output result, Function function, detail::optional_queue queue = {}) {
+Output transform(Input first, Input last, Output result, Function function, const execution& where = {}) {
     using value = detail::result_of_call<Function, detail::element_of<Input>>;
-    detail::checked_call the("transform", queue);
-    const auto input = the.reads_in_step("input range", first, last);
-    const auto output = the.writes_in_step("output range", result, input.count);
-    const auto load = the.applies<value>("function's view", function, input);
-    detail::run_map(the.run, input.count, load, detail::erase_output<value>(output.range));
+    detail::checked_call call("transform", where);
+    const auto input = call.reads_in_step("input range", first, last);
+    const auto output = call.writes_in_step("output range", result, input.count);
+    if constexpr (detail::is_placeholder_expression<Function>) {
+        if (detail::try_transform_with_writes(call, function, output.range, input.count, first))
+            return detail::advanced(result, input.count);
+    }
+    const auto load = call.applies<value>("function's view", function, input);
+    detail::run_map(call, input.count, load, detail::erase_output<value>(output.range));
     return detail::advanced(result, input.count);
 }
 
-template <class First, class Second, class Output, class Function, detail::unless_queue<Function> = 0>
+template <class First, class Second, class Output, class Function, detail::unless_execution<Function> = 0>
 Output transform(First first, First last, Second second, Output result, Function function,
-                 detail::optional_queue queue = {}) {
+                 const execution& where = {}) {
     using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
-    detail::checked_call the("transform", queue);
-    const auto a = the.reads_in_step("first input range", first, last);
-    const auto b = the.reads_in_step("second input range", second, a.count);
-    const auto output = the.writes_in_step("output range", result, a.count);
-    const auto load = the.applies<value>("function's view", function, a, b);
-    detail::run_map(the.run, a.count, load, detail::erase_output<value>(output.range));
+    detail::checked_call call("transform", where);
+    const auto a = call.reads_in_step("first input range", first, last);
+    const auto b = call.reads_in_step("second input range", second, a.count);
+    const auto output = call.writes_in_step("output range", result, a.count);
+    if constexpr (detail::is_placeholder_expression<Function>) {
+        if (detail::try_transform_with_writes(call, function, output.range, a.count, first, second))
+            return detail::advanced(result, a.count);
+    }
+    const auto load = call.applies<value>("function's view", function, a, b);
+    detail::run_map(call, a.count, load, detail::erase_output<value>(output.range));
     return detail::advanced(result, a.count);
 }
 

@@ -1,12 +1,7 @@
-// Boost.Compute's OpenCL wrappers, and checked forms of the raw calls that a warm path makes instead of using them.
+// Boost.Compute's OpenCL wrappers, and checked forms of the raw calls that Kiln makes where a wrapper would cost time.
 #pragma once
 
-// Kiln needs only OpenCL 1.2. This is the headers' own default, set here to silence their note about it.
-#if !defined(CL_TARGET_OPENCL_VERSION) && !defined(BOOST_COMPUTE_MAX_CL_VERSION)
-#define CL_TARGET_OPENCL_VERSION 300
-#endif
-
-#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/config.hpp>
 #include <kiln/error.hpp>
 
 #include <boost/compute/command_queue.hpp>
@@ -15,10 +10,8 @@
 
 namespace kiln::detail {
 
-namespace compute = boost::compute;
-
 [[noreturn]] KILN_DETAIL_COLD inline void fail(cl_int status, const char* action) {
-    throw error(std::string("kiln: ") + action + " failed: " + compute::opencl_error::to_string(status));
+    throw error(std::string("kiln: ") + action + " failed: " + compute::opencl_error::to_string(status), status);
 }
 
 inline void check(cl_int status, const char* action) {
@@ -30,7 +23,7 @@ inline bool is_out_of_memory(cl_int status) {
            status == CL_OUT_OF_RESOURCES;
 }
 
-/// A fixed-size property of an OpenCL object, through one of the clGet...Info calls.
+/// Reads a property of fixed size from an OpenCL object, through one of the clGet...Info calls.
 template <class Value, class Getter, class Object>
 Value query(Getter getter, Object object, cl_uint property) {
     Value value{};

@@ -2,8 +2,8 @@
 // which keeps everything in registers. Devices are little-endian.
 #pragma once
 
-#include <kiln/detail/language/device_type.hpp>
 #include <kiln/detail/language/source.hpp>
+#include <kiln/detail/language/types.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -59,8 +59,8 @@ KILN_DETAIL_COLD inline std::string splice_text(const variable_text& whole, cons
     const std::size_t end = offset + part.type.bytes;
     std::string text;
     for (std::size_t start = offset - offset % size; start < end; start += size) {
-        const std::size_t first = std::max(start, offset);
-        const std::size_t bytes = std::min(start + size, end) - first;
+        const std::size_t first = (std::max)(start, offset);
+        const std::size_t bytes = (std::min)(start + size, end) - first;
         const std::string word = whole.word(start / size);
         const std::string shift = decimal(8 * (first - start));
         text += join({" ", word, " = (", word, " & ~(~0UL >> ", decimal(64 - 8 * bytes), " << ", shift, ")) | ",

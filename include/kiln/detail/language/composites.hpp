@@ -2,13 +2,13 @@
 #pragma once
 
 #include <kiln/detail/language/expr.hpp>
-#include <kiln/detail/opencl.hpp>
 #include <kiln/struct.hpp>
 
 #include <boost/compute/types/fundamental.hpp>
 #include <boost/tuple/tuple.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -51,7 +51,7 @@ struct parts_of {
 
     template <std::size_t Number>
     static const auto& get(const T& value) {
-        return reinterpret_cast<const typename elements_of<T>::type*>(&value)[Number];
+        return reinterpret_cast<const typename elements_of<T>::type*>(std::addressof(value))[Number];
     }
 };
 
@@ -83,7 +83,27 @@ using part_t = plain_t<decltype(parts_of<T>::template get<Number>(std::declval<c
 
 template <std::size_t Number, class T>
 std::size_t part_offset() {
-    return offset_in<T>([](const T& value) -> const void* { return &parts_of<T>::template get<Number>(value); });
+    return offset_in<T>(
+        [](const T& value) -> const void* { return std::addressof(parts_of<T>::template get<Number>(value)); });
+}
+
+template <class T>
+constexpr bool moves_as_bytes();
+
+template <class T, std::size_t... Number>
+constexpr bool parts_move_as_bytes(std::index_sequence<Number...> /*numbers*/) {
+    return sizeof...(Number) != 0 && (moves_as_bytes<part_t<Number, T>>() && ...);
+}
+
+/// Whether copying a T's bytes does what its own copy does. An object on the host moves as bytes only then.
+template <class T>
+constexpr bool moves_as_bytes() {
+    if constexpr (std::is_trivially_copyable_v<T> || lanes<T> != 0) {
+        return true;
+    } else {
+        return parts_move_as_bytes<T>(std::make_index_sequence < elements_of<T>::count != 0 ? 1
+                                                                                            : parts_of<T>::count > {});
+    }
 }
 
 /// Part `Number` of a plain value or of an expr.

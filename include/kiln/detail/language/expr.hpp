@@ -3,13 +3,13 @@
 // It has the data members that T has, as far as Kiln knows them, so its own few members have names that no user's will.
 #pragma once
 
-#include <kiln/detail/language/device_type.hpp>
 #include <kiln/detail/language/trace.hpp>
 #include <kiln/detail/language/types.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 
 namespace kiln::detail {
@@ -66,17 +66,17 @@ struct elements_of<std::array<T, Count>> {
 template <class T, std::size_t Count>
 struct elements_of<T[Count]> : elements_of<std::array<T, Count>> {};  // NOLINT(modernize-avoid-c-arrays)
 
-/// Where the value's bytes are, with any members that were assigned to written in.
+/// Returns where the value's bytes are, with any members that were assigned to written in.
 template <class T>
 symbol symbol_of(const kiln_expr<T>& value) {
     const symbol original = value.kiln_symbol;
     symbol result = original;
     kiln_members<T>::kiln_for_each(value, [&](const char* /*name*/, std::size_t offset, const auto& member) {
-        const symbol now = detail::symbol_of(member);
-        if (now.node == original.node && now.offset == original.offset + offset) return;
+        const symbol current = detail::symbol_of(member);
+        if (current == original.at(offset)) return;
         trace& record = trace::current();
-        result = {
-            record.splice(record.read(result, raw_type(sizeof(T))), offset, now, sizeof(plain_t<decltype(member)>))};
+        result = {record.splice(record.read(result, raw_type(sizeof(T))), offset, current,
+                                sizeof(plain_t<decltype(member)>))};
     });
     return result;
 }
@@ -89,9 +89,9 @@ node_id node_of(const kiln_expr<T>& value, device_type type = type_of<T>()) {
 /// Has the value computed now, before any later store can change what it reads.
 template <class T>
 expr<T> evaluated(const kiln_expr<T>& value) {
-    const symbol place = detail::symbol_of(value);
-    trace::current().effects.push_back(place.node);
-    return expr<T>(place);
+    const symbol bytes = detail::symbol_of(value);
+    trace::current().evaluate(bytes);
+    return expr<T>(bytes);
 }
 
 /// A host value becomes a kernel argument. An expr stays as it is.
@@ -101,7 +101,7 @@ auto lift(const T& value) {
         return value;
     } else {
         static_assert(is_storable<T>, "kiln: use only numbers and trivially copyable structs in device code");
-        return expr<T>(symbol{trace::current().capture(raw_type(sizeof(T)), &value)});
+        return expr<T>(symbol{trace::current().capture(raw_type(sizeof(T)), std::addressof(value))});
     }
 }
 
@@ -140,10 +140,10 @@ expr<To> convert(const From& from) {
 }
 
 template <class T>
-void place_at(kiln_expr<T>& value, symbol place) {
-    value.kiln_symbol = place;
+void bind_to(kiln_expr<T>& value, symbol bytes) {
+    value.kiln_symbol = bytes;
     kiln_members<T>::kiln_for_each(value, [&](const char* /*name*/, std::size_t offset, auto& member) {
-        detail::place_at(member, place.at(offset));
+        detail::bind_to(member, bytes.at(offset));
     });
 }
 
@@ -173,12 +173,12 @@ public:
     kiln_expr(const kiln_expr&) = default;
     ~kiln_expr() = default;
 
-    /// Not to a temporary, such as a part from kiln::get, where the value would be lost.
+    /// Assigning to a temporary, such as a part from kiln::get, does not compile, since the value would be lost.
     kiln_expr& operator=(const kiln_expr&) & = default;
 
-    explicit kiln_expr(symbol kiln_place) { detail::place_at(*this, kiln_place); }
+    explicit kiln_expr(symbol kiln_bytes) { detail::bind_to(*this, kiln_bytes); }
 
-    /// Wherever C++ would convert to a T.
+    /// This converts wherever C++ would convert to a T.
     template <class From, class = std::enable_if_t<std::is_convertible_v<plain_t<From>, T>>>
     kiln_expr(const From& kiln_from) : kiln_expr(detail::convert<T>(kiln_from)) {}
 

@@ -12,14 +12,14 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace kiln::detail {
 
-// NOLINTBEGIN(misc-no-recursion): follows the graph, which has no cycle
+// NOLINTBEGIN(misc-no-recursion): it follows the graph, which has no cycle
 class function_writer {
 public:
-    function_writer(source& code, const graph& traced) : code_(code), graph_(traced), is_ready_(traced.nodes.size()) {}
+    function_writer(source& code, const graph& traced)
+        : code_(code), graph_(traced), is_ready_(traced.nodes.size(), 0) {}
 
     KILN_DETAIL_COLD void write(std::string_view name) {
         const std::string prefix = join({"kiln_", name});
@@ -33,12 +33,15 @@ public:
             initializer += join({comma, prefix, "_", field});
             fields += join({type, " ", field, "; "});
         };
+        bool has_buffer = false;
         for (node_id id = 0; id < graph_.nodes.size(); ++id) {
             const node& each = graph_.nodes[id];
             if (each.what == operation::parameter) parameters += join({", ", code_.type(each.type), " ", name_of(id)});
-            if (is_capture(each)) add_capture(code_.type(each.type), name_of(id));
+            if (each.is_capture() && !is_in_buffer(each)) add_capture(code_.type(each.type), name_of(id));
+            has_buffer = has_buffer || is_in_buffer(each);
         }
-        if (fields.empty()) add_capture("uchar", "nothing");  // C has no empty struct
+        if (has_buffer) add_capture("global const uint*", "values");
+        if (fields.empty()) add_capture("uchar", "nothing");  // C has no empty struct.
 
         for (const node_id effect : graph_.effects) value(effect);
         const bool has_result = graph_.result != no_node;
@@ -53,22 +56,27 @@ public:
     }
 
 private:
-    static bool is_capture(const node& each) {
-        return each.what == operation::captured || each.what == operation::shared;
+    bool is_in_buffer(const node& each) const {
+        return code_.has_captures_in_buffers && each.is_capture() && !each.type.is_pointer;
     }
-    KILN_DETAIL_COLD static std::string name_of(node_id id) { return "kiln_" + decimal(id); }
+
+    KILN_DETAIL_COLD static std::string name_of(node_id id) { return join({"kiln_", decimal(id)}); }
 
     KILN_DETAIL_COLD void statement(text_parts parts) {
         body_ += join({std::string(4 * depth_, ' '), join(parts), "\n"});
     }
 
-    /// An expression for the node's value, after any statements that it takes.
+    /// Returns an expression for the node's value, after any statements that it takes.
     KILN_DETAIL_COLD std::string value(node_id id) {
         const node& each = graph_.nodes[id];
-        if (is_capture(each)) return "kiln_captured." + name_of(id);
-        if (each.what != operation::parameter && !is_ready_[id]) {
+        if (is_in_buffer(each)) {
+            return join({"(*(global const ", code_.type(each.type), "*)(kiln_captured.values + ",
+                         decimal(each.immediate), "))"});
+        }
+        if (each.is_capture()) return join({"kiln_captured.", name_of(id)});
+        if (each.what != operation::parameter && is_ready_[id] == 0) {
             compute(each, {name_of(id), each.type});
-            is_ready_[id] = true;
+            is_ready_[id] = 1;
         }
         return name_of(id);
     }
@@ -78,9 +86,9 @@ private:
         return {value(id), graph_.nodes[id].type};
     }
 
-    /// A block of one statement. What it computes is not there after it.
+    /// Writes a block of one statement. The variables that it declares end with it.
     KILN_DETAIL_COLD void block(text_parts head, std::string_view pattern, const node& each) {
-        const std::vector<bool> outside = is_ready_;
+        const std::string outside = is_ready_;
         statement({join(head), " {"});
         ++depth_;
         statement({fill_in(pattern, each)});
@@ -116,7 +124,7 @@ private:
     KILN_DETAIL_COLD void slice(const node& each, const variable_text& to, const std::string& declaration) {
         const variable_text from = operand(each, 0);
         if (from.type.family == device_type::kind::named || to.type.family == device_type::kind::named) {
-            const std::string both = to.name + "_both";
+            const std::string both = join({to.name, "_both"});
             statement({"const union { ", code_.type(from.type), " kiln_from; ", code_.type(to.type), " kiln_to; } ",
                        both, " = {", from.name, "};"});
             statement({declaration, " = ", both, ".kiln_to;"});
@@ -130,7 +138,7 @@ private:
         switch (each.what) {
             case operation::literal:
                 return statement(
-                    {declaration, " = ", to.type.is_words() ? "{{0}}" : decimal(each.immediate) + "UL", ";"});
+                    {declaration, " = ", to.type.is_words() ? "{{0}}" : join({decimal(each.immediate), "UL"}), ";"});
             case operation::formula:
                 return statement({declaration, " = ", fill_in(each.pattern, each), ";"});
             case operation::text:
@@ -160,10 +168,15 @@ private:
 
     source& code_;
     const graph& graph_;
-    std::vector<bool> is_ready_;
+    std::string is_ready_;  // It holds a flag for each node.
     std::string body_;
     std::size_t depth_ = 1;
 };
 // NOLINTEND(misc-no-recursion)
+
+/// Writes the trace as the function kiln_NAME.
+KILN_DETAIL_COLD inline void write_function(source& code, std::string_view name, const graph& traced) {
+    function_writer(code, traced).write(name);
+}
 
 }  // namespace kiln::detail

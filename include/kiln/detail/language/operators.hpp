@@ -3,6 +3,7 @@
 #pragma once
 
 #include <kiln/detail/language/expr.hpp>
+#include <kiln/detail/language/own_operators.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -37,7 +38,7 @@ expr<Number> operand(const T& value) {
     if constexpr (is_number<plain_t<T>>) {
         return detail::convert<Number>(value);
     } else {
-        return {};  // common_number has said what is wrong
+        return {};  // The assertion in common_number has said what is wrong.
     }
 }
 
@@ -72,34 +73,35 @@ expr<bool> comparison(const char* pattern, const A& a, const B& b) {
     }
 }
 
-#define KILN_DETAIL_BINARY(symbol, family)                \
-    template <class A, class B, if_any_expr<A, B> = 0>    \
-    auto operator symbol(const A& a, const B& b) {        \
-        return detail::family("$0 " #symbol " $1", a, b); \
+#define KILN_DETAIL_BINARY(symbol, name, family)                   \
+    template <class A, class B, if_any_expr<A, B> = 0>             \
+    auto operator symbol(const A& a, const B& b) {                 \
+        check_overload<overloads::name, plain_t<A>, plain_t<B>>(); \
+        return detail::family("$0 " #symbol " $1", a, b);          \
     }
-#define KILN_DETAIL_ASSIGNING(symbol, family)                       \
-    KILN_DETAIL_BINARY(symbol, family)                              \
+#define KILN_DETAIL_ASSIGNING(symbol, name, family)                 \
+    KILN_DETAIL_BINARY(symbol, name, family)                        \
     template <class T, class B>                                     \
     kiln_expr<T>& operator symbol##=(kiln_expr<T>& a, const B& b) { \
         return a = detail::convert<T>(a symbol b);                  \
     }
 
-KILN_DETAIL_ASSIGNING(+, arithmetic)
-KILN_DETAIL_ASSIGNING(-, arithmetic)
-KILN_DETAIL_ASSIGNING(*, arithmetic)
-KILN_DETAIL_ASSIGNING(/, arithmetic)
-KILN_DETAIL_ASSIGNING(%, bitwise)
-KILN_DETAIL_ASSIGNING(&, bitwise)
-KILN_DETAIL_ASSIGNING(|, bitwise)
-KILN_DETAIL_ASSIGNING(^, bitwise)
-KILN_DETAIL_ASSIGNING(<<, shift)
-KILN_DETAIL_ASSIGNING(>>, shift)
-KILN_DETAIL_BINARY(==, comparison)
-KILN_DETAIL_BINARY(!=, comparison)
-KILN_DETAIL_BINARY(<, comparison)
-KILN_DETAIL_BINARY(<=, comparison)
-KILN_DETAIL_BINARY(>, comparison)
-KILN_DETAIL_BINARY(>=, comparison)
+KILN_DETAIL_ASSIGNING(+, plus, arithmetic)
+KILN_DETAIL_ASSIGNING(-, minus, arithmetic)
+KILN_DETAIL_ASSIGNING(*, multiplies, arithmetic)
+KILN_DETAIL_ASSIGNING(/, divides, arithmetic)
+KILN_DETAIL_ASSIGNING(%, modulus, bitwise)
+KILN_DETAIL_ASSIGNING(&, bit_and, bitwise)
+KILN_DETAIL_ASSIGNING(|, bit_or, bitwise)
+KILN_DETAIL_ASSIGNING(^, bit_xor, bitwise)
+KILN_DETAIL_ASSIGNING(<<, shift_left, shift)
+KILN_DETAIL_ASSIGNING(>>, shift_right, shift)
+KILN_DETAIL_BINARY(==, equal_to, comparison)
+KILN_DETAIL_BINARY(!=, not_equal_to, comparison)
+KILN_DETAIL_BINARY(<, less, comparison)
+KILN_DETAIL_BINARY(<=, less_equal, comparison)
+KILN_DETAIL_BINARY(>, greater, comparison)
+KILN_DETAIL_BINARY(>=, greater_equal, comparison)
 
 #undef KILN_DETAIL_ASSIGNING
 #undef KILN_DETAIL_BINARY
@@ -126,11 +128,13 @@ auto operator+(const kiln_expr<T>& value) {
 
 template <class T>
 auto operator-(const kiln_expr<T>& value) {
+    check_overload<overloads::negate, T>();
     return detail::arithmetic("-$0", value);
 }
 
 template <class T>
 auto operator~(const kiln_expr<T>& value) {
+    check_overload<overloads::bit_not, T>();
     return detail::bitwise("~$0", value);
 }
 

@@ -8,6 +8,7 @@
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/language/expr.hpp>
+#include <kiln/detail/language/operators.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -31,7 +32,7 @@ struct key_traits {
         if constexpr (is_number<type>) {
             return sizeof(type);
         } else {
-            constexpr std::size_t parts = lanes<type> != 0 ? 0 : parts_of<type>::count;  // a vector has no order
+            constexpr std::size_t parts = lanes<type> != 0 ? 0 : parts_of<type>::count;  // A vector has no order.
             return part_bytes(std::make_index_sequence<parts>{});
         }
     }
@@ -70,6 +71,7 @@ expr<unsigned_of<sizeof(T)>> ordered_bits(const kiln_expr<T>& value, bool descen
     using number = number_t<T>;
     using bits = unsigned_of<sizeof(T)>;
     constexpr std::uint64_t sign = std::uint64_t{1} << (8 * sizeof(T) - 1);
+    if constexpr (has_own_order<T>) refuse_overload("<");
     expr<bits> result(detail::symbol_of(value));
     if constexpr (std::is_floating_point_v<number>) {
         // Numbers lie at their magnitude below or above `infinity`, so both zeros meet there. The NaNs lie beyond both
@@ -107,6 +109,37 @@ KILN_DETAIL_COLD inline symbol ordered_key_less(symbol a, symbol b, std::size_t 
         is_less = formula<bool>("$0 < $1 || ($0 == $1 && $2)", expr<std::uint64_t>(a.at(done)),
                                 expr<std::uint64_t>(b.at(done)), is_less);
     return symbol_of(is_less);
+}
+
+/// Whether key `a` goes before key `b`, where their types may differ. Two numbers then compare in their common type.
+template <class A, class B>
+expr<bool> key_less(const A& a, const B& b,
+                    bool descending) {  // NOLINT(misc-no-recursion): each level has its own type
+    using first = typename key_traits<A>::type;
+    using second = typename key_traits<B>::type;
+    if constexpr (key_traits<A>::is_descending) {
+        return detail::key_less(a.key, b.key, !descending);
+    } else if constexpr (std::is_same_v<A, B>) {
+        const symbol ordered = detail::ordered_key(a, descending);
+        return expr<bool>(ordered_key_less(ordered, detail::ordered_key(b, descending), key_bytes<A>));
+    } else if constexpr (is_number<first> && is_number<second>) {
+        check_overload<overloads::less, first, second>();
+        using number = common_number_t<number_t<first>, number_t<second>>;
+        const expr<number> converted = detail::convert<number>(a);
+        return detail::key_less(converted, detail::convert<number>(b), descending);
+    } else {
+        constexpr std::size_t parts = parts_of<first>::count;
+        static_assert(parts != 0 && parts == parts_of<second>::count,
+                      "kiln: these two types have no common order. Pass a comparing lambda");
+        expr<bool> is_less = literal<bool>(0);
+        detail::for_each_number<(parts == parts_of<second>::count ? parts : 0)>([&](auto from_end) {
+            const auto& x = detail::get_part<parts - 1 - from_end>(a);
+            const auto& y = detail::get_part<parts - 1 - from_end>(b);
+            const expr<bool> is_before = detail::key_less(x, y, descending);
+            is_less = formula<bool>("$0 || (!$1 && $2)", is_before, detail::key_less(y, x, descending), is_less);
+        });
+        return is_less;
+    }
 }
 
 }  // namespace kiln::detail

@@ -1,22 +1,19 @@
-// The record of what a C++ function did with symbolic arguments: a graph of operations, and the values it captured.
+// A trace records what a C++ function did with symbolic arguments: a graph of operations, and the values it captured.
 //
 // The graph decides the source, and the captured values are kernel arguments. Tracing runs on every call, so it builds
 // no text and, for small functions, allocates nothing. A value that is used twice is one node, so the source grows with
 // the function's length and not with its depth.
 #pragma once
 
-#include <kiln/detail/attributes.hpp>
-#include <kiln/detail/language/device_type.hpp>
+#include <kiln/detail/config.hpp>
+#include <kiln/detail/function_ref.hpp>
+#include <kiln/detail/language/types.hpp>
 #include <kiln/detail/small_vector.hpp>
-#include <kiln/error.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <initializer_list>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace kiln::detail {
@@ -30,21 +27,24 @@ struct symbol {
     std::size_t offset = 0;
 
     symbol at(std::size_t bytes) const { return {node, offset + bytes}; }
+
+    friend bool operator==(symbol a, symbol b) { return a.node == b.node && a.offset == b.offset; }
+    friend bool operator!=(symbol a, symbol b) { return !(a == b); }
 };
 
 enum class operation : unsigned char {
-    parameter,  // number `immediate` of the function
+    parameter,  // the function's parameter number `immediate`
     captured,   // a kernel argument, at `immediate` in the captured bytes
     shared,     // the same, for a pointer to shared virtual memory
-    literal,    // `immediate`
-    formula,    // `pattern`, with $0, $1, ... for the operands
+    literal,    // the number `immediate`
+    formula,    // the OpenCL C in `pattern`, with $0, $1, ... for the operands
     text,       // the same, with the pattern in texts[immediate]
-    call,       // of the OpenCL C function whose name and source are texts[immediate] and the next
+    call,       // a call of the OpenCL C function whose name and source are texts[immediate] and the next
     slice,      // the bytes of operand 0 from `immediate` on
     splice,     // operand 0, with operand 1 written over it at `immediate`
-    choose,     // operand 1 if operand 0, else operand 2; the other is not evaluated
-    read,       // operand 0 [operand 1]
-    store,      // operand 2 to operand 0 [operand 1], if operand 3
+    choose,     // operand 1 if operand 0 holds, and otherwise operand 2; the other is not evaluated
+    read,       // the element of the pointer in operand 0 at the index in operand 1
+    store,      // a write of operand 2 to that element, if operand 3 holds
 };
 
 struct node {
@@ -54,28 +54,27 @@ struct node {
     const char* pattern;
     std::uint32_t first_operand, operand_count;
 
-    friend bool operator==(const node& a, const node& b) {
-        return a.what == b.what && a.type == b.type && a.immediate == b.immediate &&
-               a.operand_count == b.operand_count && (a.pattern == b.pattern || std::strcmp(a.pattern, b.pattern) == 0);
-    }
+    bool is_capture() const { return what == operation::captured || what == operation::shared; }
 };
 
-/// All of a trace that decides its source.
+/// The part of a trace that decides its source.
 struct graph {
-    small_vector<node, 24> nodes;
-    small_vector<node_id, 48> operands;
-    small_vector<node_id, 4> effects;  // evaluated in this order
-    node_id result = no_node;
-    std::vector<std::string> texts;
-    /// codegen/user_code.hpp's add_user_function, set by whoever records a call, so that only they compile it.
-    std::string (*add_function)(source&, const std::string& name, const std::string& text) = nullptr;
+    graph();
+    graph(const graph& other);
+    ~graph();
+    graph& operator=(const graph&) = delete;
 
     node_id operand(const node& of, std::size_t number) const { return operands[of.first_operand + number]; }
+    device_type result_type() const { return nodes[result].type; }
+    bool operator==(const graph& other) const;
 
-    friend bool operator==(const graph& a, const graph& b) {
-        return a.result == b.result && a.nodes == b.nodes && a.operands == b.operands && a.effects == b.effects &&
-               a.texts == b.texts;
-    }
+    small_vector<node, 24> nodes;
+    small_vector<node_id, 48> operands;
+    small_vector<node_id, 48> effects;  // They are evaluated in this order, before the result.
+    node_id result = no_node;
+    std::vector<std::string> texts;
+    /// This is add_user_function, and is set by whoever records a call, so that other files do not compile it.
+    std::string (*add_function)(source&, const std::string& name, const std::string& text) = nullptr;
 };
 
 class memory_list;
@@ -84,85 +83,45 @@ class trace : public graph {
 public:
     using operand_list = std::initializer_list<node_id>;
 
-    /// Records `body(*this)`.
-    template <class Body>
-    explicit trace(const Body& body, memory_list* memory_seen = nullptr) : memory(memory_seen) {
-        const recording scope(this);
-        body(*this);
-    }
+    /// Records `body(*this)`. The memory that the body reads through views is added to `views`, if that is given.
+    explicit trace(function_ref<void(trace&)> body, memory_list* views = nullptr);
 
     /// The trace that this thread is recording.
-    KILN_DETAIL_SHARED static trace& current() {
-        if (active() == nullptr) throw error("kiln: a device value was used outside a function that Kiln was running");
-        return *active();
-    }
+    static trace& current();
 
-    KILN_DETAIL_SHARED node_id add(operation what, device_type type, operand_list inputs, std::uint64_t immediate = 0,
-                                   const char* pattern = "") {
-        nodes.push_back({what, type, immediate, pattern, static_cast<std::uint32_t>(operands.size()),
-                         static_cast<std::uint32_t>(inputs.size())});
-        operands.append(inputs.begin(), inputs.size());
-        return static_cast<node_id>(nodes.size() - 1);
-    }
-
-    KILN_DETAIL_SHARED symbol parameter(device_type type) {
-        return {add(operation::parameter, type, {}, parameter_count_++)};
-    }
-    KILN_DETAIL_SHARED node_id literal(device_type type, std::uint64_t value) {
-        return add(operation::literal, type, {}, value);
-    }
-
-    KILN_DETAIL_SHARED node_id formula(device_type type, const char* pattern, operand_list inputs) {
-        return add(operation::formula, type, inputs, 0, pattern);
-    }
+    node_id add(operation what, device_type type, operand_list inputs, std::uint64_t immediate = 0,
+                const char* pattern = "");
+    symbol parameter(device_type type);
+    node_id literal(device_type type, std::uint64_t value);
+    node_id formula(device_type type, const char* pattern, operand_list inputs);
+    node_id capture(device_type type, const void* value, operation what = operation::captured);
 
     /// Keeps a text, and returns the `immediate` that refers to it.
-    std::size_t keep(std::string text) {
-        texts.push_back(std::move(text));
-        return texts.size() - 1;
-    }
+    std::size_t keep(std::string text);
 
-    KILN_DETAIL_SHARED node_id capture(device_type type, const void* value, operation what = operation::captured) {
-        const node_id id = add(what, type, {}, captured.size());
-        captured.append(static_cast<const unsigned char*>(value), type.is_pointer ? sizeof(void*) : type.bytes);
-        return id;
-    }
+    /// Returns a node for the bytes of `value`, seen as `type`.
+    node_id read(symbol value, device_type type);
+    node_id splice(node_id whole, std::size_t offset, symbol part, std::size_t bytes);
+    void store(node_id pointer, node_id index, node_id value);
 
-    /// A node for the bytes of `value`, seen as `type`.
-    KILN_DETAIL_SHARED node_id read(symbol value, device_type type) {
-        if (value.node >= nodes.size()) throw error("kiln: a device value was never set, or outlived its function");
-        if (value.offset == 0 && nodes[value.node].type == type) return value.node;
-        return add(operation::slice, type, {value.node}, value.offset);
-    }
-
-    KILN_DETAIL_SHARED node_id splice(node_id whole, std::size_t offset, symbol part, std::size_t bytes) {
-        return add(operation::splice, nodes[whole].type, {whole, read(part, raw_type(bytes))}, offset);
-    }
-
-    KILN_DETAIL_SHARED void store(node_id pointer, node_id index, node_id value) {
-        const node_id condition = guard == no_node ? literal(raw_type(1), 1) : guard;
-        effects.push_back(add(operation::store, {}, {pointer, index, value, condition}));
-    }
+    /// Has a value computed at this point, before any later store can change what it reads.
+    void evaluate(symbol value);
 
     void returns(symbol value, device_type type) { result = read(value, type); }
 
-    small_vector<unsigned char, 64> captured;
-    node_id guard = no_node;  // what must hold for a store to take place
-    memory_list* memory;      // if not null, told of the memory that the function reads through views
+    /// Each captured value starts at a word, so that a kernel can also read them from a copy of this in a buffer.
+    small_vector<std::uint32_t, 48> captured;
+    node_id guard = no_node;  // A store takes place only if this holds.
+    memory_list* memory;
+    /// The function used an operator that its type defines for itself on the host, and that the device replaces.
+    bool may_differ_on_host = false;
 
 private:
-    static trace*& active() {
-        thread_local trace* recorded = nullptr;
-        return recorded;
-    }
-
-    struct recording {
-        explicit recording(trace* next) : outer(std::exchange(active(), next)) {}
-        ~recording() { active() = outer; }
-        trace* outer;
-    };
-
     std::size_t parameter_count_ = 0;
 };
 
 }  // namespace kiln::detail
+
+#ifndef KILN_SEPARATE_COMPILATION
+#include <kiln/detail/language/trace.ipp>
+#endif

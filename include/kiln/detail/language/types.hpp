@@ -1,19 +1,26 @@
-// What C++ types are on the device: numbers where a kernel computes with them, opaque words where it only moves them.
+// What C++ types are on the device.
+//
+// A kernel computes with numbers. Anything else is raw bytes: an unsigned integer if it has the size of one, and
+// otherwise a struct of words. Members are cut out of those by offset. So any layout works, padding survives, and no
+// name that a user chose reaches the source. Only OpenCL C text that the user wrote needs "named" types.
 #pragma once
 
+#include <kiln/detail/config.hpp>
 #include <kiln/strong_type.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
+#include <string>
 #include <tuple>
 #include <type_traits>
 
 namespace kiln::detail {
 
-template <class...>
-inline constexpr bool never = false;
+template <class T, class... Candidates>
+inline constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
 
 constexpr std::size_t size_class(std::size_t bytes) { return bytes >= 8 ? 3 : bytes / 2; }
 
@@ -55,12 +62,12 @@ inline constexpr bool is_number = !std::is_void_v<number_t<T>>;
 template <class T>
 number_t<T> to_number(const T& value) {
     number_t<T> number;
-    std::memcpy(&number, &value, sizeof(number));
+    std::memcpy(&number, std::addressof(value), sizeof(number));
     return number;
 }
 
-/// Whether a T can be moved as bytes. std::pair, tuples and Boost.Compute's vector types can, though they spell out
-/// their copying, so std::is_trivially_copyable would be too strict.
+/// Whether a T can be kept in device memory. std::is_trivially_copyable would be too strict, since pairs, tuples and
+/// Boost.Compute's vector types spell out their copying, and so does every struct that has one as a member.
 template <class T>
 inline constexpr bool is_storable =
     std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T> && !std::is_void_v<T>;
@@ -80,5 +87,40 @@ constexpr std::size_t word_bytes(std::size_t bytes) {
 }
 
 constexpr std::size_t word_count(std::size_t bytes) { return bytes / word_bytes(bytes); }
+
+/// The bytes of a T, for buffers of a type that may have no default constructor, or that std::vector would pack.
+template <class T>
+using bytes_of = std::array<unsigned char, sizeof(T)>;
+
+class source;
+
+/// The type of a value in generated code.
+struct device_type {
+    enum class kind : unsigned char { none, raw, signed_integer, floating, named };
+
+    kind family = kind::none;
+    std::size_t bytes = 0;
+    /// For a named type, this declares it if that has not been done, and returns its name.
+    std::string (*declare)(source&) = nullptr;
+    bool is_pointer = false;  // It points to global memory that holds the type above.
+
+    bool is_words() const { return family == kind::raw && word_bytes(bytes) != bytes; }
+    std::size_t argument_bytes() const { return is_pointer ? sizeof(void*) : bytes; }
+    device_type pointer() const { return {family, bytes, declare, true}; }
+
+    friend bool operator==(const device_type& a, const device_type& b) {
+        return a.family == b.family && a.bytes == b.bytes && a.declare == b.declare && a.is_pointer == b.is_pointer;
+    }
+};
+
+constexpr device_type raw_type(std::size_t bytes) { return {device_type::kind::raw, bytes}; }
+
+template <class T>
+constexpr device_type type_of() {
+    using number = number_t<T>;
+    if (std::is_floating_point_v<number>) return {device_type::kind::floating, sizeof(T)};
+    if (std::is_signed_v<number>) return {device_type::kind::signed_integer, sizeof(T)};
+    return raw_type(sizeof(T));
+}
 
 }  // namespace kiln::detail

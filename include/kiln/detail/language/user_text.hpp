@@ -14,11 +14,6 @@ constexpr bool is_word_character(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }
 
-inline bool is_identifier(std::string_view text) {
-    return !text.empty() && (text[0] < '0' || text[0] > '9') &&
-           std::all_of(text.begin(), text.end(), is_word_character);
-}
-
 class user_text {
 public:
     explicit user_text(std::string_view text) : text_(text) {
@@ -31,6 +26,11 @@ public:
             tokens_.push_back({token, depth == 0});
             if (token == "(" || token == "{" || token == "[") ++depth;
         }
+    }
+
+    static bool is_identifier(std::string_view text) {
+        return !text.empty() && (text[0] < '0' || text[0] > '9') &&
+               std::all_of(text.begin(), text.end(), is_word_character);
     }
 
     /// The functions, types and variables declared at file scope.
@@ -84,7 +84,7 @@ private:
     static std::size_t token_length(std::string_view rest) {
         if (rest[0] == '#' || rest.substr(0, 2) == "//") return length_through(rest, '\n');
         if (rest[0] == '"' || rest[0] == '\'') return length_through(rest, rest[0]);
-        if (rest.substr(0, 2) == "/*") return std::min(rest.find("*/", 2), rest.size()) + 2;
+        if (rest.substr(0, 2) == "/*") return (std::min)(rest.find("*/", 2), rest.size()) + 2;
         const auto word = std::find_if_not(rest.begin(), rest.end(), is_word_character) - rest.begin();
         return std::max<std::size_t>(1, static_cast<std::size_t>(word));
     }

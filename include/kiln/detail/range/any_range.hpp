@@ -1,7 +1,8 @@
-// A range of raw bytes whose type is forgotten, so that a strategy which only moves elements is compiled once.
+// Ranges and functions whose types are erased. The engines take only these, and so are compiled once for all types.
 #pragma once
 
-#include <kiln/detail/attributes.hpp>
+#include <kiln/detail/config.hpp>
+#include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/language/operators.hpp>
 #include <kiln/detail/range/memory.hpp>
 
@@ -13,10 +14,26 @@
 
 namespace kiln::detail {
 
+/// A hook is a function that an engine traces and builds into its kernel. Its values are raw bytes.
+using load_hook = function_ref<symbol(const index_expr&)>;
+using store_hook = function_ref<void(const index_expr&, symbol)>;
+using unary_hook = function_ref<symbol(symbol)>;
+using binary_hook = function_ref<symbol(symbol, symbol)>;
+using finish_hook = function_ref<void(symbol)>;
+
+trace trace_load(load_hook load, std::size_t bytes);
+trace trace_store(store_hook store, std::size_t bytes);
+trace trace_unary(unary_hook function, std::size_t bytes, std::size_t result_bytes);
+trace trace_binary(binary_hook function, std::size_t bytes, std::size_t result_bytes);
+trace trace_finish(finish_hook finish, std::size_t bytes);
+
+/// Traces a function from an index to another.
+inline trace trace_index(load_hook function) { return trace_load(function, sizeof(std::uint64_t)); }
+
 struct any_range {
-    std::size_t bytes = 0;  // of an element; 0 for no range at all
+    std::size_t bytes = 0;  // This is the size of an element, or 0 for no range at all.
+    /// A plain range is elements in a row in one buffer. Any other is accessed through the two functions.
     std::optional<device_memory> plain;
-    /// Unless it is plain.
     std::function<symbol(const index_expr&)> loader;
     std::function<void(const index_expr&, symbol)> storer;
 
@@ -26,29 +43,15 @@ struct any_range {
 
 inline any_range plain_range(const device_memory& memory) { return {memory.element_bytes, memory, {}, {}}; }
 
-/// The elements from `first` on. The result refers to `range`.
-KILN_DETAIL_COLD inline any_range tail_of(const any_range& range, std::uint64_t first) {
-    if (range.bytes == 0) return {};
-    if (range.plain) {
-        device_memory memory = *range.plain;
-        memory.offset += static_cast<std::size_t>(first);
-        return plain_range(memory);
-    }
-    return {range.bytes, std::nullopt, [&range, first](const index_expr& i) { return range.load(i + first); },
-            [&range, first](const index_expr& i, symbol value) { range.store(i + first, value); }};
-}
+/// Returns the elements from `first` on. The result refers to `range`.
+any_range tail_of(const any_range& range, std::uint64_t first);
 
-KILN_DETAIL_SHARED inline void swap_elements(const any_range& a, const index_expr& i, const any_range& b,
-                                             const index_expr& j) {
-    const symbol from_a = a.load(i);
-    const symbol from_b = b.load(j);
-    trace::current().effects.push_back(from_a.node);  // both are read before either is written
-    trace::current().effects.push_back(from_b.node);
-    a.store(i, from_b);
-    b.store(j, from_a);
-}
+/// Returns two ranges as one, whose elements are the first's bytes and then the second's. The result refers to both.
+any_range side_by_side(const any_range& first, const any_range& second);
 
-/// A range that is only read, and whose elements are converted to As. The result refers to `range`.
+void swap_elements(const any_range& a, const index_expr& i, const any_range& b, const index_expr& j);
+
+/// Erases a range that is only read, and whose elements are converted to As. The result refers to `range`.
 template <class As, class Range>
 any_range erase_input(const Range& range) {
     if constexpr (std::is_same_v<Range, buffer_range<As>>) {
@@ -66,7 +69,7 @@ any_range erase_input(const Range& range) {
     return detail::erase_input<typename Range::value_type, Range>(range);
 }
 
-/// A range that is only written, from values of the type From. The result refers to `range`.
+/// Erases a range that is only written, from values of the type From. The result refers to `range`.
 template <class From, class Range>
 any_range erase_output(const Range& range) {
     if constexpr (std::is_same_v<Range, buffer_range<From>>) {
@@ -77,7 +80,7 @@ any_range erase_output(const Range& range) {
     }
 }
 
-/// One that is read and written. The result refers to `range`.
+/// Erases a range that is read and written. The result refers to `range`.
 template <class Range>
 any_range erase_range(const Range& range) {
     any_range result = detail::erase_input(range);
@@ -86,3 +89,7 @@ any_range erase_range(const Range& range) {
 }
 
 }  // namespace kiln::detail
+
+#ifndef KILN_SEPARATE_COMPILATION
+#include <kiln/detail/range/any_range.ipp>
+#endif

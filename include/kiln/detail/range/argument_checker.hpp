@@ -1,19 +1,21 @@
 // Checks the ranges and functions of one call, before it changes anything. Each failure throws kiln::invalid_argument,
-// naming the call and the argument.
+// which names the call and the argument.
 #pragma once
 
+#include <kiln/detail/config.hpp>
+#include <kiln/detail/function_ref.hpp>
+#include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/from_iterator.hpp>
 #include <kiln/detail/range/function.hpp>
 #include <kiln/detail/range/host_range.hpp>
-#include <kiln/detail/range/from_iterator.hpp>
-#include <kiln/detail/range/order.hpp>
-#include <kiln/detail/language/text.hpp>
-#include <kiln/detail/opencl.hpp>
-#include <kiln/detail/range/footprint.hpp>
 #include <kiln/detail/range/memory_list.hpp>
-#include <kiln/error.hpp>
+#include <kiln/detail/range/order.hpp>
+#include <kiln/detail/text.hpp>
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -28,13 +30,35 @@ struct counted_range {
     symbol load(const index_expr& i) const { return detail::symbol_of(range.load(i)); }
 };
 
+/// Returns the largest position or count that a range's elements hold exactly, along with all smaller ones.
+template <class Range>
+constexpr std::uint64_t largest_position() {
+    using element = typename Range::value_type;
+    using limits = std::numeric_limits<std::conditional_t<is_number<element>, number_t<element>, std::uint64_t>>;
+    if constexpr (std::is_same_v<Range, discard_range>) {
+        return UINT64_MAX;
+    } else if constexpr (std::is_same_v<element, bool>) {
+        return 1;
+    } else if constexpr (limits::is_integer) {
+        return static_cast<std::uint64_t>((limits::max)());
+    } else {
+        return std::uint64_t{1} << limits::digits;
+    }
+}
+
 class argument_checker {
 public:
     argument_checker(const char* algorithm, cl_context context) : algorithm_(algorithm), context_(context) {}
 
+    const char* algorithm() const { return algorithm_; }
     [[noreturn]] void reject(text_parts reason) const { reject_call(algorithm_, reason); }
 
-    /// `end` is an iterator or a count.
+    [[noreturn]] void reject_position(const char* role, std::uint64_t largest) const {
+        reject({"a position or count is over ", decimal(largest), ", which is the most that the ", role,
+                " can hold. Give it a wider type"});
+    }
+
+    /// These check a range and return it. `end` is an iterator or a count.
     template <class Iterator, class End>
     auto reads(const char* role, const Iterator& first, const End& end) {
         return uses(role, first, {count_of(role, first, end), false});
@@ -45,7 +69,8 @@ public:
         return uses(role, first, {count_of(role, first, end), true});
     }
 
-    /// For a call that works element by element. What it writes in step may be the very range that it reads in step.
+    /// These are for a call that works element by element. What it writes in step may be the very range that it reads
+    /// in step.
     template <class Iterator, class End>
     auto reads_in_step(const char* role, const Iterator& first, const End& end) {
         return uses(role, first, {count_of(role, first, end), false, 1, true, true});
@@ -56,21 +81,12 @@ public:
         return uses(role, first, {count, true, 1, true, true});
     }
 
-    /// For outputs whose length only the device knows. claim(checker, count) checks them for a length. Unless they can
-    /// take the `most` that there may be, this calls `measure` for the true one.
-    template <class Measure, class Claim>
-    void writes_up_to(std::size_t most, const Measure& measure, const Claim& claim) {
-        try {
-            argument_checker trial = *this;
-            claim(trial, most);
-            *this = trial;
-        } catch (const invalid_argument&) {
-            claim(*this, measure());
-        }
-    }
+    /// Checks outputs whose length only the device knows. claim(count) checks them for a length. Unless they can take
+    /// the `most` that there may be, this calls `measure` for the true one.
+    void writes_up_to(std::size_t most, function_ref<std::size_t()> measure, function_ref<void(std::size_t)> claim);
 
-    /// Checks the memory that a function of these parameter types reads through views. Returns the function as
-    /// strategies take it: from symbols to that of a Result.
+    /// Checks the memory that a function of these parameter types reads through views. Returns the function as a hook,
+    /// which takes symbols and gives that of a Result.
     template <class Result, class... Parameters, class Function>
     auto function(const char* role, const Function& given) {
         memory_.role = role;
@@ -82,18 +98,19 @@ public:
         };
     }
 
-    /// The same for any order that a sort takes, as a comparator of an A and a B. The result refers to `given`.
+    /// Does the same for any order that a sort takes, as a comparator of an A and a B. The result refers to `given`.
     template <class A, class B, class Order>
     auto order(const Order& given) {
         return function<bool, A, B>("order's view", comparator_for<Order>{given});
     }
 
-    /// Checks a function of one element from each range. Returns it as one of their index, which refers to the ranges.
+    /// Checks a function of one element from each range. Returns it as a function of their index, which refers to the
+    /// ranges.
     template <class Result, class Function, class... Ranges>
     auto applies(const char* role, const Function& given, const counted_range<Ranges>&... inputs) {
         auto checked = function<Result, typename Ranges::value_type...>(role, given);
         return [of_elements = std::move(checked), &inputs...](const index_expr& i) {
-            return std::apply(of_elements, std::array{inputs.load(i)...});  // braces fix the order
+            return std::apply(of_elements, std::array{inputs.load(i)...});  // The braces fix the order of the loads.
         };
     }
 
@@ -116,11 +133,8 @@ public:
         return result;
     }
 
-    /// Memory that was listed beforehand.
-    void touches(const memory_use& use) {
-        memory_.uses.push_back(use);
-        check_new_memory();
-    }
+    /// Checks memory that was listed beforehand.
+    void touches(const memory_use& use);
 
 private:
     template <class Iterator>
@@ -143,28 +157,8 @@ private:
         return result;
     }
 
-    void check_capacity(const char* role, std::size_t count, std::size_t capacity) const {
-        if (count <= capacity) return;
-        reject({"the ", role, " has ", decimal(count), " elements, but its buffer holds ", decimal(capacity),
-                " from where it begins"});
-    }
-
-    void check_new_memory() {
-        for (; checked_ < memory_.uses.size(); ++checked_) {
-            const memory_use& use = memory_.uses[checked_];
-            if (use.memory.handle == nullptr) continue;
-            if (context_of(use.memory) != context_) {
-                reject({"the ", use.role, " is in another context than the queue. Pass a queue of its context"});
-            }
-            if (use.used.is_written && use.used.count != 0 && is_read_only(use.memory)) {
-                reject({"the ", use.role, " is written, but its buffer is read-only"});
-            }
-            for (std::size_t earlier = 0; earlier < checked_; ++earlier) {
-                const memory_use& other = memory_.uses[earlier];
-                if (conflict(use, other)) reject({"the ", use.role, " overlaps the ", other.role});
-            }
-        }
-    }
+    void check_capacity(const char* role, std::size_t count, std::size_t capacity) const;
+    void check_new_memory();
 
     const char* algorithm_;
     cl_context context_;
@@ -174,3 +168,7 @@ private:
 };
 
 }  // namespace kiln::detail
+
+#ifndef KILN_SEPARATE_COMPILATION
+#include <kiln/detail/range/argument_checker.ipp>
+#endif

@@ -1,10 +1,11 @@
-// Ranges made of other ranges: zip, permutation and strided.
+// Ranges made of other ranges: zip, permutation, strided, reversed and transformed.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/range/computed.hpp>
+#include <kiln/detail/range/function.hpp>
 #include <kiln/detail/range/memory.hpp>
 #include <kiln/error.hpp>
 
@@ -13,6 +14,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <tuple>
 #include <utility>
 
@@ -53,7 +55,11 @@ struct zip_range {
     }
 
     std::size_t capacity() const {
-        return std::apply([](const Parts&... part) { return std::min({part.capacity()...}); }, parts);
+        return std::apply([](const Parts&... part) { return (std::min)({part.capacity()...}); }, parts);
+    }
+
+    std::size_t capacity_before() const {
+        return std::apply([](const Parts&... part) { return (std::min)({part.capacity_before()...}); }, parts);
     }
 
     void list_memory(memory_list& list, extent used) const {
@@ -82,6 +88,7 @@ struct permutation_range {
     void advance(std::ptrdiff_t distance) { map.advance(distance); }
     std::ptrdiff_t distance_to(const permutation_range& other) const { return map.distance_to(other.map); }
     std::size_t capacity() const { return map.capacity(); }
+    std::size_t capacity_before() const { return map.capacity_before(); }
 
     void list_memory(memory_list& list, extent used) const {
         map.list_memory(list, used.read_only());
@@ -119,6 +126,7 @@ public:
     }
 
     std::size_t capacity() const { return divide_up(base_.capacity(), stride_); }
+    std::size_t capacity_before() const { return base_.capacity_before() / stride_; }
 
     void list_memory(memory_list& list, extent used) const {
         used.step *= stride_;
@@ -128,6 +136,88 @@ public:
 private:
     Base base_;
     std::size_t stride_;
+};
+
+/// Element i is the one that lies i + 1 before the start of `end`, as with std::reverse_iterator.
+template <class Base>
+struct reversed_range {
+    using value_type = typename Base::value_type;
+    static constexpr bool is_writable = Base::is_writable;
+
+    Base end;
+
+    expr<value_type> load(const index_expr& i) const { return end.load(~i); }
+
+    template <class Value>
+    void store(const index_expr& i, const Value& value) const {
+        end.store(~i, value);
+    }
+
+    void advance(std::ptrdiff_t distance) { end.advance(-distance); }
+
+    std::ptrdiff_t distance_to(const reversed_range& other) const {
+        const std::ptrdiff_t distance = other.end.distance_to(end);
+        if (other.moved_by(distance).distance_to(end) != 0) {
+            throw invalid_argument(
+                "kiln: a strided range can be reversed only from an end that is a whole number of strides from its "
+                "start. Make that with kiln::make_strided_iterator_end");
+        }
+        return distance;
+    }
+
+    std::size_t capacity() const { return moved_by(-1).capacity() == 0 ? 0 : end.capacity_before(); }
+    std::size_t capacity_before() const { return end.capacity(); }
+
+    void list_memory(memory_list& list, extent used) const {
+        const std::size_t span = used.count == 0 ? 0 : (used.count - 1) * used.step + 1;
+        used.is_reversed = !used.is_reversed;
+        moved_by(-static_cast<std::ptrdiff_t>(span)).list_memory(list, used);
+    }
+
+private:
+    Base moved_by(std::ptrdiff_t distance) const {
+        Base moved = end;
+        moved.advance(distance);
+        return moved;
+    }
+};
+
+/// Element i is function(base[i]).
+template <class Base, class Function>
+struct transform_range : read_only_range {
+    using value_type = result_of_call<Function, typename Base::value_type>;
+
+    transform_range(Base input, Function applied) : base(std::move(input)), function(std::move(applied)) {}
+
+    expr<value_type> load(const index_expr& i) const {
+        return detail::lift(detail::call_function(function, base.load(i)));
+    }
+
+    void advance(std::ptrdiff_t distance) { base.advance(distance); }
+    std::ptrdiff_t distance_to(const transform_range& other) const { return base.distance_to(other.base); }
+    std::size_t capacity() const { return base.capacity(); }
+    std::size_t capacity_before() const { return base.capacity_before(); }
+
+    void list_memory(memory_list& list, extent used) const {
+        base.list_memory(list, used);
+        list_views<typename Base::value_type>(list, function);
+    }
+
+    Base base;
+    Function function;
+};
+
+/// Each element is the result of a function of no arguments.
+template <class Function>
+struct generated_range : computed_range, read_only_range {
+    using value_type = result_of_call<Function>;
+
+    generated_range(Function called, std::ptrdiff_t start) : computed_range{start}, function(std::move(called)) {}
+
+    expr<value_type> load(const index_expr& /*i*/) const { return detail::lift(detail::call_function(function)); }
+    void list_memory(memory_list& list, extent /*used*/) const { list_views<>(list, function); }
+
+    Function function;
 };
 
 }  // namespace kiln::detail

@@ -16,7 +16,7 @@ struct read_only_range {
     template <class Value>
     void store(const index_expr& /*i*/, const Value& /*value*/) const {
         static_assert(never<Value>,
-                      "kiln: counting, constant and transform ranges cannot be written. Write to a vector");
+                      "kiln: counting, constant, transform and function ranges cannot be written. Write to a vector");
     }
 };
 
@@ -26,14 +26,16 @@ struct computed_range {
     void advance(std::ptrdiff_t distance) { position += distance; }
     std::ptrdiff_t distance_to(const computed_range& other) const { return other.position - position; }
     static std::size_t capacity() { return unbounded; }
+    static std::size_t capacity_before() { return unbounded; }
     static void list_memory(memory_list& /*list*/, extent /*used*/) {}
 };
 
-/// init + T(i) * step, as kiln::sequence defines it: integers wrap around.
+/// init + T(i) * step, as kiln::sequence defines it: integers wrap around. The index may be negative.
 template <class T>
 expr<T> sequence_element(number_t<T> init, number_t<T> step, const index_expr& i) {
     using number = std::conditional_t<std::is_integral_v<number_t<T>>, std::uint64_t, number_t<T>>;
-    return detail::convert<T>(static_cast<number>(init) + detail::convert<number>(i) * static_cast<number>(step));
+    return detail::convert<T>(static_cast<number>(init) +
+                              detail::convert<number>(expr<std::int64_t>(symbol_of(i))) * static_cast<number>(step));
 }
 
 template <class T>
@@ -67,7 +69,7 @@ struct constant_range : computed_range, read_only_range {
     T value;
 };
 
-/// Takes any value. It reads as zero, so that it can stand in a zip that is read too.
+/// A discard range takes any value. It reads as zero, so that it can stand in a zip that is read too.
 struct discard_range : computed_range {
     using value_type = std::uint8_t;
     static constexpr bool is_writable = true;

@@ -1,11 +1,10 @@
 // Turns any device iterator, Kiln's or Boost.Compute's, into the range that starts at it.
 #pragma once
 
-#include <kiln/detail/range/host_range.hpp>
-#include <kiln/detail/range/transform_range.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/composed.hpp>
 #include <kiln/detail/range/computed.hpp>
+#include <kiln/detail/range/host_range.hpp>
 #include <kiln/detail/range/iterator.hpp>
 #include <kiln/detail/range/memory.hpp>
 
@@ -18,7 +17,12 @@
 #include <tuple>
 #include <type_traits>
 
-// Declared, not included: a program that uses one has included it.
+// These are only declared, since a program that uses one has included it.
+namespace boost::iterators {
+template <class Iterator>
+class reverse_iterator;
+}
+
 namespace boost::compute {
 template <class T>
 class counting_iterator;
@@ -32,23 +36,29 @@ template <class Elements, class Map>
 class permutation_iterator;
 template <class Iterator>
 class strided_iterator;
+template <class T>
+class constant_buffer_iterator;
+template <class Function>
+class function_input_iterator;
 class discard_iterator;
 }  // namespace boost::compute
 
 namespace kiln::detail {
 
-// A struct, so that its overloads all see each other. Where an iterator keeps a part private, the expression that its
-// operator[] builds has it in the open.
-// NOLINTBEGIN(misc-no-recursion): each level has its own type
+// This is a struct so that its overloads all see each other. Where an iterator keeps a part private, the expression
+// that its operator[] builds has it in the open. NOLINTBEGIN(misc-no-recursion): each level has its own type
 struct range_maker {
     template <class Iterator>
     static auto from(const Iterator& it) {
         if constexpr (std::is_same_v<Iterator, compute::discard_iterator>) {
             return discard_range{{it - Iterator()}};
         } else {
-            static_assert(never<Iterator>,
+            static_assert(!is_host_iterator<Iterator>,
                           "kiln: this call needs a device iterator here. Copy host data to a kiln::vector or a "
                           "Boost.Compute vector first");
+            static_assert(is_host_iterator<Iterator>,
+                          "kiln: this iterator wraps a device iterator in a way that Kiln does not know. Pass the "
+                          "device iterator itself, or wrap it with one of the kiln::make_..._iterator functions");
             return buffer_range<int>{};
         }
     }
@@ -60,6 +70,11 @@ struct range_maker {
 
     template <class T>
     static buffer_range<std::remove_cv_t<T>> from(const compute::buffer_iterator<T>& it) {
+        return {{it.get_buffer().get(), nullptr, it.get_index(), sizeof(T)}};
+    }
+
+    template <class T>
+    static buffer_range<std::remove_cv_t<T>> from(const compute::constant_buffer_iterator<T>& it) {
         return {{it.get_buffer().get(), nullptr, it.get_index(), sizeof(T)}};
     }
 
@@ -98,6 +113,31 @@ struct range_maker {
         return strided_range(from(it.base()), it[0].m_stride);
     }
 
+    template <class Function>
+    static auto from(const compute::function_input_iterator<Function>& it) {
+        return generated_range<Function>(it[0].m_function, static_cast<std::ptrdiff_t>(it.get_index()));
+    }
+
+    template <class Iterator>
+    static auto from(const std::reverse_iterator<Iterator>& it) {
+        return reversed(it.base());
+    }
+
+    template <class Iterator>
+    static auto from(const boost::iterators::reverse_iterator<Iterator>& it) {
+        return reversed(it.base());
+    }
+
+    template <class Iterator>
+    static auto from(const std::move_iterator<Iterator>& it) {
+        return from(it.base());
+    }
+
+    template <class Iterator>
+    static auto reversed(const Iterator& end) {
+        return reversed_range<decltype(from(end))>{from(end)};
+    }
+
     template <class... Iterators>
     static auto zip(const Iterators&... parts) {
         return zip_range<decltype(from(parts))...>{{from(parts)...}};
@@ -122,28 +162,35 @@ template <class Iterator>
 using element_of = typename range_of<Iterator>::value_type;
 
 template <class Iterator>
-auto element_holder(const Iterator& it) {
+auto element_holder() {
     if constexpr (is_host_iterator<Iterator>) {
-        return std::iterator_traits<Iterator>{};
+        return type_holder<host_element<Iterator>>{};
     } else {
-        return detail::as_range(it);
+        return type_holder<element_of<Iterator>>{};
     }
 }
 
 /// The element of a host range or of a device range.
 template <class Iterator>
-using any_element_of = typename decltype(detail::element_holder(std::declval<const Iterator&>()))::value_type;
+using any_element_of = typename decltype(detail::element_holder<Iterator>())::type;
 
 template <class Iterator>
 Iterator advanced(Iterator it, std::uint64_t distance) {
     return it + static_cast<std::ptrdiff_t>(distance);
 }
 
-/// last - first, as the iterators' own library counts it, after making sure that they are of one buffer.
+/// Returns last - first, as the iterators' own library counts it, after making sure that they are of one buffer.
 template <class Iterator>
 std::ptrdiff_t distance_between(const Iterator& first, Iterator last) {
     detail::as_range(first).distance_to(detail::as_range(last));
     return last - first;
+}
+
+/// The difference of two reverse iterators subtracts const iterators, which not all of Boost.Compute's allow.
+template <class Iterator>
+std::ptrdiff_t distance_between(const std::reverse_iterator<Iterator>& first, std::reverse_iterator<Iterator> last) {
+    detail::as_range(first).distance_to(detail::as_range(last));
+    return detail::distance_between(last.base(), first.base());
 }
 
 }  // namespace kiln::detail

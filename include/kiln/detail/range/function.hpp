@@ -4,11 +4,11 @@
 // Boost.Compute's own answer a call with a record of it, meant for its meta_kernel. Kiln reads that record instead.
 #pragma once
 
-#include <kiln/detail/range/placeholders.hpp>
-#include <kiln/detail/range/text_operation.hpp>
 #include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/language/operators.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/named_type.hpp>
+#include <kiln/detail/range/placeholders.hpp>
 
 #include <boost/compute/closure.hpp>
 #include <boost/compute/function.hpp>
@@ -57,7 +57,7 @@ auto tie_parts(const Tuple& tuple) {
     return detail::tie_parts(tuple, std::make_index_sequence<boost::tuples::length<Tuple>::value>{});
 }
 
-/// A type of which a lambda could see nothing.
+/// Whether a lambda could see nothing of a T.
 template <class T>
 inline constexpr bool is_opaque = !is_number<T> && !kiln_members<T>::kiln_has_members && parts_of<T>::count == 0;
 
@@ -68,9 +68,6 @@ inline constexpr bool is_text_function = false;
 
 template <class Function>
 inline constexpr bool is_text_function<Function, std::void_t<typename Function::result_type>> = true;
-
-template <class T, class... Candidates>
-inline constexpr bool is_one_of = (std::is_same_v<T, Candidates> || ...);
 
 /// Whether this is one of the standard library's operators for one type, which would take no expr.
 template <class Function>
@@ -84,7 +81,7 @@ inline constexpr bool is_typed_standard<Operator<T>> =
               std::logical_or<T>, std::logical_not<T>, std::equal_to<T>, std::not_equal_to<T>, std::less<T>,
               std::less_equal<T>, std::greater<T>, std::greater_equal<T>>;
 
-// A struct, so that its overloads all see each other.
+// This is a struct so that its overloads all see each other.
 // NOLINTBEGIN(misc-no-recursion): each level has its own type
 struct function_caller {
     template <class Function, class... Arguments>
@@ -114,7 +111,11 @@ struct function_caller {
 
     template <class Expression, class... Arguments>
     static auto call(const compute::lambda::expression<Expression>& expression, const Arguments&... arguments) {
-        return placeholder_evaluator<Arguments...>(arguments...)(expression);
+        std::tuple<Arguments...> copies(arguments...);
+        const auto evaluate = [&](Arguments&... each) {
+            return placeholder_evaluator<Arguments...>{each...}.without_writes(expression);
+        };
+        return std::apply(evaluate, copies);
     }
 
     template <std::size_t Number, class Argument>
@@ -210,7 +211,7 @@ private:
 };
 // NOLINTEND(misc-no-recursion)
 
-/// An expr, unless a lambda returns a plain value or a key.
+/// Returns an expr, unless a lambda returns a plain value or a key.
 template <class Function, class... Arguments>
 auto call_function(const Function& function, const Arguments&... arguments) {
     return function_caller::call(function, arguments...);
@@ -223,11 +224,10 @@ using result_of_call = plain_t<decltype(detail::call_function(std::declval<const
 /// Adds the memory that a function of these parameter types reads through views and closures.
 template <class... Parameters, class Function>
 void list_views(memory_list& list, const Function& function) {
-    trace(
-        [&](trace& record) {
-            detail::call_function(function, expr<Parameters>(record.parameter(raw_type(sizeof(Parameters))))...);
-        },
-        &list);
+    const auto body = [&]([[maybe_unused]] trace& record) {
+        detail::call_function(function, expr<Parameters>(record.parameter(raw_type(sizeof(Parameters))))...);
+    };
+    const trace recorded(body, &list);
 }
 
 }  // namespace kiln::detail

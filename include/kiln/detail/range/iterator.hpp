@@ -1,3 +1,4 @@
+// The iterator of the ranges that kiln/iterator.hpp makes.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +7,7 @@
 
 namespace kiln::detail {
 
-/// The iterator of Kiln's own ranges. It moves and compares on the host, and is dereferenced only on the device.
+/// It moves and compares on the host, and is dereferenced only on the device.
 template <class Range>
 class range_iterator {
 public:
@@ -27,6 +28,8 @@ public:
     range_iterator& operator-=(difference_type distance) { return *this += -distance; }
     range_iterator& operator++() { return *this += 1; }
     range_iterator& operator--() { return *this -= 1; }
+    range_iterator operator++(int) { return (*this += 1) - 1; }
+    range_iterator operator--(int) { return (*this -= 1) + 1; }
 
     friend range_iterator operator+(range_iterator it, difference_type distance) { return it += distance; }
     friend range_iterator operator+(difference_type distance, range_iterator it) { return it += distance; }
@@ -37,6 +40,9 @@ public:
     friend bool operator==(const range_iterator& a, const range_iterator& b) { return a - b == 0; }
     friend bool operator!=(const range_iterator& a, const range_iterator& b) { return a - b != 0; }
     friend bool operator<(const range_iterator& a, const range_iterator& b) { return a - b < 0; }
+    friend bool operator>(const range_iterator& a, const range_iterator& b) { return b < a; }
+    friend bool operator<=(const range_iterator& a, const range_iterator& b) { return !(b < a); }
+    friend bool operator>=(const range_iterator& a, const range_iterator& b) { return !(a < b); }
 
 private:
     Range range_;

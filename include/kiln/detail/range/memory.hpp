@@ -4,6 +4,7 @@
 //     load(i), store(i, value)     record a read or a write of element i in the current trace
 //     advance(n), distance_to(r)   move its start, and measure to another's
 //     capacity()                   how many elements there are from its start, as far as the host can tell
+//     capacity_before()            how many there are before its start, for a range that runs backward from there
 //     list_memory(list, extent)    reports the memory behind those elements
 #pragma once
 
@@ -25,34 +26,27 @@ inline index_expr next_index(const index_expr& i) { return formula<std::uint64_t
 
 inline constexpr std::size_t unbounded = SIZE_MAX;
 
-/// The kernel argument that points to the memory's start, before its offset.
+/// Returns the kernel argument that points to the memory's start, before its offset.
 inline node_id capture_pointer(const device_memory& memory, device_type element) {
     const operation what = memory.shared_context == nullptr ? operation::captured : operation::shared;
     return trace::current().capture(element.pointer(), &memory.handle, what);
 }
 
-KILN_DETAIL_SHARED inline node_id offset_index(const device_memory& memory, const index_expr& i) {
+KILN_DETAIL_NOINLINE inline node_id offset_index(const device_memory& memory, const index_expr& i) {
     return node_of(formula<std::uint64_t>("$0 + $1", lift(std::uint64_t{memory.offset}), i));
 }
 
-KILN_DETAIL_SHARED inline symbol load_bytes(const device_memory& memory, const index_expr& i) {
+KILN_DETAIL_NOINLINE inline symbol load_bytes(const device_memory& memory, const index_expr& i) {
     const device_type type = raw_type(memory.element_bytes);
     return {trace::current().add(operation::read, type, {capture_pointer(memory, type), offset_index(memory, i)})};
 }
 
-KILN_DETAIL_SHARED inline void store_bytes(const device_memory& memory, const index_expr& i, symbol value) {
+KILN_DETAIL_NOINLINE inline void store_bytes(const device_memory& memory, const index_expr& i, symbol value) {
     trace& record = trace::current();
     const device_type type = raw_type(memory.element_bytes);
     const node_id pointer = capture_pointer(memory, type);
     const node_id index = offset_index(memory, i);
     record.store(pointer, index, record.read(value, type));
-}
-
-inline std::size_t capacity_of(const device_memory& memory) {
-    if (memory.handle == nullptr) return 0;
-    if (memory.buffer() == nullptr) return unbounded;  // OpenCL does not tell the size of a shared allocation
-    const std::size_t all = query<std::size_t>(clGetMemObjectInfo, memory.buffer(), CL_MEM_SIZE) / memory.element_bytes;
-    return memory.offset > all ? 0 : all - memory.offset;
 }
 
 template <class T, bool IsBuffer>
@@ -82,13 +76,14 @@ struct memory_range {
     }
 
     std::size_t capacity() const { return capacity_of(memory); }
+    std::size_t capacity_before() const { return IsBuffer ? memory.offset : unbounded; }
     void list_memory(memory_list& list, extent used) const { list.add(memory, used); }
 };
 
 template <class T>
 using buffer_range = memory_range<T, true>;
 
-/// Whether strategies can take the range as a buffer and an offset, and so go wide.
+/// Whether an algorithm can take the range as a buffer and an offset, and so use its widest loads and stores.
 template <class Range>
 inline constexpr bool is_plain = false;
 

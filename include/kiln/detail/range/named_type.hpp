@@ -1,12 +1,13 @@
 // C++ types as a user's own OpenCL C sees them: vectors as float4 and the like, and structs, pairs and tuples with
-// members to name. Each has the host's exact layout, so converting from raw bytes is a reinterpretation.
+// members to name. Each has the host's exact layout, so converting from raw bytes is a reinterpretation. An operation
+// that is given as OpenCL C text takes and returns these types.
 #pragma once
 
-#include <kiln/detail/language/named_struct.hpp>
+#include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/language/source.hpp>
 #include <kiln/detail/language/user_code.hpp>
-#include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/memory.hpp>
 
 #include <boost/compute/type_traits/type_definition.hpp>
 #include <boost/compute/type_traits/type_name.hpp>
@@ -24,7 +25,7 @@ namespace kiln::detail {
 
 namespace adapted_struct_probe {
 
-void operator<<(struct nothing&, struct nothing&);  // lets the name be used; the lookup that counts is by argument
+void operator<<(struct nothing&, struct nothing&);  // This only lets the name be used below.
 
 /// BOOST_COMPUTE_ADAPT_STRUCT leaves no trait behind, but it does define this operator.
 template <class T>
@@ -57,7 +58,7 @@ constexpr bool has_boost_name() {
     }
 }
 
-/// The macros with which the text of a Boost.Compute function handles pairs and tuples.
+/// Declares the macros with which the text of a Boost.Compute function handles pairs and tuples.
 inline void declare_boost_macros(source& code) {
     if (!code.number_for("boost macros").second) return;
     code.declare({"#define boost_pair_type(a, b) _pair_##a##_##b##_t\n",
@@ -141,6 +142,45 @@ node_id to_named(const kiln_expr<T>& value) {
 template <class T>
 expr<T> from_named(symbol value) {
     return expr<T>(symbol{trace::current().read(value, type_of<T>())});
+}
+
+template <class T, class = void>
+inline constexpr bool is_buffer_container = false;
+
+template <class T>
+inline constexpr bool
+    is_buffer_container<T, std::void_t<decltype(std::declval<const T&>().get_buffer().get()), typename T::value_type>> =
+        true;
+
+/// A container, which a closure may capture, is passed as a pointer.
+template <class T>
+node_id text_operand(const T& value) {
+    if constexpr (is_buffer_container<T>) {
+        const device_memory memory{value.get_buffer().get(), nullptr, 0, sizeof(typename T::value_type)};
+        if (memory_list* const list = trace::current().memory) list->add(memory, {value.size()});
+        return capture_pointer(memory, named_type<typename T::value_type>());
+    } else {
+        return detail::to_named(detail::lift(value));
+    }
+}
+
+/// `what` is operation::text or operation::call, and `text` the number of what the trace keeps for it.
+template <class Result, class... Operands>
+expr<Result> text_operation(operation what, std::size_t text, const Operands&... operands) {
+    if constexpr (std::is_void_v<Result>) {
+        return expr<void>(symbol{trace::current().add(what, {}, {detail::text_operand(operands)...}, text)});
+    } else {
+        using computed = std::conditional_t<std::is_same_v<Result, bool>, int, Result>;
+        const node_id id =
+            trace::current().add(what, named_type<computed>(), {detail::text_operand(operands)...}, text);
+        return detail::convert<Result>(from_named<computed>({id}));
+    }
+}
+
+/// An OpenCL C expression, with $0, $1, ... for the operands.
+template <class Result, class... Operands>
+expr<Result> text_formula(std::string pattern, const Operands&... operands) {
+    return detail::text_operation<Result>(operation::text, trace::current().keep(std::move(pattern)), operands...);
 }
 
 }  // namespace kiln::detail

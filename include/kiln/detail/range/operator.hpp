@@ -1,15 +1,14 @@
 // The operators of the reductions and scans: the default ones, and those that commute.
 #pragma once
 
-#include <kiln/detail/range/function.hpp>
-#include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/language/operators.hpp>
+#include <kiln/detail/range/function.hpp>
+#include <kiln/detail/range/host_value.hpp>
 #include <kiln/functional.hpp>
 
 #include <boost/compute/functional.hpp>
 
-#include <array>
 #include <cstddef>
 #include <functional>
 #include <type_traits>
@@ -23,7 +22,7 @@ using plus_for = std::conditional_t<lanes<T> != 0, compute::plus<T>, std::plus<>
 template <class T>
 using multiplies_for = std::conditional_t<lanes<T> != 0, compute::multiplies<T>, std::multiplies<>>;
 
-/// == for numbers, and for pairs, tuples, arrays and vectors of them.
+/// Compares numbers with ==, and so the parts of pairs, tuples, arrays and vectors.
 struct equality {
     template <class A, class B>
     expr<bool> operator()(const A& a, const B& b) const {  // NOLINT(misc-no-recursion): each level has its own type
@@ -57,14 +56,14 @@ struct negation_of {
         return !detail::convert<bool>(detail::call_function(predicate, arguments...));
     }
 
-    using result_type = bool;  // see is_text_function
+    using result_type = bool;  // This marks it as a wrapper, for is_text_function.
 
     const Predicate& predicate;
 };
 
 template <class T>
 T zero() {
-    return kiln::bit_cast<T>(std::array<unsigned char, sizeof(T)>{});
+    return kiln::bit_cast<T>(bytes_of<T>{});
 }
 
 template <class Function>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kiln/by.hpp>
-#include <kiln/detail/range/function.hpp>
 #include <kiln/detail/language/ordered_key.hpp>
+#include <kiln/detail/range/function.hpp>
 
 #include <boost/compute/functional/operator.hpp>
 
@@ -20,7 +20,7 @@ inline constexpr bool is_ascending = is_one_of<Order, std::less<>, std::less<Key
 template <class Order, class Key>
 inline constexpr bool is_descending = is_one_of<Order, std::greater<>, std::greater<Key>, compute::greater<Key>>;
 
-/// The elements are their own keys.
+/// Whether the elements are their own keys.
 template <class Order, class Key>
 inline constexpr bool is_natural = is_ascending<Order, Key> || is_descending<Order, Key>;
 
@@ -49,27 +49,28 @@ struct comparator_for {
     expr<bool> operator()(const kiln_expr<A>& a, const kiln_expr<B>& b) const {
         if constexpr (is_key_order<Order>) {
             const auto first = detail::call_function(order.key, a);
-            return compare_keys(first, detail::call_function(order.key, b), false);
+            return compare(first, detail::call_function(order.key, b), false);
         } else if constexpr (!is_natural<Order, A> && !is_natural<Order, B>) {
             return detail::convert<bool>(detail::call_function(order, a, b));
-        } else if constexpr (std::is_same_v<A, B>) {
-            return compare_keys(a, b, is_descending<Order, A>);
+        } else if constexpr (is_one_of<Order, std::less<>, std::greater<>> || std::is_same_v<A, B>) {
+            return compare(a, b, is_descending<Order, A>);
         } else {
             using typed = std::conditional_t<is_natural<Order, A>, A, B>;
-            using number =
-                std::conditional_t<is_one_of<Order, std::less<>, std::greater<>>, common_number_t<A, B>, typed>;
-            return compare_keys(detail::operand<number>(a), detail::operand<number>(b),
-                                is_descending<Order, A> || is_descending<Order, B>);
+            const expr<typed> first = detail::convert<typed>(a);
+            return compare(first, detail::convert<typed>(b), is_descending<Order, typed>);
         }
     }
 
-    using result_type = bool;  // see is_text_function
+    using result_type = bool;  // This marks it as a wrapper, for is_text_function.
 
 private:
-    template <class Key>
-    static expr<bool> compare_keys(const Key& a, const Key& b, bool descending) {
-        const symbol first = detail::ordered_key(a, descending);
-        return expr<bool>(ordered_key_less(first, detail::ordered_key(b, descending), checked_key_bytes<Order, Key>()));
+    template <class A, class B>
+    static expr<bool> compare(const A& a, const B& b, bool descending) {
+        if constexpr (checked_key_bytes<Order, A>() != 0) {
+            return detail::key_less(a, b, descending);
+        } else {
+            return {};
+        }
     }
 };
 
@@ -83,7 +84,7 @@ inline constexpr bool holds_expr<Composite<Parts...>> = any_expr<Composite<Parts
 template <class Part, std::size_t Count>
 inline constexpr bool holds_expr<std::array<Part, Count>> = holds_expr<Part>;
 
-/// Not if it reads a view, or is OpenCL C text.
+/// The host cannot run an order that reads a view, or is OpenCL C text.
 template <class Order, class Key>
 constexpr bool runs_on_host() {
     if constexpr (is_natural<Order, Key>) {
@@ -98,8 +99,8 @@ constexpr bool runs_on_host() {
     }
 }
 
-/// Not if it needs plain values, or a type that Kiln cannot see into. An order that can run nowhere is left to the
-/// device's side, which says what is wrong with it.
+/// A device cannot run an order that needs plain values, or a type that Kiln cannot see into. An order that can run
+/// nowhere is left to the device's side, which says what is wrong with it.
 template <class Order, class Key>
 constexpr bool runs_on_device() {
     if constexpr (!runs_on_host<Order, Key>()) {
@@ -112,6 +113,33 @@ constexpr bool runs_on_device() {
         return std::is_invocable_v<const decltype(Order::key)&, const expr<Key>&>;
     } else {
         return std::is_invocable_v<const Order&, const expr<Key>&, const expr<Key>&>;
+    }
+}
+
+/// An enum may have its own operators, or a specialisation of std::less or std::greater, which cannot be detected.
+template <class Order, class Key>
+inline constexpr bool may_be_own_order = std::is_enum_v<Key> &&
+                                         (has_own_order<Key> || is_one_of<Order, std::less<Key>, std::greater<Key>>);
+
+/// Whether the keys are numbers, and the order is that of those numbers.
+template <class Order, class Key>
+inline constexpr bool is_by_number = (is_natural<Order, Key> && is_number<Key> && !may_be_own_order<Order, Key>);
+
+/// Whether an order that can run in both places uses an operator that only the host has.
+template <class Key, class Order>
+bool differs_on_device([[maybe_unused]] const Order& order) {
+    if constexpr (is_natural<Order, Key> && is_number<Key>) {
+        return may_be_own_order<Order, Key>;
+    } else {
+        try {
+            const auto compare = [&](trace& record) {
+                const expr<Key> any(record.parameter(raw_type(sizeof(Key))));
+                comparator_for<Order>{order}(any, any);
+            };
+            return trace(compare).may_differ_on_host;
+        } catch (const unsupported&) {
+            return true;
+        }
     }
 }
 

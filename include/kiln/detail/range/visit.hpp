@@ -1,41 +1,43 @@
-// Calls the function of kiln::for_each, which alone may change its argument.
+// Calls the functions that may change their arguments: that of kiln::for_each, and a placeholder expression such as
+// modf(_1, _2) in kiln::transform.
 #pragma once
 
 #include <kiln/detail/range/function.hpp>
 
+#include <array>
+#include <cstddef>
+#include <tuple>
 #include <type_traits>
 
 namespace kiln::detail {
 
 template <class Function, class T>
-void apply_to(const Function& function, kiln_expr<T>& element) {
-    if constexpr (is_text_function<Function> || is_opaque<T> || !std::is_invocable_v<const Function&, expr<T>&>) {
-        trace::current().effects.push_back(detail::lift(detail::call_function(function, element)).kiln_symbol.node);
+void call_for_effects(const Function& function, kiln_expr<T>& element) {
+    if constexpr (is_placeholder_expression<Function>) {
+        placeholder_evaluator<expr<T>>{element}(function);
+    } else if constexpr (is_text_function<Function> || is_opaque<T> ||
+                         !std::is_invocable_v<const Function&, expr<T>&>) {
+        detail::evaluated(detail::lift(detail::call_function(function, element)));
     } else {
         function(element);
     }
 }
 
-/// A placeholder expression has no other effect than `_1 = ...`.
-template <class Expression, class T>
-void apply_to(const compute::lambda::expression<Expression>& expression, kiln_expr<T>& element) {
-    if constexpr (std::is_same_v<typename Expression::proto_tag, boost::proto::tag::assign>) {
-        const auto& sides = expression.proto_base();
-        static_assert(std::decay_t<decltype(sides.child0)>::proto_arity_c == 0,
-                      "kiln::for_each: assign to _1 as a whole");
-        element = detail::convert<T>(placeholder_evaluator<expr<T>>(element)(sides.child1));
-    } else {
-        detail::call_function(expression, element);
-    }
-}
-
-/// Calls the function in the current trace, and returns whether it changed the element.
-template <class Function, class T>
-bool visit_element(const Function& function, kiln_expr<T>& element) {
-    const symbol before = detail::symbol_of(element);
-    detail::apply_to(function, element);
-    const symbol after = detail::symbol_of(element);
-    return after.node != before.node || after.offset != before.offset;
+/// Traces visit(arguments...) with arguments of these types, and returns which of them it changed.
+template <class... Parameters, class Visit>
+std::array<bool, sizeof...(Parameters)> changed_arguments(const Visit& visit, memory_list* views = nullptr) {
+    std::array<bool, sizeof...(Parameters)> changed{};
+    const auto body = [&](trace& record) {
+        const std::tuple<expr<Parameters>...> before{
+            expr<Parameters>(record.parameter(raw_type(sizeof(Parameters))))...};
+        auto after = before;
+        std::apply(visit, after);
+        detail::for_each_number<sizeof...(Parameters)>([&](auto number) {
+            changed[number] = detail::symbol_of(std::get<number>(after)) != detail::symbol_of(std::get<number>(before));
+        });
+    };
+    const trace recorded(body, views);
+    return changed;
 }
 
 }  // namespace kiln::detail

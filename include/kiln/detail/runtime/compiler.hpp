@@ -1,115 +1,184 @@
-// Turns generated text into an OpenCL program for one device: from the disk cache if it is there, or else by the
-// driver.
+// Turns a recipe into a program for one device: from the disk cache if it is there, or else through the driver.
 #pragma once
 
-#include <kiln/detail/attributes.hpp>
-#include <kiln/detail/environment.hpp>
+#include <kiln/detail/config.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/disk_cache.hpp>
+#include <kiln/detail/runtime/exit_guard.hpp>
+#include <kiln/detail/runtime/probe.hpp>
+#include <kiln/detail/runtime/program.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
-#include <kiln/detail/runtime/unsaved_programs.hpp>
+#include <kiln/detail/runtime/settings.hpp>
 #include <kiln/error.hpp>
 #include <kiln/version.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
 #include <string>
+#include <string_view>
 
 namespace kiln::detail {
 
-inline std::atomic<std::uint64_t> source_builds{0};
-inline std::atomic<std::uint64_t> disk_hits{0};
+struct cache_counters {
+    std::atomic<std::uint64_t> source_builds{0}, disk_hits{0}, memory_hits{0};
+};
+
+/// Returns false if the folder cannot be written.
+KILN_DETAIL_COLD inline bool dump_source(std::string_view folder, const char* name, const std::string& text) {
+    std::FILE* const file = std::fopen(join({folder, "/", name, "-", decimal(checksum(text)), ".cl"}).c_str(), "wb");
+    if (file == nullptr) return false;
+    const bool is_written = std::fputs(text.c_str(), file) >= 0;
+    return std::fclose(file) == 0 && is_written;
+}
 
 class compiler {
 public:
-    KILN_DETAIL_COLD compiler(cl_context context, const compute::device& device, const profile& facts,
-                              const environment& settings)
-        : context_(context), device_(device.id()), saves_later_(facts.compiles_at_launch), disk_(settings) {
-        const compute::platform platform = device.platform();
-        identity_ = join({"Kiln ", KILN_VERSION_STRING, "\n", platform.name(), "\n", platform.version(), "\n",
-                          device.name(), "\n", device.version(), "\n", device.driver_version(), "\n"});
-        if (settings.log && !disk_.folder().empty() && !disk_.is_usable()) {
-            std::fprintf(stderr, "kiln: no disk cache, as %s is not a folder that only this user can write\n",
-                         disk_.folder().c_str());
-        }
+    KILN_DETAIL_COLD compiler(cl_context context, cl_device_id device, const device_settings& settings,
+                              exit_guard& guard, cache_counters& counters)
+        : context_(context),
+          device_(device),
+          settings_(settings),
+          guard_(guard),
+          counters_(counters),
+          disk_(settings.cache_dir, settings.cache_limit),
+          identity_(
+              join({"Kiln ", KILN_VERSION_STRING, "\n", platform_text(device, CL_PLATFORM_NAME), "\n",
+                    platform_text(device, CL_PLATFORM_VERSION), "\n", device_text(device, CL_DEVICE_NAME), "\n",
+                    device_text(device, CL_DEVICE_VERSION), "\n", device_text(device, CL_DRIVER_VERSION), "\n"})) {
+        if (settings.log.is_verbose() && !settings.cache_dir.empty() && !disk_.is_usable())
+            settings.log.info(
+                {"no disk cache, as ", settings.cache_dir, " is not a folder that only this user can write"});
     }
 
-    cl_device_id device() const { return device_; }
-
-    /// Everything that a binary depends on.
+    /// Returns everything that a binary depends on.
     KILN_DETAIL_COLD std::string key_of(const generated_program& generated) const {
         return join({identity_, generated.options, "\n", generated.text});
     }
 
-    KILN_DETAIL_COLD compute::program load_or_build(const char* name, const generated_program& generated,
-                                                    bool& is_from_disk) const {
-        is_from_disk = false;
-        if (generated.may_include_files) {
-            // No key can cover those files. A driver's own cache may overlook them too, so it gets a text that is new.
-            const auto now = static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
-            return build(name, join({generated.text, "\n// ", decimal(now), "\n"}), generated.options);
+    /// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
+    /// Sub-groups rest on each vendor's compiler, so a program that is rejected with them is tried without.
+    KILN_DETAIL_COLD void build(program& result, const any_recipe& recipe, target target) const {
+        const auto start = std::chrono::steady_clock::now();
+        result.name = recipe.name;
+        result.index_bytes = target.index_bytes;
+        bool is_from_disk = false;
+        for (;;) {
+            const generated_program generated = generate(recipe, target);
+            if (!settings_.dump_dir.empty() && !dump_source(settings_.dump_dir, recipe.name, generated.text))
+                settings_.log.warn(
+                    {"cannot write to ", settings_.dump_dir, ". KILN_DUMP_DIR must name a folder that exists"});
+            result.shape = generated.shape;
+            result.has_captures_in_buffers = generated.has_captures_in_buffers;
+            try {
+                is_from_disk = load_or_compile(result, generated, target.device.compiles_at_launch);
+            } catch (const build_error&) {
+                if (!generated.uses_sub_groups) throw;
+                target.may_use_sub_groups = false;
+                continue;
+            }
+            if (largest_group(result) >= result.shape.group_size) break;
+            if (result.shape.group_size == 1) target.lacks(join({"the resources to run ", recipe.name}));
+            target.max_group_size = result.shape.group_size / 2;
         }
-        if (!disk_.is_usable()) return build(name, generated.text, generated.options);
-
-        unsaved_program entry{{}, context_, disk_, key_of(generated)};
-        unsaved_programs::instance().save_those_with(entry.key);
-        entry.built = load(disk_.load(entry.key), generated.options);
-        is_from_disk = entry.built.get() != nullptr;
-        if (is_from_disk) return entry.built;
-
-        entry.built = build(name, generated.text, generated.options);
-        if (saves_later_) {
-            unsaved_programs::instance().add(entry);
-        } else {
-            entry.save();
+        if (!target.may_use_sub_groups) {
+            settings_.log.warn({"the driver of ", target.device.name, " rejects the sub-groups of ", recipe.name,
+                                ", which runs without them"});
         }
-        return entry.built;
+        const auto time = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+        settings_.log.info({is_from_disk ? "loaded " : "built ", recipe.name, " for ", target.device.name, " in ",
+                            decimal(static_cast<std::uint64_t>(time)), " ms"});
     }
 
 private:
-    /// Null if there is no binary, or the driver refuses it.
-    KILN_DETAIL_COLD compute::program load(const std::string& binary, const std::string& options) const {
-        if (binary.empty()) return {};
+    /// Creates the program's kernels, and returns whether they came from the disk cache.
+    KILN_DETAIL_COLD bool load_or_compile(program& result, const generated_program& generated, bool saves_later) const {
+        if (generated.may_include_files) {
+            // No key can cover those files. A driver's own cache may overlook them too, so it gets a text that is new.
+            const auto now = static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
+            compile(result, join({generated.text, "\n// ", decimal(now), "\n"}), generated.options);
+            return false;
+        }
+        if (!disk_.is_usable()) {
+            compile(result, generated.text, generated.options);
+            return false;
+        }
+
+        unsaved_program entry{{}, context_, disk_, key_of(generated)};
+        guard_.save_those_with(entry.key);
+        if (load(result, disk_.load(entry.key), generated.options)) return true;
+        entry.built = compile(result, generated.text, generated.options);
+        saves_later ? guard_.save_later(entry) : entry.save();
+        return false;
+    }
+
+    /// Returns false if there is no binary, or the driver refuses it.
+    KILN_DETAIL_COLD bool load(program& result, const std::string& binary, const std::string& options) const {
+        if (binary.empty()) return false;
         const std::size_t size = binary.size();
         const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
         cl_int status = CL_SUCCESS;
-        compute::program loaded(clCreateProgramWithBinary(context_, 1, &device_, &size, &bytes, nullptr, &status),
-                                false);
-        if (status != CL_SUCCESS ||
-            clBuildProgram(loaded.get(), 1, &device_, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
-            return {};
-        ++disk_hits;
-        return loaded;
+        const compute::program loaded(clCreateProgramWithBinary(context_, 1, &device_, &size, &bytes, nullptr, &status),
+                                      false);
+        if (status != CL_SUCCESS || create_kernels(result, loaded.get(), options) != CL_SUCCESS) return false;
+        ++counters_.disk_hits;
+        return true;
     }
 
-    KILN_DETAIL_COLD compute::program build(const char* name, const std::string& text,
-                                            const std::string& options) const {
+    KILN_DETAIL_COLD compute::program compile(program& result, const std::string& text,
+                                              const std::string& options) const {
         cl_int status = CL_SUCCESS;
         const char* characters = text.c_str();
         compute::program built(clCreateProgramWithSource(context_, 1, &characters, nullptr, &status), false);
-        check(status, "creating a program");
-        status = clBuildProgram(built.get(), 1, &device_, options.c_str(), nullptr, nullptr);
-        ++source_builds;
+        if (status != CL_SUCCESS)
+            throw build_error(result.name, compute::opencl_error::to_string(status), text, status);
+        status = create_kernels(result, built.get(), options);
+        ++counters_.source_builds;
         if (status == CL_SUCCESS) return built;
-        const std::string log = log_of(built.get());
-        throw build_error(name, log.empty() ? compute::opencl_error::to_string(status) : log, text);
+        const std::string log =
+            query_text(clGetProgramBuildInfo, built.get(), device_, cl_program_build_info{CL_PROGRAM_BUILD_LOG});
+        const bool is_blank = log.find_first_not_of(" \r\n") == std::string::npos;
+        throw build_error(result.name, is_blank ? compute::opencl_error::to_string(status) : log, text, status);
     }
 
-    KILN_DETAIL_COLD std::string log_of(cl_program built) const {
-        std::size_t size = 0;
-        clGetProgramBuildInfo(built, device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
-        std::string log(size + 1, '\0');
-        clGetProgramBuildInfo(built, device_, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-        log.resize(std::strlen(log.c_str()));
-        return log;
+    /// Builds a program and creates its kernels. Apple's driver compiles a kernel only when it is created, so a failure
+    /// there is a failed build too. They are created by name, since Intel's runtime refuses clCreateKernelsInProgram
+    /// unless a program is built for all of a context's devices.
+    KILN_DETAIL_COLD cl_int create_kernels(program& result, cl_program built, const std::string& options) const {
+        cl_int status = clBuildProgram(built, 1, &device_, options.c_str(), nullptr, nullptr);
+        if (status != CL_SUCCESS) return status;
+        const std::string names = query_text(clGetProgramInfo, built, cl_program_info{CL_PROGRAM_KERNEL_NAMES});
+        result.kernels.clear();
+        for (const char* next = names.c_str(); *next != '\0' && status == CL_SUCCESS; next += std::strspn(next, "; ")) {
+            program::named_kernel& added = result.kernels.emplace_back();
+            added.name.assign(next, std::strcspn(next, "; "));
+            added.kernel.get() = clCreateKernel(built, added.name.c_str(), &status);
+            next += added.name.size();
+            if (added.name.rfind(renamed_prefix, 0) == 0) added.name.erase(0, renamed_prefix.size());
+        }
+        return status;
+    }
+
+    KILN_DETAIL_COLD std::size_t largest_group(const program& built) const {
+        std::size_t largest = SIZE_MAX;
+        for (const program::named_kernel& entry : built.kernels) {
+            std::size_t size = 0;
+            check(clGetKernelWorkGroupInfo(entry.kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE, sizeof(size), &size,
+                                           nullptr),
+                  "querying a kernel");
+            largest = (std::min)(largest, size);
+        }
+        return largest;
     }
 
     cl_context context_;
     cl_device_id device_;
-    bool saves_later_;
+    const device_settings& settings_;
+    exit_guard& guard_;
+    cache_counters& counters_;
     disk_cache disk_;
     std::string identity_;
 };

@@ -4,10 +4,9 @@
 // An entry is a file named by the key's hash. It holds a header, the whole key, and the binary.
 #pragma once
 
-#include <kiln/detail/attributes.hpp>
-#include <kiln/detail/language/source.hpp>
-#include <kiln/detail/environment.hpp>
+#include <kiln/detail/config.hpp>
 #include <kiln/detail/runtime/private_folder.hpp>
+#include <kiln/detail/text.hpp>
 
 #include <algorithm>
 #include <array>
@@ -15,13 +14,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <list>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace kiln::detail {
 
-/// FNV-1a, which is the same in every build, as std::hash is not.
+/// This is FNV-1a, which is the same in every build, as std::hash is not.
 inline std::uint64_t checksum(std::string_view bytes) {
     std::uint64_t sum = 0xcbf29ce484222325;
     for (const char byte : bytes) sum = (sum ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
@@ -33,18 +32,11 @@ public:
     /// An empty `folder` turns the cache off.
     disk_cache(std::string_view folder, std::size_t limit) : folder_(folder), limit_(limit) {}
 
-    KILN_DETAIL_COLD explicit disk_cache(const environment& settings) : limit_(settings.cache_limit) {
-        if (!settings.uses_disk) return;
-        const std::string parent = user_cache_folder();
-        folder_ = settings.cache_dir.empty() && !parent.empty() ? join({parent, "/kiln"}) : settings.cache_dir;
-    }
-
-    const std::string& folder() const { return folder_; }
     KILN_DETAIL_COLD bool is_usable() const { return !folder_.empty() && private_folder(folder_).is_usable(); }
 
-    /// The binary, or nothing if there is no entry that is right in every byte.
+    /// Returns the binary, or nothing if there is no entry that is right in every byte.
     KILN_DETAIL_COLD std::string load(const std::string& key) const {
-        const std::string entry = private_folder(folder_).read(name_of(key).c_str(), limit_);
+        const std::string entry = private_folder(folder_).read(name_of(key), limit_);
         const std::size_t start = sizeof(header) + key.size();
         if (entry.size() < start) return {};
         const std::string_view binary(&entry[start], entry.size() - start);
@@ -57,7 +49,7 @@ public:
         const std::string name = name_of(key);
         const auto now = static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
         const private_folder files(folder_);
-        files.write(name.c_str(), join({name, ".", decimal(now)}).c_str(), entry);
+        files.write(name, join({name, ".", decimal(now)}), entry);
         trim(files);
     }
 
@@ -77,7 +69,7 @@ private:
         return join({decimal(checksum(key)), ".kiln"});
     }
 
-    /// An entry, or the draft of one: a number, then .kiln, and for a draft another number. The rest is the user's.
+    /// An entry's name is a number and .kiln, and a draft's has another number after that. Other files are the user's.
     static bool is_own(const char* name) {
         const char* const suffix = name + std::strspn(name, "0123456789");
         return suffix != name && std::strncmp(suffix, ".kiln", 5) == 0 &&
@@ -87,26 +79,23 @@ private:
     /// Removes what has gone unused for longest until the rest fits. Drafts that killed processes left go the same way.
     KILN_DETAIL_COLD void trim(const private_folder& files) const {
         struct file {
-            std::array<char, 64> name;
+            std::string name;
             std::size_t bytes;
             std::int64_t last_use;
         };
-        std::vector<file> own;
+        std::list<file> own;
         std::size_t total = 0;
-        files.for_each_file([&](const char* name, std::size_t bytes, std::int64_t last_use) {
-            file found{{}, bytes, last_use};
-            if (!is_own(name) || std::strlen(name) >= found.name.size()) return;
-            std::memcpy(found.name.data(), name, std::strlen(name));
-            own.push_back(found);
+        files.for_each_file([&](const std::string& name, std::size_t bytes, std::int64_t last_use) {
+            if (!is_own(name.c_str())) return;
+            own.push_back({name, bytes, last_use});
             total += bytes;
         });
         while (total > limit_) {
-            file& oldest = *std::min_element(own.begin(), own.end(),
-                                             [](const file& a, const file& b) { return a.last_use < b.last_use; });
-            files.remove(oldest.name.data());
-            total -= oldest.bytes;
-            oldest = own.back();
-            own.pop_back();
+            const auto oldest = std::min_element(own.begin(), own.end(),
+                                                 [](const file& a, const file& b) { return a.last_use < b.last_use; });
+            files.remove(oldest->name);
+            total -= oldest->bytes;
+            own.erase(oldest);
         }
     }
 

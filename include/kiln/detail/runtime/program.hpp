@@ -1,23 +1,21 @@
-// A built program, and how a recipe becomes one.
+// A built program, the arguments of its kernels, and the cache that finds it again.
 #pragma once
 
-#include <kiln/detail/attributes.hpp>
-#include <kiln/detail/environment.hpp>
+#include <kiln/detail/config.hpp>
+#include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/opencl.hpp>
-#include <kiln/detail/runtime/compiler.hpp>
+#include <kiln/detail/range/memory_list.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 #include <kiln/error.hpp>
 
 #include <algorithm>
-#include <chrono>
-#include <cstdint>
-#include <cstdio>
+#include <cstddef>
 #include <cstring>
-#include <functional>
+#include <list>
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <type_traits>
 
 namespace kiln::detail {
 
@@ -25,98 +23,177 @@ struct program {
     struct named_kernel {
         std::string name;
         compute::kernel kernel;
+        unsigned launched_forms = 0;  // It has a bit for each form that a driver may have compiled at launch.
     };
+
+    KILN_DETAIL_NOINLINE named_kernel& kernel(std::string_view wanted) {
+        for (named_kernel& entry : kernels) {
+            if (entry.name == wanted) return entry;
+        }
+        throw invalid_argument(join({"kiln: ", name, " has no kernel called '", wanted, "'"}));
+    }
 
     const char* name = "";
     tile_shape shape;
     std::size_t index_bytes = 0;
-    std::vector<named_kernel> kernels;
-    /// Held from setting a kernel's first argument until it is enqueued: clSetKernelArg is not thread-safe.
+    bool has_captures_in_buffers = false;
+    std::list<named_kernel> kernels;
+    /// This is held from setting a kernel's first argument until it is enqueued, as clSetKernelArg is not thread-safe.
     std::mutex launch_mutex;
-
-    KILN_DETAIL_SHARED cl_kernel kernel(const char* wanted) const {
-        for (const named_kernel& entry : kernels) {
-            std::string_view found = entry.name;
-            if (found.substr(0, yielded_prefix.size()) == yielded_prefix) found.remove_prefix(yielded_prefix.size());
-            if (found == wanted) return entry.kernel.get();
-        }
-        throw invalid_argument(join({"kiln: ", name, " has no kernel called '", wanted, "'"}));
-    }
 };
 
-/// Dumping is an aid, so a folder that cannot be written costs a warning and not the call.
-KILN_DETAIL_COLD inline void dump_source(const std::string& folder, const char* name, const std::string& text) {
-    const std::string path = join({folder, "/", name, "-", decimal(std::hash<std::string>{}(text)), ".cl"});
-    std::FILE* file = std::fopen(path.c_str(), "wb");
-    const bool written = file != nullptr && std::fputs(text.c_str(), file) >= 0;
-    if (file == nullptr || std::fclose(file) != 0 || !written) {
-        std::fprintf(stderr, "kiln: cannot write %s. KILN_DUMP_DIR must name a folder that exists\n", path.c_str());
+/// An index_t parameter, which has 32 or 64 bits as the program was built.
+struct index {
+    std::size_t value;
+};
+
+/// A parameter whose type only the recipe knows.
+struct raw_argument {
+    const void* value;
+    std::size_t bytes;
+};
+
+/// A buffer and an offset into it, as two parameters. The offset counts whatever the kernel's pointer points to.
+struct position {
+    cl_mem buffer = nullptr;
+    std::size_t offset = 0;
+
+    /// Returns the same position, counted in parts of an element.
+    position in_parts(std::size_t parts_per_element) const { return {buffer, offset * parts_per_element}; }
+};
+
+inline position position_of(const device_memory& memory) { return {memory.buffer(), memory.offset}; }
+
+/// Sets a kernel's arguments in their order. It must live until the kernel is enqueued.
+class argument_setter {
+public:
+    argument_setter(const program& built, cl_kernel kernel, cl_context context)
+        : built_(built), kernel_(kernel), context_(context) {}
+
+    template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+    void operator()(Number value) {
+        set(&value, sizeof(value));
     }
-}
 
-/// By name, since Intel's runtime refuses clCreateKernelsInProgram unless a program is built for all of a context's
-/// devices.
-KILN_DETAIL_COLD inline std::vector<program::named_kernel> create_kernels(const compute::program& built) {
-    std::size_t size = 0;
-    check(clGetProgramInfo(built.get(), CL_PROGRAM_KERNEL_NAMES, 0, nullptr, &size), "listing kernels");
-    std::string names(size + 1, '\0');
-    check(clGetProgramInfo(built.get(), CL_PROGRAM_KERNEL_NAMES, size, names.data(), nullptr), "listing kernels");
+    void operator()(raw_argument argument) { set(argument.value, argument.bytes); }
+    void operator()(cl_mem buffer) { set(&buffer, sizeof(cl_mem)); }
 
-    std::vector<program::named_kernel> kernels;
-    for (const char* next = names.c_str(); *next != '\0'; next += std::strspn(next, "; ")) {
-        const std::string name(next, std::strcspn(next, "; "));
-        cl_int status = CL_SUCCESS;
-        kernels.push_back({name, compute::kernel(clCreateKernel(built.get(), name.c_str(), &status), false)});
-        check(status, "creating a kernel");
-        next += name.size();
-    }
-    return kernels;
-}
-
-KILN_DETAIL_COLD inline std::size_t largest_group(const program& built, cl_device_id device) {
-    std::size_t largest = SIZE_MAX;
-    for (const program::named_kernel& entry : built.kernels) {
-        std::size_t size = 0;
-        check(clGetKernelWorkGroupInfo(entry.kernel.get(), device, CL_KERNEL_WORK_GROUP_SIZE, sizeof(size), &size,
-                                       nullptr),
-              "querying a kernel");
-        largest = std::min(largest, size);
-    }
-    return largest;
-}
-
-/// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
-/// Sub-groups rest on each vendor's compiler, so a program that is rejected with them is tried without.
-KILN_DETAIL_COLD inline void build(program& result, const any_recipe& recipe, target goal, const compiler& driver,
-                                   const environment& settings) {
-    const auto start = std::chrono::steady_clock::now();
-    result.name = recipe.name;
-    result.index_bytes = goal.index_bytes;
-    bool is_from_disk = false;
-    for (;;) {
-        const generated_program generated = generate(recipe, goal);
-        if (!settings.dump_dir.empty()) dump_source(settings.dump_dir, recipe.name, generated.text);
-        result.shape = generated.shape;
-        try {
-            result.kernels = create_kernels(driver.load_or_build(recipe.name, generated, is_from_disk));
-        } catch (const build_error&) {
-            if (!generated.uses_sub_groups) throw;
-            goal.may_use_sub_groups = false;
-            continue;
+    KILN_DETAIL_NOINLINE void operator()(index argument) {
+        if (built_.index_bytes == sizeof(cl_ulong)) {
+            (*this)(static_cast<cl_ulong>(argument.value));
+        } else {
+            (*this)(static_cast<cl_uint>(argument.value));
         }
-        if (largest_group(result, driver.device()) >= result.shape.group_size) break;
-        if (result.shape.group_size == 1) goal.lacks(join({"the resources to run ", recipe.name}));
-        goal.max_group_size = result.shape.group_size / 2;
     }
-    if (!goal.may_use_sub_groups) {
-        std::fprintf(stderr, "kiln: the driver of %s rejects the sub-groups of %s, which runs without them\n",
-                     goal.device.name.c_str(), recipe.name);
+
+    KILN_DETAIL_NOINLINE void operator()(position argument) {
+        (*this)(argument.buffer);
+        (*this)(index{argument.offset});
     }
-    if (settings.log) {
-        const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-        std::fprintf(stderr, "kiln: %s %s for %s in %.0f ms\n", is_from_disk ? "loaded" : "built", recipe.name,
-                     goal.device.name.c_str(), time.count());
+
+    /// Sets what kernels/language/captures.cl calls the function's PARAMETERS.
+    KILN_DETAIL_NOINLINE void operator()(const trace& function) {
+        if (function.captured.empty()) (*this)(cl_uchar{0});
+        bool needs_buffer = false;
+        for (const node& each : function.nodes) {
+            if (!each.is_capture()) continue;
+            const void* const value = &function.captured[static_cast<std::size_t>(each.immediate)];
+            if (each.what == operation::shared) {
+                set_shared(value);
+            } else if (each.type.is_pointer || !built_.has_captures_in_buffers) {
+                set(value, each.type.argument_bytes());
+            } else {
+                needs_buffer = true;
+            }
+        }
+        if (needs_buffer) set_buffer_of(function);
     }
-}
+
+    /// Anything else lists its own parameters.
+    template <class Compound>
+    auto operator()(const Compound& argument) -> decltype(argument.for_each_argument(*this)) {
+        argument.for_each_argument(*this);
+    }
+
+private:
+    KILN_DETAIL_NOINLINE void set(const void* value, std::size_t bytes) {
+        check(clSetKernelArg(kernel_, next_++, bytes, value), "setting a kernel argument");
+    }
+
+    void set_shared([[maybe_unused]] const void* value) {
+#ifdef BOOST_COMPUTE_CL_VERSION_2_0  // Without this, Boost.Compute makes no svm_ptr.
+        void* pointer = nullptr;
+        std::memcpy(&pointer, value, sizeof(pointer));
+        check(clSetKernelArgSVMPointer(kernel_, next_++, pointer), "passing shared virtual memory");
+#endif
+    }
+
+    KILN_DETAIL_COLD void set_buffer_of(const trace& function) {
+        cl_int status = CL_SUCCESS;
+        cl_mem values = clCreateBuffer(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                       function.captured.size() * sizeof(function.captured[0]),
+                                       const_cast<std::uint32_t*>(function.captured.data()), &status);
+        check(status, "passing a function's captured values");
+        buffers_.emplace_back(values, false);
+        (*this)(values);
+    }
+
+    const program& built_;
+    cl_kernel kernel_;
+    cl_context context_;
+    cl_uint next_ = 0;
+    std::list<compute::buffer> buffers_;
+};
+
+/// The programs of one device in one context. Each is built once, and a build holds up only the threads that wait for
+/// that same program.
+class program_cache {
+public:
+    /// `build` fills in a program. If it throws, nothing is cached and the next call tries again.
+    program& find_or_build(const any_recipe& recipe, std::size_t index_bytes, function_ref<void(program&)> build) {
+        entry& found = find(recipe, index_bytes);
+        const std::lock_guard<std::mutex> lock(found.build_mutex);
+        if (!found.is_ready) build(found.built);
+        found.is_ready = true;
+        return found.built;
+    }
+
+private:
+    struct entry {
+        KILN_DETAIL_COLD entry(const any_recipe& recipe, std::size_t index_width)
+            : identity(recipe.identity), index_bytes(index_width), numbers(recipe.key.numbers) {
+            for (const graph* given : recipe.key.graphs) graphs.push_back(*given);
+        }
+
+        bool matches(const any_recipe& recipe, std::size_t index_width) const {
+            const auto is_same = [](const graph& kept, const graph* given) { return kept == *given; };
+            return identity == recipe.identity && index_bytes == index_width && numbers == recipe.key.numbers &&
+                   std::equal(graphs.begin(), graphs.end(), recipe.key.graphs.begin(), recipe.key.graphs.end(),
+                              is_same);
+        }
+
+        const void* identity;
+        std::size_t index_bytes;
+        decltype(recipe_key::numbers) numbers;
+        std::list<graph> graphs;
+        std::mutex build_mutex;
+        bool is_ready = false;
+        program built;
+    };
+
+    /// The list keeps the programs that were used last in front, so a loop finds its own after a few steps.
+    entry& find(const any_recipe& recipe, std::size_t index_bytes) {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        for (auto it = entries_.begin(); it != entries_.end(); ++it) {
+            if (!it->matches(recipe, index_bytes)) continue;
+            entries_.splice(entries_.begin(), entries_, it);
+            return *it;
+        }
+        return entries_.emplace_front(recipe, index_bytes);
+    }
+
+    std::mutex mutex_;
+    std::list<entry> entries_;
+};
 
 }  // namespace kiln::detail

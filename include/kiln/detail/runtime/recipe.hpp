@@ -1,127 +1,145 @@
-// A recipe is a small struct that says how to make one program. Its type is the program's identity in the cache.
+// A recipe is a small struct that says how to make one program:
 //
-//     static constexpr const char* name;                             for logs, errors and dumped files
-//     tile_shape describe(source&, const target&) const;             writes the prelude and includes the kernels
-//     std::size_t variant() const;                                   optional: tells apart programs of one type
-//     graph_list graphs() const;                                     optional: the traces that go into its source
+//     static constexpr const char* name;                    names it in logs, errors and dumped files
+//     recipe_key key() const { return {load, bytes}; }      lists the fields that decide its source
+//     tile_shape describe(source&, const target&) const;    writes the prelude and includes the kernels
 //
-// describe runs only when the program is not in the cache. The shape that it returns becomes GROUP_SIZE and
-// ITEMS_PER_THREAD, and is kept with the program.
+// The cache finds a program by the recipe's type and key, so `describe` runs only on a miss. The shape that it returns
+// becomes GROUP_SIZE and ITEMS_PER_THREAD, and is kept with the program.
 #pragma once
 
+#include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/config.hpp>
+#include <kiln/detail/language/function_writer.hpp>
 #include <kiln/detail/language/source.hpp>
 #include <kiln/detail/language/trace.hpp>
-#include <kiln/detail/device/profile.hpp>
+#include <kiln/detail/runtime/profile.hpp>
+#include <kiln/detail/runtime/tuning.hpp>
 #include <kiln/detail/small_vector.hpp>
-#include <kiln/detail/tuning/tuning.hpp>
 #include <kiln/error.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <type_traits>
 
 namespace kiln::detail {
 
 /// What a program is made for.
 struct target {
-    const profile& device;
-    const tuning& tuned;
+    const device_profile& device;
+    tuning_store& tuning;
     std::size_t index_bytes;
-    std::size_t max_group_size;  // the device's, or less if an earlier build fell short of it
+    std::size_t max_group_size;  // This is the device's, or less if an earlier build fell short of it.
     bool may_use_sub_groups = true;
 
-    std::size_t group_size(std::size_t wish) const { return std::min(wish, max_group_size); }
+    std::size_t group_size(std::size_t wish) const { return (std::min)(wish, max_group_size); }
 
-    /// For a program whose barriers lie in loops or after branches.
+    /// Call this for a program whose barriers lie in loops or after branches.
     void protect_barriers(source& code) const {
-        if (device.trips_on_optimised_barriers && device.is_cpu) code.options += " -cl-opt-disable";
+        if (device.breaks_optimised_barriers && device.is_cpu) code.options += " -cl-opt-disable";
     }
 
-    /// For each work-item. Only NVIDIA's compiler takes such a limit, and 256 is none.
-    void limit_registers(source& code, std::size_t registers) const {
+    /// Limits the registers of each work-item. Only NVIDIA's compiler takes such a limit, and 256 means none.
+    KILN_DETAIL_COLD void limit_registers(source& code, std::size_t registers) const {
         if (device.kind != device_kind::nvidia || registers >= 256) return;
         code.define("MOST_REGISTERS", registers);
-        code.options += " -cl-nv-maxrregcount=" + decimal(registers);
+        code.options += join({" -cl-nv-maxrregcount=", decimal(registers)});
     }
 
-    [[noreturn]] KILN_DETAIL_COLD void lacks(const std::string& feature) const {
+    [[noreturn]] KILN_DETAIL_COLD void lacks(std::string_view feature) const {
         throw unsupported(join({"kiln: the device '", device.name, "' lacks ", feature}));
     }
 };
 
-using graph_list = small_vector<const graph*, 6>;
+/// The fields of a recipe that decide its source. They are graphs, which it refers to, and numbers, flags and enums.
+struct recipe_key {
+    template <class... Fields>
+    recipe_key(const Fields&... fields) {
+        (add(fields), ...);
+    }
 
-/// A recipe with its type erased, so that the cache is compiled once.
-struct any_recipe {
-    const char* name;
-    const void* identity;
-    std::size_t variant;
-    graph_list graphs;
-    const void* recipe;
-    tile_shape (*describe)(const void* recipe, source& code, const target& goal);
+    KILN_DETAIL_NOINLINE void add(const graph& field) { graphs.push_back(&field); }
+    KILN_DETAIL_NOINLINE void add(std::size_t field) {
+        numbers.push_back(static_cast<std::uint32_t>(field));
+        numbers.push_back(static_cast<std::uint32_t>(std::uint64_t{field} >> 32));
+    }
+
+    template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>>
+    void add(Enum field) {
+        add(static_cast<std::size_t>(field));
+    }
+
+    small_vector<const graph*, 6> graphs;
+    small_vector<std::uint32_t, 48> numbers;
 };
 
-template <class Recipe>
-inline char recipe_identity = 0;  // not const, lest the linker fold two of them
+/// A recipe with its type erased, so that the cache is compiled once. It refers to the recipe.
+struct any_recipe {
+    template <class Recipe>
+    any_recipe(const Recipe& given)
+        : name(Recipe::name),
+          identity(&identity_of<Recipe>),
+          key(given.key()),
+          recipe(&given),
+          describe([](const void* self, source& code, const target& device) {
+              return static_cast<const Recipe*>(self)->describe(code, device);
+          }) {}
 
-template <class Recipe>
-auto variant_of(const Recipe& recipe, int /*preferred*/) -> decltype(recipe.variant()) {
-    return recipe.variant();
-}
+    const char* name;
+    const void* identity;
+    recipe_key key;
+    const void* recipe;
+    tile_shape (*describe)(const void*, source&, const target&);
 
-template <class Recipe>
-std::size_t variant_of(const Recipe& /*recipe*/, long /*fallback*/) {
-    return 0;
-}
-
-template <class Recipe>
-auto graphs_of(const Recipe& recipe, int /*preferred*/) -> decltype(recipe.graphs()) {
-    return recipe.graphs();
-}
-
-template <class Recipe>
-graph_list graphs_of(const Recipe& /*recipe*/, long /*fallback*/) {
-    return {};
-}
-
-template <class Recipe>
-any_recipe erase(const Recipe& recipe) {
-    return {Recipe::name,
-            &recipe_identity<Recipe>,
-            variant_of(recipe, 0),
-            graphs_of(recipe, 0),
-            &recipe,
-            [](const void* self, source& code, const target& goal) {
-                return static_cast<const Recipe*>(self)->describe(code, goal);
-            }};
-}
+private:
+    template <class Recipe>
+    static inline char identity_of = 0;  // It is not const, or the linker might fold two of them.
+};
 
 struct generated_program {
     std::string text, options;
     tile_shape shape;
     bool may_include_files = false;
     bool uses_sub_groups = false;
+    bool has_captures_in_buffers = false;
 };
 
-KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, const target& goal) {
+/// Whether the captured values, beside a kernel's own parameters, might be more than the device can take.
+inline bool exceeds_parameters(const recipe_key& key, const device_profile& device) {
+    std::size_t bytes = 256;
+    for (const graph* function : key.graphs) {
+        for (const node& each : function->nodes)
+            bytes += each.is_capture() ? 8 * divide_up(each.type.argument_bytes(), 8) : 0;
+    }
+    return bytes > device.max_parameter_bytes;
+}
+
+KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, const target& target) {
+    const device_profile& device = target.device;
     source code;
+    code.has_captures_in_buffers = exceeds_parameters(recipe.key, device);
     code.declare({"// Kiln: ", recipe.name});
-    code.declare({"typedef ", goal.index_bytes == 8 ? "ulong" : "uint", " index_t;"});
-    const tile_shape shape = recipe.describe(recipe.recipe, code, goal);
+    code.declare({"typedef ", target.index_bytes == 8 ? "ulong" : "uint", " index_t;"});
+    const tile_shape shape = recipe.describe(recipe.recipe, code, target);
     code.define("GROUP_SIZE", shape.group_size);
     code.define("ITEMS_PER_THREAD", shape.items_per_thread);
-    code.define("INDEX_BYTES", goal.index_bytes);
-    code.define("PORT_CPU", goal.device.is_cpu ? 1 : 0);
-    code.define("PORT_PLAIN", goal.device.needs_plain_code ? 1 : 0);
-    code.define("PORT_NVIDIA", goal.device.kind == device_kind::nvidia ? 1 : 0);
-    if (code.needs_fp64 && !goal.device.has_fp64) goal.lacks("double precision (cl_khr_fp64). Use float");
+    code.define("INDEX_BYTES", target.index_bytes);
+    code.define("PORT_CPU", device.is_cpu ? 1 : 0);
+    code.define("PORT_PLAIN", device.needs_plain_code ? 1 : 0);
+    code.define("PORT_NVIDIA", device.kind == device_kind::nvidia ? 1 : 0);
+    if (code.needs_fp64 && !device.has_fp64) target.lacks("double precision (cl_khr_fp64). Use float");
 
-    // Some drivers would print warnings to the user's terminal.
-    std::string options = join({"-cl-std=", code.standard, code.options, " -w"});
-    if (goal.device.needs_plain_code) options += " -cl-opt-disable";
-    if (code.wants_exact_division && goal.device.has_exact_division)
-        options += " -cl-fp32-correctly-rounded-divide-sqrt";
-    return {code.text(), options, shape, code.may_include_files(), code.uses_sub_groups};
+    // Without -w, some drivers would print warnings to the user's terminal.
+    const bool divides_exactly = code.wants_exact_division && device.has_exact_division;
+    return {code.text(),
+            join({"-cl-std=", code.standard, code.options, " -w", device.needs_plain_code ? " -cl-opt-disable" : "",
+                  divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : ""}),
+            shape,
+            code.may_include_files(),
+            code.uses_sub_groups,
+            code.has_captures_in_buffers};
 }
 
 }  // namespace kiln::detail

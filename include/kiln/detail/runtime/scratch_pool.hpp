@@ -5,20 +5,94 @@
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
-#include <kiln/detail/attributes.hpp>
-#include <kiln/detail/device/profile.hpp>
-#include <kiln/detail/environment.hpp>
+#include <kiln/detail/config.hpp>
 #include <kiln/detail/opencl.hpp>
-#include <kiln/detail/runtime/event.hpp>
-#include <kiln/detail/runtime/scratch_block.hpp>
+#include <kiln/detail/runtime/exit_guard.hpp>
+#include <kiln/detail/runtime/profile.hpp>
+#include <kiln/detail/runtime/settings.hpp>
+#include <kiln/error.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <utility>
 
 namespace kiln::detail {
+
+KILN_DETAIL_COLD inline compute::buffer allocate_buffer(cl_context context, std::size_t bytes,
+                                                        const device_profile& device) {
+    // NVIDIA's driver can use buffers beyond the largest that it reports, but accepts any size until first use.
+    if (bytes > device.memory_bytes) throw out_of_memory(bytes, device.memory_bytes);
+    cl_int status = CL_SUCCESS;
+    compute::buffer buffer(clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status), false);
+    if (status == CL_INVALID_BUFFER_SIZE) throw out_of_memory(bytes, device.max_buffer_bytes, status);
+    if (is_out_of_memory(status)) throw out_of_memory(bytes, device.memory_bytes, status);
+    check(status, "allocating device memory");
+    return buffer;
+}
+
+/// The memory limit is held against this. A device has one for all of its contexts.
+struct memory_account {
+    std::atomic<std::size_t> booked{0};  // It counts the bytes of all blocks.
+    /// A call that has run short holds this. Many such calls at once would leave the last of them nothing.
+    std::mutex turn;
+};
+
+class scratch_block {
+public:
+    static constexpr std::size_t small_bytes = 256;
+
+    /// Books the bytes, or throws out_of_memory. Allocating them is left to the caller.
+    KILN_DETAIL_COLD scratch_block(std::size_t size, std::shared_ptr<memory_account> account, std::size_t limit)
+        : bytes(size), account_(std::move(account)) {
+        std::size_t booked = account_->booked.load();
+        do {
+            if (size > limit) throw out_of_memory(size, limit);
+            if (booked > limit - size) throw out_of_memory(booked + size, limit);
+        } while (!account_->booked.compare_exchange_weak(booked, booked + size));
+    }
+
+    scratch_block(const scratch_block&) = delete;
+    scratch_block& operator=(const scratch_block&) = delete;
+
+    KILN_DETAIL_COLD ~scratch_block() {
+        buffer = {};
+        account_->booked.fetch_sub(bytes);
+    }
+
+    bool is_free_for(cl_command_queue queue) const { return last_queue.get() == queue || has_ended(last_use); }
+
+    /// A request for a few words must not take, or make way for, a block that a copy of the data could use.
+    bool is_of_same_class(std::size_t size) const { return (bytes <= small_bytes) == (size <= small_bytes); }
+
+    const std::size_t bytes;
+    compute::buffer buffer;
+    compute::command_queue last_queue;  // It is held, so that no new queue can get the same handle.
+    compute::event last_use;
+    bool has_new_use = false;  // Its borrower has enqueued a command that last_use does not yet cover.
+
+private:
+    std::shared_ptr<memory_account> account_;
+};
+
+/// Blocks move between lists by splicing, which neither allocates nor throws.
+using scratch_blocks = std::list<scratch_block>;
+
+/// Moves the smallest block that will do to the end of `to`, and returns whether there was one.
+KILN_DETAIL_NOINLINE inline bool move_best_fit(scratch_blocks& from, scratch_blocks& to, std::size_t bytes,
+                                               cl_command_queue queue) {
+    auto best = from.end();
+    for (auto it = from.begin(); it != from.end(); ++it) {
+        const bool fits = it->bytes >= bytes && it->is_of_same_class(bytes);
+        if (fits && (best == from.end() || it->bytes < best->bytes) && it->is_free_for(queue)) best = it;
+    }
+    if (best == from.end()) return false;
+    to.splice(to.end(), from, best);
+    return true;
+}
 
 class scratch_pool {
 public:
@@ -35,12 +109,12 @@ public:
 
     /// Appends a new block, or throws out_of_memory.
     KILN_DETAIL_COLD void lend_new(scratch_blocks& borrowed, std::size_t bytes, cl_command_queue queue,
-                                   const profile& device) {
+                                   const device_profile& device) {
         drop_outgrown(bytes, queue);
         const bool has_room = limit_ == no_limit && bytes < device.max_buffer_bytes;
         scratch_blocks fresh;
         scratch_block& block = fresh.emplace_back(
-            has_room ? std::min(with_headroom(bytes), device.max_buffer_bytes) : bytes, account_, limit_);
+            has_room ? (std::min)(with_headroom(bytes), device.max_buffer_bytes) : bytes, account_, limit_);
         block.buffer = allocate_buffer(context_, block.bytes, device);
         borrowed.splice(borrowed.end(), fresh);
     }

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <kiln/detail/language/user_code.hpp>
+#include <kiln/detail/map/map.ipp>
+#include <kiln/detail/map/user_kernel.hpp>
+
+namespace kiln::detail {
+
+struct user_kernel_recipe {
+    static constexpr const char* name = "launch";
+
+    const std::vector<const user_argument*>& arguments;
+    graph written =
+        {};  // Its texts are the helpers, the body and the arguments' names, which the cache can so compare.
+
+    recipe_key key() const {
+        recipe_key fields(written);
+        for (const user_argument* argument : arguments) {
+            fields.add(argument->functions.size());
+            for (const trace& function : argument->functions) fields.add(function);
+        }
+        return fields;
+    }
+
+    void for_each_argument(argument_setter& set) const {
+        set(cl_uchar{0});
+        for (const user_argument* argument : arguments) {
+            for (const trace& function : argument->functions) set(function);
+        }
+    }
+
+    tile_shape describe(source& code, const target& target) const {
+        std::string fields = "uchar nothing;";  // C has no empty struct.
+        std::string parameters = "uchar kiln_nothing";
+        std::string initializer = "kiln_nothing";
+        std::string locals;
+        std::size_t count = 0;
+        for (const user_argument* argument : arguments) {
+            std::vector<std::string> calls;  // Each is still open for more arguments.
+            for (const trace& function : argument->functions) {
+                const std::string field = "argument_" + decimal(count++);
+                write_function(code, field, function);
+                fields += join({" kiln_", field, "_captures ", field, ";"});
+                parameters += join({", kiln_", field, "_parameters"});
+                initializer += join({", kiln_", field, "_initializer"});
+                calls.push_back(join({"kiln_", field, "(kiln_captured.", field}));
+            }
+            locals += name_argument(code, *argument, calls);
+        }
+        code.declare({"typedef struct { ", fields, " } kiln_visit_captures;\n#define kiln_visit_parameters ",
+                      parameters, "\n#define kiln_visit_initializer {", initializer, "}"});
+
+        const std::string text =
+            join({"#line 1 \"helpers\"\n", written.texts[0], "\n\n", "#define load(range, at) kiln_load_##range(at)\n",
+                  "#define store(range, at, value) kiln_store_##range(at, value)\n",
+                  "static inline void kiln_visit(kiln_visit_captures kiln_captured, const index_t i) {\n", locals,
+                  "{\n#line 1 \"body\"\n", written.texts[1], "\n\n}}"});
+        open_user_text(code, text);
+        close_user_text(code, text);
+        return describe_each_index(code, target);
+    }
+
+private:
+    /// Returns what must stand at the top of the body.
+    static std::string name_argument(source& code, const user_argument& argument,
+                                     const std::vector<std::string>& calls) {
+        const std::string type = code.type(argument.functions[0].result_type());
+        if (!argument.is_range) return join({"    ", type, " const ", argument.name, " = ", calls[0], ");\n"});
+        code.declare({"#define kiln_load_", argument.name, "(kiln_at) ", calls[0], ", kiln_at)"});
+        if (calls.size() > 1) {
+            code.declare(
+                {"#define kiln_store_", argument.name, "(kiln_at, kiln_value) ", calls[1], ", kiln_at, kiln_value)"});
+        }
+        return join({"    typedef ", type, " ", argument.name, "_value;\n"});
+    }
+};
+
+KILN_DETAIL_DEFINE void run_user_kernel(device_call& call, const std::string& helpers, const std::string& body,
+                                        const std::vector<const user_argument*>& arguments, std::size_t count) {
+    if (count == 0) return;
+    user_kernel_recipe recipe{arguments};
+    recipe.written.texts = {helpers, body};
+    for (const user_argument* argument : arguments) recipe.written.texts.push_back(argument->name);
+    program& built = call.prepare(recipe, count);
+    call.launch(built, "for_each_index", divide_up(count, built.shape.group_size), recipe, index{count});
+}
+
+}  // namespace kiln::detail

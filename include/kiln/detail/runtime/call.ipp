@@ -1,0 +1,225 @@
+#pragma once
+
+#include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/runtime/program.hpp>
+#include <kiln/detail/runtime/recipe.hpp>
+#include <kiln/detail/runtime/runtime.hpp>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <utility>
+
+namespace kiln::detail {
+
+KILN_DETAIL_DEFINE device_call::device_call(const compute::command_queue& queue)
+    : queue_(queue),
+      state_(runtime::instance().state_of(queue.get())),
+      is_out_of_order_((query<cl_command_queue_properties>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_PROPERTIES) &
+                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
+
+KILN_DETAIL_DEFINE device_call::~device_call() {
+    set_aside_after(0);
+    give_back_spares();
+}
+
+KILN_DETAIL_DEFINE cl_context device_call::context() const { return state_->context.get(); }
+KILN_DETAIL_DEFINE const device_profile& device_call::device() const { return state_->profile; }
+KILN_DETAIL_DEFINE tuning_store& device_call::tuning() const { return state_->tuning; }
+KILN_DETAIL_DEFINE void device_call::log(text_parts message) const { state_->settings.log.info(message); }
+
+KILN_DETAIL_DEFINE target device_call::target_for(std::size_t largest_index) const {
+    return {device(), tuning(), index_bytes(largest_index), device().max_group_size};
+}
+
+KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, std::size_t largest_index) {
+    const std::size_t width = index_bytes(largest_index);
+    if (state_->settings.log.is_verbose())
+        log({recipe.name, " with ", decimal(8 * width), "-bit indices on ", device().name});
+    bool is_hit = true;
+    program& found = state_->programs.find_or_build(recipe, width, [&](program& result) {
+        if (process::is_exiting()) process::refuse_at_exit();
+        state_->builder.build(result, recipe, target_for(largest_index));
+        is_hit = false;
+    });
+    if (is_hit) runtime::instance().counters.memory_hits.fetch_add(1, std::memory_order_relaxed);
+    return found;
+}
+
+KILN_DETAIL_DEFINE void device_call::launch_with(program& built, const char* name, std::size_t groups,
+                                                 function_ref<void(argument_setter&)> set_arguments) {
+    program::named_kernel& kernel = built.kernel(name);
+    const std::size_t group_size = built.shape.group_size;
+    const std::size_t most_groups = built.index_bytes == 8 ? divide_up(device().max_launch_size, group_size) : groups;
+    const bool is_split = groups > most_groups;
+    const std::lock_guard<std::mutex> lock(built.launch_mutex);
+    if (device().compiles_at_launch) {
+        // pocl compiles one form of a kernel for small grids, one for large ones, and one for those with an offset.
+        const unsigned form = is_split ? 4 : groups * group_size < 65535 ? 1 : 2;
+        if ((kernel.launched_forms & form) == 0 && process::is_exiting()) process::refuse_at_exit();
+        kernel.launched_forms |= form;
+    }
+    argument_setter set(built, kernel.kernel.get(), context());
+    set_arguments(set);
+
+    for (std::size_t first = 0; first < groups; first += most_groups) {
+        // kernels/port/compiler.cl reads the offsets.
+        const std::array<std::size_t, 3> offset{0, first, groups};
+        const std::array<std::size_t, 3> global{(std::min)(most_groups, groups - first) * group_size, 1, 1};
+        const std::array<std::size_t, 3> local{group_size, 1, 1};
+        enqueue(name, [&](cl_event* event) {
+            return clEnqueueNDRangeKernel(queue_.get(), kernel.kernel.get(), is_split ? 3 : 1,
+                                          is_split ? offset.data() : nullptr, global.data(), local.data(), 0, nullptr,
+                                          event);
+        });
+        has_launched_ = true;
+    }
+}
+
+KILN_DETAIL_DEFINE void device_call::copy(const position& from, const position& to, std::size_t bytes) {
+    if (bytes == 0) return;
+    enqueue("a copy", [&](cl_event* event) {
+        return clEnqueueCopyBuffer(queue_.get(), from.buffer, to.buffer, from.offset, to.offset, bytes, 0, nullptr,
+                                   event);
+    });
+    has_launched_ = true;
+}
+
+KILN_DETAIL_DEFINE void device_call::read(cl_mem from, void* to, std::size_t bytes, std::size_t offset) {
+    enqueue("a read", [&](cl_event* event) {
+        return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, event);
+    });
+    // The queue has now run all that this call enqueued.
+    cover_new_uses(borrowed_, {});
+    cover_new_uses(spares_, {});
+}
+
+KILN_DETAIL_DEFINE void device_call::write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset,
+                                           bool waits) {
+    enqueue("a write", [&](cl_event* event) {
+        return clEnqueueWriteBuffer(queue_.get(), to, waits ? CL_TRUE : CL_FALSE, offset, bytes, from, 0, nullptr,
+                                    event);
+    });
+}
+
+KILN_DETAIL_DEFINE void device_call::enqueue(const char* name, command next) {
+    const cl_int status = try_enqueue(next);
+    if (status == CL_SUCCESS) return;
+    if (is_out_of_memory(status) && !borrowed_.empty() && !has_launched_)
+        throw out_of_memory(borrowed_bytes(), device().memory_bytes, status);
+    fail(status, join({"enqueuing ", name}).c_str());
+}
+
+KILN_DETAIL_DEFINE cl_int device_call::try_enqueue(command next) {
+    cl_int status = has_started_ ? CL_SUCCESS : keep_order();
+    if (status != CL_SUCCESS) return status;
+    has_started_ = true;
+    cl_event event = nullptr;
+    status = retry_if_out_of_memory(next, device().compiles_at_launch ? &event : nullptr);
+    if (status != CL_SUCCESS) return status;
+    for (scratch_block& block : borrowed_) block.has_new_use = true;
+    if (event != nullptr) state_->guard.watch(event);
+    check(keep_order(), "enqueuing a barrier");
+    return CL_SUCCESS;
+}
+
+KILN_DETAIL_DEFINE cl_int device_call::keep_order() {
+    if (!is_out_of_order_) return CL_SUCCESS;
+    const auto barrier = [&](cl_event* event) { return clEnqueueBarrierWithWaitList(queue_.get(), 0, nullptr, event); };
+    return retry_if_out_of_memory(barrier, nullptr);
+}
+
+/// A driver may put off allocating a buffer until a command first uses it.
+KILN_DETAIL_DEFINE cl_int device_call::retry_if_out_of_memory(command next, cl_event* event) {
+    const cl_int status = next(event);
+    if (!is_out_of_memory(status)) return status;
+    free_idle_scratch();
+    return next(event);
+}
+
+KILN_DETAIL_DEFINE compute::buffer device_call::allocate(std::size_t bytes) try {
+    return allocate_buffer(context(), bytes, device());
+} catch (const out_of_memory&) {
+    free_idle_scratch();
+    return allocate_buffer(context(), bytes, device());
+}
+
+KILN_DETAIL_DEFINE cl_mem device_call::scratch(std::size_t bytes) {
+    if (bytes == 0) return nullptr;
+    if (!move_best_fit(spares_, borrowed_, bytes, queue_.get())) {
+        give_back_spares();
+        if (!state_->scratch.lend(borrowed_, bytes, queue_.get())) borrow_new_block(bytes);
+    }
+    return borrowed_.back().buffer.get();
+}
+
+KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::borrow_new_block(std::size_t bytes) {
+    const deadline limit;
+    for (bool is_first = true;; is_first = false) {
+        try {
+            state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
+            break;
+        } catch (const out_of_memory& lack) {
+            // What other calls hold of the memory limit comes back as soon as they have enqueued their work.
+            const std::size_t most = state_->settings.memory_limit;
+            const bool others_hold_it = lack.limit() == most && bytes <= most - borrowed_bytes();
+            if (!is_first && !(turn_.owns_lock() && others_hold_it && limit.pause())) throw;
+            free_idle_scratch();
+        }
+    }
+
+    // Drivers allocate at first use. This is a use, so that a call finds out before it has changed any data. Migrating
+    // the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
+    const cl_uchar zero = 0;
+    const cl_int status = try_enqueue([&](cl_event* event) {
+        return clEnqueueFillBuffer(queue_.get(), borrowed_.back().buffer.get(), &zero, 1, 0, 1, 0, nullptr, event);
+    });
+    if (status == CL_SUCCESS) return;
+    borrowed_.pop_back();
+    if (is_out_of_memory(status)) throw out_of_memory(bytes, device().memory_bytes, status);
+    fail(status, "allocating device memory");
+}
+
+KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::make_room() {
+    give_back_spares();
+    if (!turn_.owns_lock()) turn_ = std::unique_lock<std::mutex>(state_->scratch.account()->turn);
+    free_idle_scratch();
+}
+
+KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::free_idle_scratch() {
+    give_back_spares();
+    runtime::instance().free_idle_scratch(state_->device.id());
+}
+
+KILN_DETAIL_DEFINE std::size_t device_call::borrowed_count() const { return borrowed_.size(); }
+
+KILN_DETAIL_DEFINE std::size_t device_call::borrowed_bytes() const {
+    std::size_t total = 0;
+    for (const scratch_block& block : borrowed_) total += block.bytes;
+    return total;
+}
+
+KILN_DETAIL_DEFINE void device_call::set_aside_after(std::size_t kept) noexcept {
+    while (borrowed_.size() > kept) spares_.splice(spares_.begin(), borrowed_, std::prev(borrowed_.end()));
+}
+
+KILN_DETAIL_DEFINE void device_call::give_back_spares() noexcept {
+    if (spares_.empty()) return;
+    if (std::any_of(spares_.begin(), spares_.end(), [](const scratch_block& block) { return block.has_new_use; })) {
+        // One marker serves the whole call, since an event for each command costs 3 microseconds on NVIDIA.
+        cl_event marker = nullptr;
+        if (clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &marker) != CL_SUCCESS) clFinish(queue_.get());
+        cover_new_uses(spares_, compute::event(marker, false));
+    }
+    state_->scratch.take_back(spares_);
+}
+
+KILN_DETAIL_DEFINE void device_call::cover_new_uses(scratch_blocks& blocks, const compute::event& end) const noexcept {
+    for (scratch_block& block : blocks) {
+        if (!std::exchange(block.has_new_use, false)) continue;
+        block.last_queue = queue_;
+        block.last_use = end;
+    }
+}
+
+}  // namespace kiln::detail

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <kiln/detail/runtime/runtime.hpp>
+#include <kiln/detail/runtime/staging.hpp>
+#include <kiln/error.hpp>
+
+#include <cstdint>
+
+namespace kiln::detail {
+
+/// A span of host memory as a device buffer, for the time of one piece.
+class staged_span {
+public:
+    /// Throws out_of_memory.
+    KILN_DETAIL_NOINLINE staged_span(device_call& call, const host_span& span)
+        : call_(call),
+          data_(const_cast<void*>(span.data)),
+          bytes_(span.count * span.element_bytes),
+          access_(span.access) {
+        memory_.element_bytes = span.element_bytes;
+        if (bytes_ == 0 || (call.device().shares_host_memory && wrap())) return;
+        memory_.handle = call.scratch(bytes_);
+        // On NVIDIA, not waiting saves a small write 25 microseconds, and makes a large one slower.
+        if (access_ != host_access::write) call.write(data_, memory_.buffer(), bytes_, 0, bytes_ > (64 << 10));
+    }
+
+    staged_span(const staged_span&) = delete;
+    staged_span& operator=(const staged_span&) = delete;
+
+    /// No command may outlive the call that lent it the user's memory, however that call ends.
+    KILN_DETAIL_NOINLINE ~staged_span() {
+        if (bytes_ != 0 && !is_back_) clFinish(call_.queue().get());
+    }
+
+    const device_memory& memory() const { return memory_; }
+
+    /// Waits for what the device has written. Reading a buffer into the very memory that it wraps copies nothing.
+    void bring_back() {
+        if (bytes_ == 0 || access_ == host_access::read) return;
+        call_.read(memory_.buffer(), data_, bytes_, memory_.offset * memory_.element_bytes);
+        is_back_ = true;
+    }
+
+private:
+    /// Kernels count on a buffer's start being aligned, to a 16-byte pack at the least. A CPU's buffer can start before
+    /// the data to that end, since it is never copied as a whole and those bytes are on the same page. An integrated
+    /// GPU shares only whole cache lines. For anything else its driver would make a copy that no limit counts.
+    bool wrap() {
+        const auto address = reinterpret_cast<std::uintptr_t>(data_);
+        const bool is_cpu = call_.device().is_cpu;
+        const std::size_t lead = is_cpu && address % 128 % memory_.element_bytes == 0 ? address % 128 : 0;
+        if (is_cpu ? (address - lead) % 16 != 0 : address % 64 != 0 || bytes_ % 64 != 0) return false;
+
+        const cl_mem_flags flags =
+            CL_MEM_USE_HOST_PTR | (access_ == host_access::read ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE);
+        wrapper_.get() =
+            clCreateBuffer(call_.context(), flags, lead + bytes_, reinterpret_cast<void*>(address - lead), nullptr);
+        if (wrapper_.get() == nullptr) return false;
+        memory_.handle = wrapper_.get();
+        memory_.offset = lead / memory_.element_bytes;
+        return true;
+    }
+
+    device_call& call_;
+    void* data_;
+    std::size_t bytes_;
+    host_access access_;
+    device_memory memory_;
+    compute::buffer wrapper_;
+    bool is_back_ = false;
+};
+
+KILN_DETAIL_DEFINE std::size_t run_staged(
+    device_call& call, const piece_plan& plan, function_ref<host_spans(std::size_t first, std::size_t size)> split,
+    function_ref<void(std::size_t first, std::size_t size, const staged_spans&)> work) {
+    return for_each_piece(call, plan, [&](std::size_t first, std::size_t size) {
+        const host_spans spans = split(first, size);
+        std::array<staged_span, 3> staged{{{call, spans[0]}, {call, spans[1]}, {call, spans[2]}}};
+        work(first, size, {staged[0].memory(), staged[1].memory(), staged[2].memory()});
+        for (staged_span& each : staged) each.bring_back();
+    });
+}
+
+struct place_choice {
+    place where;
+    const char* reason;
+    bool is_final = true;  // The host may not take over from a device that fails.
+};
+
+inline place_choice choose_place(const host_call& work, place asked, bool host_can, bool device_can) {
+    if (!host_can || !device_can) {
+        const place only = host_can ? place::host : place::device;
+        const char* const reason = host_can ? "only the host can handle its elements, iterators or function"
+                                            : "only a device can run its function";
+        if (asked != place::automatic && asked != only)
+            throw unsupported(join({"kiln::", work.algorithm, ": cannot run where it was asked to, as ", reason}));
+        return {only, reason};
+    }
+    if (asked != place::automatic) return {asked, "the caller asked for that"};
+    const place forced = runtime::instance().forced_host_place();
+    if (forced == place::host) return {forced, "KILN_PLACE asks for that"};
+    if (forced == place::automatic) {
+        if (work.least_for_device == never_worth_a_device) return {place::host, "a transfer would only slow it"};
+        if (work.count < work.least_for_device) return {place::host, "it is too small to gain from a device"};
+        if (process::may_have_lost_driver()) return {place::host, "a driver does not survive a fork"};
+        if (process::is_exiting()) return {place::host, "the process is exiting"};
+    }
+    if (work.differs_on_device && (*work.differs_on_device)())
+        return {place::host, "its elements have operators of their own"};
+    if (forced == place::device) return {forced, "KILN_PLACE asks for that"};
+    return {place::device, "it is large enough to gain from that", false};
+}
+
+KILN_DETAIL_NOINLINE inline void log_place(const host_call& work, place where, const char* reason) {
+    if (!runtime::instance().logs_host_calls()) return;
+    runtime::instance().current_logger().info({work.algorithm, " of ", decimal(work.count),
+                                               " host elements runs on the ", where == place::host ? "host" : "device",
+                                               ": ", reason});
+}
+
+KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& where, bool host_can,
+                                      std::optional<function_ref<void(device_call&)>> on_device) {
+    const place_choice choice = choose_place(work, where.asked_place(), host_can, on_device.has_value());
+    if (choice.where == place::host || work.count == 0) {
+        log_place(work, place::host, work.count == 0 ? "there is nothing to do" : choice.reason);
+        return work.count == 0;
+    }
+    const auto fall_back = [&](const error& failure) {
+        if (choice.is_final) throw;
+        log_place(work, place::host, failure.what());
+        return false;
+    };
+    try {
+        device_call call(where.queue());
+        if (!choice.is_final && call.device().is_cpu && work.count < work.least_for_cpu_device) {
+            log_place(work, place::host, "it is too small to gain from a device that is a CPU");
+            return false;
+        }
+        log_place(work, place::device, choice.reason);
+        (*on_device)(call);
+        return true;
+    } catch (const unsupported& failure) {
+        return fall_back(failure);
+    } catch (const out_of_memory& failure) {
+        return fall_back(failure);
+    } catch (const build_error& failure) {
+        return fall_back(failure);
+    }
+}
+
+}  // namespace kiln::detail

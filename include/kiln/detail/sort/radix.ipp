@@ -1,0 +1,291 @@
+// The radix sorts: one for CPUs, and three for GPUs. radix_sort, near the end, picks among them.
+#pragma once
+
+#include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/kernels/sort.hpp>
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/runtime/program.hpp>
+#include <kiln/detail/sort/index_order.hpp>
+#include <kiln/detail/sort/job.hpp>
+#include <kiln/detail/sort/radix_tile.hpp>
+#include <kiln/detail/sort/tuning.hpp>
+
+#include <algorithm>
+
+namespace kiln::detail {
+
+/// What decides the source of a radix sort. The recipe of each derives from it.
+struct radix_format {
+    const radix_key& sort_key;
+    std::size_t value_bytes;
+
+    recipe_key key() const { return {sort_key.bits, sort_key.digits, sort_key.kind, value_bytes}; }
+    std::size_t item_bytes() const { return sort_key.bytes + value_bytes; }
+
+    /// Writes what kernels/sort/columns.cl asks for.
+    KILN_DETAIL_COLD void describe_columns(source& code) const {
+        write_function(code, "key", sort_key.bits);
+        code.alias("sort_key_t", raw_type(sort_key.bytes));
+        code.alias("bits_t", raw_type(bits_bytes(sort_key.digits)));
+        code.alias("value_word_t", raw_type(word_bytes(value_bytes)));
+        code.define("KEY_DIGITS", sort_key.digits);
+        code.define("VALUE_WORDS", word_count(value_bytes));
+    }
+
+    /// Writes what kernels/sort/tile.cl asks for.
+    KILN_DETAIL_COLD tile_shape describe_passes(const kernel_file& kernels, source& code, const target& target) const {
+        const auto& tuned = target.tuning.get<gpu_sort_tuning>();
+        code.include(kernels);
+        describe_columns(code);
+        describe_sub_groups(code, target);
+        // Checking the ranks of longer keys costs more than computing them exactly.
+        const bool may_use_atomics = value_bytes == 0 && sort_key.kind != key_kind::derived && sort_key.bytes <= 4;
+        code.define("RANK_BY_ATOMICS", may_use_atomics ? tuned.ranks_by_atomics : 0);
+        code.define("KEY_IS_WORD", word_bytes(sort_key.bytes) == sort_key.bytes ? 1 : 0);
+        target.limit_registers(code, value_bytes == 0 ? tuned.keys_registers : tuned.pairs_registers);
+        code.define("KEY_IS_FLOAT", sort_key.kind == key_kind::floating ? 1 : 0);
+        return fit_pass_tile(target, sort_key.bytes, value_bytes);
+    }
+};
+
+/// One side of a sort, as COLUMN_PARAMETERS in kernels/sort/columns.cl. The offsets count elements.
+struct columns {
+    position keys, values;
+
+    void for_each_argument(argument_setter& set) const {
+        set(keys);
+        set(values);
+    }
+};
+
+/// As a kernel's argument, this is JOB_PARAMETERS in kernels/sort/columns.cl.
+struct radix_job : radix_format {
+    columns data, spare;
+    std::size_t count;
+
+    KILN_DETAIL_NOINLINE void for_each_argument(argument_setter& set) const {
+        set(sort_key.bits);
+        set(data);
+        set(spare);
+        set(index{count});
+    }
+
+    std::size_t largest_index() const {
+        return (std::max)(data.keys.offset + count, (data.values.offset + count) * word_count(value_bytes));
+    }
+
+    /// Returns the number of launches that kernels/sort/pass.cl plans for.
+    std::size_t pass_count() const { return sort_key.used_digits + sort_key.used_digits % 2; }
+
+    KILN_DETAIL_NOINLINE void borrow_spare(device_call& call) {
+        spare = {};
+        const bool values_are_larger = value_bytes > sort_key.bytes;
+        if (values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
+        spare.keys.buffer = call.scratch(count * sort_key.bytes);
+        if (!values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
+    }
+};
+
+struct few_tiles_recipe : radix_format {
+    static constexpr const char* name = "sort_few_tiles";
+
+    tile_shape describe(source& code, const target& target) const {
+        describe_columns(code);
+        describe_sub_groups(code, target);
+        code.define("RANK_BY_ATOMICS", target.tuning.get<gpu_sort_tuning>().ranks_by_atomics);
+        code.include(kernels::sort_few_tiles);
+        return fit_single_tile(target, sort_key.bytes, value_bytes);
+    }
+};
+
+/// Sorts a small input on a GPU, or returns false if it is too large. One tile takes one launch and no scratch. A few
+/// take two launches, and a copy of the data.
+inline bool try_sort_few_tiles(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
+    const tile_shape planned =
+        fit_single_tile(call.target_for(job.largest_index()), job.sort_key.bytes, job.value_bytes);
+    if (job.count > few_tiles_limit(tuned, planned)) return false;
+    program& built = call.prepare(few_tiles_recipe{job}, job.largest_index());
+    if (job.count > few_tiles_limit(tuned, built.shape)) return false;  // The build had to shrink the group.
+
+    const bool is_one_tile = job.count <= built.shape.size();
+    const auto tile_size =
+        static_cast<cl_uint>(is_one_tile ? job.count : merged_tile_size(tuned, built.shape, job.count));
+    if (!is_one_tile) job.borrow_spare(call);
+    call.launch(built, "sort_tiles", divide_up(job.count, tile_size), job, tile_size);
+    if (!is_one_tile) call.launch(built, "merge_tiles", divide_up(job.count, built.shape.group_size), job, tile_size);
+    return true;
+}
+
+struct one_sweep_recipe : radix_format {
+    static constexpr const char* name = "sort_one_sweep";
+
+    tile_shape describe(source& code, const target& target) const {
+        return describe_passes(kernels::sort_one_sweep, code, target);
+    }
+};
+
+/// Takes one launch for each digit, on GPUs whose work-groups may wait for each other. Scratch is a copy of the data,
+/// and a word for each tile and digit.
+inline void sort_one_sweep(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
+    // A look-back state keeps its count in an index, below two bits of flag.
+    program& built = call.prepare(one_sweep_recipe{job}, (std::max)(job.largest_index(), 4 * job.count));
+    const std::size_t tiles = divide_up(job.count, built.shape.size());
+    const std::size_t state_words = (job.sort_key.digits + 1 + tiles) * radix;  // A sweep_header precedes the states.
+    const std::size_t groups = (std::min)(tiles, call.device().compute_units * tuned.histogram_groups_per_unit);
+    job.borrow_spare(call);
+    cl_mem state = call.scratch(state_words * built.index_bytes);
+
+    call.launch(built, "clear", groups, state, index{state_words});
+    call.launch(built, "histogram", groups, job, state);
+    for (cl_uint digit = 0; digit < job.pass_count(); ++digit) call.launch(built, "sweep", tiles, job, digit, state);
+}
+
+struct portable_radix_recipe : radix_format {
+    static constexpr const char* name = "sort_portable";
+
+    tile_shape describe(source& code, const target& target) const {
+        return describe_passes(kernels::sort_portable, code, target);
+    }
+};
+
+/// Takes three launches for each digit, on any GPU. Scratch is a copy of the data, and a table whose size follows the
+/// device and not the input.
+inline void sort_portable(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
+    program& built = call.prepare(portable_radix_recipe{job}, job.largest_index());
+    const std::size_t tiles = divide_up(job.count, built.shape.size());
+    const std::size_t most_chunks = call.device().compute_units * tuned.chunks_per_unit;
+    const std::size_t rows = radix + job.sort_key.digits;
+    const std::size_t least_bytes = tuned.key_bytes_per_count_byte * rows * built.index_bytes;
+    const std::size_t shortest = divide_up(least_bytes, built.shape.size() * job.sort_key.bytes);
+    const std::size_t longest = (std::size_t{1} << 31) / built.shape.size();  // Digits are counted in 32 bits.
+    const std::size_t chunk_tiles = std::clamp(divide_up(tiles, most_chunks), shortest, longest);
+    const std::size_t chunks = divide_up(tiles, chunk_tiles);
+    job.borrow_spare(call);
+    cl_mem table = call.scratch(rows * (chunks + 1) * built.index_bytes);
+
+    for (cl_uint digit = 0; digit < job.pass_count(); ++digit) {
+        if (digit < job.sort_key.used_digits) {
+            call.launch(built, "count_digits", chunks, job, index{chunk_tiles}, digit, table);
+            call.launch(built, "sum_rows", digit == 0 ? rows : radix, table, static_cast<cl_uint>(chunks));
+        }
+        call.launch(built, "move_keys", chunks, job, index{chunk_tiles}, digit, table);
+    }
+}
+
+struct cpu_radix_recipe : radix_format {
+    static constexpr const char* name = "sort_cpu";
+
+    tile_shape describe(source& code, const target& target) const {
+        const auto& tuned = target.tuning.get<cpu_sort_tuning>();
+        describe_columns(code);
+        code.define("CACHED_ITEMS", tuned.cached_bytes / item_bytes());
+        code.define("MAX_BUCKET_BITS", tuned.max_bucket_bits);
+        code.include(kernels::sort_cpu);
+        return {1, 1};
+    }
+};
+
+/// All threads split the keys into buckets that fit a cache, and then each sorts whole buckets. Scratch is a copy of
+/// the data, up to a sixteenth more, and a counter for each thread and bucket.
+inline void sort_on_cpu(device_call& call, const cpu_sort_tuning& tuned, radix_job& job) {
+    program& built = call.prepare(cpu_radix_recipe{job}, job.largest_index());
+    job.borrow_spare(call);
+    if (job.count <= tuned.serial_items) return call.launch(built, "sort_alone", 1, job);
+
+    const std::size_t bytes = job.count * job.item_bytes();
+    const std::size_t threads = (std::min)(call.device().compute_units, divide_up(4 * job.count, tuned.serial_items));
+    // There are enough bits for buckets of the size aimed for, and for a few buckets a core.
+    const std::size_t wanted = (std::max)(bytes / tuned.bucket_bytes, 4 * threads);
+    cl_uint bucket_bits = 2;
+    while (bucket_bits < tuned.max_bucket_bits && (std::size_t{1} << bucket_bits) < wanted) ++bucket_bits;
+    const std::size_t buckets = std::size_t{1} << bucket_bits;
+    // Only the kernels learn whether a round after the first is needed, so those are launched where that costs little.
+    const bool is_long = threads > 1 && job.count / threads > tuned.rounds_items;
+    const cl_uint rounds = is_long ? static_cast<cl_uint>(job.sort_key.digits) : 1;
+    // Each thread's workspace is whole cache lines.
+    const auto workspace_bytes =
+        static_cast<cl_uint>((std::min)(bytes / 16 / threads, tuned.workspace_bytes) / 64 * 64);
+
+    cl_mem workspaces = call.scratch(threads * workspace_bytes);
+    cl_mem counts = call.scratch(threads * buckets * built.index_bytes);
+    // The work list of kernels/sort/cpu.cl takes four indices, and each segment in it three.
+    cl_mem work = call.scratch((4 + 3 * (buckets / 2 + rounds * buckets)) * built.index_bytes);
+    cl_mem varying = call.scratch(threads * buckets / 4 * bits_bytes(job.sort_key.digits));
+
+    const std::size_t most_crowded = (std::min)(4 * threads, buckets / 4);
+    for (cl_uint round = 0; round < rounds; ++round) {
+        const columns& from = round % 2 == 0 ? job.data : job.spare;
+        const columns& to = round % 2 == 0 ? job.spare : job.data;
+        const auto launch = [&](const char* kernel, const auto&... rest) {
+            call.launch(built, kernel, threads, job.sort_key.bits, from, index{job.count}, bucket_bits, round, work,
+                        varying, counts, rest...);
+        };
+        launch("survey");
+        launch("count_buckets");
+        launch("fill_buckets", to, index{round + 1 == rounds ? job.count : job.count / most_crowded}, workspaces,
+               workspace_bytes);
+    }
+    call.launch(built, "sort_buckets", threads, job, bucket_bits, work, workspaces, workspace_bytes);
+}
+
+KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, const device_memory& keys,
+                                   const device_memory& values, std::size_t count) {
+    if (count < 2) return;
+    const columns data{position_of(keys), position_of(values)};
+    radix_job job{{key, values.element_bytes}, data, data, count};
+    const device_profile& device = call.device();
+    if (device.kind == device_kind::cpu) return sort_on_cpu(call, call.tuning().get<cpu_sort_tuning>(), job);
+
+    const auto& tuned = call.tuning().get<gpu_sort_tuning>();
+    if (try_sort_few_tiles(call, tuned, job)) return;
+    // The histogram's counters alone take 32 KiB. With one digit both sorts read the keys twice, and the portable one
+    // needs less scratch.
+    if (device.groups_may_wait && device.local_bytes > 32 << 10 && key.digits > 1)
+        return sort_one_sweep(call, tuned, job);
+    sort_portable(call, tuned, job);
+}
+
+/// Sorts `items` by keys that are worked out once, into scratch. A key of more than 8 bytes takes a stable sort for
+/// each 8, from the least significant.
+inline void sort_by_computed_keys(device_call& call, const device_memory& items, std::size_t count,
+                                  std::size_t key_bytes, unary_hook key) {
+    for (std::size_t done = 0; done < key_bytes; done += 8) {
+        const device_call::scratch_scope scope(call);
+        const std::size_t digits = std::min<std::size_t>(key_bytes - done, 8);
+        const device_memory words = call.scratch_elements(count, bits_bytes(digits));
+        run_each_index(call, count,
+                       [&](const index_expr& i) { store_bytes(words, i, key(load_bytes(items, i)).at(done)); });
+        radix_sort(call, {words.element_bytes, digits, [](symbol word) { return word; }}, words, items, count);
+    }
+}
+
+KILN_DETAIL_DEFINE void radix_sort_ranges(device_call& call, const sort_job& job, std::size_t key_bytes,
+                                          unary_hook key) {
+    if (job.count < 2) return;
+    // The passes can work out the key themselves if it needs nothing but an element that is small enough to rank.
+    constexpr std::size_t max_ranked_bytes = 16;
+    if (key_bytes <= 8 && job.keys.bytes <= max_ranked_bytes) {
+        const radix_key own_key(job.keys.bytes, key_bytes, key);
+        if (own_key.bits.captured.empty()) {
+            const plain_copy keys(call, job.keys, job.count);
+            const plain_copy values(call, job.values, job.count);
+            radix_sort(call, own_key, keys.memory(), values.memory(), job.count);
+            keys.write_back();
+            values.write_back();
+            return;
+        }
+    }
+    const any_range records = side_by_side(job.keys, job.values);
+    if (records.bytes <= 8) {
+        const plain_copy items(call, records, job.count);
+        sort_by_computed_keys(call, items.memory(), job.count, key_bytes, key);
+        items.write_back();
+    } else {
+        const index_order order(call, job.count);
+        sort_by_computed_keys(call, order.memory(), job.count, key_bytes,
+                              [&](symbol item) { return key(job.keys.load(order.index_in(item))); });
+        order.apply_to(records);
+    }
+}
+
+}  // namespace kiln::detail

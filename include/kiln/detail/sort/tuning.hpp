@@ -1,0 +1,67 @@
+// The constants of the radix sorts.
+#pragma once
+
+#include <kiln/detail/runtime/tuning.hpp>
+
+#include <cstddef>
+
+namespace kiln::detail {
+
+struct gpu_sort_tuning {
+    /// Ranking keys by a bare local atomic pays only where that serves a sub-group's lanes in their order.
+    std::size_t ranks_by_atomics = 0;
+
+    tile_shape single_tile{256, 16};
+    std::size_t merged_tiles = 8;  // An input of a few tiles aims for this many.
+    std::size_t most_merged_tiles = 8;
+
+    tile_shape keys_tile{256, 24};
+    tile_shape pairs_tile{256, 24};
+    std::size_t keys_registers = 256;  // These two limit each work-item on NVIDIA.
+    std::size_t pairs_registers = 256;
+    std::size_t histogram_groups_per_unit = 6;
+    std::size_t chunks_per_unit = 12;
+    std::size_t key_bytes_per_count_byte = 10;  // A chunk has at least this many, which bounds the scratch.
+
+    explicit gpu_sort_tuning(tuning_store& store) {
+        if (store.applies("vendor nvidia")) {
+            ranks_by_atomics = 1;
+            single_tile = {256, 24};
+            most_merged_tiles = 24;
+            keys_tile = pairs_tile = {256, 38};
+            keys_registers = 64;  // Four groups then fit each multiprocessor.
+            pairs_registers = 128;
+        }
+        store.read("sort_ranks_hastily", ranks_by_atomics);
+        store.read("sort_single_tile", single_tile);
+        store.read("sort_merged_tiles", merged_tiles);
+        store.read("sort_most_merged_tiles", most_merged_tiles);
+        store.read("sort_keys", keys_tile);
+        store.read("sort_pairs", pairs_tile);
+        store.read("sort_keys_registers", keys_registers);
+        store.read("sort_pairs_registers", pairs_registers);
+        store.read("sort_histogram_groups_per_unit", histogram_groups_per_unit);
+        store.read("sort_stripes_per_unit", chunks_per_unit);
+    }
+};
+
+struct cpu_sort_tuning {
+    std::size_t serial_items = std::size_t{1} << 16;  // One thread sorts up to this many by itself.
+    /// With more items than this for each thread, the threads split a crowded bucket together.
+    std::size_t rounds_items = std::size_t{1} << 18;
+    std::size_t bucket_bytes = std::size_t{64} << 10;      // A split aims for this size.
+    std::size_t cached_bytes = std::size_t{4} << 20;       // A larger bucket is split again.
+    std::size_t workspace_bytes = std::size_t{512} << 10;  // This much scratch stays in one core's cache.
+    std::size_t max_bucket_bits = 10;
+
+    explicit cpu_sort_tuning(tuning_store& store) {
+        store.read("cpu_sort_alone_items", serial_items);
+        store.read("cpu_sort_rounds_items", rounds_items);
+        store.read("cpu_sort_bucket_bytes", bucket_bytes);
+        store.read("cpu_sort_cached_bytes", cached_bytes);
+        store.read("cpu_sort_desk_bytes", workspace_bytes);
+        store.read("cpu_sort_max_bucket_bits", max_bucket_bits);
+    }
+};
+
+}  // namespace kiln::detail

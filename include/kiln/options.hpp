@@ -1,0 +1,46 @@
+// kiln::options sets in code what the environment variables can, and where Kiln's messages go:
+//
+//     kiln::options options;
+//     options.memory_limit = 1 << 30;
+//     options.log = [](kiln::log_level, std::string_view message) { std::clog << message << '\n'; };
+//     kiln::set_options(options);
+//
+// A member that is left unset falls back on its variable, and then on Kiln's default. kiln/set_options.hpp has the
+// call.
+#pragma once
+
+#include <kiln/place.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kiln {
+
+enum class log_level {
+    info,     ///< what a call chose, and how long a build took
+    warning,  ///< something that Kiln had to ignore or do without, such as a damaged line of the tuning file
+};
+
+struct options {
+    std::optional<bool> cache;                ///< KILN_CACHE: whether programs are kept on disk
+    std::optional<std::string> cache_dir;     ///< KILN_CACHE_DIR
+    std::optional<std::size_t> cache_limit;   ///< KILN_CACHE_LIMIT, in bytes
+    std::optional<std::size_t> memory_limit;  ///< KILN_MEMORY_LIMIT, in bytes
+    std::optional<kiln::place> place;         ///< KILN_PLACE: where calls on host ranges run
+    std::optional<bool> portable;             ///< KILN_PROFILE=portable
+    std::optional<std::string> tuning_file;   ///< KILN_TUNING; an empty path turns the file off
+    std::optional<std::string> dump_dir;      ///< KILN_DUMP_DIR; an empty path turns dumping off
+    /// The queue of calls that name none, instead of the one that the BOOST_COMPUTE_DEFAULT_ variables choose.
+    std::optional<boost::compute::command_queue> default_queue;
+
+    /// KILN_LOG: whether messages of the level `info` are given. They are by default if `log` is set.
+    std::optional<bool> verbose;
+    /// Gets each message, without a line end, instead of stderr. Any thread that calls Kiln may call it. It must not
+    /// throw, or call Kiln.
+    std::function<void(log_level, std::string_view)> log;
+};
+
+}  // namespace kiln
