@@ -5,8 +5,8 @@
 #
 # A kernel's #include lines become references to the other embedded files, so the driver never opens a file.
 #
-# A file whose opening comment says "Also compiled as C++" gets a FOLDER_NAME.inc too, for a class to include in its
-# body.
+# A file whose opening comment says that it is "also compiled as C++" is copied unchanged to FOLDER_NAME.inc as well,
+# for a class to include in its body. The copy lets a program build with the include folder alone.
 cmake_minimum_required(VERSION 3.16)
 
 if(NOT DEFINED ROOT)
@@ -65,15 +65,6 @@ ${definitions}
 " PARENT_SCOPE)
 endfunction()
 
-function(render_host_code stem text result)
-    string(REGEX REPLACE "${include_line}|//[^\n]*" "" text "${text}")
-    string(REGEX REPLACE "[A-Z][A-Z_]+" "KILN_DETAIL_\\0" text "${text}")
-    string(REGEX REPLACE " +\n" "\n" text "${text}")
-    string(REGEX REPLACE "\n\n+" "\n\n" text "${text}")
-    set(${result} "// Generated from kernels/${stem}.cl by cmake/embed_kernels.cmake. Edit that file, not this one.${text}"
-        PARENT_SCOPE)
-endfunction()
-
 # Sees that the file `name` holds `wanted`.
 macro(refresh name)
     list(REMOVE_ITEM orphans "${name}")
@@ -103,8 +94,9 @@ foreach(folder IN LISTS folders)
     refresh("${folder}.hpp")
     foreach(name IN LISTS names)
         file(READ "${ROOT}/kernels/${folder}/${name}.cl" text)
-        if(text MATCHES "Also[ \n/]+compiled[ \n/]+as[ \n/]+C\\+\\+")
-            render_host_code("${folder}/${name}" "${text}" wanted)
+        if(text MATCHES "also[ \n/]+compiled[ \n/]+as[ \n/]+C\\+\\+")
+            string(CONCAT wanted "// Copied from kernels/${folder}/${name}.cl by cmake/embed_kernels.cmake. "
+                "Edit that file, not this one.\n" "${text}")
             refresh("${folder}_${name}.inc")
         endif()
     endforeach()

@@ -43,10 +43,10 @@ function(add_suite name)
 endfunction()
 
 foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key sort_in_order sort_passes segmented_sort
-        miniball map reduce scan selection merge launch lambdas structs ranges vector boost_compute manual)
+        miniball map reduce scan selection merge search launch lambdas structs ranges vector boost_compute manual)
     add_suite(${suite} ${suite})
 endforeach()
-foreach(suite call sort sort_by_key sort_in_order map reduce scan selection merge)
+foreach(suite call sort sort_by_key sort_in_order map reduce scan selection merge search)
     add_suite(portable.${suite} ${suite} !@large PORTABLE)
 endforeach()
 add_suite(portable.segmented_sort segmented_sort !@any_kernel PORTABLE)
@@ -66,7 +66,7 @@ add_suite(oclgrind.one_sweep sort/*_threshold SETUP "one_sweep atomics" OCLGRIND
 add_suite(oclgrind.one_sweep.pairs sort_by_key/*_threshold SETUP one_sweep OCLGRIND --max-wgsize 64 --local-mem-size 49152)
 # Selecting in place is left out: Oclgrind does not see that flags order the groups, and takes that for a race.
 add_suite(oclgrind.single_pass scan/*_edge,*_stalled_tiles selection/copy_if* SETUP one_sweep OCLGRIND --max-wgsize 64)
-add_suite(oclgrind.cpu.primitives map,reduce,scan,selection,merge/*_edge SETUP cpu OCLGRIND --max-wgsize 64)
+add_suite(oclgrind.cpu.primitives map,reduce,scan,selection,merge,search/*_edge SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order,segmented_sort/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgsize 64)
 

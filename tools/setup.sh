@@ -58,6 +58,9 @@ install_python_tools() {
 # build_tests TARGET: builds that in build/test.
 build_tests() {
     for tool in oclgrind git pkg-config; do want "$tool" command -v "$tool"; done
+    want libopen3d-dev has_header open3d/Open3DConfig.h
+    want libassimp-dev has_header assimp/version.h
+    want zlib1g-dev has_header zlib.h  # Assimp's CMake target links it.
     install_toolchain
     install_python_tools
     # Unoptimised, since the tests spend their time in the compiler and on the device.

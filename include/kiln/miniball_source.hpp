@@ -31,7 +31,8 @@ std::string miniball_source(const std::string& name, const execution& where = {}
         throw invalid_argument("kiln::miniball_source: '" + name +
                                "' cannot name the function. Use an OpenCL C identifier other than kiln_...");
     }
-    return detail::miniball_function_text(detail::device_call(where.queue()), {detail::type_of<T>(), Dimension}, name);
+    detail::device_call call(where.queue());
+    return detail::miniball_function_text(call, {detail::type_of<T>(), Dimension}, name);
 }
 
 }  // namespace kiln

@@ -1,8 +1,11 @@
-// A chunk is a run of indices that one work-group walks through, a tile at a time. Within a tile, neighbouring
-// work-items take neighbouring indices. On a CPU a group is one work-item, so there a tile is a few vectors.
+// A chunk is a range of consecutive indices that one work-group processes, a tile at a time. Within a tile the items
+// are striped: neighbouring work-items take neighbouring indices, so that their accesses coalesce. On a CPU a
+// work-group is one work-item, and a tile is a few vectors.
 //
-// Indices are 64-bit, as traced functions take them. Nothing can then wrap, so those of a tile become one address and
-// constant offsets.
+// The indices have 64 bits, as traced functions take them. They cannot wrap, so the compiler turns those of a tile into
+// one address and constant offsets.
+//
+// Prelude: ITEMS_PER_THREAD, the number of a tile's items that each work-item takes.
 #include "port/compiler.cl"
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
@@ -21,11 +24,11 @@ INLINE chunk own_chunk(index_t size, index_t count) { return chunk_at((ulong)gro
 INLINE bool fills_tile(chunk run) { return run.first + TILE_SIZE <= run.end; }
 INLINE uint size_of_tile(chunk tile) { return (uint)(tile.end - tile.first); }
 
-// The same tile, in a form from which the compiler sees that it is full.
+// Returns the tile that begins at `first`, in a form from which the compiler can see that it is full.
 INLINE chunk full_tile(ulong first) {
     const chunk result = {first, first + TILE_SIZE};
     return result;
 }
 
-// The index of this work-item's k-th item, in the tile that begins at `first`.
+// Returns the index of this work-item's k-th item in the tile that begins at `first`.
 INLINE ulong item_index(ulong first, uint k) { return first + local_id() + k * GROUP_SIZE; }

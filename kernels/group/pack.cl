@@ -1,7 +1,8 @@
-// Cuts a run of words into aligned 16-byte packs and the few words left over at its two edges.
-//
-// Prelude: word_t, of 1, 2, 4 or 8 bytes, and ITEMS_PER_THREAD, in packs. Positions count words from the start of the
+// Vectorised access to a range of words. The range is cut into aligned packs of 16 bytes, each of which takes one load
+// or store, and the few edge words that are left over at its two ends. Positions count words from the start of the
 // buffer.
+//
+// Prelude: word_t, of 1, 2, 4 or 8 bytes; ITEMS_PER_THREAD, the number of packs for each work-item.
 #include "port/wide.cl"
 
 #define PACK_WORDS (16 / (uint)sizeof(word_t))
@@ -25,20 +26,20 @@ INLINE pack_layout lay_out_packs(index_t first, index_t words) {
     return layout;
 }
 
-// Where a pack, or an edge word, lies within the run.
+// These return the offset of a pack, or of an edge word, within the range.
 INLINE index_t pack_start(pack_layout layout, index_t number) { return layout.head + number * PACK_WORDS; }
 INLINE index_t edge_word(pack_layout layout, index_t number) {
     return number < layout.head ? number : number + layout.packs * PACK_WORDS;
 }
 
-// The packs of one work-item: a single one on a GPU, and on a CPU a stretch long enough for its loop to be vectorised.
+// Loops over the packs of this work-item. On a GPU it has one, and on a CPU enough for the loop to be vectorised.
 #define FOR_OWN_PACKS(layout, number)                                                                           \
     for (index_t number = global_id() * ITEMS_PER_THREAD, end = min(number + ITEMS_PER_THREAD, (layout).packs); \
          number < end; ++number)
 
 INLINE bool allows_wide_access(index_t position) { return WIDE_ACCESS_IS_UNALIGNED || position % PACK_WORDS == 0; }
 
-// These two take any position, and go word by word where the device cannot go wide.
+// These two take any position. They move one word at a time where the device needs an alignment that is missing.
 INLINE pack load_pack(global const word_t* buffer, index_t position) {
     pack result;
     if (allows_wide_access(position)) {

@@ -1,6 +1,6 @@
-// A partition is PARTITION_SIZE consecutive work-items that share one problem: a single one, several, or the whole
-// group. Partitions that share a warp or a barrier must make these calls together, and partition_any is how they stay
-// in step.
+// A partition of a work-group is PARTITION_SIZE consecutive work-items that share one problem, like a tiled_partition
+// in CUDA. It may be one work-item, several, or the whole work-group. Partitions that share a warp or a barrier must
+// make these calls together, so a loop around them must end on partition_any.
 //
 // Prelude: PARTITION_SIZE. It and GROUP_SIZE are powers of two.
 #include "port/warp.cl"
@@ -13,13 +13,14 @@ typedef struct {
 } partition_storage;
 
 INLINE uint partition_id(void) { return local_id() / PARTITION_SIZE; }
-INLINE uint partition_member(void) { return local_id() % PARTITION_SIZE; }
+INLINE uint partition_lane(void) { return local_id() % PARTITION_SIZE; }
 
-// The greatest value in each run of `width` work-items: first within the warps, then through local memory.
-INLINE ulong max_of_run(local partition_storage* storage, ulong value, uint width) {
+// Returns the greatest value among each `width` consecutive work-items, to all of them. They exchange values by
+// shuffles within a warp, and through local memory between warps.
+INLINE ulong butterfly_max(local partition_storage* storage, ulong value, uint width) {
     UNROLL
     for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
-        if (distance < width) value = max(value, warp_swap(value, distance));
+        if (distance < width) value = max(value, warp_shuffle_xor(value, distance));
     }
 #if PARTITION_SIZE > WARP_SIZE
     for (uint stride = WARP_SIZE; stride < width; stride *= PARTITION_FAN_IN) {
@@ -38,16 +39,17 @@ INLINE ulong max_of_run(local partition_storage* storage, ulong value, uint widt
 }
 
 INLINE ulong partition_max(local partition_storage* storage, ulong value) {
-    return max_of_run(storage, value, PARTITION_SIZE);
+    return butterfly_max(storage, value, PARTITION_SIZE);
 }
 
-// Whether the condition, on which each partition agrees, holds in any partition that must keep in step with this one.
+// Returns whether the condition holds in any partition that must keep in step with this one. The work-items of one
+// partition must agree on it.
 INLINE bool partition_any(local partition_storage* storage, bool condition) {
 #if PARTITION_SIZE == 1 || PARTITIONS == 1
     return (void)storage, condition;
 #elif PARTITION_SIZE <= WARP_SIZE
     return (void)storage, warp_any(condition);
 #else
-    return max_of_run(storage, condition, GROUP_SIZE) != 0;
+    return butterfly_max(storage, condition, GROUP_SIZE) != 0;
 #endif
 }

@@ -1,17 +1,22 @@
-// Stable ranking of a work-group's items by an 8-bit digit.
+// Stable ranking of a work-group's items by an 8-bit digit, by the warp-level multi-split that Onesweep uses (Adinets
+// and Merrill, 2022).
 //
-// Items are ordered by team, then by round, then by lane. Each team has a slot for each digit, which holds the rank of
-// its next item with that digit. In a round, a lane adds to that the number of lower lanes that share its digit, its
-// peers. Sub-groups find them by a vote on each bit. Other teams collect them in the slot's low half, which limits a
-// group to 65,535 items.
+// Each work-item ranks one item in each round. The items are ordered by sub-group, then by round, then by lane. Each
+// sub-group has a counter for each digit, which holds the rank of its next item with that digit. The lanes that have
+// the same digit in a round are peers, and a lane's rank is the counter plus the number of its peers in lower lanes. A
+// native sub-group finds the peers by a ballot on each bit. An emulated one collects them in the low half of the
+// counter, which limits a work-group to 65,535 items.
 //
-// The calls go in this order: rank_clear, rank_count for each item, rank_scan, rank_next for each item.
+// A caller runs rank_clear, then rank_count for each item, then rank_scan, and then rank_next for each item.
+//
+// Prelude: what port/sub_group.cl asks for.
 #include "group/sum.cl"
 
 #define RADIX 256
 #define RANK_SHIFT (HAS_NATIVE_SUB_GROUPS ? 0 : SUB_GROUP_SIZE)
 
-// Each digit has an owner, the work-item that does its bookkeeping. In a small group, each owns several in a row.
+// Each digit has an owner, which is the work-item that keeps its totals. In a work-group of fewer than RADIX
+// work-items, each owns several consecutive digits.
 #define OWNED_DIGITS ((RADIX + GROUP_SIZE - 1) / GROUP_SIZE)
 #define FOR_OWNED_DIGITS(i, digit)                                                      \
     UNROLL                                                                              \
@@ -19,7 +24,7 @@
         if (OWNED_DIGITS * GROUP_SIZE == RADIX || digit < RADIX)
 
 typedef struct {
-    uint slots[SUB_GROUP_COUNT][RADIX];
+    uint counters[SUB_GROUP_COUNT][RADIX];
     group_sum_storage sum;
 } rank_storage;
 
@@ -36,30 +41,30 @@ INLINE void sum_lower_digits(local group_sum_storage* storage, const index_t* co
 
 INLINE void rank_clear(local rank_storage* storage) {
     UNROLL
-    for (uint i = 0; i < RADIX / SUB_GROUP_SIZE; ++i) ((local uint*)storage->slots)[i * GROUP_SIZE + local_id()] = 0;
+    for (uint i = 0; i < RADIX / SUB_GROUP_SIZE; ++i) ((local uint*)storage->counters)[i * GROUP_SIZE + local_id()] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 INLINE void rank_count(local rank_storage* storage, uint digit) {
-    atomic_inc(&storage->slots[sub_group_index()][digit]);
+    atomic_inc(&storage->counters[sub_group_index()][digit]);
 }
 
-// Gives the owner of each digit its number of items, and the rank of the first.
+// Gives the owner of each digit the number of items with that digit, and the rank of the first of them.
 INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* starts) {
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_OWNED_DIGITS(i, digit) {
         uint count = 0;
         UNROLL
-        for (uint team = 0; team < SUB_GROUP_COUNT; ++team) count += storage->slots[team][digit];
+        for (uint sub_group = 0; sub_group < SUB_GROUP_COUNT; ++sub_group) count += storage->counters[sub_group][digit];
         counts[i] = count;
     }
     sum_lower_digits(&storage->sum, counts, starts);
     FOR_OWNED_DIGITS(i, digit) {
         uint rank = (uint)starts[i];
         UNROLL
-        for (uint team = 0; team < SUB_GROUP_COUNT; ++team) {
-            const uint count = storage->slots[team][digit];
-            storage->slots[team][digit] = rank << RANK_SHIFT;
+        for (uint sub_group = 0; sub_group < SUB_GROUP_COUNT; ++sub_group) {
+            const uint count = storage->counters[sub_group][digit];
+            storage->counters[sub_group][digit] = rank << RANK_SHIFT;
             rank += count;
         }
     }
@@ -67,27 +72,28 @@ INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* sta
 }
 
 INLINE uint rank_next(local rank_storage* storage, uint digit) {
-    local uint* slot = &storage->slots[sub_group_index()][digit];
+    local uint* counter = &storage->counters[sub_group_index()][digit];
     const lane_mask own_bit = (lane_mask)1 << sub_group_lane();
 #if HAS_NATIVE_SUB_GROUPS
     const lane_mask peers = native_match(digit);
-    const uint state = *slot;
+    const uint state = *counter;
 #else
-    atomic_or(slot, own_bit);
+    atomic_or(counter, own_bit);
     sub_group_sync();
-    const uint state = *slot;
+    const uint state = *counter;
     const lane_mask peers = state;
 #endif
     sub_group_sync();
     const uint rank = (state >> RANK_SHIFT) + (uint)popcount(peers & (own_bit - 1));
     const bool is_last_peer = (peers & (ALL_LANES - 2 * own_bit + 1)) == 0;
-    if (is_last_peer) *slot = (rank + 1) << RANK_SHIFT;
+    if (is_last_peer) *counter = (rank + 1) << RANK_SHIFT;
     sub_group_sync();
     return rank;
 }
 
-// In the place of rank_next, at a fraction of its cost. Nothing is promised about the order within a team and digit.
-INLINE uint rank_unordered(local rank_storage* storage, uint digit) {
-    local uint* slot = &storage->slots[sub_group_index()][digit];
-    return (RANK_SHIFT == 0 ? atomic_inc(slot) : atomic_add(slot, 1U << RANK_SHIFT)) >> RANK_SHIFT;
+// This can replace rank_next at a fraction of its cost. OpenCL does not say in which order the lanes of a sub-group get
+// their turn at an atomic, so the caller must check that the result is stable.
+INLINE uint rank_by_atomic(local rank_storage* storage, uint digit) {
+    local uint* counter = &storage->counters[sub_group_index()][digit];
+    return (RANK_SHIFT == 0 ? atomic_inc(counter) : atomic_add(counter, 1U << RANK_SHIFT)) >> RANK_SHIFT;
 }

@@ -1,5 +1,6 @@
-// Scans over a warp and over a work-group, for values of any size: Hillis and Steele's. Between warps, the reach grows
-// fourfold at each barrier.
+// Inclusive scans over a warp and over a work-group, for values of any size, by the method of Hillis and Steele ("Data
+// Parallel Algorithms", 1986). Within a warp, the distance doubles with each shuffle. Between warps the values pass
+// through two alternating buffers in local memory, and the distance grows fourfold at each barrier.
 //
 // Prelude: what group/total.cl asks for.
 #include "group/total.cl"
@@ -25,45 +26,46 @@ INLINE value_t warp_read_value(value_t value, uint lane) {
     return parts.value;
 }
 
-// The total of the lanes from `first` to this one. Only lanes from `first` on have a value, and those with `has_value`.
+// Returns the total of the lanes from `first` up to this one. The operator is applied only in lanes from `first` on for
+// which `has_value` holds.
 INLINE value_t warp_scan(CAPTURES(combine) combine, value_t value, uint first, bool has_value) {
     UNROLL
-    for (uint reach = 1; reach < WARP_SIZE; reach *= 2) {
-        const value_t earlier = warp_read_value(value, warp_lane() - reach);
-        if (has_value && first + reach <= warp_lane()) value = kiln_combine(combine, earlier, value);
+    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
+        const value_t earlier = warp_read_value(value, warp_lane() - distance);
+        if (has_value && first + distance <= warp_lane()) value = kiln_combine(combine, earlier, value);
     }
     return value;
 }
 
 typedef struct {
-    value_t sides[2][GROUP_SIZE];
+    value_t buffers[2][GROUP_SIZE];
 } group_scan_storage;
 
 typedef struct {
-    total_t lower;  // of the work-items before this one
+    total_t lower;  // the total of the work-items before this one
     total_t all;
 } group_totals;
 
-// Only the first `users` work-items have a value. A barrier must separate two uses of one storage.
+// Only the first `active_count` work-items have a value. A barrier must separate two uses of one storage.
 INLINE group_totals group_scan(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
-                               uint users) {
+                               uint active_count) {
     const uint own = local_id(), last_of_warp = own | (WARP_SIZE - 1);
-    uint side = 0;
-    value = warp_scan(combine, value, 0, own < users);
-    storage->sides[side][own] = value;
+    uint current = 0;
+    value = warp_scan(combine, value, 0, own < active_count);
+    storage->buffers[current][own] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
-    for (uint reach = WARP_SIZE; reach < GROUP_SIZE; reach *= 4) {
+    for (uint distance = WARP_SIZE; distance < GROUP_SIZE; distance *= 4) {
         UNROLL
-        for (uint back = reach; back < min(4 * reach, (uint)GROUP_SIZE); back += reach) {
-            const value_t earlier = storage->sides[side][last_of_warp - min(back, last_of_warp)];
-            if (back <= own && own < users) value = kiln_combine(combine, earlier, value);
+        for (uint back = distance; back < min(4 * distance, (uint)GROUP_SIZE); back += distance) {
+            const value_t earlier = storage->buffers[current][last_of_warp - min(back, last_of_warp)];
+            if (back <= own && own < active_count) value = kiln_combine(combine, earlier, value);
         }
-        side ^= 1;
-        storage->sides[side][own] = value;
+        current ^= 1;
+        storage->buffers[current][own] = value;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    const group_totals totals = {total_if(0 < own && own < users, storage->sides[side][max(own, 1U) - 1]),
-                                 total_if(0 < users, storage->sides[side][max(users, 1U) - 1])};
+    const group_totals totals = {total_if(0 < own && own < active_count, storage->buffers[current][max(own, 1U) - 1]),
+                                 total_if(0 < active_count, storage->buffers[current][max(active_count, 1U) - 1])};
     return totals;
 }

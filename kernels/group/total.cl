@@ -1,13 +1,15 @@
-// Totals under an operator that is associative, but need not commute or have an identity.
+// Totals under an operator that is associative, but need not commute or have an identity. In place of an identity, a
+// total carries a flag that says whether it holds a value yet.
 //
-// Prelude: value_t; flag_t, an integer of its alignment; the function `combine`, of two values.
+// Prelude: value_t; flag_t, an unsigned integer as wide as the alignment of value_t; the function `combine`, of two
+// values.
 #include "language/captures.cl"
-#include "port/compiler.cl"
+#include "port/workarounds.cl"
 
-// The total of a run of values, which may be empty.
+// The total of a sequence of values, which may be empty.
 typedef struct {
     value_t value;
-    flag_t is_set;  // leaves no padding, with which Mesa 22 copies a struct wrongly
+    FLAG_WITHOUT_PADDING(flag_t) is_set;
 } total_t;
 
 INLINE total_t total_if(bool is_set, value_t value) {

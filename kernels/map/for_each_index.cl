@@ -1,4 +1,4 @@
-// Calls a function once for each index.
+// Calls a function once for each index, with one work-item for each.
 //
 // Prelude: the function `visit`, of an index.
 #include "language/captures.cl"

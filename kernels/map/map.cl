@@ -1,7 +1,8 @@
-// store(i, load(i)) for each index. A work-item loads all its items of a tile before it stores any, so that the loads
-// are under way together although the output may be the input.
+// Computes store(i, load(i)) for each index. A work-item loads all its items of a tile before it stores any. The output
+// may be the input, so the compiler could not otherwise have several loads in flight.
 //
-// Prelude: item_t; the functions `load`, of an index, and `store`, of an index and an item.
+// Prelude: item_t; the functions `load`, of an index, and `store`, of an index and an item; and what group/chunk.cl
+// asks for.
 #include "group/chunk.cl"
 #include "language/captures.cl"
 

@@ -1,10 +1,12 @@
-// Stable merge sort by one CPU thread.
+// A stable bottom-up merge sort by one CPU thread. It sorts short runs in registers, and then merges pairs of runs back
+// and forth between two buffers.
 //
-// Prelude: FIRST_RUN, the items sorted in registers, and what merge/path.cl asks for.
+// Prelude: FIRST_RUN, the length of the runs that are sorted in registers; and what merge/path.cl asks for.
 #include "merge/path.cl"
 
-// Each step of a merge waits for the one before, so this merges from both ends at once. Neither end can run out of a
-// run within as many steps as the shorter one is long, and no step branches on the comparison.
+// Each step of a merge depends on the one before, so this merges from both ends at once to overlap two chains. Neither
+// end can exhaust a run in as many steps as the shorter run has items, so the steps need no test of bounds. No step
+// branches on the comparison.
 INLINE void merge_runs(CAPTURES(less) less, global item_t* output, global const item_t* a, size_t a_size,
                        global const item_t* b, size_t b_size) {
     size_t a_low = 0, b_low = 0, a_high = a_size, b_high = b_size;
@@ -18,7 +20,9 @@ INLINE void merge_runs(CAPTURES(less) less, global item_t* output, global const 
         a_high -= a_is_last;
         b_high -= !a_is_last;
     }
-    if (a_low > a_high || b_low > b_high) {  // both ends took the same item: start again, from one end only
+    // If the comparator is no strict weak order, both ends may have taken the same item. The merge then starts again,
+    // from one end only.
+    if (a_low > a_high || b_low > b_high) {
         a_low = b_low = 0;
         a_high = a_size;
         b_high = b_size;

@@ -1,4 +1,5 @@
-// Merges two ranges on a CPU. Each work-item makes one chunk of the output.
+// Merges two ranges on a CPU device. Each work-item makes one chunk of the output, and finds its part of the two inputs
+// by a merge path search at either end of the chunk.
 //
 // Prelude: what merge/chunk.cl asks for.
 #include "merge/chunk.cl"

@@ -1,8 +1,7 @@
-// Merges two ranges on a GPU: one launch finds where the output's tiles cut them, and the next merges each tile in
-// local memory.
+// Merges two ranges on a GPU. One launch finds by merge path where the tiles of the output cut the inputs, and the next
+// merges each tile in local memory. The buffer `cuts` has an index for each tile, and one for the end.
 //
 // Prelude: what merge/tile.cl asks for.
-// `cuts` has an index for each tile, and one for the end.
 #include "merge/transfer.cl"
 #include "merge/two_ranges.cl"
 

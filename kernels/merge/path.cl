@@ -1,14 +1,15 @@
-// Merge path (Odeh, Green, Mwassi, Shmueli and Birk, 2012): how many of the first `outputs` items of a stable merge
-// come from its first run, by binary search. With that, any number of workers can share one merge.
+// Merge path (Odeh, Green, Mwassi, Shmueli and Birk, "Merge Path - Parallel Merging Made Simple", 2012). A binary
+// search finds how many of the first `outputs` items of a stable merge come from its first run. That number is called a
+// cut, and with cuts any number of work-items can share one merge.
 //
-// Whatever the comparator says, the answer is one that the runs' sizes allow. But only a strict weak order makes the
-// answers of neighbouring workers fit together, so the callers check that, and move the items unmerged if they do not.
+// Whatever the comparator returns, a cut lies within the runs. However, only a strict weak order makes neighbouring
+// cuts fit together. The callers check that they do, and otherwise move the items unmerged, so that none is lost.
 //
-// Prelude: item_t, and the function `less`, of two items.
+// Prelude: item_t; the function `less`, of two items.
 #include "language/captures.cl"
 #include "port/compiler.cl"
 
-// `item(runs, i)` reads the first run's items and then the second's.
+// Defines a function `name` that returns a cut. `item(runs, i)` reads the first run's items and then the second's.
 #define DEFINE_MERGE_PATH(name, runs_type, item, size_type)                                                           \
     INLINE size_type name(CAPTURES(less) less, runs_type runs, size_type a_size, size_type b_size,                    \
                           size_type outputs) {                                                                        \
@@ -26,12 +27,12 @@
 DEFINE_MERGE_PATH(local_merge_path, local const item_t*, ARRAY_ITEM, uint)
 DEFINE_MERGE_PATH(global_merge_path, global const item_t*, ARRAY_ITEM, index_t)
 
-// Two neighbouring sorted runs of a pass, in items.
+// Two neighbouring sorted runs, which a merge pass joins. The members count items.
 typedef struct {
     index_t first, a_size, b_size;
 } run_pair;
 
-// The pair that holds tile `number`, when each run is `run_tiles` tiles long: a power of two.
+// Returns the pair that holds tile `number`. Each run is `run_tiles` tiles long, which is a power of two.
 INLINE run_pair pair_around(index_t number, index_t run_tiles, index_t tile_size, index_t count) {
     run_pair pair;
     pair.first = (number & ~(2 * run_tiles - 1)) * tile_size;
@@ -40,7 +41,7 @@ INLINE run_pair pair_around(index_t number, index_t run_tiles, index_t tile_size
     return pair;
 }
 
-// Odd-even transposition sort of the first `size` of `capacity` private items. It swaps only neighbours, so it is
+// Sorts the first `size` of `capacity` private items by odd-even transposition. It swaps only neighbours, so it is
 // stable.
 #define SORT_PRIVATE(less, items, size, capacity)                          \
     for (uint rounds = 0; rounds < (capacity); rounds += 2) {              \

@@ -1,16 +1,17 @@
-// Brings the two runs of a tile from global into local memory, and the merged tile back.
+// Loads the two runs of a tile from global into local memory, and stores the merged tile. If the tile's cuts did not
+// fit together, the input is stored unmerged instead.
 //
 // Prelude: what merge/tile.cl asks for.
 #include "merge/tile.cl"
 
-// A tile's input: `a_size` items at `a`, then those at `b`.
+// A tile's input has `size` items. The first `a_size` are at `a`, and the others at `b`.
 typedef struct {
     global const item_t *a, *b;
     uint a_size, size;
 } tile_input;
 
-INLINE item_t input_item(tile_input input, uint place) {
-    return *(place < input.a_size ? input.a + place : input.b + (place - input.a_size));
+INLINE item_t input_item(tile_input input, uint index) {
+    return *(index < input.a_size ? input.a + index : input.b + (index - input.a_size));
 }
 
 INLINE void load_tile(local tile_storage* storage, tile_input input) {
@@ -23,7 +24,7 @@ INLINE void load_tile(local tile_storage* storage, tile_input input) {
 }
 
 INLINE void store_tile(local const tile_storage* storage, tile_input input, global item_t* output) {
-    if (storage->is_broken) {
+    if (storage->has_bad_cuts) {
         for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = input_item(input, i);
     } else if (input.size == TILE_SIZE) {
         UNROLL

@@ -1,4 +1,5 @@
-// The two sorted inputs of kiln::merge, and where a stretch of the output cuts them.
+// The two sorted inputs of kiln::merge, and the merge path search that finds which parts of them make a given part of
+// the output.
 //
 // Prelude: what merge/path.cl asks for.
 #include "merge/path.cl"
@@ -15,13 +16,13 @@ typedef struct {
 #define ITEM_OF_EITHER(ranges, i) (*((i) < (ranges).a_size ? (ranges).a + (i) : (ranges).b + ((i) - (ranges).a_size)))
 DEFINE_MERGE_PATH(merge_path_of_two, two_ranges, ITEM_OF_EITHER, index_t)
 
-// How many of the first `outputs` items come from the first range.
+// Returns how many of the first `outputs` items come from the first range.
 INLINE index_t cut_ranges(CAPTURES(less) less, two_ranges ranges, index_t outputs) {
     return merge_path_of_two(less, ranges, ranges.a_size, ranges.b_size, min(outputs, ranges.a_size + ranges.b_size));
 }
 
-// What goes into at most `size` outputs from `first` on, between two cuts. It stays within the ranges even if they are
-// not sorted, and the cuts do not fit together.
+// Returns the inputs between two cuts, which make at most `size` outputs from `first` on. They lie within the ranges
+// even if those are not sorted and the cuts do not fit together.
 INLINE two_ranges between_cuts(two_ranges ranges, index_t first, index_t size, index_t cut, index_t next_cut) {
     size = min(size, ranges.a_size + ranges.b_size - first);
     const index_t from_a = clamp(next_cut, cut, cut + size) - cut;

@@ -1,12 +1,14 @@
-// The core of a huge set: an even sample of it, and then the points that its chunks have put forward. A group streams
-// it.
+// The core set of a huge set, which one work-group streams. It consists of an evenly spaced sample of the points,
+// followed by the points that the set's chunks have added in earlier rounds. miniball/huge.cl describes the method.
+//
+// Prelude: what group/partition.cl and miniball/job.cl ask for.
 #include "group/partition.cl"
 #include "miniball/job.cl"
 
-#define HOLDS_POINTS 0
-#define STREAMS_POINTS 1
-#define FIRST_STREAMED 0
-#define UNROLL_STREAM
+#define KILN_HOLDS_POINTS 0
+#define KILN_STREAMS_POINTS 1
+#define first_streamed 0
+#define KILN_UNROLL_STREAM
 
 typedef struct {
     CAPTURES(points) points;
@@ -26,7 +28,7 @@ INLINE point set_point(const point_set* set, index_t i) {
                                 : set->added_points[i - set->sample_size];
 }
 
-// Where a point of the core is in the input.
+// Returns the index in the input of a point of the core set.
 INLINE index_t input_index(const point_set* set, index_t i) {
     return i < set->sample_size ? sample_index(set, i) : set->added_indices[i - set->sample_size];
 }

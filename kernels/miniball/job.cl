@@ -1,7 +1,8 @@
-// What every Miniball kernel is given: the points, and the offsets that cut them into sets.
+// The input of every Miniball kernel: the points, and the offsets that cut them into sets.
 //
-// Prelude: the functions `offsets` and `points`. If POINTS_ARE_FLAT, `points` gives one coordinate, and otherwise a
-// point_bytes that starts with a point. Point 0 can always be read.
+// Prelude: the functions `offsets` and `points`, of an index; POINTS_ARE_FLAT; the type point_bytes; and what
+// miniball/numbers.cl asks for. If POINTS_ARE_FLAT is 1, `points` returns one coordinate. Otherwise it returns a
+// point_bytes, which starts with a point. Point 0 can always be read.
 #include "language/captures.cl"
 #include "miniball/point.cl"
 
@@ -23,18 +24,18 @@ typedef struct {
 INLINE scalar_point read_point(CAPTURES(points) points, index_t i) {
     scalar_point result;
 #if POINTS_ARE_FLAT
-    FOR_AXES(axis) { result.at[axis] = kiln_points(points, (ulong)i * DIMENSION + axis); }
+    KILN_FOR_AXES(axis) { result.at[axis] = kiln_points(points, (ulong)i * DIMENSION + axis); }
 #else
     const union {
         point_bytes bytes;
         scalar at[DIMENSION];
     } both = {kiln_points(points, i)};
-    FOR_AXES(axis) { result.at[axis] = both.at[axis]; }
+    KILN_FOR_AXES(axis) { result.at[axis] = both.at[axis]; }
 #endif
     return result;
 }
 
-// The points of one set. It has none if its offsets are not valid.
+// The indices of the points of one set. A set whose offsets are not valid has no points.
 typedef struct {
     index_t first, size;
     bool is_valid;
@@ -47,5 +48,5 @@ INLINE span span_of(CAPTURES(offsets) offsets, index_t point_count, index_t ball
     return (span){(index_t)first, is_valid ? (index_t)(end - first) : 0, is_valid};
 }
 
-// Work-items that move in step all solve something. Those with no set to solve take point 0.
+// Work-items that keep in step must all solve something, so those with no set to solve take point 0 as a stand-in.
 INLINE span span_to_solve(span set, bool is_wanted) { return is_wanted && set.size != 0 ? set : (span){0, 1, true}; }

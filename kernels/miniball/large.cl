@@ -1,5 +1,7 @@
-// Writes the work list, and solves each large set with a whole group. That also finishes any huge set that its rounds
-// did not.
+// Writes the work list, and solves each large set with a whole work-group. The same kernel finishes any huge set for
+// which the rounds of miniball/huge.cl were not enough.
+//
+// Prelude: what miniball/staged_set.cl and miniball/store.cl ask for, with PARTITION_SIZE equal to GROUP_SIZE.
 #include "miniball/staged_set.cl"
 #include "miniball/work_list.cl"
 
@@ -8,12 +10,14 @@
 
 KERNEL void clear_work_list(global work_list_counts* counts) { clear_counts(counts); }
 
-// Sets that overlap can ask for more chunks than there are. Those then count as large.
-INLINE bool add_chunks(global work_list_counts* counts, global chunk* chunks, uint capacity, index_t ball, uint count) {
+// Returns whether the chunks fit in the list. Sets that overlap can ask for more chunks than it holds, and those sets
+// then count as large.
+INLINE bool add_chunks(global work_list_counts* counts, global set_chunk* chunks, uint capacity, index_t ball,
+                       uint count) {
     const uint first = atomic_add(&counts->chunks, count);
     const bool fits = first < capacity && count <= capacity - first;
     for (uint i = first; i < capacity && i - first < count; ++i) {
-        chunks[i] = (chunk){ball, first, fits ? count : 0, {0, 0}};
+        chunks[i] = (set_chunk){ball, first, fits ? count : 0, {0, 0}};
     }
     return fits;
 }
@@ -31,8 +35,9 @@ KERNEL void write_work_list(PARAMETERS(offsets), index_t point_count, index_t ba
     }
 }
 
-// The ball that an entry of the work list asks for, or `none`. The large sets come first, and then the chunks.
-INLINE index_t ball_to_solve(global const index_t* large_sets, uint large_count, global const chunk* chunks,
+// Returns the number of the ball that an entry of the work list asks for, or `none`. The large sets come first, and the
+// chunks follow.
+INLINE index_t ball_to_solve(global const index_t* large_sets, uint large_count, global const set_chunk* chunks,
                              uint last_round, uint entry, index_t none) {
     if (entry < large_count) return large_sets[entry];
     const uint i = entry - large_count;

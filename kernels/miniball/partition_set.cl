@@ -1,5 +1,7 @@
-// What every set that a partition solves has in common. A file before this one defines point_set, with a member
-// `partition`.
+// The part of miniball/passes.cl's interface that is the same for every set that a partition of a work-group solves.
+// The lanes agree on the farthest point by a maximum over the partition, in which the lowest index wins a tie.
+//
+// Prelude: what group/partition.cl asks for. An earlier file defines point_set, with a member `partition`.
 #include "group/partition.cl"
 #include "miniball/point.cl"
 
@@ -16,6 +18,6 @@ INLINE farthest partition_farthest(local partition_storage* partition, farthest 
     return best;
 }
 
-INLINE index_t set_member(const point_set* set) { return (void)set, partition_member(); }
+INLINE index_t set_lane(const point_set* set) { return (void)set, partition_lane(); }
 INLINE farthest set_farthest(const point_set* set, farthest best) { return partition_farthest(set->partition, best); }
 INLINE bool set_any(const point_set* set, bool condition) { return partition_any(set->partition, condition); }

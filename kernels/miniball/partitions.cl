@@ -1,4 +1,7 @@
-// A ball for each partition. Sets of more than `most_points` are left for the work list.
+// The kernel for small sets on a GPU. Each partition of a work-group solves one set. Sets of more than `most_points`
+// points are left for the work list.
+//
+// Prelude: what miniball/staged_set.cl and miniball/store.cl ask for.
 #include "miniball/staged_set.cl"
 
 #include "miniball/partition_set.cl"
@@ -17,6 +20,6 @@ KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global work_li
     open_set(&set, &storage, points, span_to_solve(given, is_wanted));
     ball_result ball;
     smallest_ball(&ball, &set);
-    void_if_pointless(&ball, given.size == 0, given.is_valid);
-    if (is_wanted && partition_member() == 0) store_ball(balls, number, &ball, 0, given.first);
+    discard_ball_of_empty_set(&ball, given.size == 0, given.is_valid);
+    if (is_wanted && partition_lane() == 0) store_ball(balls, number, &ball, 0, given.first);
 }

@@ -1,64 +1,69 @@
-// Points, and the frame in which the solver sees them. Also compiled as C++.
+// Points, and the frame of coordinates in which the solver sees them. This file is also compiled as C++.
+//
+// Prelude: what miniball/numbers.cl asks for.
+#ifndef __cplusplus
 #include "miniball/numbers.cl"
+#endif
 
-#define FOR_AXES(axis) \
-    UNROLL_AXES        \
-    for (int axis = 0; axis < DIMENSION; ++axis)
+#define KILN_FOR_AXES_FROM(axis, first) KILN_UNROLL_AXES for (int axis = first; axis < dimension; ++axis)
+#define KILN_FOR_AXES(axis) KILN_FOR_AXES_FROM(axis, 0)
 
 typedef struct {
-    real at[DIMENSION];
+    real at[dimension];
 } point;
 
-INLINE point point_of_all(real coordinate) {
+KILN_INLINE point point_of_all(real coordinate) {
     point result;
-    FOR_AXES(axis) { result.at[axis] = coordinate; }
+    KILN_FOR_AXES(axis) { result.at[axis] = coordinate; }
     return result;
 }
 
-INLINE point minus(point a, point b) {
-    FOR_AXES(axis) { a.at[axis] -= b.at[axis]; }
+KILN_INLINE point minus(point a, point b) {
+    KILN_FOR_AXES(axis) { a.at[axis] -= b.at[axis]; }
     return a;
 }
 
-INLINE point times(point a, real factor) {
-    FOR_AXES(axis) { a.at[axis] *= factor; }
+KILN_INLINE point times(point a, real factor) {
+    KILN_FOR_AXES(axis) { a.at[axis] *= factor; }
     return a;
 }
 
-INLINE point plus_multiple(point a, real factor, point b) {
-    FOR_AXES(axis) { a.at[axis] += factor * b.at[axis]; }
+KILN_INLINE point plus_multiple(point a, real factor, point b) {
+    KILN_FOR_AXES(axis) { a.at[axis] += factor * b.at[axis]; }
     return a;
 }
 
-INLINE point pick(mask condition, point a, point b) {
-    FOR_AXES(axis) { a.at[axis] = condition ? a.at[axis] : b.at[axis]; }
+KILN_INLINE point pick(mask condition, point a, point b) {
+    KILN_FOR_AXES(axis) { a.at[axis] = condition ? a.at[axis] : b.at[axis]; }
     return a;
 }
 
-INLINE real inner(point a, point b) {
+KILN_INLINE real inner(point a, point b) {
     real sum = a.at[0] * b.at[0];
-    UNROLL_AXES
-    for (int axis = 1; axis < DIMENSION; ++axis) sum += a.at[axis] * b.at[axis];
+    KILN_FOR_AXES_FROM(axis, 1) { sum += a.at[axis] * b.at[axis]; }
     return sum;
 }
 
-INLINE real squared_length(point a) { return inner(a, a); }
+KILN_INLINE real squared_length(point a) { return inner(a, a); }
 
-INLINE real clamped(real value, real least, real most) { return value < least ? least : value > most ? most : value; }
+KILN_INLINE real clamped(real value, real least, real most) {
+    return value < least ? least : value > most ? most : value;
+}
 
-// Coordinates relative to a point of the set, times a power of two that brings them near 1. So neither a far origin
-// nor a tiny or huge set costs precision. They are halved first if their differences would overflow.
+// In a frame, coordinates are relative to a point of the set, and are multiplied by a power of two that brings them
+// near 1. Neither a far origin nor a tiny or huge set then costs precision. The coordinates are halved first if their
+// differences would overflow.
 typedef struct {
     point minus_origin;
-    real halving, doubling;  // both 1, as a rule
+    real halving, doubling;  // Both are 1 unless the differences would overflow.
     real scale, unscale;
 } frame;
 
 // `extent` is the largest difference from `origin` along any axis.
-INLINE frame frame_around(point origin, real extent) {
-    const mask overflows = extent > GREATEST_REAL;
-    const real size = clamped(extent, (real)LEAST_NORMAL, (real)(1 / LEAST_NORMAL));
-    const real_bits exponent = bits_of(size) & bits_of((real)INFINITY);
+KILN_INLINE frame frame_around(point origin, real extent) {
+    const mask overflows = extent > greatest_real;
+    const real size = clamped(extent, (real)least_normal, (real)(1 / least_normal));
+    const real_bits exponent = bits_of(size) & bits_of((real)real_infinity);
     frame f;
     f.halving = overflows ? (real)0.5f : (real)1;
     f.doubling = overflows ? (real)2 : (real)1;
@@ -68,22 +73,23 @@ INLINE frame frame_around(point origin, real extent) {
     return f;
 }
 
-INLINE point into_frame(frame f, point p) { return times(plus_multiple(f.minus_origin, f.halving, p), f.scale); }
+KILN_INLINE point into_frame(frame f, point p) { return times(plus_multiple(f.minus_origin, f.halving, p), f.scale); }
 
-INLINE point out_of_frame(frame f, point p) {
+KILN_INLINE point out_of_frame(frame f, point p) {
     p = times(minus(times(p, f.unscale), f.minus_origin), f.doubling);
-    FOR_AXES(axis) { p.at[axis] = clamped(p.at[axis], (real)-GREATEST_REAL, (real)GREATEST_REAL); }
+    KILN_FOR_AXES(axis) { p.at[axis] = clamped(p.at[axis], (real)-greatest_real, (real)greatest_real); }
     return p;
 }
 
-// A squared distance and the point that has it. Such bits order as the numbers do, with NaN above all.
+// A squared distance, and the index of the point that has it. The bits of such numbers order as the numbers do, with
+// NaN above all others.
 typedef struct {
     real_bits distance;
     point_index index;
 } farthest;
 
-// Of equally far points, the first stays.
-INLINE void consider(farthest* best, point offset, point_index index) {
+// Keeps the farther of `best` and a new point. Of equally far points, it keeps the first.
+KILN_INLINE void consider(farthest* best, point offset, point_index index) {
     const real_bits distance = bits_of(squared_length(offset));
     const mask is_farther = distance > best->distance;
     best->distance = is_farther ? distance : best->distance;

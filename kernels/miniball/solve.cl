@@ -1,118 +1,123 @@
-// The smallest ball around a set of points, by pivoting: add the point farthest from the centre to the basis, until the
-// distance to it meets the basis' lower bound. Also compiled as C++.
+// Finds the smallest ball around a set of points by pivoting. The point that is farthest from the centre enters the
+// basis, until the distance to it meets the lower bound that the basis proves. This file is also compiled as C++.
 //
-// The radius is a measured distance to the farthest point, plus how far rounding then moves the centre, rounded up by
-// more than all that can err. So the ball holds every point even if the pivots run out.
+// The radius is the measured distance to the farthest point, plus the distance by which rounding then moves the centre,
+// and it is rounded up by more than the sum of all errors. The ball therefore holds every point even if the pivots run
+// out.
 //
-// Prelude: the statuses BALL_CONVERGED and so on, and MAX_PIVOTS.
+// Prelude: what miniball/passes.cl asks for.
+#ifndef __cplusplus
 #include "miniball/basis.cl"
 #include "miniball/passes.cl"
+#endif
 
-#define GAP_TOLERANCE (1 + (8 + DIMENSION) * EPSILON)
+#define KILN_GAP_TOLERANCE (1 + (8 + dimension) * real_epsilon)
 // In epsilons, a distance errs by (DIMENSION + 2) / 4, the move into the frame by 1.5, OpenCL's square root by 3, and
 // the sum and product that follow by 1.
-#define RADIUS_INFLATION (1 + (DIMENSION / 4 + 7) * EPSILON)
-#define BOUND_DEFLATION (1 - (DIMENSION + 8) * EPSILON)
+#define KILN_RADIUS_INFLATION (1 + (dimension / 4 + 7) * real_epsilon)
+#define KILN_BOUND_DEFLATION (1 - (dimension + 8) * real_epsilon)
 
-// What the pivots reach, in the frame.
+// The result of the pivots, in the coordinates of the frame.
 typedef struct {
     frame f;
     point center;
-    real upper, lower;  // of the squared radius: the cover from `center`, and the bound that `support` proves
-    point_index support[MAX_BASIS];
-    whole support_count;
+    // These bound the squared radius. A ball of `upper` around `center` holds all points, and `support` proves `lower`.
+    real upper, lower;
+    point_index support[max_basis];
+    integer support_count;
     mask is_finite;
 } solution;
 
 typedef struct {
     point center;
     real radius, lower_bound;
-    point_index support[MAX_BASIS];
-    whole support_count, status;
+    point_index support[max_basis];
+    integer support_count, status;
 } ball_result;
 
-INLINE mask has_converged(const solution* s) { return s->upper <= s->lower * GAP_TOLERANCE; }
+KILN_INLINE mask has_converged(const solution* s) { return s->upper <= s->lower * KILN_GAP_TOLERANCE; }
 
-INLINE void raise_lower(solution* s, mask is_higher, real bound, const basis* b) {
+KILN_INLINE void raise_lower(solution* s, mask is_higher, real bound, const basis* b) {
     s->lower = is_higher ? bound : s->lower;
     s->support_count = is_higher ? b->size : s->support_count;
-    FOR_SLOTS(slot, MAX_BASIS) { s->support[slot] = is_higher ? b->indices[slot] : s->support[slot]; }
+    KILN_FOR_SLOTS(slot, max_basis) { s->support[slot] = is_higher ? b->indices[slot] : s->support[slot]; }
 }
 
 // Starts from the point farthest from the first, and the point farthest from that.
-INLINE void start_solution(solution* s, basis* b, point_set* set) {
+KILN_INLINE void start_solution(solution* s, basis* b, point_set* set) {
     s->f = enter_frame(set);
     const farthest first = find_farthest(set, s->f, point_of_all((real)0));
     const point first_point = into_frame(s->f, set_point(set, first.index));
     const farthest second = find_farthest(set, s->f, first_point);
     basis_start(b, first_point, first.index, into_frame(s->f, set_point(set, second.index)), second.index);
-    s->is_finite = first.distance < bits_of((real)INFINITY);
+    s->is_finite = first.distance < bits_of((real)real_infinity);
     s->center = b->center;
-    s->upper = (real)INFINITY;
+    s->upper = (real)real_infinity;
     s->lower = real_from(second.distance) * 0.25f;
     s->support_count = b->size;
-    FOR_SLOTS(slot, MAX_BASIS) { s->support[slot] = b->indices[slot]; }
+    KILN_FOR_SLOTS(slot, max_basis) { s->support[slot] = b->indices[slot]; }
 }
 
-// For a set of at least one point.
-INLINE void solve(solution* s, point_set* set) {
+// The set must have at least one point.
+KILN_INLINE void solve(solution* s, point_set* set) {
     basis b;
     start_solution(s, &b, set);
-    mask is_active = s->is_finite, is_careful = (mask)0;
+    mask is_active = s->is_finite, reorthogonalize = (mask)0;
     for (int pivots = 0;; ++pivots) {
         const farthest outlier = find_farthest(set, s->f, b.center);
         const mask is_tighter = is_active && real_from(outlier.distance) < s->upper;
         s->center = pick(is_tighter, b.center, s->center);
         s->upper = is_tighter ? real_from(outlier.distance) : s->upper;
         is_active = is_active && !has_converged(s);
-        if (!set_any(set, is_active && pivots < MAX_PIVOTS)) break;
+        if (!set_any(set, is_active && pivots < pivot_limit)) break;
 
-        basis_add(&b, is_active, is_careful, into_frame(s->f, set_point(set, outlier.index)), outlier.index);
+        basis_add(&b, is_active, reorthogonalize, into_frame(s->f, set_point(set, outlier.index)), outlier.index);
         const real bound = basis_lower_bound(&b);
         const mask is_higher = is_active && bound > s->lower;
         raise_lower(s, is_higher, bound, &b);
         // In exact arithmetic every pivot raises the bound. Where one does not, rounding has begun to matter.
-        is_careful = is_active && (is_careful || !is_higher);
+        reorthogonalize = is_active && (reorthogonalize || !is_higher);
     }
 }
 
-// What a length can lose to underflow: the rounding of one denormal, or whole differences where they are flushed.
-INLINE real underflow_slack(real cover) {
-#if HAS_DENORMALS
-    return cover > 0 ? (real)(LEAST_NORMAL * EPSILON) : (real)0;
+// Returns what a length can lose to underflow. That is the rounding of one denormal, or whole differences on a device
+// that flushes denormals to zero.
+KILN_INLINE real underflow_slack(real squared_radius) {
+#if KILN_HAS_DENORMALS
+    return squared_radius > 0 ? (real)(least_normal * real_epsilon) : (real)0;
 #else
-    (void)cover;
-    return (real)(LEAST_NORMAL * 2 * MAX_BASIS);
+    (void)squared_radius;
+    return (real)(least_normal * 2 * max_basis);
 #endif
 }
 
-// Where `condition` holds, there is no ball, for the reason that `status` gives.
-INLINE void void_ball(ball_result* ball, mask condition, whole status) {
-    const mask is_empty = status == BALL_EMPTY;
-    const real radius = is_empty ? (real)-1 : (real)NAN;
+// In the lanes where `condition` holds, marks the result as having no ball, for the reason that `status` gives.
+KILN_INLINE void set_no_ball(ball_result* ball, mask condition, integer status) {
+    const mask is_empty = status == status_empty;
+    const real radius = is_empty ? (real)-1 : (real)real_nan;
     ball->center = pick(condition, point_of_all(is_empty ? (real)0 : radius), ball->center);
     ball->radius = condition ? radius : ball->radius;
     ball->lower_bound = condition ? radius : ball->lower_bound;
-    ball->support_count = condition ? (whole)0 : ball->support_count;
+    ball->support_count = condition ? (integer)0 : ball->support_count;
     ball->status = condition ? status : ball->status;
 }
 
-INLINE void finish_ball(ball_result* ball, const solution* s) {
+KILN_INLINE void finish_ball(ball_result* ball, const solution* s) {
     const frame f = s->f;
     ball->center = out_of_frame(f, s->center);
     const real shift = square_root(squared_length(minus(into_frame(f, ball->center), s->center)));
     const real slack = underflow_slack(s->upper);
-    ball->radius = (square_root(s->upper) + shift) * RADIUS_INFLATION * f.unscale * f.doubling + slack;
-    const real bound = square_root(s->lower) * BOUND_DEFLATION * f.unscale * f.doubling - slack;
-    ball->lower_bound = clamped(bound, (real)0, (real)GREATEST_REAL);
+    ball->radius = (square_root(s->upper) + shift) * KILN_RADIUS_INFLATION * f.unscale * f.doubling + slack;
+    const real bound = square_root(s->lower) * KILN_BOUND_DEFLATION * f.unscale * f.doubling - slack;
+    ball->lower_bound = clamped(bound, (real)0, (real)greatest_real);
     ball->support_count = s->support_count;
-    FOR_SLOTS(slot, MAX_BASIS) { ball->support[slot] = s->support[slot]; }
-    const mask is_tight = has_converged(s) && ball->radius <= GREATEST_REAL;
-    ball->status = is_tight ? (whole)BALL_CONVERGED : (whole)BALL_NOT_CONVERGED;
-    void_ball(ball, !s->is_finite, (whole)BALL_NOT_FINITE);
+    KILN_FOR_SLOTS(slot, max_basis) { ball->support[slot] = s->support[slot]; }
+    const mask is_tight = has_converged(s) && ball->radius <= greatest_real;
+    ball->status = is_tight ? (integer)status_converged : (integer)status_not_converged;
+    set_no_ball(ball, !s->is_finite, (integer)status_not_finite);
 }
 
-INLINE void smallest_ball(ball_result* ball, point_set* set) {
+KILN_INLINE void smallest_ball(ball_result* ball, point_set* set) {
     solution s;
     solve(&s, set);
     finish_ball(ball, &s);

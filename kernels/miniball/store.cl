@@ -1,5 +1,8 @@
-// Prelude: the function `balls`, which takes an index and a ball_bytes; IS_CERTIFIED, if that is a whole record and not
-// a plain kiln::ball. For a plain one, the compiler drops all the work that only the rest of the record needs.
+// Writes a ball to the output. For a plain kiln::ball, the compiler drops all the work that only the rest of the record
+// needs.
+//
+// Prelude: the type ball_bytes; the function `balls`, of an index and a ball_bytes; IS_CERTIFIED, which is 1 for a
+// kiln::certified_ball and 0 for a kiln::ball; and what miniball/job.cl and miniball/solve.cl ask for.
 #include "miniball/job.cl"
 #include "miniball/record.cl"
 
@@ -15,13 +18,13 @@ INLINE void store_ball(CAPTURES(balls) balls, index_t number, const ball_result*
         scalar parts[DIMENSION + 1];
         ball_bytes bytes;
     } both;
-    FOR_AXES(axis) { both.parts[axis] = record.center[axis]; }
+    KILN_FOR_AXES(axis) { both.parts[axis] = record.center[axis]; }
     both.parts[DIMENSION] = record.radius;
 #endif
     kiln_balls(balls, number, both.bytes);
 }
 
-// Takes back the ball that was found in place of a set with no points.
-INLINE void void_if_pointless(ball_result* ball, mask is_pointless, mask is_valid) {
-    void_ball(ball, is_pointless, is_valid ? (whole)BALL_EMPTY : (whole)BALL_INVALID_OFFSETS);
+// A set with no points was solved with a stand-in, by span_to_solve. This replaces that ball with the right status.
+INLINE void discard_ball_of_empty_set(ball_result* ball, mask has_no_points, mask is_valid) {
+    set_no_ball(ball, has_no_points, is_valid ? (integer)BALL_EMPTY : (integer)BALL_INVALID_OFFSETS);
 }

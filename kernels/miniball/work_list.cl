@@ -1,5 +1,8 @@
-// The sets that are too large for a partition. A large one is listed, for a group to solve. A huge one is cut into
-// chunks, for the whole device. Only the device knows the offsets, so it writes the work list itself.
+// The work list holds the sets that are too large for the kernel for small sets. A large set is listed for one
+// work-group to solve. A huge set is cut into chunks, which the whole device shares. Only the device knows the offsets,
+// so it writes the list itself.
+//
+// Prelude: what miniball/job.cl asks for.
 #include "miniball/job.cl"
 
 typedef struct {
@@ -8,17 +11,19 @@ typedef struct {
 
 typedef struct {
     index_t ball;
-    uint first, count;  // the chunks of the same set; a count of 0 marks a chunk that is not in use
-    uint missed[2];     // in a set's first chunk: the last even and odd round whose ball missed a point
-} chunk;
+    // These give the chunks of the same set. A count of 0 marks a chunk that is not in use.
+    uint first, count;
+    // A set's first chunk records the last even round and the last odd round whose ball missed a point.
+    uint missed[2];
+} set_chunk;
 
 #define WORK_LIST_PARAMETERS \
-    global work_list_counts *counts, global index_t *large_sets, global chunk *chunks, uint chunk_capacity
+    global work_list_counts *counts, global index_t *large_sets, global set_chunk *chunks, uint chunk_capacity
 
-// The launch before write_work_list does this. `counts` is null if there will be no work list.
+// The launch before write_work_list calls this. `counts` is null if there will be no work list.
 INLINE void clear_counts(global work_list_counts* counts) {
     if (counts != 0 && global_id() == 0) counts->large_sets = counts->chunks = 0;
 }
 
 // Before the first round there is no ball, which counts as a miss in round 0.
-INLINE bool has_missed(global const chunk* first, uint round) { return first->missed[round % 2] == round; }
+INLINE bool has_missed(global const set_chunk* first, uint round) { return first->missed[round % 2] == round; }

@@ -1,4 +1,7 @@
-// A byte of a word, by a number known only at run time.
+// Extracts a byte of a word, where the byte's number is known only at run time. NVIDIA's GPUs have one instruction for
+// that, and other devices shift and mask.
+//
+// Prelude: what port/compiler.cl asks for.
 #include "port/compiler.cl"
 
 #if PORT_NVIDIA

@@ -1,7 +1,14 @@
-// How to ask each compiler for inlining, unrolling and a fixed work-group size.
+// Asks each compiler in its own way for inlining, unrolling and a fixed work-group size, and numbers the work-items.
+// Every program includes this file.
 //
-// Prelude: index_t, GROUP_SIZE, and the device facts PORT_CPU, PORT_NVIDIA and PORT_PLAIN (each 0 or 1), which
-// only port/ reads. A program that uses teams also has SUB_GROUP_API and SUB_GROUP_SIZE. Any may have MOST_REGISTERS.
+// Prelude, for every program:
+//     index_t, INDEX_BYTES           the unsigned type of indices, and its size, which is 4 or 8
+//     GROUP_SIZE                     the number of work-items in a work-group
+//     PORT_CPU, PORT_NVIDIA          1 on a CPU device, or on a GPU that takes inline PTX, and otherwise 0
+//     PORT_PLAIN                     1 on Oclgrind, which cannot run inlined code, and otherwise 0
+//
+// Only the files of port/ read the PORT_ names. A program that uses sub-groups also defines SUB_GROUP_API, as one of
+// the numbers below, and SUB_GROUP_SIZE. A program that is built with a limit on registers defines MOST_REGISTERS.
 
 #define NO_SUB_GROUPS 0
 #define PTX_WARPS 1
@@ -16,24 +23,27 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
-// A CPU runs the kernels with teams only to stand in for a GPU, and unrolling them multiplies its build time.
+// A CPU runs the kernels that use sub-groups only to stand in for a GPU, and unrolling them multiplies its build time.
 #if PORT_CPU && defined(SUB_GROUP_SIZE)
 #define UNROLL _Pragma("nounroll")
 #else
 #define UNROLL _Pragma("unroll")
 #endif
-#define NO_UNROLL _Pragma("unroll 1")  // for rare loops, which would only lengthen the build
 
-// For a loop whose unrolled body makes the vectors, or that is better without any. Clang would rather gather a lane
-// from each of several rounds, at as little as a third of the speed.
+// This is for loops that seldom run, where unrolling would only lengthen the build.
+#define NO_UNROLL _Pragma("unroll 1")
+
+// This is for a loop whose unrolled body already forms the vectors, or which is faster without vectors. Clang would
+// otherwise gather each vector from several iterations, at as little as a third of the speed.
 #if PORT_CPU && defined(__clang__)
 #define NO_VECTORIZE _Pragma("clang loop vectorize(disable) interleave(disable)")
 #else
 #define NO_VECTORIZE
 #endif
 
-// SKIP_THE_REST ends an unrolled loop, under a condition that stays true. UNROLL_PARTLY is for a loop of unknown
-// length. Clang for other GPUs may refuse to unroll the first with a `break`, and the second at all.
+// SKIP_THE_REST leaves an unrolled loop, and its condition must stay true for all later iterations. UNROLL_PARTLY is
+// for a loop of unknown length. On other GPUs, Clang may refuse to unroll a loop that has a `break` or an unknown
+// length.
 #if PORT_NVIDIA || PORT_CPU
 #define SKIP_THE_REST break
 #define UNROLL_PARTLY _Pragma("unroll 4")
@@ -47,30 +57,13 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(SUB_GROUP_SIZE)))
 INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_sub_group_local_id(); }
 #elif defined(MOST_REGISTERS)
-// NVIDIA ignores a limit on registers in a kernel that names its group size.
+// NVIDIA's compiler ignores a limit on registers in a kernel that names its work-group size.
 #define KERNEL kernel
 INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 INLINE uint local_id(void) { return (uint)get_local_id(0); }
 #endif
-
-// The same value, which the compiler takes for another. What follows from it is then worked out again, not kept in
-// registers.
-INLINE uint disguised(uint value) {
-#if PORT_NVIDIA
-    __asm__ volatile("" : "+r"(value));
-#endif
-    return value;
-}
-
-// The same for a pointer, which the compiler would otherwise keep as a base and an offset, to add at each use.
-INLINE global void* disguised_pointer(global void* pointer) {
-#if PORT_NVIDIA
-    __asm__ volatile("" : "+l"(pointer));
-#endif
-    return pointer;
-}
 
 #if INDEX_BYTES == 8
 // Some runtimes refuse a launch of 2^32 work-items, so the host splits a large grid into several launches. Each gets

@@ -1,10 +1,11 @@
-// Each vendor's way to let the lanes of a sub-group (a warp, a wave) work together. All lanes must take part.
+// The hardware's own sub-groups, which NVIDIA calls warps and AMD calls waves, behind one set of names. All lanes of a
+// sub-group must make each call together.
 //
-//     native_sync()                 orders their accesses to local memory
-//     native_match(byte)            the lanes that have the same one, by a vote on each bit
-//     native_read(value, lane)      that lane's value
+//     native_sync()               orders the lanes' accesses to local memory
+//     native_match(byte)          returns a mask of the lanes that have the same byte, found by a ballot on each bit
+//     native_read(value, lane)    returns the value of another lane, as a shuffle does
 //
-// Prelude: SUB_GROUP_SIZE, their number, from 8 to 64; SUB_GROUP_API, one of the names in port/compiler.cl.
+// Prelude: SUB_GROUP_SIZE, the number of lanes, from 8 to 64; SUB_GROUP_API, one of the numbers in port/compiler.cl.
 #include "port/warp.cl"
 
 #if SUB_GROUP_SIZE > 32
@@ -20,7 +21,8 @@ typedef uint lane_mask;
 INLINE void native_sync(void) { warp_sync(); }
 INLINE uint native_read(uint value, uint lane) { return warp_read(value, lane); }
 
-// In one piece, since the compiler would select where a predicated `not` does, and takes long over many small pieces.
+// The eight ballots form one block of assembly. The compiler would use a select where a predicated `not` is enough, and
+// it is slow to build many small blocks.
 #define MATCH_BIT(bit)             \
     "and.b32 alike, %1, " #bit     \
     "; setp.ne.u32 set, alike, 0;" \
@@ -50,8 +52,8 @@ INLINE void native_sync(void) {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-INLINE lane_mask native_vote(bool condition) {
-    enum { NOT_EQUAL = 33 };  // LLVM's number for the comparison
+INLINE lane_mask native_ballot(bool condition) {
+    enum { NOT_EQUAL = 33 };  // This is LLVM's number for the comparison.
     return (lane_mask)(__builtin_amdgcn_uicmp(condition, 0, NOT_EQUAL) >> first_wave_lane());
 }
 
@@ -63,7 +65,7 @@ INLINE uint native_read(uint value, uint lane) {
 
 INLINE void native_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
 
-INLINE lane_mask native_vote(bool condition) {
+INLINE lane_mask native_ballot(bool condition) {
     const uint4 lanes = sub_group_ballot(condition);
     return (lane_mask)upsample(lanes.y, lanes.x);
 }
@@ -74,7 +76,7 @@ INLINE uint native_read(uint value, uint lane) { return sub_group_shuffle(value,
 
 INLINE void native_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
 
-INLINE lane_mask native_vote(bool condition) {
+INLINE lane_mask native_ballot(bool condition) {
     return sub_group_reduce_add((lane_mask)condition << get_sub_group_local_id());
 }
 
@@ -88,7 +90,7 @@ INLINE lane_mask native_match(uint byte) {
     UNROLL
     for (uint bit = 1; bit < 256; bit *= 2) {
         const bool is_set = (byte & bit) != 0;
-        lanes &= native_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
+        lanes &= native_ballot(is_set) ^ (is_set ? 0 : ALL_LANES);
     }
     return lanes;
 }

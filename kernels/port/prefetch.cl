@@ -1,9 +1,12 @@
-// Asks for memory ahead of its use. pocl ignores OpenCL's own prefetch, and it cannot name a level of cache.
+// Brings memory into a cache before it is used. OpenCL's own prefetch does not serve, because pocl ignores it and it
+// cannot name a level of cache.
+//
+// Prelude: what port/compiler.cl asks for.
 #include "port/compiler.cl"
 
 #define CACHE_LINE 64
 
-// One cache line. The address may lie outside the buffer.
+// Prefetches one cache line on a CPU. The address may lie outside the buffer.
 INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
 #if PORT_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
     __builtin_prefetch((const void*)((size_t)address + bytes_ahead), 1);
@@ -12,7 +15,8 @@ INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
 #endif
 }
 
-// One line, of PREFETCH_BYTES, for another work-group to read. codegen/prefetch.hpp writes calls of it.
+// Prefetches PREFETCH_BYTES into a GPU's last-level cache, for another work-group to read. The name has a prefix
+// because the code that include/kiln/detail/language generates calls it.
 #define PREFETCH_BYTES 128
 static inline void kiln_prefetch_line(global const void* address) {
 #if PORT_NVIDIA

@@ -1,8 +1,8 @@
-// Index-sized words of global memory that several work-groups use during one launch. Each access is whole, and sees
-// other groups' writes in time. It orders no other memory, so a word must carry its own flag, or have a shared_fence
-// between it and that memory.
+// Index-sized words of global memory that several work-groups use during one launch. Each access is a relaxed atomic
+// one: it is never torn, and it eventually sees the writes of other work-groups. It orders no other memory, so a word
+// must carry its own flag, or a shared_fence must stand between it and the memory that it guards.
 //
-// Prelude: INDEX_BYTES, and perhaps PAUSE_NANOSECONDS.
+// Prelude: INDEX_BYTES; optionally PAUSE_NANOSECONDS, the length of shared_pause.
 #include "port/compiler.cl"
 
 #if INDEX_BYTES == 8
@@ -14,7 +14,7 @@
 
 INLINE index_t shared_add(global index_t* word, index_t amount) { return INDEX_ATOMIC(add)(word, amount); }
 
-// Gives other groups time to write. Only NVIDIA's GPUs can, from sm_70 on.
+// Sleeps, to give other work-groups time to write. Only NVIDIA's GPUs can sleep, from sm_70 on.
 #if PORT_NVIDIA && defined(PAUSE_NANOSECONDS)
 INLINE void shared_pause(void) { __asm__ volatile("nanosleep.u32 %0;" : : "r"(PAUSE_NANOSECONDS)); }
 #else

@@ -1,6 +1,8 @@
-// A team is SUB_GROUP_SIZE work-items with consecutive local_id(). It is a sub-group where the device has those.
-// Elsewhere it has 16 and falls back on the group's barrier, so the whole group must reach each of these calls
-// together.
+// A sub-group is SUB_GROUP_SIZE work-items with consecutive local_id(). Where the device has native sub-groups, it is
+// one of those. Elsewhere it has 16 work-items and is emulated with local memory and the work-group's barrier, so the
+// whole work-group must reach each of these calls together.
+//
+// Prelude: what port/native_sub_group.cl asks for.
 #include "port/native_sub_group.cl"
 
 #define SUB_GROUP_COUNT (GROUP_SIZE / SUB_GROUP_SIZE)
@@ -11,7 +13,7 @@ INLINE uint sub_group_lane(void) { return local_id() % SUB_GROUP_SIZE; }
 
 #if HAS_NATIVE_SUB_GROUPS
 
-// Orders the team's accesses to local memory.
+// Orders the sub-group's accesses to local memory.
 INLINE void sub_group_sync(void) { native_sync(); }
 
 INLINE index_t sub_group_read(index_t value, uint lane) {

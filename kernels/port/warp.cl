@@ -1,5 +1,7 @@
-// A warp is WARP_SIZE consecutive work-items that exchange values without memory. Where a device offers no such thing,
-// each work-item is a warp by itself. The whole warp must reach each of these calls together.
+// A warp is WARP_SIZE consecutive work-items that exchange values by shuffles and ballots, without memory. On any
+// device but NVIDIA's GPUs, each work-item is a warp by itself. The whole warp must reach each of these calls together.
+//
+// Prelude: what port/compiler.cl asks for.
 #include "port/compiler.cl"
 
 #if PORT_NVIDIA && GROUP_SIZE % 32 == 0
@@ -9,26 +11,26 @@
 // Orders the warp's accesses to memory.
 INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
 
-// That lane's value. The lane counts modulo the size.
+// Returns the value of another lane, whose number is taken modulo WARP_SIZE.
 INLINE uint warp_read(uint value, uint lane) {
     uint result;
     __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
     return result;
 }
 
-INLINE uint warp_swap_word(uint value, uint distance) {
+INLINE uint warp_shuffle_xor_word(uint value, uint distance) {
     uint result;
     __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(distance));
     return result;
 }
 
-// The value of the work-item whose number differs from this one's in the bits of `distance`.
-INLINE ulong warp_swap(ulong value, uint distance) {
-    return upsample(warp_swap_word((uint)(value >> 32), distance), warp_swap_word((uint)value, distance));
+// Returns the value of the lane whose number differs from this one's in the bits of `distance`.
+INLINE ulong warp_shuffle_xor(ulong value, uint distance) {
+    return upsample(warp_shuffle_xor_word((uint)(value >> 32), distance), warp_shuffle_xor_word((uint)value, distance));
 }
 
-// A bit for each lane whose condition holds.
-INLINE uint warp_vote(bool condition) {
+// Returns a mask with a bit for each lane whose condition holds.
+INLINE uint warp_ballot(bool condition) {
     uint lanes;
     __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
                      : "=r"(lanes)
@@ -42,8 +44,8 @@ INLINE uint warp_vote(bool condition) {
 
 INLINE void warp_sync(void) {}
 INLINE uint warp_read(uint value, uint lane) { return (void)lane, value; }
-INLINE ulong warp_swap(ulong value, uint distance) { return (void)distance, value; }
-INLINE uint warp_vote(bool condition) { return condition; }
+INLINE ulong warp_shuffle_xor(ulong value, uint distance) { return (void)distance, value; }
+INLINE uint warp_ballot(bool condition) { return condition; }
 
 #endif
 
@@ -51,4 +53,4 @@ INLINE uint warp_vote(bool condition) { return condition; }
 
 INLINE uint warp_id(void) { return local_id() / WARP_SIZE; }
 INLINE uint warp_lane(void) { return local_id() % WARP_SIZE; }
-INLINE bool warp_any(bool condition) { return warp_vote(condition) != 0; }
+INLINE bool warp_any(bool condition) { return warp_ballot(condition) != 0; }

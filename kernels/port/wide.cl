@@ -1,4 +1,7 @@
-// 16-byte loads and stores, at a multiple of 16 bytes from the start of a buffer.
+// Loads and stores of 16 bytes, which is the widest access of most devices. On a GPU, the address must lie a multiple
+// of 16 bytes from the start of its buffer.
+//
+// Prelude: what port/compiler.cl asks for.
 #include "port/compiler.cl"
 
 #if PORT_CPU

@@ -1,14 +1,15 @@
-// Totals a chunk by a work-group, and then the chunks' totals. The grouping follows from the sizes alone, so floats
-// give the same bits at each run.
+// Reduces a chunk by one work-group, and then the chunks' totals. If the operator commutes, each work-item keeps
+// running totals of its own, and the work-group combines them once at the end. Otherwise each tile is reduced in order.
+// The grouping of the operands follows from the sizes alone, so floats give the same bits on every run.
 //
-// Prelude: COMMUTES, 1 if the values may be combined in any order, and what reduce/tile.cl asks for.
+// Prelude: COMMUTES, which is 1 if the values may be combined in any order; and what reduce/tile.cl asks for.
 #include "reduce/tile.cl"
 
 #if COMMUTES
 
-// Each of a tile's places keeps a running total in a register, or in a vector's lane.
+// Each position in the tile has a running total, in a register on a GPU and in a vector lane on a CPU.
 INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
-    const uint users = (uint)min(rest.end - rest.first, (ulong)GROUP_SIZE);
+    const uint active_count = (uint)min(rest.end - rest.first, (ulong)GROUP_SIZE);
     total_t own = no_total();
     if (fills_tile(rest)) {
         value_t totals[ITEMS_PER_THREAD];
@@ -28,7 +29,7 @@ INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAP
     for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) {
         own = extend(combine, own, load_value(load, i));
     }
-    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, users).all.value;
+    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, active_count).all.value;
 }
 
 #elif GROUP_SIZE == 1

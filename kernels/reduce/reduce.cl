@@ -1,6 +1,7 @@
-// Reduces a range in two launches, or in one if it is a single chunk.
+// Reduces a range in two launches. In the first, each work-group reduces a chunk, and in the second, one work-group
+// reduces the chunks' totals. A range of a single chunk needs only the first.
 //
-// Prelude: the function `finish`, of the total, and what reduce/chunk.cl asks for.
+// Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl asks for.
 #include "reduce/chunk.cl"
 
 KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,

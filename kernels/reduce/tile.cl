@@ -1,8 +1,9 @@
-// Totals a tile in order. Its items are loaded with neighbouring work-items on neighbouring indices. Their values then
-// pass through local memory, so that each work-item combines a row of consecutive ones.
+// Reduces a tile without reordering its operands. The items are loaded striped, with neighbouring work-items on
+// neighbouring indices. Their values are then transposed through local memory, so that each work-item combines a row of
+// consecutive ones, and a scan over the work-group combines the rows.
 //
-// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the function `load`,
-// from an index to an item; and what group/total.cl asks for.
+// Prelude: ITEMS_PER_THREAD, which is odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the
+// function `load`, from an index to an item; and what group/total.cl asks for.
 #include "group/chunk.cl"
 #include "group/scan.cl"
 
@@ -23,7 +24,7 @@ INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_l
 INLINE local value_t* own_row(local tile_storage* storage) { return storage->values + local_id() * ITEMS_PER_THREAD; }
 INLINE bool row_has(chunk tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
 
-// A short tile repeats its last item, since a branch around each load would make it wait for the one before.
+// A partial tile repeats its last item, because a branch around each load would make it wait for the one before.
 INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
     if (fills_tile(tile)) {
         UNROLL
@@ -36,7 +37,8 @@ INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
     }
 }
 
-// Leaves the values in the storage. The whole group has loaded its items by then, so the tile may be written over.
+// This leaves the values in the storage. When it returns, the whole work-group has loaded its items, so the tile may be
+// overwritten in global memory.
 INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) combine, chunk tile,
                                const item_t* items) {
     UNROLL

@@ -1,11 +1,11 @@
-// Reverse straight through global memory: the work-item that moves an aligned pack also moves its mirror image.
-// No two work-items touch the same word, so there is no barrier.
+// Reverses a range directly in global memory. The work-item that moves an aligned pack also moves its mirror image. No
+// two work-items touch the same word, so no barrier is needed. Offsets and lengths count words.
 //
-// Prelude: word_t, ELEMENT_WORDS. Offsets and lengths count words.
+// Prelude: what group/pack.cl and reverse/mirror.cl ask for.
 #include "group/pack.cl"
 #include "reverse/mirror.cl"
 
-// One shuffle on a CPU, whose compiler would move the words of a loop one by one.
+// Each case is one shuffle instruction on a CPU, whose compiler would move the words of a loop one by one.
 INLINE pack reverse_words(pack value) {
     if (PACK_WORDS == 16) value.bits = as_uint4(as_uchar16(value.bits).sfedcba9876543210);
     if (PACK_WORDS == 8) value.bits = as_uint4(as_ushort8(value.bits).s76543210);
@@ -14,7 +14,7 @@ INLINE pack reverse_words(pack value) {
     return value;
 }
 
-// The words that belong at [start, start + PACK_WORDS) of the reversed run.
+// Returns the words that belong at [start, start + PACK_WORDS) of the reversed range.
 INLINE pack load_mirrored(global const word_t* buffer, index_t offset, index_t words, index_t start) {
 #if ELEMENT_WORDS == 1
     return reverse_words(load_pack(buffer, offset + words - start - PACK_WORDS));

@@ -1,8 +1,8 @@
-// Reverse through local memory: a group reads a tile and its mirror image, and writes each in the other's place.
-// Local memory absorbs the difference in alignment between the two, so that both sides are read and written in
-// aligned packs whatever the offset, the length and the element size.
+// Reverses a range through local memory. A work-group reads a tile and its mirror image, and writes each where the
+// other was. Local memory absorbs the difference in alignment between the two, so both are read and written in aligned
+// packs whatever the offset, the length and the element size. Offsets and lengths count words.
 //
-// Prelude: word_t, ELEMENT_WORDS, ITEMS_PER_THREAD (in packs). Offsets and lengths count words.
+// Prelude: what group/pack.cl and reverse/mirror.cl ask for.
 #include "group/pack.cl"
 #include "reverse/mirror.cl"
 
@@ -15,7 +15,7 @@ typedef union {
     word_t words[(TILE_PACKS + 1) * PACK_WORDS];
 } staged_tile;
 
-// Apart from stage_tile, so that all loads are under way before the first is waited for.
+// This is separate from stage_tile, so that the loads of both tiles are in flight before the first is waited for.
 INLINE void fetch_packs(uint4* packs, global const word_t* buffer, index_t first, uint words) {
     const pack_layout layout = lay_out_packs(first, words);
     UNROLL
@@ -70,7 +70,8 @@ KERNEL void reverse(global word_t* data, index_t offset, index_t words) {
     fetch_packs(back_packs, data, back, size);
     stage_tile(&front_tile, front_packs, data, front, size);
     stage_tile(&back_tile, back_packs, data, back, size);
-    barrier(CLK_LOCAL_MEM_FENCE);  // each word is overwritten by the work-item that read it
+    // No global fence is needed, because each word is overwritten by the work-item that read it.
+    barrier(CLK_LOCAL_MEM_FENCE);
     write_reversed(data, front, size, &back_tile, back);
     write_reversed(data, back, size, &front_tile, front);
 }

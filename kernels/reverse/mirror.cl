@@ -1,6 +1,7 @@
-// Where a word goes when its run is reversed. Elements are opaque: their words keep their order.
+// Finds where a word goes when a range of `words` words is reversed. The elements change their order, but the words
+// within an element keep theirs.
 //
-// Prelude: ELEMENT_WORDS.
+// Prelude: ELEMENT_WORDS, the number of words in an element.
 #include "port/compiler.cl"
 
 INLINE index_t mirror(index_t word, index_t words) {

@@ -1,7 +1,9 @@
-// Scan on a CPU, in two launches that both keep all cores busy. The range is cut into a head and a chunk for each
-// core. First one core scans the head, while the others total all chunks but the last. Then each scans a chunk.
+// A scan for CPU devices, in two launches that both keep all cores busy. The range is cut into a head and one chunk for
+// each core. In the first launch one core scans the head, while the others reduce all chunks but the last. In the
+// second, each core scans a chunk, starting from the totals before it.
 //
-// Prelude: IS_SELECTIVE, 1 if `is_stored` can say no, and what scan/hooks.cl and reduce/chunk.cl ask for.
+// Prelude: IS_SELECTIVE, which is 1 if `is_stored` can return false; and what scan/hooks.cl and reduce/chunk.cl ask
+// for.
 #include "reduce/chunk.cl"
 #include "scan/hooks.cl"
 
@@ -16,21 +18,21 @@ INLINE value_t advance(scan_hooks hooks, total_t* running, value_t next) {
 
 #define BATCH 128
 
-// A core cannot guess which items are stored, so it lists those of a batch without a branch, and then stores them.
+// A core cannot predict which items are stored, so it lists those of a batch without a branch, and then stores them.
 INLINE total_t scan_chunk(scan_hooks hooks, chunk rest, total_t running) {
     for (; rest.first < rest.end; rest.first += BATCH) {
         item_t items[BATCH];
         value_t prefixes[BATCH];
-        uint places[BATCH];
+        uint offsets[BATCH];
         size_t listed = 0;
         for (size_t k = 0, size = min((ulong)BATCH, rest.end - rest.first); k < size; ++k) {
             const item_t item = kiln_load(hooks.load, rest.first + k);
             items[listed] = item;
             prefixes[listed] = advance(hooks, &running, value_of(item));
-            places[listed] = (uint)k;
+            offsets[listed] = (uint)k;
             listed += kiln_is_stored(hooks.is_stored, item);
         }
-        for (size_t k = 0; k < listed; ++k) kiln_store(hooks.store, rest.first + places[k], items[k], prefixes[k]);
+        for (size_t k = 0; k < listed; ++k) kiln_store(hooks.store, rest.first + offsets[k], items[k], prefixes[k]);
     }
     return running;
 }
@@ -48,8 +50,8 @@ INLINE total_t scan_chunk(scan_hooks hooks, chunk rest, total_t running) {
 
 #endif
 
-// Part 0 is the head, and the chunks follow. The first launch begins at part 0, and the second at part 1. `totals` has
-// one for each part but the last.
+// Part 0 is the head, and the chunks follow it. The first launch begins at part 0, and the second at part 1. `totals`
+// has an element for each part but the last.
 KERNEL void scan_parts(HOOK_PARAMETERS, index_t count, index_t head_size, index_t chunk_size, uint first_part,
                        global value_t* totals) {
     BIND_HOOKS;

@@ -1,12 +1,12 @@
-// What every scan calls, as traced functions:
+// The traced functions through which every scan reads its input and writes its output. Selection, partition and the
+// algorithms by key are scans with other hooks.
 //
-//     start()                    the value before the first, in an exclusive scan
-//     load(i), combine(a, b)     see reduce/tile.cl and total.cl
-//     is_stored(item)            whether to call the next
-//     store(i, item, prefix)     the prefix ends before the item in an exclusive scan, and with it otherwise
-//     finish(total)              once
-//
-// Prelude: those, and IS_EXCLUSIVE, 0 or 1.
+// Prelude: IS_EXCLUSIVE, which is 0 or 1; what group/total.cl asks for; and these functions:
+//     start()                   returns the initial value of an exclusive scan
+//     load(i)                   returns an item, whose first bytes are the value to scan
+//     is_stored(item)           returns whether to call `store` for the item
+//     store(i, item, prefix)    receives a prefix, which includes the item unless the scan is exclusive
+//     finish(total)             is called once, with the total of all values
 #include "group/total.cl"
 
 typedef struct {

@@ -1,10 +1,12 @@
-// The tiles of a single pass, linked by the look-back of group/look_back.cl, widened to any operator. A tile's state is
-// a word for each four bytes of its value, with a flag in each. A word takes each flag once, so words with equal flags
-// belong together. The group's first warp looks back, each lane at one tile.
+// The decoupled look-back of group/look_back.cl, for any operator and values of any size. A tile's state has a 64-bit
+// word for each four bytes of its value, with a flag in every word. A word takes each flag only once, so words with
+// equal flags belong to the same value, and no fence is needed between them. The first warp of a work-group looks back,
+// with each lane at one tile. The buffer `states` starts with the counter for take_ticket.
 //
-// Prelude: a 64-bit index_t; the function `prefetch`, of an index, and WIDEST_PREFETCH, the bytes of the largest
-// element that it asks for; IS_IN_PLACE, 1 if a tile may store where an earlier one loaded, which fences then put
-// first; and what group/scan.cl asks for. `states` starts with the ticket dispenser.
+// Prelude: what group/chunk.cl and group/scan.cl ask for, with a 64-bit index_t, and:
+//     prefetch(i)        a function that prefetches what the load of an index will read
+//     WIDEST_PREFETCH    the size in bytes of the largest element that it prefetches
+//     IS_IN_PLACE        1 if a tile may store where an earlier one loads; fences then put the loads first
 #include "group/chunk.cl"
 #include "group/look_back.cl"
 #include "group/scan.cl"
@@ -14,8 +16,8 @@ KERNEL void clear_states(global ulong* states, index_t count) {
     if (global_id() < count) states[global_id()] = 0;
 }
 
-// A tile cannot report before its items have come, and all later tiles wait for that. So each brings those of a tile
-// that is about to start into the last-level cache.
+// A tile cannot publish its total before its items have arrived, and all later tiles wait for that. Each tile therefore
+// prefetches the items of a tile that is about to start into the last-level cache.
 #define TILES_AHEAD 64
 INLINE void prefetch_later_tile(CAPTURES(prefetch) prefetch, ulong count) {
     const uint step = max(PREFETCH_BYTES / WIDEST_PREFETCH, 1);
@@ -33,11 +35,11 @@ INLINE void publish_value(global ulong* state, uint flag, value_t value) {
     for (uint i = 0; i < WORDS_IN_VALUE; ++i) shared_store(state + i, upsample(flag, parts.words[i]));
 }
 
-// Returns the flag.
+// Spins until a tile has published a whole value, and returns its flag.
 INLINE uint await_value(global ulong* state, value_t* value) {
     for (;;) {
         value_words parts;
-        uint flags = 0;  // a bit for each that was seen
+        uint flags = 0;  // This has a bit for each flag that was seen.
         UNROLL
         for (uint i = 0; i < WORDS_IN_VALUE; ++i) {
             const ulong word = shared_load(state + i);
@@ -50,15 +52,16 @@ INLINE uint await_value(global ulong* state, value_t* value) {
     }
 }
 
-// The total of the tiles before this one, which is not the first.
+// Returns the total of the tiles before this one, which must not be the first.
 INLINE total_t look_back_at_values(CAPTURES(combine) combine, global ulong* states, ulong tile) {
-    shared_pause();  // to look too early only slows down the tiles that are being waited for
+    // Looking too early only slows down the tiles that are being waited for.
+    shared_pause();
     total_t total = no_total();
-    uint inclusive;  // the lanes that saw such a total
+    uint inclusive;  // This has a bit for each lane that saw an inclusive prefix.
     do {
         const ulong seen = tile - min(tile, (ulong)(WARP_SIZE - warp_lane()));
         value_t value;
-        inclusive = warp_vote(await_value(state_of(states, seen), &value) == INCLUSIVE);
+        inclusive = warp_ballot(await_value(state_of(states, seen), &value) == INCLUSIVE);
         value = warp_scan(combine, value, 31 - clz(inclusive | 1), true);
         total = join(combine, total_if(true, warp_read_value(value, WARP_SIZE - 1)), total);
         tile -= WARP_SIZE;
@@ -66,17 +69,19 @@ INLINE total_t look_back_at_values(CAPTURES(combine) combine, global ulong* stat
     return total;
 }
 
-// Tells later tiles this one's total. By one work-item, as early as can be, and after a barrier that follows the loads.
-INLINE void report_tile(global ulong* states, ulong tile, value_t own) {
+// Publishes this tile's own total. One work-item calls it as early as possible, but after a barrier that follows the
+// tile's loads.
+INLINE void publish_aggregate(global ulong* states, ulong tile, value_t own) {
     if (IS_IN_PLACE) shared_fence();
     if (tile != 0) publish_value(state_of(states, tile), AGGREGATE, own);
 }
 
-// Returns the total of `start` and the tiles before this one, and passes it on. By the first warp, after report_tile.
-INLINE total_t link_tile(CAPTURES(combine) combine, global ulong* states, ulong tile, total_t start, value_t own) {
+// Returns the total of `start` and the tiles before this one, and publishes this tile's inclusive prefix. The first
+// warp calls it, after publish_aggregate.
+INLINE total_t resolve_prefix(CAPTURES(combine) combine, global ulong* states, ulong tile, total_t start, value_t own) {
     if (tile != 0) start = look_back_at_values(combine, states, tile);
     if (IS_IN_PLACE) {
-        warp_sync();  // so that what one lane saw holds for all
+        warp_sync();  // What one lane has seen must hold for all lanes.
         shared_fence();
     }
     if (local_id() == 0) publish_value(state_of(states, tile), INCLUSIVE, extend(combine, start, own).value);

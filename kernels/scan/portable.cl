@@ -1,7 +1,7 @@
-// Reduce, then scan, for any GPU: one launch totals each chunk, and the next scans each from the totals before it. The
-// input is read twice, and no group waits for another.
+// Reduce-then-scan, for any GPU. One launch reduces each chunk, and the next scans each chunk, starting from the totals
+// before it. The input is read twice, but no work-group waits for another.
 //
-// Prelude: what scan/hooks.cl and reduce/chunk.cl ask for.
+// Prelude: what scan/tile.cl and reduce/chunk.cl ask for.
 #include "reduce/chunk.cl"
 #include "scan/tile.cl"
 

@@ -1,6 +1,7 @@
-// Scan in one pass. A tile reports its total, scans its rows while the tiles before it catch up, and then looks back.
+// A scan in one pass, by decoupled look-back (Merrill and Garland, 2016). A tile publishes its total, scans its rows
+// while the tiles before it catch up, and then looks back for its prefix.
 //
-// Prelude: what scan/look_back.cl, scan/hooks.cl and scan/tile.cl ask for.
+// Prelude: what scan/look_back.cl and scan/tile.cl ask for.
 #include "scan/look_back.cl"
 #include "scan/tile.cl"
 
@@ -16,10 +17,10 @@ INLINE void scan_tile(local pass_storage* storage, scan_hooks hooks, global ulon
     load_tile(hooks.load, tile, items);
     const uint stored = stored_items(hooks, items);
     const group_totals own = total_tile(&storage->tile, hooks.combine, tile, items);
-    if (local_id() == 0) report_tile(states, number, own.all.value);
+    if (local_id() == 0) publish_aggregate(states, number, own.all.value);
     scan_rows(&storage->tile, hooks, tile, own.lower);
     if (warp_id() == 0) {
-        const total_t before = link_tile(hooks.combine, states, number, starting_total(hooks), own.all.value);
+        const total_t before = resolve_prefix(hooks.combine, states, number, starting_total(hooks), own.all.value);
         if (local_id() == 0) {
             storage->before = before.value;
             if (tile.end == count) kiln_finish(hooks.finish, extend(hooks.combine, before, own.all.value).value);

@@ -1,17 +1,20 @@
-// The second half of a tile's scan on a GPU, after reduce/tile.cl has totalled it. Each work-item turns its row of
-// values into prefixes within the tile. It then stores the items that it loaded, so neighbours write neighbouring
-// places.
+// The second half of a tile's scan on a GPU, after reduce/tile.cl has reduced it. Each work-item turns its row of
+// values into prefixes within the tile. It then stores the items that it loaded, so neighbouring work-items write
+// neighbouring indices.
 //
-// Prelude: ITEMS_PER_THREAD of at most 32; IS_SELECTIVE, 1 if `is_stored` can say no.
+// Prelude: ITEMS_PER_THREAD, of at most 32; IS_SELECTIVE, which is 1 if `is_stored` can return false; and what
+// reduce/tile.cl and scan/hooks.cl ask for.
+#include "port/workarounds.cl"
 #include "reduce/tile.cl"
 #include "scan/hooks.cl"
 
-// A bit for each of this work-item's items that is to be stored. It frees the registers that said so.
+// Returns a bit for each of this work-item's items that is to be stored. Packing them frees the registers that held the
+// answers.
 INLINE uint stored_items(scan_hooks hooks, const item_t* items) {
     uint bits = 0;
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) bits |= (kiln_is_stored(hooks.is_stored, items[k]) ? 1U : 0U) << k;
-    return IS_SELECTIVE ? disguised(bits) : bits;
+    return IS_SELECTIVE ? opaque_value(bits) : bits;
 }
 
 INLINE void scan_rows(local tile_storage* storage, scan_hooks hooks, chunk tile, total_t running) {
@@ -23,15 +26,15 @@ INLINE void scan_rows(local tile_storage* storage, scan_hooks hooks, chunk tile,
     }
 }
 
-// `before` is the total before the tile. A barrier must come between scan_rows and this.
+// `before` is the total of everything before the tile. A barrier must come between scan_rows and this call.
 INLINE void store_tile(local tile_storage* storage, scan_hooks hooks, chunk tile, const item_t* items, uint stored,
                        total_t before) {
     if (IS_EXCLUSIVE) before.is_set = true;
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
-        const uint place = k * GROUP_SIZE + local_id();
-        const total_t within = total_if(!IS_EXCLUSIVE || place != 0, storage->values[place]);
-        if (place < size_of_tile(tile) && (stored >> k & 1) != 0) {
+        const uint index = k * GROUP_SIZE + local_id();
+        const total_t within = total_if(!IS_EXCLUSIVE || index != 0, storage->values[index]);
+        if (index < size_of_tile(tile) && (stored >> k & 1) != 0) {
             kiln_store(hooks.store, item_index(tile.first, k), items[k], join(hooks.combine, before, within).value);
         }
     }

@@ -1,7 +1,8 @@
-// Stable sort of many segments on a CPU device, where a work-group is one work-item on one core. Each takes the
-// segments that start in its share of the items.
+// A stable sort of many segments on a CPU device, where a work-group is one work-item on one core. One launch checks
+// the offsets. In the next, each work-item merge-sorts the segments that start in its share of the items, unless any
+// offset was bad.
 //
-// Prelude: the function `offsets`, from an index to a ulong, and what merge/chunk.cl asks for.
+// Prelude: the function `offsets`, from an index to a ulong; and what merge/chunk.cl asks for.
 #include "merge/chunk.cl"
 
 INLINE index_t share_start(index_t share, index_t count) {
@@ -39,7 +40,7 @@ KERNEL void sort_segments(PARAMETERS(less), PARAMETERS(offsets), index_t segment
     const index_t own_first = share_start(group_id(), count), own_end = share_start(group_id() + 1, count);
     const index_t begin = first_segment_from(offsets, segments, own_first),
                   end = first_segment_from(offsets, segments, own_end);
-    // All of them use the spare where the first does, which keeps it in cache.
+    // All of this work-item's segments use the same part of the spare buffer, which therefore stays in the cache.
     global item_t* own_spare = spare + kiln_offsets(offsets, begin);
     for (index_t segment = begin; segment < end; ++segment) {
         const size_t first = kiln_offsets(offsets, segment), size = kiln_offsets(offsets, segment + 1) - first;

@@ -1,7 +1,7 @@
-// Lists the work of a segmented sort by size, without the host.
+// Bins the segments of a segmented sort by size, on the device, so that the host need not read the offsets.
 //
-// A segment that fits a tile is short. Those of class c need up to 2^c work-items each, and a group sorts a batch of
-// them at once. A long segment is listed tile by tile.
+// A segment that fits in a tile is short. A short segment of size class c needs up to 2^c work-items, so a work-group
+// can sort a batch of such segments at once. A long segment is listed tile by tile.
 //
 // Prelude: the function `offsets`, from an index to a ulong; CLASSES, which is log2(GROUP_SIZE) + 1; and what
 // merge/tile.cl asks for.
@@ -13,14 +13,15 @@ typedef struct {
 
 typedef struct {
     segment whole;
-    index_t number;          // within the segment
-    index_t a_begin, a_end;  // in a merge pass, its part of the first run
+    index_t number;          // the tile's number within the segment
+    index_t a_begin, a_end;  // the tile's part of the first run, in a merge pass
 } long_tile;
 
-// The counts have 32 bits with any index, since 64-bit atomics are optional. The host keeps the lists that short.
+// The counts have 32 bits whatever the index type, because 64-bit atomics are optional. The host keeps the lists short
+// enough for that.
 typedef struct {
     uint short_counts[CLASSES], long_tile_count;
-    uint most_tiles, has_bad_offsets, is_broken;
+    uint most_tiles, has_bad_offsets, has_bad_cuts;
 } plan_header;
 
 typedef struct {
@@ -36,9 +37,10 @@ typedef struct {
 #define BIND_PLAN const work_plan plan = {header, short_segments, long_tiles, segments, count}
 
 INLINE index_t tiles_for(index_t size) { return (size + TILE_SIZE - 1) / TILE_SIZE; }
-INLINE uint doublings_to(index_t number) { return 8 * INDEX_BYTES - (uint)clz(number - 1); }
+INLINE uint ceil_log2(index_t number) { return 8 * INDEX_BYTES - (uint)clz(number - 1); }
 
-// Good offsets cannot fill the lists beyond this. strategy/segmented/gpu.hpp allocates the same.
+// Valid offsets cannot fill the lists beyond these capacities. The host, in include/kiln/detail/segmented_sort, must
+// allocate the same.
 INLINE index_t long_capacity(work_plan plan) { return 2 * (plan.count / TILE_SIZE) + 1; }
 INLINE index_t short_capacity(work_plan plan, uint size_class) {
     return min(plan.segments, plan.count / (size_class == 0 ? 2 : ITEMS_PER_THREAD << (size_class - 1)));
@@ -66,7 +68,7 @@ INLINE void list_tiles(work_plan plan, segment whole) {
     }
 }
 
-// A work-item for each segment. A group claims room for all its short ones together.
+// Each work-item lists one segment. A work-group claims the room for all its short segments of a class with one atomic.
 KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
     BIND_PLAN;
     BIND(offsets);
@@ -82,14 +84,14 @@ KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const bool is_short = own.size > 1 && own.size <= TILE_SIZE;
-    const uint size_class = is_short ? doublings_to((own.size + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD) : 0;
-    const uint place = is_short ? atomic_inc(&counts[size_class]) : 0;
+    const uint size_class = is_short ? ceil_log2((own.size + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD) : 0;
+    const uint rank = is_short ? atomic_inc(&counts[size_class]) : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (local_id() < CLASSES && counts[local_id()] != 0) {
         starts[local_id()] = atomic_add(&header->short_counts[local_id()], counts[local_id()]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (is_short && starts[size_class] + place < short_capacity(plan, size_class)) {
-        short_list(plan, size_class)[starts[size_class] + place] = own;
+    if (is_short && starts[size_class] + rank < short_capacity(plan, size_class)) {
+        short_list(plan, size_class)[starts[size_class] + rank] = own;
     }
 }

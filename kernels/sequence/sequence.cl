@@ -1,7 +1,8 @@
-// Writes init + i * step to element i, a pack at a time.
+// Writes init + i * step to element i, in aligned packs of 16 bytes.
 //
-// Prelude: word_t, the element; number_t, the type to compute in. For integers that is unsigned and at least 32 bits
-// wide, so the arithmetic wraps. For floats each operation rounds once, as it does on the host.
+// Prelude: word_t, the type of an element; number_t, the type to compute in; and what group/pack.cl asks for. For
+// integers, number_t is unsigned and at least 32 bits wide, so that the arithmetic wraps. For floats, the product and
+// the sum are each rounded, as they are on the host.
 #include "group/pack.cl"
 
 #pragma OPENCL FP_CONTRACT OFF

@@ -1,8 +1,12 @@
-// The arrays that a radix sort moves, and the digits of a key.
+// The arrays that a radix sort moves, and the digits of a key. The keys and the values lie in separate arrays, which
+// together are called columns. A sort moves them back and forth between the user's columns, `data`, and a second pair,
+// `spare`.
 //
-// Prelude: sort_key_t; bits_t, unsigned; the function `key`, which returns the bits_t whose low
-// KEY_DIGITS bytes order the keys; value_word_t and VALUE_WORDS, the opaque value that follows each key (0 words for
-// none).
+// Prelude:
+//     sort_key_t                   a key as it is stored
+//     bits_t, KEY_DIGITS           an unsigned type, and how many of its low bytes order the keys
+//     key(k)                       a function from a sort_key_t to its bits_t
+//     value_word_t, VALUE_WORDS    the words of the value that follows each key; there are none for keys alone
 #include "language/captures.cl"
 #include "port/bytes.cl"
 
@@ -22,7 +26,7 @@ INLINE uint byte_of(bits_t bits, uint pass) {
     return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);
 }
 
-// A bit for each digit of `bits` that is not zero.
+// Returns a bit for each digit of `bits` that is not zero.
 INLINE uint nonzero_digits(bits_t bits) {
     uint digits = 0;
     UNROLL
@@ -30,7 +34,7 @@ INLINE uint nonzero_digits(bits_t bits) {
     return digits;
 }
 
-// What a sort's kernels start their parameters with. BIND_JOB gathers them into `job`.
+// The parameters of a sort's kernels start with JOB_PARAMETERS, and BIND_JOB gathers those into `job`.
 typedef struct {
     CAPTURES(key) key;
     columns data, spare;

@@ -1,36 +1,38 @@
-// Radix sort for a CPU device, where a work-group is one work-item on one core.
+// A radix sort for a CPU device, where a work-group is one work-item on one core. It starts from the most significant
+// digit.
 //
-// In a round, the threads split a segment together, on the highest bits in which its keys differ. The first round
-// splits the whole input, and for most inputs that is all. A bucket that is crowded, which is to say too much for one
-// thread's share, is split in the next round. At the end each bucket is sorted by one thread, in its cache.
+// In a round, the threads together split a segment into buckets, by the highest bits in which its keys differ. A round
+// takes three launches: survey finds those bits, count_buckets counts the keys, and fill_buckets moves them. The first
+// round splits the whole input, and most inputs need no other. A bucket that is oversized, meaning too large for one
+// thread's share, is split in the next round. At the end, each bucket is sorted by one thread within its cache.
 //
-// Prelude: MAX_BUCKET_BITS, from 2 to MAX_DIGIT_BITS, and what sort/cpu_segment.cl asks for.
+// Prelude: MAX_BUCKET_BITS, from 2 to MAX_DIGIT_BITS; and what sort/cpu_segment.cl asks for.
 #include "sort/cpu_segment.cl"
 
 #define MAX_BUCKETS (1 << MAX_BUCKET_BITS)
 
-// A segment gets buckets in proportion to its size, and a crowded one at least four. So a round has at most
-// 2^bucket_bits buckets, and a quarter as many segments.
-INLINE uint most_crowded(uint bucket_bits) { return 1U << (bucket_bits - 2); }
+// A segment gets buckets in proportion to its size, and an oversized one gets at least four. A round therefore has at
+// most 2^bucket_bits buckets, and a quarter as many segments.
+INLINE uint max_oversized(uint bucket_bits) { return 1U << (bucket_bits - 2); }
 
-// Written by the first thread alone, but for the ticket. Three lists of segments follow it: the crowded ones of the
-// even rounds, those of the odd rounds, and the buckets that are left to single threads.
+// Only the first thread writes the work list, except for `ticket`. Three lists of segments follow it in memory: the
+// oversized ones of the even rounds, those of the odd rounds, and the buckets that are left to single threads.
 typedef struct {
-    index_t crowded_counts[2], bucket_count;
+    index_t oversized_counts[2], bucket_count;
     uint ticket;
 } work_list;
 
-INLINE global segment* crowded_list(global work_list* work, uint bucket_bits, uint round_number) {
-    return (global segment*)(work + 1) + round_number % 2 * most_crowded(bucket_bits);
+INLINE global segment* oversized_list(global work_list* work, uint bucket_bits, uint round_number) {
+    return (global segment*)(work + 1) + round_number % 2 * max_oversized(bucket_bits);
 }
 
 INLINE global segment* bucket_list(global work_list* work, uint bucket_bits) {
-    return (global segment*)(work + 1) + 2 * most_crowded(bucket_bits);
+    return (global segment*)(work + 1) + 2 * max_oversized(bucket_bits);
 }
 
 typedef struct {
     CAPTURES(key) key;
-    index_t count;  // of the whole input
+    index_t count;  // the size of the whole input
     uint bucket_bits, number;
     global work_list* work;
     global bits_t* varying;  // for each segment, a cell for each thread
@@ -45,16 +47,19 @@ typedef struct {
     BIND_COLUMNS(from);  \
     const split_round name = {key, count, bucket_bits, number, work, all_varying, all_counts}
 
-INLINE uint crowded_count(split_round now) {
-    return now.number == 0 ? 1 : (uint)now.work->crowded_counts[now.number % 2];
+INLINE uint oversized_count(split_round this_round) {
+    return this_round.number == 0 ? 1 : (uint)this_round.work->oversized_counts[this_round.number % 2];
 }
 
-INLINE segment crowded_segment(split_round now, uint i) {
-    const segment everything = {0, now.count, false};
-    return now.number == 0 ? everything : crowded_list(now.work, now.bucket_bits, now.number)[i];
+INLINE segment oversized_segment(split_round this_round, uint i) {
+    const segment everything = {0, this_round.count, false};
+    return this_round.number == 0 ? everything
+                                  : oversized_list(this_round.work, this_round.bucket_bits, this_round.number)[i];
 }
 
-INLINE global index_t* counts_of(split_round now, index_t thread) { return now.counts + (thread << now.bucket_bits); }
+INLINE global index_t* counts_of(split_round this_round, index_t thread) {
+    return this_round.counts + (thread << this_round.bucket_bits);
+}
 
 INLINE segment own_chunk(segment whole) {
     const index_t share = whole.count / group_count(), skipped = group_id() * share;
@@ -63,91 +68,97 @@ INLINE segment own_chunk(segment whole) {
     return chunk;
 }
 
-// Its mask is 0 if the segment's keys are all equal.
-INLINE digit_field bucket_field(split_round now, uint i) {
+// Returns the bits by which a segment is split. The field's mask is 0 if the segment's keys are all equal.
+INLINE digit_field bucket_field(split_round this_round, uint i) {
     bits_t varying = 0;
-    for (index_t thread = 0; thread < group_count(); ++thread) varying |= now.varying[i * group_count() + thread];
-    return top_field(now.key, varying,
-                     bit_width(((ulong)crowded_segment(now, i).count << now.bucket_bits) / now.count) - 1);
+    for (index_t thread = 0; thread < group_count(); ++thread)
+        varying |= this_round.varying[i * group_count() + thread];
+    return top_field(
+        this_round.key, varying,
+        bit_width(((ulong)oversized_segment(this_round, i).count << this_round.bucket_bits) / this_round.count) - 1);
 }
 
-// Only the highest bit that varies is wanted, so the search ends once that is the key's highest.
+// Finds the bits in which each segment's keys differ. Only the highest such bit is wanted, so the search ends early
+// once the key's top bit is among them.
 KERNEL void survey(ROUND_PARAMETERS) {
-    BIND_ROUND(now);
-    for (uint i = 0; i < crowded_count(now); ++i) {
-        const segment whole = crowded_segment(now, i), chunk = own_chunk(whole);
+    BIND_ROUND(this_round);
+    for (uint i = 0; i < oversized_count(this_round); ++i) {
+        const segment whole = oversized_segment(this_round, i), chunk = own_chunk(whole);
         const bits_t reference = kiln_key(key, from.keys[whole.first]);
         bits_t varying = 0;
         for (index_t done = 0; done < chunk.count && bit_width(varying) < 8 * KEY_DIGITS; done += 4096) {
             varying |=
                 varying_bits(key, from.keys + chunk.first + done, min(chunk.count - done, (index_t)4096), reference);
         }
-        now.varying[i * group_count() + group_id()] = varying;
+        this_round.varying[i * group_count() + group_id()] = varying;
     }
 }
 
 KERNEL void count_buckets(ROUND_PARAMETERS) {
-    BIND_ROUND(now);
-    for (uint i = 0, cell = 0; i < crowded_count(now); ++i) {
-        const segment chunk = own_chunk(crowded_segment(now, i));
-        const digit_field field = bucket_field(now, i);
+    BIND_ROUND(this_round);
+    for (uint i = 0, cell = 0; i < oversized_count(this_round); ++i) {
+        const segment chunk = own_chunk(oversized_segment(this_round, i));
+        const digit_field field = bucket_field(this_round, i);
         if (field.mask == 0) continue;
         index_t counts[MAX_BUCKETS];
         count_field(counts, from.keys + chunk.first, chunk.count, field);
-        for (uint bucket = 0; bucket <= field.mask; ++bucket) counts_of(now, group_id())[cell++] = counts[bucket];
+        for (uint bucket = 0; bucket <= field.mask; ++bucket)
+            counts_of(this_round, group_id())[cell++] = counts[bucket];
     }
 }
 
-INLINE void schedule(split_round now, segment bucket, index_t crowded_items) {
-    const uint next = now.number + 1;
-    if (bucket.count > crowded_items) {
-        crowded_list(now.work, now.bucket_bits, next)[now.work->crowded_counts[next % 2]++] = bucket;
+INLINE void schedule(split_round this_round, segment bucket, index_t max_bucket_items) {
+    const uint next = this_round.number + 1;
+    if (bucket.count > max_bucket_items) {
+        oversized_list(this_round.work, this_round.bucket_bits, next)[this_round.work->oversized_counts[next % 2]++] =
+            bucket;
     } else if (bucket.count != 0) {
-        bucket_list(now.work, now.bucket_bits)[now.work->bucket_count++] = bucket;
+        bucket_list(this_round.work, this_round.bucket_bits)[this_round.work->bucket_count++] = bucket;
     }
 }
 
-// A bucket of more than `crowded_items` is left to the next round.
-KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowded_items, global uchar* workspaces,
+// Moves the items to their buckets. A bucket of more than `max_bucket_items` is left to the next round.
+KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t max_bucket_items, global uchar* workspaces,
                          uint workspace_bytes) {
-    BIND_ROUND(now);
+    BIND_ROUND(this_round);
     BIND_COLUMNS(to);
     if (group_id() == 0) {
-        work->crowded_counts[(number + 1) % 2] = 0;
+        work->oversized_counts[(number + 1) % 2] = 0;
         if (number == 0) work->bucket_count = work->ticket = 0;
     }
-    for (uint i = 0, cell = 0; i < crowded_count(now); ++i) {
-        const segment whole = crowded_segment(now, i), chunk = own_chunk(whole);
-        const digit_field field = bucket_field(now, i);
+    for (uint i = 0, cell = 0; i < oversized_count(this_round); ++i) {
+        const segment whole = oversized_segment(this_round, i), chunk = own_chunk(whole);
+        const digit_field field = bucket_field(this_round, i);
         const columns own_items = columns_from(from, chunk.first);
         if (field.mask == 0) {
             if (whole.in_scratch) copy_items(columns_from(to, chunk.first), own_items, chunk.count);
             continue;
         }
-        const bool finishes = field.shift == 0 && whole.in_scratch;  // its buckets hold equal keys, in the data
-        index_t places[MAX_BUCKETS], largest = 0;
+        // After a split on the lowest bits into the user's arrays, each bucket holds equal keys and needs no more work.
+        const bool finishes = field.shift == 0 && whole.in_scratch;
+        index_t offsets[MAX_BUCKETS], largest = 0;
         segment bucket = {whole.first, 0, !whole.in_scratch};
         for (uint digit = 0; digit <= field.mask; ++digit, ++cell) {
             bucket.first += bucket.count;
             bucket.count = 0;
             for (index_t thread = 0; thread < group_count(); ++thread) {
-                if (thread == group_id()) places[digit] = bucket.first + bucket.count;
-                bucket.count += counts_of(now, thread)[cell];
+                if (thread == group_id()) offsets[digit] = bucket.first + bucket.count;
+                bucket.count += counts_of(this_round, thread)[cell];
             }
             largest = max(largest, bucket.count);
-            if (group_id() == 0 && !finishes) schedule(now, bucket, crowded_items);
+            if (group_id() == 0 && !finishes) schedule(this_round, bucket, max_bucket_items);
         }
-        // Where few buckets take most of the items, their ends stay in cache anyway.
-        if (largest < whole.count / 64 && staging_bytes(field) <= workspace_bytes) {
-            distribute_in_stages(to, own_items, chunk.count, places, field, own_workspace(workspaces, workspace_bytes));
+        // If a few buckets take most of the items, their ends stay in the cache without write buffers.
+        if (largest < whole.count / 64 && write_buffer_bytes(field) <= workspace_bytes) {
+            distribute_buffered(to, own_items, chunk.count, offsets, field, own_workspace(workspaces, workspace_bytes));
         } else {
-            distribute(rows_of(to), rows_of(own_items), chunk.count, places, field, false);
+            distribute(rows_of(to), rows_of(own_items), chunk.count, offsets, field, false);
         }
     }
 }
 
-// Buckets go to whichever thread is free, since their sizes follow the keys. The last round's may be the largest, so
-// they go first.
+// Each bucket goes to whichever thread is free, because their sizes depend on the keys. The last round's buckets may be
+// the largest, so they go first.
 KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global work_list* work, global uchar* workspaces,
                          uint workspace_bytes) {
     BIND_JOB;
@@ -157,7 +168,7 @@ KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global work_list* wor
     }
 }
 
-// The whole sort in one launch, for inputs that are over before a second thread could wake.
+// Does the whole sort in one launch of one thread, for inputs that are sorted before a second thread could wake.
 KERNEL void sort_alone(JOB_PARAMETERS) {
     BIND_JOB;
     const segment whole = {0, count, false};

@@ -1,10 +1,11 @@
-// One stable counting pass by one CPU thread: count a field of each key, then move each item to its digit's run.
+// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
+// counts into offsets, and moves each item to the run of its digit.
 //
 // Prelude: what sort/columns.cl asks for.
 #include "port/prefetch.cl"
 #include "sort/columns.cl"
 
-#define MAX_DIGIT_BITS 11  // the counters of one digit fit the first-level cache
+#define MAX_DIGIT_BITS 11  // The counters of such a digit fit in the first-level cache.
 #define BATCH 4
 #define VALUE_BYTES (VALUE_WORDS * sizeof(value_word_t))
 
@@ -18,7 +19,8 @@ INLINE uint field_of(sort_key_t key, digit_field field) {
     return (uint)(kiln_key(field.key, key) >> field.shift) & field.mask;
 }
 
-// The highest `width` bits, or all there are, up to the top bit of `varying`.
+// Returns the field of `width` bits that ends at the top bit of `varying`. It is narrower if there are not that many
+// bits.
 INLINE digit_field top_field(CAPTURES(key) key, bits_t varying, uint width) {
     const uint top = bit_width(varying);
     width = min(width, top);
@@ -31,9 +33,9 @@ INLINE columns columns_from(columns base, index_t first) {
     return result;
 }
 
-INLINE void move_value(columns to, size_t place, columns from, size_t source) {
+INLINE void move_value(columns to, size_t destination, columns from, size_t source) {
     for (size_t word = 0; word != VALUE_WORDS; ++word) {
-        to.values[place * VALUE_WORDS + word] = from.values[source * VALUE_WORDS + word];
+        to.values[destination * VALUE_WORDS + word] = from.values[source * VALUE_WORDS + word];
     }
 }
 
@@ -56,8 +58,8 @@ INLINE bits_t varying_bits(CAPTURES(key) key, global const sort_key_t* keys, siz
     return varying;
 }
 
-// An increment waits for the last one of the same counter, which skewed keys make the rule. So a long input goes to two
-// sets of counters by turns.
+// An increment must wait for the previous one of the same counter, which is the usual case with skewed keys. A long
+// input therefore alternates between two sets of counters.
 INLINE void count_field(index_t* counts, global const sort_key_t* keys, size_t count, digit_field field) {
     for (size_t digit = 0; digit <= field.mask; ++digit) counts[digit] = 0;
     index_t second_set[1 << MAX_DIGIT_BITS];
@@ -76,17 +78,18 @@ INLINE void count_field(index_t* counts, global const sort_key_t* keys, size_t c
     for (size_t digit = 0; digit < second_size; ++digit) counts[digit] += second_set[digit];
 }
 
-INLINE void counts_to_places(index_t* counts, digit_field field) {
-    index_t place = 0;
+INLINE void counts_to_offsets(index_t* counts, digit_field field) {
+    index_t offset = 0;
 #pragma unroll 4
     for (size_t digit = 0; digit <= field.mask; ++digit) {
         const index_t count = counts[digit];
-        counts[digit] = place;
-        place += count;
+        counts[digit] = offset;
+        offset += count;
     }
 }
 
-// Columns, or keys and values side by side. Inlining makes the strides constants.
+// A strided view of items, which lie either in columns or with each key beside its value. Inlining makes the strides
+// constants.
 typedef struct {
     global uchar *keys, *values;
     size_t key_stride, value_stride;
@@ -103,8 +106,8 @@ INLINE columns row(rows items, size_t i) {
     return result;
 }
 
-// Output that is not in cache has more runs than the hardware prefetches for, so each write then asks for its run's
-// next line.
+// Output that is not in the cache has more runs than the hardware's prefetcher can follow, so each write prefetches the
+// next line of its run.
 INLINE void put_item(columns to, sort_key_t key, columns from, bool is_cached) {
     *to.keys = key;
     move_value(to, 0, from, 0);
@@ -113,9 +116,10 @@ INLINE void put_item(columns to, sort_key_t key, columns from, bool is_cached) {
     if (VALUE_WORDS != 0) prefetch_for_write(to.values, CACHE_LINE);
 }
 
-// Leaves each of `places` at the end of its digit's run. A batch takes all its places before it writes, so that no
-// counter is read behind a write whose address is not yet known. That is up to twice as fast on skewed keys.
-INLINE void distribute(rows to, rows from, size_t count, index_t* places, digit_field field, bool is_cached) {
+// Moves the items to their runs, and leaves each of `offsets` at the end of its run. A batch takes all its offsets
+// before it writes, so that no counter is read after a write whose address is not yet known. That is up to twice as
+// fast on skewed keys.
+INLINE void distribute(rows to, rows from, size_t count, index_t* offsets, digit_field field, bool is_cached) {
     size_t i = 0;
     for (; i + BATCH <= count; i += BATCH) {
         sort_key_t keys[BATCH];
@@ -123,12 +127,12 @@ INLINE void distribute(rows to, rows from, size_t count, index_t* places, digit_
         UNROLL
         for (uint j = 0; j < BATCH; ++j) keys[j] = *row(from, i + j).keys;
         UNROLL
-        for (uint j = 0; j < BATCH; ++j) taken[j] = places[field_of(keys[j], field)]++;
+        for (uint j = 0; j < BATCH; ++j) taken[j] = offsets[field_of(keys[j], field)]++;
         UNROLL
         for (uint j = 0; j < BATCH; ++j) put_item(row(to, taken[j]), keys[j], row(from, i + j), is_cached);
     }
     for (; i < count; ++i) {
         const sort_key_t key = *row(from, i).keys;
-        put_item(row(to, places[field_of(key, field)]++), key, row(from, i), true);
+        put_item(row(to, offsets[field_of(key, field)]++), key, row(from, i), true);
     }
 }

@@ -1,15 +1,17 @@
-// Sort of a small input, whose time is that of its launches. A work-group takes a tile through all radix passes in
-// local memory. If there are several, a second launch merges them all at once: a key's rank is the sum of its ranks in
-// each.
+// The sort of a small input, whose time is mostly that of its launches. A work-group takes a tile through all radix
+// passes in local memory. If there are several tiles, a second launch merges them all at once: a key's rank in the
+// output is the sum of its ranks in the tiles, which binary searches find.
 //
-// The passes reorder 16-bit places; keys and values move once, at the end. The work follows a tile's size, not its
-// capacity.
+// The passes reorder 16-bit indices, and the keys and values move only once, at the end. A round is one item for each
+// work-item. A tile runs only the rounds that its size needs, so a small tile costs less than a full one.
 //
-// With RANK_BY_ATOMICS, ranks first come from a bare atomic, which is stable only by the hardware's habit. If the
-// places then show that the sort was not, it starts again the exact way.
+// With RANK_BY_ATOMICS, the ranks first come from a plain atomic increment. That is stable only if the hardware serves
+// the lanes in order, which nothing promises. If the indices then show that the sort was not stable, it starts again
+// and ranks by matching digits.
 //
-// Prelude: ITEMS_PER_THREAD, RANK_BY_ATOMICS, and what sort/columns.cl asks for.
+// Prelude: ITEMS_PER_THREAD; RANK_BY_ATOMICS, which is 0 or 1; and what group/rank.cl and sort/columns.cl ask for.
 #include "group/rank.cl"
+#include "port/workarounds.cl"
 #include "sort/columns.cl"
 
 #define TILE_CAPACITY (GROUP_SIZE * ITEMS_PER_THREAD)
@@ -22,18 +24,19 @@ typedef struct {
         value_word_t words[TILE_CAPACITY];
 #endif
     } staged;
-    ushort order[TILE_CAPACITY];  // which item stands at each rank
+    ushort order[TILE_CAPACITY];  // the index of the item at each rank
     rank_storage rank;
     uint varying_digits, is_out_of_order;
 } tile_storage;
 
-// Rounds go in fours, so that the loads of each four overlap.
-#define FOR_ROUNDS(i, rounds, statement)                                          \
-    UNROLL                                                                        \
-    for (uint four = 0; four < ITEMS_PER_THREAD; four += 4) {                     \
-        if (four >= (rounds)) SKIP_THE_REST;                                      \
-        UNROLL                                                                    \
-        for (uint i = four; i < four + 4 && i < ITEMS_PER_THREAD; ++i) statement; \
+// Runs `statement` for each round. The rounds go in fours, so that four loads overlap, and `i` may therefore pass
+// `rounds` by up to three.
+#define FOR_ROUNDS(i, rounds, statement)                                                            \
+    UNROLL                                                                                          \
+    for (uint first_of_four = 0; first_of_four < ITEMS_PER_THREAD; first_of_four += 4) {            \
+        if (first_of_four >= (rounds)) SKIP_THE_REST;                                               \
+        UNROLL                                                                                      \
+        for (uint i = first_of_four; i < first_of_four + 4 && i < ITEMS_PER_THREAD; ++i) statement; \
     }
 
 INLINE void load_tile(local tile_storage* storage, CAPTURES(key) key, global const sort_key_t* input, uint size,
@@ -53,8 +56,8 @@ INLINE void load_tile(local tile_storage* storage, CAPTURES(key) key, global con
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// The item at a rank, with its digit in the high half. Those that fill up the last round have the highest digit, and
-// so stay last.
+// Returns the index of the item at a rank, with its digit in the high half. The padding that fills the last round gets
+// the highest digit, and so stays last.
 INLINE uint item_and_digit(local const tile_storage* storage, CAPTURES(key) key, uint rank, uint size, uint pass) {
     const uint item = storage->order[rank];
     return (item < size ? byte_of(kiln_key(key, storage->staged.keys[item]), pass) : RADIX - 1) << 16 | item;
@@ -72,7 +75,7 @@ INLINE void sort_on_digit(local tile_storage* storage, CAPTURES(key) key, uint s
     rank_scan(&storage->rank, digit_counts, digit_starts);
     if (ranks_by_atomics) {
         uint ranks[ITEMS_PER_THREAD];
-        FOR_ROUNDS(i, rounds, if (i < rounds) ranks[i] = rank_unordered(&storage->rank, own[i] >> 16))
+        FOR_ROUNDS(i, rounds, if (i < rounds) ranks[i] = rank_by_atomic(&storage->rank, own[i] >> 16))
         FOR_ROUNDS(i, rounds, if (i < rounds) storage->order[ranks[i]] = (ushort)own[i])
     } else {
         UNROLL
@@ -108,7 +111,7 @@ INLINE void find_order(local tile_storage* storage, CAPTURES(key) key, uint size
     }
 }
 
-// From the data to the spare, which may be the same.
+// Sorts each tile from `data` into `spare`, which may be the same arrays.
 KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     BIND_JOB;
     local tile_storage storage;
@@ -117,12 +120,10 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     load_tile(&storage, key, job.data.keys + first, size, rounds);
     find_order(&storage, key, size, rounds);
 
-    barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read before any writes
+    barrier(CLK_GLOBAL_MEM_FENCE);  // In place, all reads must come before any write.
     UNROLL_PARTLY
     for (uint i = local_id(); i < size; i += GROUP_SIZE) {
-        // Through a variable, since Mesa 22 copies a struct wrongly from one address space to another.
-        const sort_key_t next = storage.staged.keys[storage.order[i]];
-        job.spare.keys[first + i] = next;
+        COPY_BETWEEN_ADDRESS_SPACES(sort_key_t, job.spare.keys[first + i], storage.staged.keys[storage.order[i]])
     }
 #if VALUE_WORDS > 0
     for (uint part = 0; part < VALUE_WORDS; ++part) {
@@ -139,13 +140,13 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
 #endif
 }
 
-// Whether the spare has an item at `other` that goes before the one at `own`, whose key has these bits.
+// Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.
 INLINE bool goes_before(sort_job job, uint other, uint own, bits_t bits) {
     const bits_t others = kiln_key(job.key, job.spare.keys[min(other, (uint)job.count - 1)]);
     return (other < job.count) & ((others < bits) | ((others == bits) & (other < own)));
 }
 
-// From the spare to the data, with a work-item for each item. The tile size is a power of two.
+// Merges the tiles from `spare` into `data`, with a work-item for each item. The tile size is a power of two.
 KERNEL void merge_tiles(JOB_PARAMETERS, uint tile_size) {
     BIND_JOB;
     const uint own = (uint)global_id();

@@ -1,10 +1,11 @@
-// Stable merge sort for a CPU device, where a work-group is one work-item on one core. Each sorts a chunk by itself.
-// Each pass then doubles the sorted runs, with every core making one chunk of the output.
+// A stable merge sort for a CPU device, where a work-group is one work-item on one core. Each core first sorts a chunk
+// by itself. Each pass then doubles the length of the sorted runs, and every core makes one chunk of the pass's output.
 //
 // Prelude: what merge/chunk.cl asks for.
 #include "merge/chunk.cl"
 
-// Leaves the sorted chunk in `output`, which is `data` or `scratch`; `spare` is the other.
+// Leaves the sorted chunk in `output`. One of `output` and `spare` is the same buffer as `data`, and the other is
+// scratch.
 KERNEL void sort_chunks(PARAMETERS(less), global const item_t* data, index_t data_offset, global item_t* output,
                         index_t output_offset, global item_t* spare, index_t spare_offset, index_t count,
                         index_t chunk_size) {

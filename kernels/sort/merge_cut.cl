@@ -1,5 +1,5 @@
-// One merge path search (see merge/path.cl) in a range of any kind, by one work-item: how many of the first `outputs`
-// elements of a stable merge come from the run at `first`. The second run follows it.
+// One merge path search, as in merge/path.cl, by one work-item in a range of any kind. It finds how many of the first
+// `outputs` elements of a stable merge come from the run at `first`. The second run follows the first directly.
 //
 // Prelude: the function `precedes`, which compares the elements at two indices.
 #include "language/captures.cl"

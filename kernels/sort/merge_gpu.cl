@@ -1,8 +1,11 @@
-// Stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the sorted runs: one
-// launch finds where the output's tiles cut the runs, and the next merges each tile in local memory.
+// A stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the length of the
+// sorted runs: one launch finds by merge path where the tiles of the output cut the runs, and the next merges each tile
+// in local memory.
+//
+// The buffer `cuts` has an index for each tile, followed by a flag. The flag is set if some cuts did not fit together,
+// which means that the comparator is no strict weak order.
 //
 // Prelude: what merge/tile.cl asks for.
-// `cuts` has an index for each tile, and then a flag: whether some cuts have not fitted together.
 #include "merge/transfer.cl"
 
 INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
@@ -18,11 +21,12 @@ KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t inp
     const tile_input tile = {input + input_offset + first, input + input_offset + first, 0, size};
     load_tile(&storage, tile);
     sort_staged(&storage, less, 0, size, size);
-    barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read the tile before any writes it
+    barrier(CLK_GLOBAL_MEM_FENCE);  // In place, all reads of the tile must come before any write.
     store_tile(&storage, tile, output + output_offset + first);
 }
 
-// A work-item for each tile. Groups overlap by one, so that each cut can be held against the next.
+// Each work-item finds the cut of one tile. The work-groups overlap by one tile, so that each cut can be checked
+// against the next.
 KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t input_offset, index_t count,
                       index_t run_tiles, global index_t* cuts) {
     BIND(less);
@@ -46,10 +50,10 @@ KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t in
     const run_pair pair = pair_around(group_id(), run_tiles, TILE_SIZE, count);
     const index_t first = group_id() * TILE_SIZE, outputs = first - pair.first;
     const uint size = (uint)min((index_t)TILE_SIZE, count - first);
-    const bool is_last = outputs + size == pair.a_size + pair.b_size, is_broken = cuts[group_count()] != 0;
+    const bool is_last = outputs + size == pair.a_size + pair.b_size, has_bad_cuts = cuts[group_count()] != 0;
     const index_t found_begin = cuts[group_id()], found_end = cuts[group_id() + 1];
-    const index_t a_begin = is_broken ? min(outputs, pair.a_size) : found_begin;
-    const index_t a_end = is_broken || is_last ? min(outputs + size, pair.a_size) : found_end;
+    const index_t a_begin = has_bad_cuts ? min(outputs, pair.a_size) : found_begin;
+    const index_t a_end = has_bad_cuts || is_last ? min(outputs + size, pair.a_size) : found_end;
 
     global const item_t* runs = input + input_offset + pair.first;
     const tile_input tile = {runs + a_begin, runs + pair.a_size + (outputs - a_begin), (uint)(a_end - a_begin), size};

@@ -1,15 +1,15 @@
-// Least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
-// "Onesweep", 2022). One histogram up front counts the digits of all passes. In a pass, a tile finds where its runs go
-// by looking back at the tiles before it.
+// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
+// "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
+// of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it.
 //
-// Prelude: what sort/tile.cl asks for.
+// Prelude: what sort/tile.cl and group/look_back.cl ask for.
 #include "group/look_back.cl"
 #include "port/prefetch.cl"
 #include "sort/scatter.cl"
 
 typedef struct {
     index_t digit_counts[KEY_DIGITS][RADIX];
-    index_t tickets[RADIX - 1];  // one for each pass, padded to keep the states aligned
+    index_t tickets[RADIX - 1];  // a tile counter for each pass, padded to keep the states aligned
     uint varying_digits;
 } sweep_header;
 
@@ -21,8 +21,8 @@ KERNEL void clear(global index_t* words, index_t count) {
     for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
 }
 
-// The local counters form a row for each digit and a column for each memory bank. Neighbouring work-items take the
-// passes in rotated order and so hit different columns: there is no bank conflict, whatever the keys.
+// The local counters have a row for each digit and a column for each memory bank. Neighbouring work-items take the
+// passes in rotated order and so use different columns. There is therefore no bank conflict, whatever the keys are.
 #define BANKS 32
 #define COPIES (BANKS / KEY_DIGITS)
 #define KEYS_IN_FLIGHT 16
@@ -85,7 +85,7 @@ INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
 }
 
 INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t number, global sweep_header* header) {
-    // The first tile has none to look back at. It starts each digit off behind all lower ones.
+    // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
     index_t starts[OWNED_DIGITS] = {0};
     if (number == 0) {
         index_t totals[OWNED_DIGITS];
@@ -105,7 +105,7 @@ INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t num
     FOR_OWNED_DIGITS(i, digit) {
         const index_t start = number == 0 ? starts[i] : look_back(states + digit, RADIX, pass.number, number);
         publish(&states[number * RADIX + digit], pass.number, INCLUSIVE, start + tile.digit_counts[i]);
-        tile_place(storage, &tile, i, digit, start);
+        tile_set_destination(storage, &tile, i, digit, start);
     }
     tile_scatter(storage, &tile, pass);
 }

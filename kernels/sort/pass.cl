@@ -1,7 +1,11 @@
-// What a launch for one digit has to do. The host enqueues an even number of them, knowing nothing of the keys.
+// Decides what the launch for one digit of a GPU radix sort has to do. The host knows nothing of the keys, and enqueues
+// a launch for every digit, of which there is an even number.
 //
-// A digit in which all keys agree needs no pass. If that leaves an odd number, the first such digit's launch copies, so
-// that the last move ends in the data.
+// A digit in which all keys agree needs no pass, so its launch does nothing. If that leaves an odd number of passes,
+// the launch of the first such digit copies the items, so that the last pass ends in the user's arrays.
+//
+// Prelude: what sort/columns.cl asks for.
+#include "port/workarounds.cl"
 #include "sort/columns.cl"
 
 typedef struct {
@@ -9,14 +13,14 @@ typedef struct {
     columns input, output;
     index_t count;
     uint digit;
-    uint number;  // of the passes before it that sort
+    uint number;  // the number of earlier passes that sort
     bool sorts, copies;
 } radix_pass;
 
 // `varying` has a bit for each digit in which some keys differ.
 INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
-    const bool is_outward = popcount((varying | copying) & (own - 1)) % 2 == 0;
+    const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == 0;
     radix_pass pass;
     pass.key = job.key;
     pass.count = job.count;
@@ -24,16 +28,16 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     pass.number = popcount(varying & (own - 1));
     pass.sorts = (varying & own) != 0;
     pass.copies = copying == own;
-    pass.input.keys = is_outward ? job.data.keys : job.spare.keys;
-    pass.input.values = is_outward ? job.data.values : job.spare.values;
-    pass.output.keys = (global sort_key_t*)disguised_pointer(is_outward ? job.spare.keys : job.data.keys);
-    pass.output.values = (global value_word_t*)disguised_pointer(is_outward ? job.spare.values : job.data.values);
+    pass.input.keys = reads_data ? job.data.keys : job.spare.keys;
+    pass.input.values = reads_data ? job.data.values : job.spare.values;
+    pass.output.keys = (global sort_key_t*)opaque_pointer(reads_data ? job.spare.keys : job.data.keys);
+    pass.output.values = (global value_word_t*)opaque_pointer(reads_data ? job.spare.values : job.data.values);
     return pass;
 }
 
 INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(pass.key, key), pass.digit); }
 
-#define COPY_BATCH 8  // loads in flight
+#define COPY_BATCH 8  // A work-item has this many loads in flight.
 #define COPY_WITH_GROUP(type, to, from, size)                                              \
     {                                                                                      \
         index_t i = local_id();                                                            \
@@ -49,7 +53,7 @@ INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(
         for (; i < (size); i += GROUP_SIZE) (to)[i] = (from)[i];                           \
     }
 
-// Copies the items [first, first + size), by one group.
+// One work-group copies the items [first, first + size).
 INLINE void copy_items(radix_pass pass, index_t first, index_t size) {
     COPY_WITH_GROUP(sort_key_t, pass.output.keys + first, pass.input.keys + first, size)
 #if VALUE_WORDS > 0

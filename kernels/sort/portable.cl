@@ -1,13 +1,15 @@
-// Least-significant-digit radix sort by reduce-then-scan, for GPUs that promise no progress between work-groups.
-// Each group has a chunk of consecutive tiles. A pass takes three launches: count each chunk's digits, sum the
-// counts along the chunks, and move the keys. No group ever waits for another.
+// A least-significant-digit radix sort by reduce-then-scan, for GPUs that promise no progress between work-groups. Each
+// work-group has a chunk of consecutive tiles. A pass takes three launches, which count each chunk's digits, scan the
+// counts along the chunks, and move the keys. No work-group ever waits for another.
+//
+// The buffer `table` has a row for each of the RADIX values of a digit, with a cell for each chunk and a last cell for
+// the total. The first pass adds a row for each digit of the key, which counts the chunks in which that digit differs
+// from the first key's.
 //
 // Prelude: what sort/tile.cl asks for.
-// `table` has a row for each digit, with a cell for each chunk and a last one for the digit's total. The first
-// pass adds a row for each digit of the key, which counts the chunks in which it differs from the first key's.
 #include "sort/scatter.cl"
 
-#define COUNTER_COPIES 4  // spreads the atomics of a frequent digit
+#define COUNTER_COPIES 4  // Several copies spread the atomics on a frequent digit.
 #define KEYS_IN_FLIGHT 8
 
 INLINE global index_t* table_row(global index_t* table, uint row) { return table + row * (group_count() + 1); }
@@ -21,7 +23,7 @@ INLINE uint varying_digits(global index_t* table) {
     return varying;
 }
 
-// Returns the bits in which the key differs from `reference`.
+// Counts a key, and returns the bits in which it differs from `reference`.
 INLINE bits_t count_key(local uint (*counters)[COUNTER_COPIES], radix_pass pass, sort_key_t key, bits_t reference) {
     atomic_inc(&counters[digit_of(pass, key)][local_id() % COUNTER_COPIES]);
     return kiln_key(pass.key, key) ^ reference;
@@ -63,7 +65,7 @@ KERNEL void count_digits(JOB_PARAMETERS, index_t chunk_tiles, uint pass_digit, g
     }
 }
 
-// Replaces each count by the sum of those before it in its row. A group for each row.
+// Replaces each count by the sum of those before it in its row. Each row has one work-group.
 KERNEL void sum_rows(global index_t* table, uint chunks) {
     local group_sum_storage storage;
     global index_t* row = table + group_id() * (chunks + 1);
@@ -98,7 +100,7 @@ KERNEL void move_keys(JOB_PARAMETERS, index_t chunk_tiles, uint pass_digit, glob
         tile_state tile;
         tile_count(&storage, &tile, pass, number);
         FOR_OWNED_DIGITS(i, digit) {
-            tile_place(&storage, &tile, i, digit, positions[i]);
+            tile_set_destination(&storage, &tile, i, digit, positions[i]);
             positions[i] += tile.digit_counts[i];
         }
         tile_rank(&storage, &tile, pass);

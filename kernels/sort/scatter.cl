@@ -1,17 +1,20 @@
-// The end of a radix pass over one tile: writes out the staged keys, neighbouring work-items on neighbouring ranks, and
-// takes the values along. A full tile is unrolled, and all else takes plain loops.
+// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
+// neighbouring ranks, and moves the values in the same way. The code for a full tile is unrolled, and all other cases
+// take plain loops.
+//
+// Prelude: what sort/tile.cl asks for.
 #include "sort/tile.cl"
 
-// Returns where the key went.
+// Returns the index at which the key was written.
 INLINE index_t scatter_key(local const tile_storage* storage, radix_pass pass, sort_key_t key, uint rank) {
     const index_t position = storage->displacements[digit_of(pass, key)] + rank;
     pass.output.keys[position] = key;
     return position;
 }
 
-// The rank of a tile's item number `item`, counted past the blanks.
+// Returns the rank of the `item`-th key of the sorted tile, skipping the ranks of the padding.
 INLINE uint rank_of_item(local const tile_storage* storage, const tile_state* tile, uint item) {
-    return item < storage->first_blank ? item : item + TILE_SIZE - tile->size;
+    return item < storage->first_padding ? item : item + TILE_SIZE - tile->size;
 }
 
 INLINE void scatter_any_keys(local const tile_storage* storage, const tile_state* tile, radix_pass pass) {
@@ -31,29 +34,31 @@ INLINE void scatter_full_keys(local const tile_storage* storage, radix_pass pass
 
 #if RANK_BY_ATOMICS
 
-// Whether the digits so far put `a` before `b`.
+// Returns whether the digits up to that of this pass put `a` before `b`.
 INLINE bool goes_before(radix_pass pass, sort_key_t a, sort_key_t b) {
     const uint later_bits = 8 * (sizeof(bits_t) - 1 - pass.digit);
     return (bits_t)(kiln_key(pass.key, a) << later_bits) < (bits_t)(kiln_key(pass.key, b) << later_bits);
 }
 
-// Each owner mends its runs by insertion. No key has far to go: at most past those of its team.
+// The owner of each digit repairs its run by an insertion sort. No key has far to go, because it can be out of order
+// only among the keys of its own sub-group.
 INLINE void repair_runs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     FOR_OWNED_DIGITS(i, digit) {
         local sort_key_t* run = storage->staged.keys + tile->digit_starts[i];
         NO_UNROLL
         for (uint next = 1; next < tile->digit_counts[i]; ++next) {
             const sort_key_t key = run[next];
-            uint place = next;
+            uint hole = next;
             NO_UNROLL
-            for (; place > 0 && goes_before(pass, key, run[place - 1]); --place) run[place] = run[place - 1];
-            run[place] = key;
+            for (; hole > 0 && goes_before(pass, key, run[hole - 1]); --hole) run[hole] = run[hole - 1];
+            run[hole] = key;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-// Returns whether the keys had to be mended, and so must be written again.
+// Writes a full tile that may have been ranked by atomics, and checks its order. Returns whether the keys had to be
+// repaired, in which case the caller must write them again.
 INLINE bool scatter_by_atomics(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     local const sort_key_t* own = storage->staged.keys + local_id();
     bool is_out_of_order = false;
@@ -73,9 +78,9 @@ INLINE bool scatter_by_atomics(local tile_storage* storage, const tile_state* ti
 #endif
 #if VALUE_WORDS == 1
 
-// A value of one word takes the same way as its key.
+// A value of one word passes through local memory, as its key did.
 INLINE void scatter_full_pairs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    global const value_word_t* input = pass.input.values + tile->first + item_place(0);
+    global const value_word_t* input = pass.input.values + tile->first + item_offset(0);
     index_t positions[ITEMS_PER_THREAD];
     value_word_t values[ITEMS_PER_THREAD];
     scatter_full_keys(storage, pass, positions);
@@ -93,13 +98,14 @@ INLINE void scatter_full_pairs(local tile_storage* storage, const tile_state* ti
 #endif
 #if VALUE_WORDS > 0
 
-// Values of any size go from global to global memory, neighbouring work-items on neighbouring words.
+// Values of any size are copied directly from the input to the output, with neighbouring work-items on neighbouring
+// words.
 INLINE void scatter_any_values(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    const uint first_place = disguised(item_place(0));
+    const uint first_offset = opaque_value(item_offset(0));
     uint routes[ITEMS_PER_THREAD];
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_place + i * SUB_GROUP_SIZE);
+        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_offset + i * SUB_GROUP_SIZE);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
@@ -107,7 +113,7 @@ INLINE void scatter_any_values(local tile_storage* storage, const tile_state* ti
     barrier(CLK_LOCAL_MEM_FENCE);
     for (index_t word = local_id(); word < (index_t)tile->size * VALUE_WORDS; word += 4 * GROUP_SIZE) {
         value_word_t words[4];
-        index_t places[4];
+        index_t destinations[4];
         UNROLL
         for (uint i = 0; i < 4; ++i) {
             const index_t own = min(word + i * GROUP_SIZE, (index_t)tile->size * VALUE_WORDS - 1),
@@ -115,11 +121,12 @@ INLINE void scatter_any_values(local tile_storage* storage, const tile_state* ti
             const uint rank = rank_of_item(storage, tile, (uint)(own / VALUE_WORDS)),
                        route = storage->staged.routes[rank];
             words[i] = pass.input.values[(tile->first + (route & 0xffff)) * VALUE_WORDS + part];
-            places[i] = (storage->displacements[route >> 16] + rank) * VALUE_WORDS + part;
+            destinations[i] = (storage->displacements[route >> 16] + rank) * VALUE_WORDS + part;
         }
         UNROLL
         for (uint i = 0; i < 4; ++i) {
-            if (word + i * GROUP_SIZE < (index_t)tile->size * VALUE_WORDS) pass.output.values[places[i]] = words[i];
+            if (word + i * GROUP_SIZE < (index_t)tile->size * VALUE_WORDS)
+                pass.output.values[destinations[i]] = words[i];
         }
     }
 }

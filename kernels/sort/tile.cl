@@ -1,21 +1,29 @@
-// One radix pass over one tile: rank the keys, reorder them in local memory, and write each digit's run in one piece.
+// One pass of a radix sort over one tile. The work-group ranks the keys by their digit and reorders them in local
+// memory, so that the keys of each digit form a run that can be written with coalesced stores.
 //
-// The caller goes through tile_count, tile_rank and tile_scatter, which is in sort/scatter.cl. Before the last, the
-// owner of each digit says with tile_place where that digit's run goes. How it finds that out is all that the GPU sorts
-// differ in.
+// A caller runs tile_count, tile_rank, and then tile_scatter from sort/scatter.cl. Before the last of these, the owner
+// of each digit calls tile_set_destination to say where that digit's run goes. The GPU sorts differ only in how they
+// find that out.
 //
-// With RANK_BY_ATOMICS, keys alone take their ranks from a bare atomic. That is stable only by the hardware's habit, so
-// tile_scatter checks what a stable pass would give, keys in the order of all digits so far, and mends it otherwise.
-// Keys that agree in those digits may then have changed places, which is harmless: later passes tell them apart, or
-// they are the same bits. Floats that are equal with different bits, zeros and NaNs, send their tile the exact way.
+// The keys are normally ranked by matching digits within a sub-group, which is always stable. With RANK_BY_ATOMICS,
+// keys without values take their ranks from a plain atomic increment instead. That is stable only if the hardware
+// serves the lanes in order, which nothing promises. So tile_scatter checks that the keys are in the order of all
+// digits so far, as they are after a stable pass, and repairs the order if they are not. Keys that agree in those
+// digits may have been swapped. That is harmless, because either a later pass tells them apart or they have the same
+// bits. Zeros and NaNs can be equal with different bits, so a tile that holds one is ranked by matching.
 //
-// Prelude: ITEMS_PER_THREAD; RANK_BY_ATOMICS; KEY_IS_WORD, whether sort_key_t is a number; KEY_IS_FLOAT; and
-// what sort/columns.cl asks for.
+// Prelude: what group/rank.cl and sort/columns.cl ask for, and:
+//     ITEMS_PER_THREAD    the number of keys that each work-item holds
+//     RANK_BY_ATOMICS     1 to rank by atomics, and otherwise 0
+//     KEY_IS_WORD         1 if sort_key_t is an integer and not a struct
+//     KEY_IS_FLOAT        1 if the keys are floating-point numbers
 #include "group/rank.cl"
+#include "port/workarounds.cl"
 #include "sort/pass.cl"
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
-#define CROWD 8  // lanes on one digit, beyond which a bare atomic is slower than the exact way
+// If more lanes than this have the same digit, an atomic is slower than matching.
+#define MAX_ATOMIC_CONFLICTS 8
 
 typedef struct {
     union {
@@ -24,14 +32,16 @@ typedef struct {
         value_word_t values[TILE_SIZE];
 #endif
 #if VALUE_WORDS > 0
-        uint routes[TILE_SIZE];  // the digit in the high half, the place in the unsorted tile in the low half
+        // A route has an item's digit in its high half, and its offset in the unsorted tile in its low half.
+        uint routes[TILE_SIZE];
 #endif
     } staged;
-    index_t displacements[RADIX];  // from a rank in the tile to a position in the output
+    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
     rank_storage rank;
-    uint first_blank;  // a short tile is filled up with blank keys. They get consecutive ranks, from this one.
-    uint needs_care, is_out_of_order;
-    uint zero;  // that the compiler cannot know to be one
+    // A partial tile is filled up with padding keys. They get consecutive ranks, starting at this one.
+    uint first_padding;
+    uint needs_matching, is_out_of_order;
+    opaque_zero zero;
 } tile_storage;
 
 typedef struct {
@@ -42,28 +52,30 @@ typedef struct {
     index_t digit_counts[OWNED_DIGITS], digit_starts[OWNED_DIGITS];
 } tile_state;
 
-// Where a work-item's items lie in the unsorted tile: in the order that ranking keeps.
-INLINE uint item_place(uint item) {
+// Returns the offset of a work-item's item in the unsorted tile. The items are striped within each sub-group, which is
+// the order that ranking keeps.
+INLINE uint item_offset(uint item) {
     return (sub_group_index() * ITEMS_PER_THREAD + item) * SUB_GROUP_SIZE + sub_group_lane();
 }
 
-// A full tile gets a copy without the test, since a branch around each access to global memory keeps NVIDIA's compiler
-// from overlapping them.
-INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_t blank) {
+// A full tile has a loop without the test of bounds, because a branch around each load keeps NVIDIA's compiler from
+// overlapping the loads.
+INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_t padding) {
     if (tile->size == TILE_SIZE) {
         UNROLL
         for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = keys[i * SUB_GROUP_SIZE];
     } else {
-        const int left = (int)tile->size - (int)item_place(0);
+        const int left = (int)tile->size - (int)item_offset(0);
         UNROLL
         for (int i = 0; i < ITEMS_PER_THREAD; ++i)
-            tile->keys[i] = i * SUB_GROUP_SIZE < left ? keys[i * SUB_GROUP_SIZE] : blank;
+            tile->keys[i] = i * SUB_GROUP_SIZE < left ? keys[i * SUB_GROUP_SIZE] : padding;
     }
 }
 
 #if RANK_BY_ATOMICS
-// Whether this work-item sees a reason to rank the tile the exact way.
-INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
+// Returns whether this work-item sees a reason to rank the tile by matching: a partial tile, a key that is zero or NaN,
+// or many lanes with the same digit.
+INLINE bool needs_matching(const tile_state* tile, radix_pass pass) {
     (void)pass;
     bool result = tile->size != TILE_SIZE;
 #if KEY_IS_FLOAT
@@ -71,7 +83,7 @@ INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) result |= 2 * tile->keys[i] - 1 >= 2 * as_uint(INFINITY);
 #endif
 #if HAS_NATIVE_SUB_GROUPS
-    result |= popcount(native_match(digit_of(pass, tile->keys[0]))) > CROWD;
+    result |= popcount(native_match(digit_of(pass, tile->keys[0]))) > MAX_ATOMIC_CONFLICTS;
 #endif
     return result;
 }
@@ -80,30 +92,30 @@ INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
 INLINE void tile_count(local tile_storage* storage, tile_state* tile, radix_pass pass, index_t number) {
     tile->first = number * TILE_SIZE;
     tile->size = (uint)min((index_t)TILE_SIZE, pass.count - tile->first);
-    const sort_key_t blank = {0};
-    load_keys(tile, pass.input.keys + tile->first + item_place(0), blank);
-    if (local_id() == 0) storage->needs_care = storage->zero = 0;
+    const sort_key_t padding = {0};
+    load_keys(tile, pass.input.keys + tile->first + item_offset(0), padding);
+    if (local_id() == 0) storage->needs_matching = storage->zero = 0;
     rank_clear(&storage->rank);
 #if RANK_BY_ATOMICS
     if (local_id() == 0) storage->is_out_of_order = 0;
-    if (needs_care(tile, pass)) atomic_or(&storage->needs_care, 1);
+    if (needs_matching(tile, pass)) atomic_or(&storage->needs_matching, 1);
 #endif
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) rank_count(&storage->rank, digit_of(pass, tile->keys[i]));
     rank_scan(&storage->rank, tile->digit_counts, tile->digit_starts);
     FOR_OWNED_DIGITS(i, digit) {
-        if (digit == digit_of(pass, blank)) {
+        if (digit == digit_of(pass, padding)) {
             tile->digit_counts[i] -= TILE_SIZE - tile->size;
-            storage->first_blank = (uint)(tile->digit_starts[i] + tile->digit_counts[i]);
+            storage->first_padding = (uint)(tile->digit_starts[i] + tile->digit_counts[i]);
         }
     }
 }
 
 #if RANK_BY_ATOMICS
-// The rarer way here, and unrolled in full it would be a third of the build's time. Registers cannot be indexed, so the
-// keys move down after each batch.
+// Matching is the rare case here, and unrolled in full it would take a third of the build time, so it goes in batches.
+// Registers cannot be indexed at run time, so the keys move down after each batch.
 #define RANKED_AT_ONCE (ITEMS_PER_THREAD < 10 ? ITEMS_PER_THREAD : 10)
-INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+INLINE void rank_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
     NO_UNROLL
     for (uint done = 0; done < ITEMS_PER_THREAD; done += RANKED_AT_ONCE) {
         UNROLL
@@ -116,7 +128,7 @@ INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pa
     }
 }
 #else
-INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+INLINE void rank_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
         tile->ranks[i] = rank_next(&storage->rank, digit_of(pass, tile->keys[i]));
@@ -126,24 +138,26 @@ INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pa
 #endif
 
 INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass pass) {
-    // Left to itself, NVIDIA's compiler keeps each key's digit from tile_count, which doubles the registers.
-    pass.digit += storage->zero;
+    // The digits are computed again here. To keep them from tile_count would double the registers.
+    pass.digit += read_opaque_zero(&storage->zero);
 #if KEY_IS_WORD
-    const sort_key_t zero = (sort_key_t)storage->zero;
+    const sort_key_t zero = (sort_key_t)read_opaque_zero(&storage->zero);
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] ^= zero;
 #endif
-    if (RANK_BY_ATOMICS && !storage->needs_care) {
-        pass.digit += *(local volatile uint*)&storage->zero;  // nor may the two ways share their digits
+    if (RANK_BY_ATOMICS && !storage->needs_matching) {
+        // The two ways to rank must not share their digits either.
+        pass.digit += reread_opaque_zero(&storage->zero);
         UNROLL
         for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-            storage->staged.keys[rank_unordered(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
+            storage->staged.keys[rank_by_atomic(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
         }
     } else {
-        rank_exactly(storage, tile, pass);
+        rank_by_matching(storage, tile, pass);
     }
 }
 
-INLINE void tile_place(local tile_storage* storage, const tile_state* tile, uint owned, uint digit, index_t position) {
+INLINE void tile_set_destination(local tile_storage* storage, const tile_state* tile, uint owned, uint digit,
+                                 index_t position) {
     storage->displacements[digit] = position - tile->digit_starts[owned];
 }

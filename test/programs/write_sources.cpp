@@ -131,7 +131,7 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
         const index_expr i = index_parameter(record);
         record.result = node_of(i < index_parameter(record));
     });
-    write(folder, target, merge_cut_recipe{precedes});
+    write(folder, target, merge_cut_recipe{precedes}, driver_probe_recipe{});
     write_primitives(folder, target, index_bytes == 4 ? 12 : 4);
     write_sorts<float>(folder, target, 0);
     write_sorts<std::int64_t>(folder, target, 4);

@@ -7,11 +7,14 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file group_chunk{"group/chunk.cl", {&port_compiler}, R"opencl(// A chunk is a run of indices that one work-group walks through, a tile at a time. Within a tile, neighbouring
-// work-items take neighbouring indices. On a CPU a group is one work-item, so there a tile is a few vectors.
+inline constexpr kernel_file group_chunk{"group/chunk.cl", {&port_compiler}, R"opencl(// A chunk is a range of consecutive indices that one work-group processes, a tile at a time. Within a tile the items
+// are striped: neighbouring work-items take neighbouring indices, so that their accesses coalesce. On a CPU a
+// work-group is one work-item, and a tile is a few vectors.
 //
-// Indices are 64-bit, as traced functions take them. Nothing can then wrap, so those of a tile become one address and
-// constant offsets.
+// The indices have 64 bits, as traced functions take them. They cannot wrap, so the compiler turns those of a tile into
+// one address and constant offsets.
+//
+// Prelude: ITEMS_PER_THREAD, the number of a tile's items that each work-item takes.
 // includes port/compiler.cl
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
@@ -30,32 +33,38 @@ INLINE chunk own_chunk(index_t size, index_t count) { return chunk_at((ulong)gro
 INLINE bool fills_tile(chunk run) { return run.first + TILE_SIZE <= run.end; }
 INLINE uint size_of_tile(chunk tile) { return (uint)(tile.end - tile.first); }
 
-// The same tile, in a form from which the compiler sees that it is full.
+// Returns the tile that begins at `first`, in a form from which the compiler can see that it is full.
 INLINE chunk full_tile(ulong first) {
     const chunk result = {first, first + TILE_SIZE};
     return result;
 }
 
-// The index of this work-item's k-th item, in the tile that begins at `first`.
+// Returns the index of this work-item's k-th item in the tile that begins at `first`.
 INLINE ulong item_index(ulong first, uint k) { return first + local_id() + k * GROUP_SIZE; }
 )opencl"};
 
-inline constexpr kernel_file group_look_back{"group/look_back.cl", {&port_shared_word}, R"opencl(// Decoupled look-back (Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back", 2016): a tile
-// learns the total of all earlier tiles within one launch. It waits for them, so the device must keep running the
-// groups that it has started, and tile numbers must come from a ticket.
+inline constexpr kernel_file group_look_back{"group/look_back.cl", {&port_shared_word}, R"opencl(// Decoupled look-back (Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back", 2016), by
+// which a tile learns the total of all earlier tiles within one launch. Each tile publishes its own count, the
+// aggregate. It then adds up those of earlier tiles until it meets one that has published an inclusive prefix, and
+// publishes its own. A tile waits for earlier ones, so the device must keep running the work-groups that it has
+// started, and tile numbers must come from take_ticket.
 //
-// A tile's state is one word: a 2-bit flag above a count. The flags rotate with the pass, such that "inclusive" of one
-// pass reads as "not ready" in the next. States are therefore zeroed once, however many passes use them.
+// A tile's state is one word, with a 2-bit flag above a count. The flags rotate with the pass, so that "inclusive" in
+// one pass reads as "not ready" in the next. The states are therefore zeroed only once, however many passes use them.
+//
+// Prelude: what port/shared_word.cl asks for.
 // includes port/shared_word.cl
 
 #define FLAG_SHIFT (8 * INDEX_BYTES - 2)
-#define LOOK_BACK_WINDOW 3  // states read at once, since each read is a round trip to the last-level cache
+// This many states are read at once, because each read is a round trip to the last-level cache.
+#define LOOK_BACK_WINDOW 3
 
 enum { NOT_READY, AGGREGATE, INCLUSIVE };
 
-// The group's tile number. Tiles are handed out in the order in which groups start, whatever their ids.
-INLINE index_t take_ticket(local index_t* ticket, global index_t* dispenser) {
-    if (local_id() == 0) *ticket = shared_add(dispenser, 1);
+// Returns the work-group's tile number. An atomic counter hands the tiles out in the order in which the work-groups
+// start, whatever their ids, so every earlier tile has started too.
+INLINE index_t take_ticket(local index_t* ticket, global index_t* counter) {
+    if (local_id() == 0) *ticket = shared_add(counter, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
     return *ticket;
 }
@@ -64,7 +73,8 @@ INLINE void publish(global index_t* state, uint pass, uint flag, index_t count) 
     shared_store(state, (index_t)(2 * pass + flag) << FLAG_SHIFT | count);
 }
 
-// The sum over tiles [0, tile), whose states lie `stride` apart. Tile 0 must publish an inclusive count at once.
+// Returns the sum over the tiles [0, tile), whose states lie `stride` words apart. Tile 0 must publish an inclusive
+// count without looking back.
 INLINE index_t look_back(global index_t* states, uint stride, uint pass, index_t tile) {
     index_t sum = 0;
     for (;;) {
@@ -85,10 +95,11 @@ INLINE index_t look_back(global index_t* states, uint stride, uint pass, index_t
 }
 )opencl"};
 
-inline constexpr kernel_file group_pack{"group/pack.cl", {&port_wide}, R"opencl(// Cuts a run of words into aligned 16-byte packs and the few words left over at its two edges.
-//
-// Prelude: word_t, of 1, 2, 4 or 8 bytes, and ITEMS_PER_THREAD, in packs. Positions count words from the start of the
+inline constexpr kernel_file group_pack{"group/pack.cl", {&port_wide}, R"opencl(// Vectorised access to a range of words. The range is cut into aligned packs of 16 bytes, each of which takes one load
+// or store, and the few edge words that are left over at its two ends. Positions count words from the start of the
 // buffer.
+//
+// Prelude: word_t, of 1, 2, 4 or 8 bytes; ITEMS_PER_THREAD, the number of packs for each work-item.
 // includes port/wide.cl
 
 #define PACK_WORDS (16 / (uint)sizeof(word_t))
@@ -112,20 +123,20 @@ INLINE pack_layout lay_out_packs(index_t first, index_t words) {
     return layout;
 }
 
-// Where a pack, or an edge word, lies within the run.
+// These return the offset of a pack, or of an edge word, within the range.
 INLINE index_t pack_start(pack_layout layout, index_t number) { return layout.head + number * PACK_WORDS; }
 INLINE index_t edge_word(pack_layout layout, index_t number) {
     return number < layout.head ? number : number + layout.packs * PACK_WORDS;
 }
 
-// The packs of one work-item: a single one on a GPU, and on a CPU a stretch long enough for its loop to be vectorised.
+// Loops over the packs of this work-item. On a GPU it has one, and on a CPU enough for the loop to be vectorised.
 #define FOR_OWN_PACKS(layout, number)                                                                           \
     for (index_t number = global_id() * ITEMS_PER_THREAD, end = min(number + ITEMS_PER_THREAD, (layout).packs); \
          number < end; ++number)
 
 INLINE bool allows_wide_access(index_t position) { return WIDE_ACCESS_IS_UNALIGNED || position % PACK_WORDS == 0; }
 
-// These two take any position, and go word by word where the device cannot go wide.
+// These two take any position. They move one word at a time where the device needs an alignment that is missing.
 INLINE pack load_pack(global const word_t* buffer, index_t position) {
     pack result;
     if (allows_wide_access(position)) {
@@ -147,9 +158,9 @@ INLINE void store_pack(global word_t* buffer, index_t position, pack value) {
 }
 )opencl"};
 
-inline constexpr kernel_file group_partition{"group/partition.cl", {&port_warp}, R"opencl(// A partition is PARTITION_SIZE consecutive work-items that share one problem: a single one, several, or the whole
-// group. Partitions that share a warp or a barrier must make these calls together, and partition_any is how they stay
-// in step.
+inline constexpr kernel_file group_partition{"group/partition.cl", {&port_warp}, R"opencl(// A partition of a work-group is PARTITION_SIZE consecutive work-items that share one problem, like a tiled_partition
+// in CUDA. It may be one work-item, several, or the whole work-group. Partitions that share a warp or a barrier must
+// make these calls together, so a loop around them must end on partition_any.
 //
 // Prelude: PARTITION_SIZE. It and GROUP_SIZE are powers of two.
 // includes port/warp.cl
@@ -162,13 +173,14 @@ typedef struct {
 } partition_storage;
 
 INLINE uint partition_id(void) { return local_id() / PARTITION_SIZE; }
-INLINE uint partition_member(void) { return local_id() % PARTITION_SIZE; }
+INLINE uint partition_lane(void) { return local_id() % PARTITION_SIZE; }
 
-// The greatest value in each run of `width` work-items: first within the warps, then through local memory.
-INLINE ulong max_of_run(local partition_storage* storage, ulong value, uint width) {
+// Returns the greatest value among each `width` consecutive work-items, to all of them. They exchange values by
+// shuffles within a warp, and through local memory between warps.
+INLINE ulong butterfly_max(local partition_storage* storage, ulong value, uint width) {
     UNROLL
     for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
-        if (distance < width) value = max(value, warp_swap(value, distance));
+        if (distance < width) value = max(value, warp_shuffle_xor(value, distance));
     }
 #if PARTITION_SIZE > WARP_SIZE
     for (uint stride = WARP_SIZE; stride < width; stride *= PARTITION_FAN_IN) {
@@ -187,56 +199,65 @@ INLINE ulong max_of_run(local partition_storage* storage, ulong value, uint widt
 }
 
 INLINE ulong partition_max(local partition_storage* storage, ulong value) {
-    return max_of_run(storage, value, PARTITION_SIZE);
+    return butterfly_max(storage, value, PARTITION_SIZE);
 }
 
-// Whether the condition, on which each partition agrees, holds in any partition that must keep in step with this one.
+// Returns whether the condition holds in any partition that must keep in step with this one. The work-items of one
+// partition must agree on it.
 INLINE bool partition_any(local partition_storage* storage, bool condition) {
 #if PARTITION_SIZE == 1 || PARTITIONS == 1
     return (void)storage, condition;
 #elif PARTITION_SIZE <= WARP_SIZE
     return (void)storage, warp_any(condition);
 #else
-    return max_of_run(storage, condition, GROUP_SIZE) != 0;
+    return butterfly_max(storage, condition, GROUP_SIZE) != 0;
 #endif
 }
 )opencl"};
 
-inline constexpr kernel_file group_sum{"group/sum.cl", {&port_sub_group}, R"opencl(// Prefix sum over a work-group: within each team, then over the teams.
+inline constexpr kernel_file group_sum{"group/sum.cl", {&port_sub_group}, R"opencl(// An exclusive prefix sum of indices over a work-group. Each sub-group scans its own values, and each work-item then
+// adds the totals of the sub-groups before its own.
+//
+// Prelude: what port/sub_group.cl asks for.
 // includes port/sub_group.cl
 
 typedef struct {
     index_t sub_group_totals[SUB_GROUP_COUNT];
-    sub_group_sum_storage team;
+    sub_group_sum_storage within_sub_group;
 } group_sum_storage;
 
-// The sum of the values of all lower work-items. A barrier must separate two uses of one storage.
+// Returns the sum of the values of all lower work-items. A barrier must separate two uses of one storage.
 INLINE index_t group_exclusive_sum(local group_sum_storage* storage, index_t value) {
-    index_t sum = sub_group_inclusive_sum(&storage->team, value);
+    index_t sum = sub_group_inclusive_sum(&storage->within_sub_group, value);
     if (sub_group_lane() == SUB_GROUP_SIZE - 1) storage->sub_group_totals[sub_group_index()] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
-    for (uint team = 0; team + 1 < SUB_GROUP_COUNT; ++team) {
-        if (team < sub_group_index()) sum += storage->sub_group_totals[team];
+    for (uint sub_group = 0; sub_group + 1 < SUB_GROUP_COUNT; ++sub_group) {
+        if (sub_group < sub_group_index()) sum += storage->sub_group_totals[sub_group];
     }
     return sum - value;
 }
 )opencl"};
 
-inline constexpr kernel_file group_rank{"group/rank.cl", {&group_sum}, R"opencl(// Stable ranking of a work-group's items by an 8-bit digit.
+inline constexpr kernel_file group_rank{"group/rank.cl", {&group_sum}, R"opencl(// Stable ranking of a work-group's items by an 8-bit digit, by the warp-level multi-split that Onesweep uses (Adinets
+// and Merrill, 2022).
 //
-// Items are ordered by team, then by round, then by lane. Each team has a slot for each digit, which holds the rank of
-// its next item with that digit. In a round, a lane adds to that the number of lower lanes that share its digit, its
-// peers. Sub-groups find them by a vote on each bit. Other teams collect them in the slot's low half, which limits a
-// group to 65,535 items.
+// Each work-item ranks one item in each round. The items are ordered by sub-group, then by round, then by lane. Each
+// sub-group has a counter for each digit, which holds the rank of its next item with that digit. The lanes that have
+// the same digit in a round are peers, and a lane's rank is the counter plus the number of its peers in lower lanes. A
+// native sub-group finds the peers by a ballot on each bit. An emulated one collects them in the low half of the
+// counter, which limits a work-group to 65,535 items.
 //
-// The calls go in this order: rank_clear, rank_count for each item, rank_scan, rank_next for each item.
+// A caller runs rank_clear, then rank_count for each item, then rank_scan, and then rank_next for each item.
+//
+// Prelude: what port/sub_group.cl asks for.
 // includes group/sum.cl
 
 #define RADIX 256
 #define RANK_SHIFT (HAS_NATIVE_SUB_GROUPS ? 0 : SUB_GROUP_SIZE)
 
-// Each digit has an owner, the work-item that does its bookkeeping. In a small group, each owns several in a row.
+// Each digit has an owner, which is the work-item that keeps its totals. In a work-group of fewer than RADIX
+// work-items, each owns several consecutive digits.
 #define OWNED_DIGITS ((RADIX + GROUP_SIZE - 1) / GROUP_SIZE)
 #define FOR_OWNED_DIGITS(i, digit)                                                      \
     UNROLL                                                                              \
@@ -244,7 +265,7 @@ inline constexpr kernel_file group_rank{"group/rank.cl", {&group_sum}, R"opencl(
         if (OWNED_DIGITS * GROUP_SIZE == RADIX || digit < RADIX)
 
 typedef struct {
-    uint slots[SUB_GROUP_COUNT][RADIX];
+    uint counters[SUB_GROUP_COUNT][RADIX];
     group_sum_storage sum;
 } rank_storage;
 
@@ -261,30 +282,30 @@ INLINE void sum_lower_digits(local group_sum_storage* storage, const index_t* co
 
 INLINE void rank_clear(local rank_storage* storage) {
     UNROLL
-    for (uint i = 0; i < RADIX / SUB_GROUP_SIZE; ++i) ((local uint*)storage->slots)[i * GROUP_SIZE + local_id()] = 0;
+    for (uint i = 0; i < RADIX / SUB_GROUP_SIZE; ++i) ((local uint*)storage->counters)[i * GROUP_SIZE + local_id()] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 INLINE void rank_count(local rank_storage* storage, uint digit) {
-    atomic_inc(&storage->slots[sub_group_index()][digit]);
+    atomic_inc(&storage->counters[sub_group_index()][digit]);
 }
 
-// Gives the owner of each digit its number of items, and the rank of the first.
+// Gives the owner of each digit the number of items with that digit, and the rank of the first of them.
 INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* starts) {
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_OWNED_DIGITS(i, digit) {
         uint count = 0;
         UNROLL
-        for (uint team = 0; team < SUB_GROUP_COUNT; ++team) count += storage->slots[team][digit];
+        for (uint sub_group = 0; sub_group < SUB_GROUP_COUNT; ++sub_group) count += storage->counters[sub_group][digit];
         counts[i] = count;
     }
     sum_lower_digits(&storage->sum, counts, starts);
     FOR_OWNED_DIGITS(i, digit) {
         uint rank = (uint)starts[i];
         UNROLL
-        for (uint team = 0; team < SUB_GROUP_COUNT; ++team) {
-            const uint count = storage->slots[team][digit];
-            storage->slots[team][digit] = rank << RANK_SHIFT;
+        for (uint sub_group = 0; sub_group < SUB_GROUP_COUNT; ++sub_group) {
+            const uint count = storage->counters[sub_group][digit];
+            storage->counters[sub_group][digit] = rank << RANK_SHIFT;
             rank += count;
         }
     }
@@ -292,42 +313,45 @@ INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* sta
 }
 
 INLINE uint rank_next(local rank_storage* storage, uint digit) {
-    local uint* slot = &storage->slots[sub_group_index()][digit];
+    local uint* counter = &storage->counters[sub_group_index()][digit];
     const lane_mask own_bit = (lane_mask)1 << sub_group_lane();
 #if HAS_NATIVE_SUB_GROUPS
     const lane_mask peers = native_match(digit);
-    const uint state = *slot;
+    const uint state = *counter;
 #else
-    atomic_or(slot, own_bit);
+    atomic_or(counter, own_bit);
     sub_group_sync();
-    const uint state = *slot;
+    const uint state = *counter;
     const lane_mask peers = state;
 #endif
     sub_group_sync();
     const uint rank = (state >> RANK_SHIFT) + (uint)popcount(peers & (own_bit - 1));
     const bool is_last_peer = (peers & (ALL_LANES - 2 * own_bit + 1)) == 0;
-    if (is_last_peer) *slot = (rank + 1) << RANK_SHIFT;
+    if (is_last_peer) *counter = (rank + 1) << RANK_SHIFT;
     sub_group_sync();
     return rank;
 }
 
-// In the place of rank_next, at a fraction of its cost. Nothing is promised about the order within a team and digit.
-INLINE uint rank_unordered(local rank_storage* storage, uint digit) {
-    local uint* slot = &storage->slots[sub_group_index()][digit];
-    return (RANK_SHIFT == 0 ? atomic_inc(slot) : atomic_add(slot, 1U << RANK_SHIFT)) >> RANK_SHIFT;
+// This can replace rank_next at a fraction of its cost. OpenCL does not say in which order the lanes of a sub-group get
+// their turn at an atomic, so the caller must check that the result is stable.
+INLINE uint rank_by_atomic(local rank_storage* storage, uint digit) {
+    local uint* counter = &storage->counters[sub_group_index()][digit];
+    return (RANK_SHIFT == 0 ? atomic_inc(counter) : atomic_add(counter, 1U << RANK_SHIFT)) >> RANK_SHIFT;
 }
 )opencl"};
 
-inline constexpr kernel_file group_total{"group/total.cl", {&language_captures, &port_compiler}, R"opencl(// Totals under an operator that is associative, but need not commute or have an identity.
+inline constexpr kernel_file group_total{"group/total.cl", {&language_captures, &port_workarounds}, R"opencl(// Totals under an operator that is associative, but need not commute or have an identity. In place of an identity, a
+// total carries a flag that says whether it holds a value yet.
 //
-// Prelude: value_t; flag_t, an integer of its alignment; the function `combine`, of two values.
+// Prelude: value_t; flag_t, an unsigned integer as wide as the alignment of value_t; the function `combine`, of two
+// values.
 // includes language/captures.cl
-// includes port/compiler.cl
+// includes port/workarounds.cl
 
-// The total of a run of values, which may be empty.
+// The total of a sequence of values, which may be empty.
 typedef struct {
     value_t value;
-    flag_t is_set;  // leaves no padding, with which Mesa 22 copies a struct wrongly
+    FLAG_WITHOUT_PADDING(flag_t) is_set;
 } total_t;
 
 INLINE total_t total_if(bool is_set, value_t value) {
@@ -351,8 +375,9 @@ INLINE total_t join(CAPTURES(combine) combine, total_t first, total_t second) {
 }
 )opencl"};
 
-inline constexpr kernel_file group_scan{"group/scan.cl", {&group_total, &port_warp}, R"opencl(// Scans over a warp and over a work-group, for values of any size: Hillis and Steele's. Between warps, the reach grows
-// fourfold at each barrier.
+inline constexpr kernel_file group_scan{"group/scan.cl", {&group_total, &port_warp}, R"opencl(// Inclusive scans over a warp and over a work-group, for values of any size, by the method of Hillis and Steele ("Data
+// Parallel Algorithms", 1986). Within a warp, the distance doubles with each shuffle. Between warps the values pass
+// through two alternating buffers in local memory, and the distance grows fourfold at each barrier.
 //
 // Prelude: what group/total.cl asks for.
 // includes group/total.cl
@@ -378,46 +403,47 @@ INLINE value_t warp_read_value(value_t value, uint lane) {
     return parts.value;
 }
 
-// The total of the lanes from `first` to this one. Only lanes from `first` on have a value, and those with `has_value`.
+// Returns the total of the lanes from `first` up to this one. The operator is applied only in lanes from `first` on for
+// which `has_value` holds.
 INLINE value_t warp_scan(CAPTURES(combine) combine, value_t value, uint first, bool has_value) {
     UNROLL
-    for (uint reach = 1; reach < WARP_SIZE; reach *= 2) {
-        const value_t earlier = warp_read_value(value, warp_lane() - reach);
-        if (has_value && first + reach <= warp_lane()) value = kiln_combine(combine, earlier, value);
+    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
+        const value_t earlier = warp_read_value(value, warp_lane() - distance);
+        if (has_value && first + distance <= warp_lane()) value = kiln_combine(combine, earlier, value);
     }
     return value;
 }
 
 typedef struct {
-    value_t sides[2][GROUP_SIZE];
+    value_t buffers[2][GROUP_SIZE];
 } group_scan_storage;
 
 typedef struct {
-    total_t lower;  // of the work-items before this one
+    total_t lower;  // the total of the work-items before this one
     total_t all;
 } group_totals;
 
-// Only the first `users` work-items have a value. A barrier must separate two uses of one storage.
+// Only the first `active_count` work-items have a value. A barrier must separate two uses of one storage.
 INLINE group_totals group_scan(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
-                               uint users) {
+                               uint active_count) {
     const uint own = local_id(), last_of_warp = own | (WARP_SIZE - 1);
-    uint side = 0;
-    value = warp_scan(combine, value, 0, own < users);
-    storage->sides[side][own] = value;
+    uint current = 0;
+    value = warp_scan(combine, value, 0, own < active_count);
+    storage->buffers[current][own] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
-    for (uint reach = WARP_SIZE; reach < GROUP_SIZE; reach *= 4) {
+    for (uint distance = WARP_SIZE; distance < GROUP_SIZE; distance *= 4) {
         UNROLL
-        for (uint back = reach; back < min(4 * reach, (uint)GROUP_SIZE); back += reach) {
-            const value_t earlier = storage->sides[side][last_of_warp - min(back, last_of_warp)];
-            if (back <= own && own < users) value = kiln_combine(combine, earlier, value);
+        for (uint back = distance; back < min(4 * distance, (uint)GROUP_SIZE); back += distance) {
+            const value_t earlier = storage->buffers[current][last_of_warp - min(back, last_of_warp)];
+            if (back <= own && own < active_count) value = kiln_combine(combine, earlier, value);
         }
-        side ^= 1;
-        storage->sides[side][own] = value;
+        current ^= 1;
+        storage->buffers[current][own] = value;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    const group_totals totals = {total_if(0 < own && own < users, storage->sides[side][max(own, 1U) - 1]),
-                                 total_if(0 < users, storage->sides[side][max(users, 1U) - 1])};
+    const group_totals totals = {total_if(0 < own && own < active_count, storage->buffers[current][max(own, 1U) - 1]),
+                                 total_if(0 < active_count, storage->buffers[current][max(active_count, 1U) - 1])};
     return totals;
 }
 )opencl"};

@@ -8,7 +8,7 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file map_for_each_index{"map/for_each_index.cl", {&language_captures, &port_compiler}, R"opencl(// Calls a function once for each index.
+inline constexpr kernel_file map_for_each_index{"map/for_each_index.cl", {&language_captures, &port_compiler}, R"opencl(// Calls a function once for each index, with one work-item for each.
 //
 // Prelude: the function `visit`, of an index.
 // includes language/captures.cl
@@ -20,10 +20,11 @@ KERNEL void for_each_index(PARAMETERS(visit), index_t count) {
 }
 )opencl"};
 
-inline constexpr kernel_file map_map{"map/map.cl", {&group_chunk, &language_captures}, R"opencl(// store(i, load(i)) for each index. A work-item loads all its items of a tile before it stores any, so that the loads
-// are under way together although the output may be the input.
+inline constexpr kernel_file map_map{"map/map.cl", {&group_chunk, &language_captures}, R"opencl(// Computes store(i, load(i)) for each index. A work-item loads all its items of a tile before it stores any. The output
+// may be the input, so the compiler could not otherwise have several loads in flight.
 //
-// Prelude: item_t; the functions `load`, of an index, and `store`, of an index and an item.
+// Prelude: item_t; the functions `load`, of an index, and `store`, of an index and an item; and what group/chunk.cl
+// asks for.
 // includes group/chunk.cl
 // includes language/captures.cl
 

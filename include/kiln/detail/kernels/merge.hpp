@@ -7,17 +7,18 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file merge_path{"merge/path.cl", {&language_captures, &port_compiler}, R"opencl(// Merge path (Odeh, Green, Mwassi, Shmueli and Birk, 2012): how many of the first `outputs` items of a stable merge
-// come from its first run, by binary search. With that, any number of workers can share one merge.
+inline constexpr kernel_file merge_path{"merge/path.cl", {&language_captures, &port_compiler}, R"opencl(// Merge path (Odeh, Green, Mwassi, Shmueli and Birk, "Merge Path - Parallel Merging Made Simple", 2012). A binary
+// search finds how many of the first `outputs` items of a stable merge come from its first run. That number is called a
+// cut, and with cuts any number of work-items can share one merge.
 //
-// Whatever the comparator says, the answer is one that the runs' sizes allow. But only a strict weak order makes the
-// answers of neighbouring workers fit together, so the callers check that, and move the items unmerged if they do not.
+// Whatever the comparator returns, a cut lies within the runs. However, only a strict weak order makes neighbouring
+// cuts fit together. The callers check that they do, and otherwise move the items unmerged, so that none is lost.
 //
-// Prelude: item_t, and the function `less`, of two items.
+// Prelude: item_t; the function `less`, of two items.
 // includes language/captures.cl
 // includes port/compiler.cl
 
-// `item(runs, i)` reads the first run's items and then the second's.
+// Defines a function `name` that returns a cut. `item(runs, i)` reads the first run's items and then the second's.
 #define DEFINE_MERGE_PATH(name, runs_type, item, size_type)                                                           \
     INLINE size_type name(CAPTURES(less) less, runs_type runs, size_type a_size, size_type b_size,                    \
                           size_type outputs) {                                                                        \
@@ -35,12 +36,12 @@ inline constexpr kernel_file merge_path{"merge/path.cl", {&language_captures, &p
 DEFINE_MERGE_PATH(local_merge_path, local const item_t*, ARRAY_ITEM, uint)
 DEFINE_MERGE_PATH(global_merge_path, global const item_t*, ARRAY_ITEM, index_t)
 
-// Two neighbouring sorted runs of a pass, in items.
+// Two neighbouring sorted runs, which a merge pass joins. The members count items.
 typedef struct {
     index_t first, a_size, b_size;
 } run_pair;
 
-// The pair that holds tile `number`, when each run is `run_tiles` tiles long: a power of two.
+// Returns the pair that holds tile `number`. Each run is `run_tiles` tiles long, which is a power of two.
 INLINE run_pair pair_around(index_t number, index_t run_tiles, index_t tile_size, index_t count) {
     run_pair pair;
     pair.first = (number & ~(2 * run_tiles - 1)) * tile_size;
@@ -49,7 +50,7 @@ INLINE run_pair pair_around(index_t number, index_t run_tiles, index_t tile_size
     return pair;
 }
 
-// Odd-even transposition sort of the first `size` of `capacity` private items. It swaps only neighbours, so it is
+// Sorts the first `size` of `capacity` private items by odd-even transposition. It swaps only neighbours, so it is
 // stable.
 #define SORT_PRIVATE(less, items, size, capacity)                          \
     for (uint rounds = 0; rounds < (capacity); rounds += 2) {              \
@@ -66,13 +67,15 @@ INLINE run_pair pair_around(index_t number, index_t run_tiles, index_t tile_size
     }
 )opencl"};
 
-inline constexpr kernel_file merge_chunk{"merge/chunk.cl", {&merge_path}, R"opencl(// Stable merge sort by one CPU thread.
+inline constexpr kernel_file merge_chunk{"merge/chunk.cl", {&merge_path}, R"opencl(// A stable bottom-up merge sort by one CPU thread. It sorts short runs in registers, and then merges pairs of runs back
+// and forth between two buffers.
 //
-// Prelude: FIRST_RUN, the items sorted in registers, and what merge/path.cl asks for.
+// Prelude: FIRST_RUN, the length of the runs that are sorted in registers; and what merge/path.cl asks for.
 // includes merge/path.cl
 
-// Each step of a merge waits for the one before, so this merges from both ends at once. Neither end can run out of a
-// run within as many steps as the shorter one is long, and no step branches on the comparison.
+// Each step of a merge depends on the one before, so this merges from both ends at once to overlap two chains. Neither
+// end can exhaust a run in as many steps as the shorter run has items, so the steps need no test of bounds. No step
+// branches on the comparison.
 INLINE void merge_runs(CAPTURES(less) less, global item_t* output, global const item_t* a, size_t a_size,
                        global const item_t* b, size_t b_size) {
     size_t a_low = 0, b_low = 0, a_high = a_size, b_high = b_size;
@@ -86,7 +89,9 @@ INLINE void merge_runs(CAPTURES(less) less, global item_t* output, global const 
         a_high -= a_is_last;
         b_high -= !a_is_last;
     }
-    if (a_low > a_high || b_low > b_high) {  // both ends took the same item: start again, from one end only
+    // If the comparator is no strict weak order, both ends may have taken the same item. The merge then starts again,
+    // from one end only.
+    if (a_low > a_high || b_low > b_high) {
         a_low = b_low = 0;
         a_high = a_size;
         b_high = b_size;
@@ -129,7 +134,8 @@ INLINE void sort_chunk(CAPTURES(less) less, global const item_t* input, global i
 }
 )opencl"};
 
-inline constexpr kernel_file merge_two_ranges{"merge/two_ranges.cl", {&merge_path}, R"opencl(// The two sorted inputs of kiln::merge, and where a stretch of the output cuts them.
+inline constexpr kernel_file merge_two_ranges{"merge/two_ranges.cl", {&merge_path}, R"opencl(// The two sorted inputs of kiln::merge, and the merge path search that finds which parts of them make a given part of
+// the output.
 //
 // Prelude: what merge/path.cl asks for.
 // includes merge/path.cl
@@ -146,13 +152,13 @@ typedef struct {
 #define ITEM_OF_EITHER(ranges, i) (*((i) < (ranges).a_size ? (ranges).a + (i) : (ranges).b + ((i) - (ranges).a_size)))
 DEFINE_MERGE_PATH(merge_path_of_two, two_ranges, ITEM_OF_EITHER, index_t)
 
-// How many of the first `outputs` items come from the first range.
+// Returns how many of the first `outputs` items come from the first range.
 INLINE index_t cut_ranges(CAPTURES(less) less, two_ranges ranges, index_t outputs) {
     return merge_path_of_two(less, ranges, ranges.a_size, ranges.b_size, min(outputs, ranges.a_size + ranges.b_size));
 }
 
-// What goes into at most `size` outputs from `first` on, between two cuts. It stays within the ranges even if they are
-// not sorted, and the cuts do not fit together.
+// Returns the inputs between two cuts, which make at most `size` outputs from `first` on. They lie within the ranges
+// even if those are not sorted and the cuts do not fit together.
 INLINE two_ranges between_cuts(two_ranges ranges, index_t first, index_t size, index_t cut, index_t next_cut) {
     size = min(size, ranges.a_size + ranges.b_size - first);
     const index_t from_a = clamp(next_cut, cut, cut + size) - cut;
@@ -161,7 +167,8 @@ INLINE two_ranges between_cuts(two_ranges ranges, index_t first, index_t size, i
 }
 )opencl"};
 
-inline constexpr kernel_file merge_cpu{"merge/cpu.cl", {&merge_chunk, &merge_two_ranges}, R"opencl(// Merges two ranges on a CPU. Each work-item makes one chunk of the output.
+inline constexpr kernel_file merge_cpu{"merge/cpu.cl", {&merge_chunk, &merge_two_ranges}, R"opencl(// Merges two ranges on a CPU device. Each work-item makes one chunk of the output, and finds its part of the two inputs
+// by a merge path search at either end of the chunk.
 //
 // Prelude: what merge/chunk.cl asks for.
 // includes merge/chunk.cl
@@ -178,22 +185,25 @@ KERNEL void merge_chunks(PARAMETERS(less), RANGE_PARAMETERS, global item_t* outp
 }
 )opencl"};
 
-inline constexpr kernel_file merge_tile{"merge/tile.cl", {&merge_path}, R"opencl(// Merging in local memory. Each work-item makes ITEMS_PER_THREAD consecutive items of the tile.
+inline constexpr kernel_file merge_tile{"merge/tile.cl", {&merge_path}, R"opencl(// Merges and sorts a tile in local memory. Each work-item finds its cut by merge path, and then merges ITEMS_PER_THREAD
+// consecutive items of the output serially. If the cuts do not fit together, `has_bad_cuts` is set, and the caller must
+// not use the tile.
 //
-// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts, and what merge/path.cl asks for.
+// Prelude: ITEMS_PER_THREAD, which is odd to avoid bank conflicts; and what merge/path.cl asks for.
 // includes merge/path.cl
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
 
 typedef struct {
-    item_t items[TILE_SIZE + ITEMS_PER_THREAD + 1];  // a merge reads, and does not use, a few items past its end
+    // A merge reads a few items past its end, but does not use them.
+    item_t items[TILE_SIZE + ITEMS_PER_THREAD + 1];
     uint cuts[GROUP_SIZE];
-    uint is_broken;
+    uint has_bad_cuts;
 } tile_storage;
 
-// Stages items that were fetched with neighbouring work-items on neighbouring places.
+// Writes items to the tile that were fetched striped, with neighbouring work-items on neighbouring indices.
 INLINE void stage_fetched(local tile_storage* storage, const item_t* fetched) {
-    if (local_id() == 0) storage->is_broken = 0;
+    if (local_id() == 0) storage->has_bad_cuts = 0;
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->items[i * GROUP_SIZE + local_id()] = fetched[i];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -205,7 +215,7 @@ INLINE void stage_own(local tile_storage* storage, const item_t* own) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// Merges the staged runs [first, middle) and [middle, end), of which each work-item makes its own stretch.
+// Merges the staged runs [first, middle) and [middle, end). Each work-item makes its own part of the output.
 INLINE void merge_staged(local tile_storage* storage, CAPTURES(less) less, uint first, uint middle, uint end) {
     const uint start = min(local_id() * ITEMS_PER_THREAD, end);
     uint a = first + local_merge_path(less, storage->items + first, middle - first, end - middle, start - first);
@@ -224,14 +234,14 @@ INLINE void merge_staged(local tile_storage* storage, CAPTURES(less) less, uint 
         y = takes_b ? next : y;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (start + ITEMS_PER_THREAD < end && storage->cuts[local_id() + 1] != a) atomic_or(&storage->is_broken, 1);
+    if (start + ITEMS_PER_THREAD < end && storage->cuts[local_id() + 1] != a) atomic_or(&storage->has_bad_cuts, 1);
     stage_own(storage, own);
 }
 
-// Sorts the staged items [first, end), among which this work-item's lie if it has any. The group may sort several such
-// stretches at once. Each starts at a multiple of ITEMS_PER_THREAD, and none has more than `longest` items.
+// Sorts the staged items [first, end), which include this work-item's items if it has any. The work-group may sort
+// several such ranges at once. Each starts at a multiple of ITEMS_PER_THREAD, and none has more than `longest` items.
 INLINE void sort_staged(local tile_storage* storage, CAPTURES(less) less, uint first, uint end, uint longest) {
-    const uint start = local_id() * ITEMS_PER_THREAD, place = local_id() - first / ITEMS_PER_THREAD;
+    const uint start = local_id() * ITEMS_PER_THREAD, thread_in_range = local_id() - first / ITEMS_PER_THREAD;
     item_t own[ITEMS_PER_THREAD];
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) own[i] = storage->items[start + i];
@@ -240,25 +250,26 @@ INLINE void sort_staged(local tile_storage* storage, CAPTURES(less) less, uint f
 
     for (uint run_threads = 1; run_threads * ITEMS_PER_THREAD < longest; run_threads *= 2) {
         const uint run = run_threads * ITEMS_PER_THREAD;
-        const uint pair = first + (place & ~(2 * run_threads - 1)) * ITEMS_PER_THREAD;
+        const uint pair = first + (thread_in_range & ~(2 * run_threads - 1)) * ITEMS_PER_THREAD;
         merge_staged(storage, less, min(pair, end), min(pair + run, end), min(pair + 2 * run, end));
     }
 }
 )opencl"};
 
-inline constexpr kernel_file merge_transfer{"merge/transfer.cl", {&merge_tile}, R"opencl(// Brings the two runs of a tile from global into local memory, and the merged tile back.
+inline constexpr kernel_file merge_transfer{"merge/transfer.cl", {&merge_tile}, R"opencl(// Loads the two runs of a tile from global into local memory, and stores the merged tile. If the tile's cuts did not
+// fit together, the input is stored unmerged instead.
 //
 // Prelude: what merge/tile.cl asks for.
 // includes merge/tile.cl
 
-// A tile's input: `a_size` items at `a`, then those at `b`.
+// A tile's input has `size` items. The first `a_size` are at `a`, and the others at `b`.
 typedef struct {
     global const item_t *a, *b;
     uint a_size, size;
 } tile_input;
 
-INLINE item_t input_item(tile_input input, uint place) {
-    return *(place < input.a_size ? input.a + place : input.b + (place - input.a_size));
+INLINE item_t input_item(tile_input input, uint index) {
+    return *(index < input.a_size ? input.a + index : input.b + (index - input.a_size));
 }
 
 INLINE void load_tile(local tile_storage* storage, tile_input input) {
@@ -271,7 +282,7 @@ INLINE void load_tile(local tile_storage* storage, tile_input input) {
 }
 
 INLINE void store_tile(local const tile_storage* storage, tile_input input, global item_t* output) {
-    if (storage->is_broken) {
+    if (storage->has_bad_cuts) {
         for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = input_item(input, i);
     } else if (input.size == TILE_SIZE) {
         UNROLL
@@ -282,11 +293,10 @@ INLINE void store_tile(local const tile_storage* storage, tile_input input, glob
 }
 )opencl"};
 
-inline constexpr kernel_file merge_gpu{"merge/gpu.cl", {&merge_transfer, &merge_two_ranges}, R"opencl(// Merges two ranges on a GPU: one launch finds where the output's tiles cut them, and the next merges each tile in
-// local memory.
+inline constexpr kernel_file merge_gpu{"merge/gpu.cl", {&merge_transfer, &merge_two_ranges}, R"opencl(// Merges two ranges on a GPU. One launch finds by merge path where the tiles of the output cut the inputs, and the next
+// merges each tile in local memory. The buffer `cuts` has an index for each tile, and one for the end.
 //
 // Prelude: what merge/tile.cl asks for.
-// `cuts` has an index for each tile, and one for the end.
 // includes merge/transfer.cl
 // includes merge/two_ranges.cl
 

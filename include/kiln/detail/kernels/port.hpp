@@ -5,10 +5,17 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// How to ask each compiler for inlining, unrolling and a fixed work-group size.
+inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// Asks each compiler in its own way for inlining, unrolling and a fixed work-group size, and numbers the work-items.
+// Every program includes this file.
 //
-// Prelude: index_t, GROUP_SIZE, and the device facts PORT_CPU, PORT_NVIDIA and PORT_PLAIN (each 0 or 1), which
-// only port/ reads. A program that uses teams also has SUB_GROUP_API and SUB_GROUP_SIZE. Any may have MOST_REGISTERS.
+// Prelude, for every program:
+//     index_t, INDEX_BYTES           the unsigned type of indices, and its size, which is 4 or 8
+//     GROUP_SIZE                     the number of work-items in a work-group
+//     PORT_CPU, PORT_NVIDIA          1 on a CPU device, or on a GPU that takes inline PTX, and otherwise 0
+//     PORT_PLAIN                     1 on Oclgrind, which cannot run inlined code, and otherwise 0
+//
+// Only the files of port/ read the PORT_ names. A program that uses sub-groups also defines SUB_GROUP_API, as one of
+// the numbers below, and SUB_GROUP_SIZE. A program that is built with a limit on registers defines MOST_REGISTERS.
 
 #define NO_SUB_GROUPS 0
 #define PTX_WARPS 1
@@ -23,24 +30,27 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// H
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
-// A CPU runs the kernels with teams only to stand in for a GPU, and unrolling them multiplies its build time.
+// A CPU runs the kernels that use sub-groups only to stand in for a GPU, and unrolling them multiplies its build time.
 #if PORT_CPU && defined(SUB_GROUP_SIZE)
 #define UNROLL _Pragma("nounroll")
 #else
 #define UNROLL _Pragma("unroll")
 #endif
-#define NO_UNROLL _Pragma("unroll 1")  // for rare loops, which would only lengthen the build
 
-// For a loop whose unrolled body makes the vectors, or that is better without any. Clang would rather gather a lane
-// from each of several rounds, at as little as a third of the speed.
+// This is for loops that seldom run, where unrolling would only lengthen the build.
+#define NO_UNROLL _Pragma("unroll 1")
+
+// This is for a loop whose unrolled body already forms the vectors, or which is faster without vectors. Clang would
+// otherwise gather each vector from several iterations, at as little as a third of the speed.
 #if PORT_CPU && defined(__clang__)
 #define NO_VECTORIZE _Pragma("clang loop vectorize(disable) interleave(disable)")
 #else
 #define NO_VECTORIZE
 #endif
 
-// SKIP_THE_REST ends an unrolled loop, under a condition that stays true. UNROLL_PARTLY is for a loop of unknown
-// length. Clang for other GPUs may refuse to unroll the first with a `break`, and the second at all.
+// SKIP_THE_REST leaves an unrolled loop, and its condition must stay true for all later iterations. UNROLL_PARTLY is
+// for a loop of unknown length. On other GPUs, Clang may refuse to unroll a loop that has a `break` or an unknown
+// length.
 #if PORT_NVIDIA || PORT_CPU
 #define SKIP_THE_REST break
 #define UNROLL_PARTLY _Pragma("unroll 4")
@@ -54,30 +64,13 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// H
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(SUB_GROUP_SIZE)))
 INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_sub_group_local_id(); }
 #elif defined(MOST_REGISTERS)
-// NVIDIA ignores a limit on registers in a kernel that names its group size.
+// NVIDIA's compiler ignores a limit on registers in a kernel that names its work-group size.
 #define KERNEL kernel
 INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 INLINE uint local_id(void) { return (uint)get_local_id(0); }
 #endif
-
-// The same value, which the compiler takes for another. What follows from it is then worked out again, not kept in
-// registers.
-INLINE uint disguised(uint value) {
-#if PORT_NVIDIA
-    __asm__ volatile("" : "+r"(value));
-#endif
-    return value;
-}
-
-// The same for a pointer, which the compiler would otherwise keep as a base and an offset, to add at each use.
-INLINE global void* disguised_pointer(global void* pointer) {
-#if PORT_NVIDIA
-    __asm__ volatile("" : "+l"(pointer));
-#endif
-    return pointer;
-}
 
 #if INDEX_BYTES == 8
 // Some runtimes refuse a launch of 2^32 work-items, so the host splits a large grid into several launches. Each gets
@@ -92,7 +85,10 @@ INLINE index_t global_id(void) { return group_id() * GROUP_SIZE + local_id(); }
 INLINE index_t global_size(void) { return group_count() * GROUP_SIZE; }
 )opencl"};
 
-inline constexpr kernel_file port_bytes{"port/bytes.cl", {&port_compiler}, R"opencl(// A byte of a word, by a number known only at run time.
+inline constexpr kernel_file port_bytes{"port/bytes.cl", {&port_compiler}, R"opencl(// Extracts a byte of a word, where the byte's number is known only at run time. NVIDIA's GPUs have one instruction for
+// that, and other devices shift and mask.
+//
+// Prelude: what port/compiler.cl asks for.
 // includes port/compiler.cl
 
 #if PORT_NVIDIA
@@ -117,8 +113,10 @@ INLINE uint byte_of_long(ulong word, uint number) { return (uint)(word >> 8 * nu
 #endif
 )opencl"};
 
-inline constexpr kernel_file port_warp{"port/warp.cl", {&port_compiler}, R"opencl(// A warp is WARP_SIZE consecutive work-items that exchange values without memory. Where a device offers no such thing,
-// each work-item is a warp by itself. The whole warp must reach each of these calls together.
+inline constexpr kernel_file port_warp{"port/warp.cl", {&port_compiler}, R"opencl(// A warp is WARP_SIZE consecutive work-items that exchange values by shuffles and ballots, without memory. On any
+// device but NVIDIA's GPUs, each work-item is a warp by itself. The whole warp must reach each of these calls together.
+//
+// Prelude: what port/compiler.cl asks for.
 // includes port/compiler.cl
 
 #if PORT_NVIDIA && GROUP_SIZE % 32 == 0
@@ -128,26 +126,26 @@ inline constexpr kernel_file port_warp{"port/warp.cl", {&port_compiler}, R"openc
 // Orders the warp's accesses to memory.
 INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
 
-// That lane's value. The lane counts modulo the size.
+// Returns the value of another lane, whose number is taken modulo WARP_SIZE.
 INLINE uint warp_read(uint value, uint lane) {
     uint result;
     __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
     return result;
 }
 
-INLINE uint warp_swap_word(uint value, uint distance) {
+INLINE uint warp_shuffle_xor_word(uint value, uint distance) {
     uint result;
     __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(distance));
     return result;
 }
 
-// The value of the work-item whose number differs from this one's in the bits of `distance`.
-INLINE ulong warp_swap(ulong value, uint distance) {
-    return upsample(warp_swap_word((uint)(value >> 32), distance), warp_swap_word((uint)value, distance));
+// Returns the value of the lane whose number differs from this one's in the bits of `distance`.
+INLINE ulong warp_shuffle_xor(ulong value, uint distance) {
+    return upsample(warp_shuffle_xor_word((uint)(value >> 32), distance), warp_shuffle_xor_word((uint)value, distance));
 }
 
-// A bit for each lane whose condition holds.
-INLINE uint warp_vote(bool condition) {
+// Returns a mask with a bit for each lane whose condition holds.
+INLINE uint warp_ballot(bool condition) {
     uint lanes;
     __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
                      : "=r"(lanes)
@@ -161,8 +159,8 @@ INLINE uint warp_vote(bool condition) {
 
 INLINE void warp_sync(void) {}
 INLINE uint warp_read(uint value, uint lane) { return (void)lane, value; }
-INLINE ulong warp_swap(ulong value, uint distance) { return (void)distance, value; }
-INLINE uint warp_vote(bool condition) { return condition; }
+INLINE ulong warp_shuffle_xor(ulong value, uint distance) { return (void)distance, value; }
+INLINE uint warp_ballot(bool condition) { return condition; }
 
 #endif
 
@@ -170,16 +168,17 @@ INLINE uint warp_vote(bool condition) { return condition; }
 
 INLINE uint warp_id(void) { return local_id() / WARP_SIZE; }
 INLINE uint warp_lane(void) { return local_id() % WARP_SIZE; }
-INLINE bool warp_any(bool condition) { return warp_vote(condition) != 0; }
+INLINE bool warp_any(bool condition) { return warp_ballot(condition) != 0; }
 )opencl"};
 
-inline constexpr kernel_file port_native_sub_group{"port/native_sub_group.cl", {&port_warp}, R"opencl(// Each vendor's way to let the lanes of a sub-group (a warp, a wave) work together. All lanes must take part.
+inline constexpr kernel_file port_native_sub_group{"port/native_sub_group.cl", {&port_warp}, R"opencl(// The hardware's own sub-groups, which NVIDIA calls warps and AMD calls waves, behind one set of names. All lanes of a
+// sub-group must make each call together.
 //
-//     native_sync()                 orders their accesses to local memory
-//     native_match(byte)            the lanes that have the same one, by a vote on each bit
-//     native_read(value, lane)      that lane's value
+//     native_sync()               orders the lanes' accesses to local memory
+//     native_match(byte)          returns a mask of the lanes that have the same byte, found by a ballot on each bit
+//     native_read(value, lane)    returns the value of another lane, as a shuffle does
 //
-// Prelude: SUB_GROUP_SIZE, their number, from 8 to 64; SUB_GROUP_API, one of the names in port/compiler.cl.
+// Prelude: SUB_GROUP_SIZE, the number of lanes, from 8 to 64; SUB_GROUP_API, one of the numbers in port/compiler.cl.
 // includes port/warp.cl
 
 #if SUB_GROUP_SIZE > 32
@@ -195,7 +194,8 @@ typedef uint lane_mask;
 INLINE void native_sync(void) { warp_sync(); }
 INLINE uint native_read(uint value, uint lane) { return warp_read(value, lane); }
 
-// In one piece, since the compiler would select where a predicated `not` does, and takes long over many small pieces.
+// The eight ballots form one block of assembly. The compiler would use a select where a predicated `not` is enough, and
+// it is slow to build many small blocks.
 #define MATCH_BIT(bit)             \
     "and.b32 alike, %1, " #bit     \
     "; setp.ne.u32 set, alike, 0;" \
@@ -225,8 +225,8 @@ INLINE void native_sync(void) {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-INLINE lane_mask native_vote(bool condition) {
-    enum { NOT_EQUAL = 33 };  // LLVM's number for the comparison
+INLINE lane_mask native_ballot(bool condition) {
+    enum { NOT_EQUAL = 33 };  // This is LLVM's number for the comparison.
     return (lane_mask)(__builtin_amdgcn_uicmp(condition, 0, NOT_EQUAL) >> first_wave_lane());
 }
 
@@ -238,7 +238,7 @@ INLINE uint native_read(uint value, uint lane) {
 
 INLINE void native_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
 
-INLINE lane_mask native_vote(bool condition) {
+INLINE lane_mask native_ballot(bool condition) {
     const uint4 lanes = sub_group_ballot(condition);
     return (lane_mask)upsample(lanes.y, lanes.x);
 }
@@ -249,7 +249,7 @@ INLINE uint native_read(uint value, uint lane) { return sub_group_shuffle(value,
 
 INLINE void native_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
 
-INLINE lane_mask native_vote(bool condition) {
+INLINE lane_mask native_ballot(bool condition) {
     return sub_group_reduce_add((lane_mask)condition << get_sub_group_local_id());
 }
 
@@ -263,19 +263,22 @@ INLINE lane_mask native_match(uint byte) {
     UNROLL
     for (uint bit = 1; bit < 256; bit *= 2) {
         const bool is_set = (byte & bit) != 0;
-        lanes &= native_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
+        lanes &= native_ballot(is_set) ^ (is_set ? 0 : ALL_LANES);
     }
     return lanes;
 }
 #endif
 )opencl"};
 
-inline constexpr kernel_file port_prefetch{"port/prefetch.cl", {&port_compiler}, R"opencl(// Asks for memory ahead of its use. pocl ignores OpenCL's own prefetch, and it cannot name a level of cache.
+inline constexpr kernel_file port_prefetch{"port/prefetch.cl", {&port_compiler}, R"opencl(// Brings memory into a cache before it is used. OpenCL's own prefetch does not serve, because pocl ignores it and it
+// cannot name a level of cache.
+//
+// Prelude: what port/compiler.cl asks for.
 // includes port/compiler.cl
 
 #define CACHE_LINE 64
 
-// One cache line. The address may lie outside the buffer.
+// Prefetches one cache line on a CPU. The address may lie outside the buffer.
 INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
 #if PORT_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
     __builtin_prefetch((const void*)((size_t)address + bytes_ahead), 1);
@@ -284,7 +287,8 @@ INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
 #endif
 }
 
-// One line, of PREFETCH_BYTES, for another work-group to read. codegen/prefetch.hpp writes calls of it.
+// Prefetches PREFETCH_BYTES into a GPU's last-level cache, for another work-group to read. The name has a prefix
+// because the code that include/kiln/detail/language generates calls it.
 #define PREFETCH_BYTES 128
 static inline void kiln_prefetch_line(global const void* address) {
 #if PORT_NVIDIA
@@ -302,11 +306,76 @@ INLINE void prefetch_with_group(global const void* address, uint bytes) {
 }
 )opencl"};
 
-inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_compiler}, R"opencl(// Index-sized words of global memory that several work-groups use during one launch. Each access is whole, and sees
-// other groups' writes in time. It orders no other memory, so a word must carry its own flag, or have a shared_fence
-// between it and that memory.
+inline constexpr kernel_file port_probe{"port/probe.cl", {&port_compiler}, R"opencl(// Tests a driver for three faults of Mesa's Rusticl that give wrong results without an error, and that no kernel can
+// reliably work around. The version of a driver does not tell which fixes it has, so the host launches one work-group
+// of this kernel once, and refuses the calls that a fault would break. Each test is plain OpenCL C 1.2.
 //
-// Prelude: INDEX_BYTES, and perhaps PAUSE_NANOSECONDS.
+// Prelude: GROUP_SIZE, of at least 2.
+// includes port/compiler.cl
+
+// These are the bits of the result. The host must use the same numbers.
+#define LIMITS_LOOPS 1
+#define LOSES_LOADS_AFTER_LOOPS 2
+#define LOSES_STORES_BEFORE_COPIES 4
+
+// llvmpipe before Mesa 25 gives the work-items of one vector 65,535 iterations for all their loops together. After
+// those, every loop ends after its first iteration.
+INLINE bool limits_loops(void) {
+    const uint iterations = 70000;
+    volatile uint done = 0;
+    for (uint i = 0; i < iterations; ++i) done += 1;
+    return done != iterations;
+}
+
+// In llvmpipe of Mesa 22.3, a value that was loaded in a loop becomes 0 if a neighbouring work-item stays in the loop
+// for longer. `numbers` holds 1, 2, 3, and so on.
+INLINE bool loses_loads_after_loops(local const uint* numbers) {
+    uint loaded;
+    for (uint i = 0;; ++i) {
+        loaded = numbers[i];
+        if (i >= local_id()) break;
+    }
+    return loaded != local_id() + 1;
+}
+
+typedef struct {
+    float values[1];
+} probe_item;
+
+// The compiler of Mesa 25.0 does not count the copy of a struct as a read. It removes a store to the struct if another
+// store follows, although a copy stands between the two.
+INLINE bool loses_stores_before_copies(void) {
+    struct {
+        uint unused;
+        probe_item items[3];
+    } copies;
+    for (uint i = 0; i < 3; ++i) {
+        probe_item item;
+        item.values[0] = (float)(i + 1);
+        copies.items[i] = item;
+    }
+    return copies.items[0].values[0] != 1 || copies.items[1].values[0] != 2;
+}
+
+KERNEL void find_driver_faults(global uint* faults) {
+    local uint numbers[GROUP_SIZE], found;
+    numbers[local_id()] = local_id() + 1;
+    if (local_id() == 0) found = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (loses_loads_after_loops(numbers)) atomic_or(&found, LOSES_LOADS_AFTER_LOOPS);
+    if (loses_stores_before_copies()) atomic_or(&found, LOSES_STORES_BEFORE_COPIES);
+    // This test must be the last, because it may leave no iterations for the others.
+    if (limits_loops()) atomic_or(&found, LIMITS_LOOPS);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (local_id() == 0) *faults = found;
+}
+)opencl"};
+
+inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_compiler}, R"opencl(// Index-sized words of global memory that several work-groups use during one launch. Each access is a relaxed atomic
+// one: it is never torn, and it eventually sees the writes of other work-groups. It orders no other memory, so a word
+// must carry its own flag, or a shared_fence must stand between it and the memory that it guards.
+//
+// Prelude: INDEX_BYTES; optionally PAUSE_NANOSECONDS, the length of shared_pause.
 // includes port/compiler.cl
 
 #if INDEX_BYTES == 8
@@ -318,7 +387,7 @@ inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_comp
 
 INLINE index_t shared_add(global index_t* word, index_t amount) { return INDEX_ATOMIC(add)(word, amount); }
 
-// Gives other groups time to write. Only NVIDIA's GPUs can, from sm_70 on.
+// Sleeps, to give other work-groups time to write. Only NVIDIA's GPUs can sleep, from sm_70 on.
 #if PORT_NVIDIA && defined(PAUSE_NANOSECONDS)
 INLINE void shared_pause(void) { __asm__ volatile("nanosleep.u32 %0;" : : "r"(PAUSE_NANOSECONDS)); }
 #else
@@ -337,9 +406,11 @@ INLINE void shared_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
 #endif
 )opencl"};
 
-inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_native_sub_group}, R"opencl(// A team is SUB_GROUP_SIZE work-items with consecutive local_id(). It is a sub-group where the device has those.
-// Elsewhere it has 16 and falls back on the group's barrier, so the whole group must reach each of these calls
-// together.
+inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_native_sub_group}, R"opencl(// A sub-group is SUB_GROUP_SIZE work-items with consecutive local_id(). Where the device has native sub-groups, it is
+// one of those. Elsewhere it has 16 work-items and is emulated with local memory and the work-group's barrier, so the
+// whole work-group must reach each of these calls together.
+//
+// Prelude: what port/native_sub_group.cl asks for.
 // includes port/native_sub_group.cl
 
 #define SUB_GROUP_COUNT (GROUP_SIZE / SUB_GROUP_SIZE)
@@ -350,7 +421,7 @@ INLINE uint sub_group_lane(void) { return local_id() % SUB_GROUP_SIZE; }
 
 #if HAS_NATIVE_SUB_GROUPS
 
-// Orders the team's accesses to local memory.
+// Orders the sub-group's accesses to local memory.
 INLINE void sub_group_sync(void) { native_sync(); }
 
 INLINE index_t sub_group_read(index_t value, uint lane) {
@@ -391,7 +462,10 @@ INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, ind
 #endif
 )opencl"};
 
-inline constexpr kernel_file port_wide{"port/wide.cl", {&port_compiler}, R"opencl(// 16-byte loads and stores, at a multiple of 16 bytes from the start of a buffer.
+inline constexpr kernel_file port_wide{"port/wide.cl", {&port_compiler}, R"opencl(// Loads and stores of 16 bytes, which is the widest access of most devices. On a GPU, the address must lie a multiple
+// of 16 bytes from the start of its buffer.
+//
+// Prelude: what port/compiler.cl asks for.
 // includes port/compiler.cl
 
 #if PORT_CPU
@@ -410,6 +484,58 @@ typedef struct __attribute__((may_alias)) {
 
 INLINE uint4 load_wide(global const void* address) { return ((global const wide_slot*)address)->bits; }
 INLINE void store_wide(global void* address, uint4 bits) { ((global wide_slot*)address)->bits = bits; }
+)opencl"};
+
+inline constexpr kernel_file port_workarounds{"port/workarounds.cl", {&port_compiler}, R"opencl(// Workarounds for the faults and habits of particular drivers. Each comment names the driver and what goes wrong
+// without the workaround. None of them changes a result on a driver that does not need it.
+//
+// Prelude: what port/compiler.cl asks for.
+// includes port/compiler.cl
+
+// NVIDIA's compiler keeps a result in a register for as long as later code could use it, even where computing it again
+// is cheaper than the lost occupancy. This returns its argument through an optimisation barrier, so that whatever
+// depends on it is computed again.
+INLINE uint opaque_value(uint value) {
+#if PORT_NVIDIA
+    __asm__ volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
+// NVIDIA's compiler keeps a pointer as a base and an offset, and adds them at each use. After this optimisation barrier
+// it keeps the sum.
+INLINE global void* opaque_pointer(global void* pointer) {
+#if PORT_NVIDIA
+    __asm__ volatile("" : "+l"(pointer));
+#endif
+    return pointer;
+}
+
+// An opaque zero is a word of local memory that holds 0, which no compiler can know. It serves the same end as
+// opaque_value, but it also holds in NVIDIA's assembler, which optimises again after the empty assembly has gone. One
+// work-item stores the 0, and a barrier must come before the first read.
+typedef uint opaque_zero;
+
+INLINE uint read_opaque_zero(local const opaque_zero* zero) { return *zero; }
+
+// NVIDIA's compiler merges the plain reads of one opaque zero. This read differs from all others.
+INLINE uint reread_opaque_zero(local const opaque_zero* zero) { return *(local const volatile opaque_zero*)zero; }
+
+// NVIDIA's driver 580 gives wrong results for a run-time index into an array in a struct that was passed by value. A
+// loop over such an array must be unrolled in every program, so that each index is a constant.
+#define UNROLL_FOR_CONSTANT_INDICES UNROLL
+
+// Mesa 22 copies a struct wrongly if one assignment takes it from one address space to another. This macro passes it
+// through a private variable.
+#define COPY_BETWEEN_ADDRESS_SPACES(type, to, from) \
+    {                                               \
+        const type in_private = (from);             \
+        (to) = in_private;                          \
+    }
+
+// Mesa 22 copies a struct wrongly if it has padding. A flag in a struct therefore has this type, where `integer` is an
+// unsigned integer as wide as the struct's alignment.
+#define FLAG_WITHOUT_PADDING(integer) integer
 )opencl"};
 
 }  // namespace kiln::detail::kernels

@@ -6,11 +6,12 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file reduce_tile{"reduce/tile.cl", {&group_chunk, &group_scan}, R"opencl(// Totals a tile in order. Its items are loaded with neighbouring work-items on neighbouring indices. Their values then
-// pass through local memory, so that each work-item combines a row of consecutive ones.
+inline constexpr kernel_file reduce_tile{"reduce/tile.cl", {&group_chunk, &group_scan}, R"opencl(// Reduces a tile without reordering its operands. The items are loaded striped, with neighbouring work-items on
+// neighbouring indices. Their values are then transposed through local memory, so that each work-item combines a row of
+// consecutive ones, and a scan over the work-group combines the rows.
 //
-// Prelude: ITEMS_PER_THREAD, odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the function `load`,
-// from an index to an item; and what group/total.cl asks for.
+// Prelude: ITEMS_PER_THREAD, which is odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the
+// function `load`, from an index to an item; and what group/total.cl asks for.
 // includes group/chunk.cl
 // includes group/scan.cl
 
@@ -31,7 +32,7 @@ INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_l
 INLINE local value_t* own_row(local tile_storage* storage) { return storage->values + local_id() * ITEMS_PER_THREAD; }
 INLINE bool row_has(chunk tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
 
-// A short tile repeats its last item, since a branch around each load would make it wait for the one before.
+// A partial tile repeats its last item, because a branch around each load would make it wait for the one before.
 INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
     if (fills_tile(tile)) {
         UNROLL
@@ -44,7 +45,8 @@ INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
     }
 }
 
-// Leaves the values in the storage. The whole group has loaded its items by then, so the tile may be written over.
+// This leaves the values in the storage. When it returns, the whole work-group has loaded its items, so the tile may be
+// overwritten in global memory.
 INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) combine, chunk tile,
                                const item_t* items) {
     UNROLL
@@ -62,17 +64,18 @@ INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) co
 }
 )opencl"};
 
-inline constexpr kernel_file reduce_chunk{"reduce/chunk.cl", {&reduce_tile}, R"opencl(// Totals a chunk by a work-group, and then the chunks' totals. The grouping follows from the sizes alone, so floats
-// give the same bits at each run.
+inline constexpr kernel_file reduce_chunk{"reduce/chunk.cl", {&reduce_tile}, R"opencl(// Reduces a chunk by one work-group, and then the chunks' totals. If the operator commutes, each work-item keeps
+// running totals of its own, and the work-group combines them once at the end. Otherwise each tile is reduced in order.
+// The grouping of the operands follows from the sizes alone, so floats give the same bits on every run.
 //
-// Prelude: COMMUTES, 1 if the values may be combined in any order, and what reduce/tile.cl asks for.
+// Prelude: COMMUTES, which is 1 if the values may be combined in any order; and what reduce/tile.cl asks for.
 // includes reduce/tile.cl
 
 #if COMMUTES
 
-// Each of a tile's places keeps a running total in a register, or in a vector's lane.
+// Each position in the tile has a running total, in a register on a GPU and in a vector lane on a CPU.
 INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
-    const uint users = (uint)min(rest.end - rest.first, (ulong)GROUP_SIZE);
+    const uint active_count = (uint)min(rest.end - rest.first, (ulong)GROUP_SIZE);
     total_t own = no_total();
     if (fills_tile(rest)) {
         value_t totals[ITEMS_PER_THREAD];
@@ -92,7 +95,7 @@ INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAP
     for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) {
         own = extend(combine, own, load_value(load, i));
     }
-    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, users).all.value;
+    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, active_count).all.value;
 }
 
 #elif GROUP_SIZE == 1
@@ -130,9 +133,10 @@ INLINE total_t total_of_chunks(local tile_storage* storage, CAPTURES(combine) co
 }
 )opencl"};
 
-inline constexpr kernel_file reduce_reduce{"reduce/reduce.cl", {&reduce_chunk}, R"opencl(// Reduces a range in two launches, or in one if it is a single chunk.
+inline constexpr kernel_file reduce_reduce{"reduce/reduce.cl", {&reduce_chunk}, R"opencl(// Reduces a range in two launches. In the first, each work-group reduces a chunk, and in the second, one work-group
+// reduces the chunks' totals. A range of a single chunk needs only the first.
 //
-// Prelude: the function `finish`, of the total, and what reduce/chunk.cl asks for.
+// Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl asks for.
 // includes reduce/chunk.cl
 
 KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,

@@ -7,9 +7,10 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file reverse_mirror{"reverse/mirror.cl", {&port_compiler}, R"opencl(// Where a word goes when its run is reversed. Elements are opaque: their words keep their order.
+inline constexpr kernel_file reverse_mirror{"reverse/mirror.cl", {&port_compiler}, R"opencl(// Finds where a word goes when a range of `words` words is reversed. The elements change their order, but the words
+// within an element keep theirs.
 //
-// Prelude: ELEMENT_WORDS.
+// Prelude: ELEMENT_WORDS, the number of words in an element.
 // includes port/compiler.cl
 
 INLINE index_t mirror(index_t word, index_t words) {
@@ -17,14 +18,14 @@ INLINE index_t mirror(index_t word, index_t words) {
 }
 )opencl"};
 
-inline constexpr kernel_file reverse_global{"reverse/global.cl", {&group_pack, &reverse_mirror}, R"opencl(// Reverse straight through global memory: the work-item that moves an aligned pack also moves its mirror image.
-// No two work-items touch the same word, so there is no barrier.
+inline constexpr kernel_file reverse_global{"reverse/global.cl", {&group_pack, &reverse_mirror}, R"opencl(// Reverses a range directly in global memory. The work-item that moves an aligned pack also moves its mirror image. No
+// two work-items touch the same word, so no barrier is needed. Offsets and lengths count words.
 //
-// Prelude: word_t, ELEMENT_WORDS. Offsets and lengths count words.
+// Prelude: what group/pack.cl and reverse/mirror.cl ask for.
 // includes group/pack.cl
 // includes reverse/mirror.cl
 
-// One shuffle on a CPU, whose compiler would move the words of a loop one by one.
+// Each case is one shuffle instruction on a CPU, whose compiler would move the words of a loop one by one.
 INLINE pack reverse_words(pack value) {
     if (PACK_WORDS == 16) value.bits = as_uint4(as_uchar16(value.bits).sfedcba9876543210);
     if (PACK_WORDS == 8) value.bits = as_uint4(as_ushort8(value.bits).s76543210);
@@ -33,7 +34,7 @@ INLINE pack reverse_words(pack value) {
     return value;
 }
 
-// The words that belong at [start, start + PACK_WORDS) of the reversed run.
+// Returns the words that belong at [start, start + PACK_WORDS) of the reversed range.
 INLINE pack load_mirrored(global const word_t* buffer, index_t offset, index_t words, index_t start) {
 #if ELEMENT_WORDS == 1
     return reverse_words(load_pack(buffer, offset + words - start - PACK_WORDS));
@@ -84,11 +85,11 @@ KERNEL void reverse_copy(global const word_t* input, index_t input_offset, globa
 }
 )opencl"};
 
-inline constexpr kernel_file reverse_local_tile{"reverse/local_tile.cl", {&group_pack, &reverse_mirror}, R"opencl(// Reverse through local memory: a group reads a tile and its mirror image, and writes each in the other's place.
-// Local memory absorbs the difference in alignment between the two, so that both sides are read and written in
-// aligned packs whatever the offset, the length and the element size.
+inline constexpr kernel_file reverse_local_tile{"reverse/local_tile.cl", {&group_pack, &reverse_mirror}, R"opencl(// Reverses a range through local memory. A work-group reads a tile and its mirror image, and writes each where the
+// other was. Local memory absorbs the difference in alignment between the two, so both are read and written in aligned
+// packs whatever the offset, the length and the element size. Offsets and lengths count words.
 //
-// Prelude: word_t, ELEMENT_WORDS, ITEMS_PER_THREAD (in packs). Offsets and lengths count words.
+// Prelude: what group/pack.cl and reverse/mirror.cl ask for.
 // includes group/pack.cl
 // includes reverse/mirror.cl
 
@@ -101,7 +102,7 @@ typedef union {
     word_t words[(TILE_PACKS + 1) * PACK_WORDS];
 } staged_tile;
 
-// Apart from stage_tile, so that all loads are under way before the first is waited for.
+// This is separate from stage_tile, so that the loads of both tiles are in flight before the first is waited for.
 INLINE void fetch_packs(uint4* packs, global const word_t* buffer, index_t first, uint words) {
     const pack_layout layout = lay_out_packs(first, words);
     UNROLL
@@ -156,7 +157,8 @@ KERNEL void reverse(global word_t* data, index_t offset, index_t words) {
     fetch_packs(back_packs, data, back, size);
     stage_tile(&front_tile, front_packs, data, front, size);
     stage_tile(&back_tile, back_packs, data, back, size);
-    barrier(CLK_LOCAL_MEM_FENCE);  // each word is overwritten by the work-item that read it
+    // No global fence is needed, because each word is overwritten by the work-item that read it.
+    barrier(CLK_LOCAL_MEM_FENCE);
     write_reversed(data, front, size, &back_tile, back);
     write_reversed(data, back, size, &front_tile, front);
 }

@@ -7,11 +7,13 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file search_search{"search/search.cl", {&group_chunk, &language_captures}, R"opencl(// Binary search for many items in one sorted range. All searches take the same steps and no branch, so a work-item runs
-// several side by side, and waits for their loads together.
+inline constexpr kernel_file search_search{"search/search.cl", {&group_chunk, &language_captures}, R"opencl(// Binary search for many items in one sorted range. Every search takes the same number of steps and has no branch, so a
+// work-item interleaves ITEMS_PER_THREAD of them and waits for their loads together.
 //
-// Prelude: item_t; the functions `load`, which gives the item to search for at an index; `lies_beyond`, which says
-// whether an item's place is beyond an index of the sorted range; and `store`, of an index and the place found.
+// Prelude: item_t; what group/chunk.cl asks for; and these functions:
+//     load(i)                     returns the i-th item to search for
+//     lies_beyond(item, index)    returns whether the item belongs after that index of the sorted range
+//     store(i, position)          receives the position that was found for the i-th item
 // includes group/chunk.cl
 // includes language/captures.cl
 
@@ -22,23 +24,23 @@ KERNEL void search(PARAMETERS(load), PARAMETERS(lies_beyond), PARAMETERS(store),
     BIND(store);
     for (chunk rest = own_chunk(chunk_size, count); item_index(rest.first, 0) < rest.end; rest.first += TILE_SIZE) {
         item_t items[ITEMS_PER_THREAD];
-        index_t places[ITEMS_PER_THREAD];
+        index_t positions[ITEMS_PER_THREAD];
         UNROLL
         for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
             const ulong i = item_index(rest.first, k);
             items[k] = kiln_load(load, i < rest.end ? i : item_index(rest.first, 0));
-            places[k] = 0;
+            positions[k] = 0;
         }
         for (index_t candidates = sorted_size + 1; candidates > 1; candidates -= candidates / 2) {
             const index_t step = candidates / 2;
             UNROLL
             for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
-                places[k] += step * kiln_lies_beyond(lies_beyond, items[k], places[k] + step - 1);
+                positions[k] += step * kiln_lies_beyond(lies_beyond, items[k], positions[k] + step - 1);
             }
         }
         UNROLL
         for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
-            if (item_index(rest.first, k) < rest.end) kiln_store(store, item_index(rest.first, k), places[k]);
+            if (item_index(rest.first, k) < rest.end) kiln_store(store, item_index(rest.first, k), positions[k]);
         }
     }
 }

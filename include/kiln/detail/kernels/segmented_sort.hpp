@@ -2,14 +2,16 @@
 #pragma once
 
 #include <kiln/detail/kernels/merge.hpp>
+#include <kiln/detail/kernels/port.hpp>
 #include <kiln/detail/language/kernel_file.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file segmented_sort_cpu{"segmented_sort/cpu.cl", {&merge_chunk}, R"opencl(// Stable sort of many segments on a CPU device, where a work-group is one work-item on one core. Each takes the
-// segments that start in its share of the items.
+inline constexpr kernel_file segmented_sort_cpu{"segmented_sort/cpu.cl", {&merge_chunk}, R"opencl(// A stable sort of many segments on a CPU device, where a work-group is one work-item on one core. One launch checks
+// the offsets. In the next, each work-item merge-sorts the segments that start in its share of the items, unless any
+// offset was bad.
 //
-// Prelude: the function `offsets`, from an index to a ulong, and what merge/chunk.cl asks for.
+// Prelude: the function `offsets`, from an index to a ulong; and what merge/chunk.cl asks for.
 // includes merge/chunk.cl
 
 INLINE index_t share_start(index_t share, index_t count) {
@@ -47,7 +49,7 @@ KERNEL void sort_segments(PARAMETERS(less), PARAMETERS(offsets), index_t segment
     const index_t own_first = share_start(group_id(), count), own_end = share_start(group_id() + 1, count);
     const index_t begin = first_segment_from(offsets, segments, own_first),
                   end = first_segment_from(offsets, segments, own_end);
-    // All of them use the spare where the first does, which keeps it in cache.
+    // All of this work-item's segments use the same part of the spare buffer, which therefore stays in the cache.
     global item_t* own_spare = spare + kiln_offsets(offsets, begin);
     for (index_t segment = begin; segment < end; ++segment) {
         const size_t first = kiln_offsets(offsets, segment), size = kiln_offsets(offsets, segment + 1) - first;
@@ -56,10 +58,10 @@ KERNEL void sort_segments(PARAMETERS(less), PARAMETERS(offsets), index_t segment
 }
 )opencl"};
 
-inline constexpr kernel_file segmented_sort_plan{"segmented_sort/plan.cl", {&merge_tile}, R"opencl(// Lists the work of a segmented sort by size, without the host.
+inline constexpr kernel_file segmented_sort_plan{"segmented_sort/plan.cl", {&merge_tile}, R"opencl(// Bins the segments of a segmented sort by size, on the device, so that the host need not read the offsets.
 //
-// A segment that fits a tile is short. Those of class c need up to 2^c work-items each, and a group sorts a batch of
-// them at once. A long segment is listed tile by tile.
+// A segment that fits in a tile is short. A short segment of size class c needs up to 2^c work-items, so a work-group
+// can sort a batch of such segments at once. A long segment is listed tile by tile.
 //
 // Prelude: the function `offsets`, from an index to a ulong; CLASSES, which is log2(GROUP_SIZE) + 1; and what
 // merge/tile.cl asks for.
@@ -71,14 +73,15 @@ typedef struct {
 
 typedef struct {
     segment whole;
-    index_t number;          // within the segment
-    index_t a_begin, a_end;  // in a merge pass, its part of the first run
+    index_t number;          // the tile's number within the segment
+    index_t a_begin, a_end;  // the tile's part of the first run, in a merge pass
 } long_tile;
 
-// The counts have 32 bits with any index, since 64-bit atomics are optional. The host keeps the lists that short.
+// The counts have 32 bits whatever the index type, because 64-bit atomics are optional. The host keeps the lists short
+// enough for that.
 typedef struct {
     uint short_counts[CLASSES], long_tile_count;
-    uint most_tiles, has_bad_offsets, is_broken;
+    uint most_tiles, has_bad_offsets, has_bad_cuts;
 } plan_header;
 
 typedef struct {
@@ -94,9 +97,10 @@ typedef struct {
 #define BIND_PLAN const work_plan plan = {header, short_segments, long_tiles, segments, count}
 
 INLINE index_t tiles_for(index_t size) { return (size + TILE_SIZE - 1) / TILE_SIZE; }
-INLINE uint doublings_to(index_t number) { return 8 * INDEX_BYTES - (uint)clz(number - 1); }
+INLINE uint ceil_log2(index_t number) { return 8 * INDEX_BYTES - (uint)clz(number - 1); }
 
-// Good offsets cannot fill the lists beyond this. strategy/segmented/gpu.hpp allocates the same.
+// Valid offsets cannot fill the lists beyond these capacities. The host, in include/kiln/detail/segmented_sort, must
+// allocate the same.
 INLINE index_t long_capacity(work_plan plan) { return 2 * (plan.count / TILE_SIZE) + 1; }
 INLINE index_t short_capacity(work_plan plan, uint size_class) {
     return min(plan.segments, plan.count / (size_class == 0 ? 2 : ITEMS_PER_THREAD << (size_class - 1)));
@@ -124,7 +128,7 @@ INLINE void list_tiles(work_plan plan, segment whole) {
     }
 }
 
-// A work-item for each segment. A group claims room for all its short ones together.
+// Each work-item lists one segment. A work-group claims the room for all its short segments of a class with one atomic.
 KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
     BIND_PLAN;
     BIND(offsets);
@@ -140,28 +144,30 @@ KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const bool is_short = own.size > 1 && own.size <= TILE_SIZE;
-    const uint size_class = is_short ? doublings_to((own.size + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD) : 0;
-    const uint place = is_short ? atomic_inc(&counts[size_class]) : 0;
+    const uint size_class = is_short ? ceil_log2((own.size + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD) : 0;
+    const uint rank = is_short ? atomic_inc(&counts[size_class]) : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (local_id() < CLASSES && counts[local_id()] != 0) {
         starts[local_id()] = atomic_add(&header->short_counts[local_id()], counts[local_id()]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (is_short && starts[size_class] + place < short_capacity(plan, size_class)) {
-        short_list(plan, size_class)[starts[size_class] + place] = own;
+    if (is_short && starts[size_class] + rank < short_capacity(plan, size_class)) {
+        short_list(plan, size_class)[starts[size_class] + rank] = own;
     }
 }
 )opencl"};
 
-inline constexpr kernel_file segmented_sort_gpu{"segmented_sort/gpu.cl", {&segmented_sort_plan}, R"opencl(// Stable merge sort of many segments on a GPU. One launch sorts the short segments, and each tile of the long ones, in
-// local memory. Each merge pass then doubles the long ones' runs, as in sort/merge_gpu.cl. The host does not know the
-// lengths, so it enqueues the passes for the longest possible, and those with nothing to do return at once.
+inline constexpr kernel_file segmented_sort_gpu{"segmented_sort/gpu.cl", {&port_workarounds, &segmented_sort_plan}, R"opencl(// A stable merge sort of many segments on a GPU. One launch sorts the short segments, and each tile of the long ones,
+// in local memory. Each merge pass then doubles the length of the sorted runs in the long segments, with one launch
+// that finds the cuts by merge path and one that merges the tiles. The host does not know the segments' lengths, so it
+// enqueues the passes for the longest possible one, and a pass with nothing to do returns at once.
 //
-// Prelude: the functions `load`, from an index to an item, and `store`, of both; and what segmented_sort/plan.cl asks
-// for.
+// Prelude: the functions `load`, from an index to an item, and `store`, of an index and an item; and what
+// segmented_sort/plan.cl asks for.
+// includes port/workarounds.cl
 // includes segmented_sort/plan.cl
 
-// Items from `first` on, in the user's ranges or in the spare.
+// One side of the double buffer: the items from `first` on, either in the user's ranges or in the spare buffer.
 typedef struct {
     CAPTURES(load) load;
     CAPTURES(store) store;
@@ -189,32 +195,36 @@ INLINE void write_item(side to, index_t i, item_t item) {
 
 DEFINE_MERGE_PATH(side_merge_path, side, read_item, index_t)
 
-// Where a long segment is when its runs have this many tiles: such that the last pass ends in the user's ranges.
+// Returns the side on which a long segment lies when its runs have `run_tiles` tiles. The sides alternate so that the
+// last pass ends in the user's ranges.
 INLINE side side_of(side data, segment whole, index_t run_tiles) {
-    data.is_spare = (doublings_to(tiles_for(whole.size)) - doublings_to(run_tiles)) % 2 != 0;
+    data.is_spare = (ceil_log2(tiles_for(whole.size)) - ceil_log2(run_tiles)) % 2 != 0;
     data.first = whole.first;
     return data;
 }
 
-// Runs `statement` for each of a work-item's places in the tile, with the side's branch outside the loop.
-#define FOR_PLACES(where, statement)                                                                    \
+// Runs `statement` for each of this work-item's indices in the tile. The branch on the side stands outside the loop, so
+// that the accesses can overlap.
+#define FOR_TILE_INDICES(where, statement)                                                              \
     UNROLL                                                                                              \
     for (uint is_spare = 0; is_spare < 2; ++is_spare) {                                                 \
         if (where.is_spare != is_spare) continue;                                                       \
         UNROLL                                                                                          \
-        for (uint i = 0, place = local_id(); i < ITEMS_PER_THREAD; ++i, place += GROUP_SIZE) statement; \
+        for (uint i = 0, index = local_id(); i < ITEMS_PER_THREAD; ++i, index += GROUP_SIZE) statement; \
     }
 
-// A batch: each of its pieces has 2^size_class work-items, and their places in the tile.
+// A batch fills one tile with pieces, which are short segments or one tile of a long one. Each piece has 2^size_class
+// work-items, and their part of the tile.
 typedef struct {
     tile_storage tile;
     segment pieces[GROUP_SIZE];
 } batch_storage;
 
-// The item that a place stands for, in `first`, with `size` 0 if there is none. `first` can be read in any case.
-INLINE segment item_at(local const batch_storage* storage, uint size_class, uint place) {
-    const uint number = place / ITEMS_PER_THREAD >> size_class;
-    const uint within = place - (number * ITEMS_PER_THREAD << size_class);
+// Returns the item that an index of the tile stands for, as a segment of size 1, or of size 0 if there is no such item.
+// Its `first` is safe to read in either case.
+INLINE segment item_at(local const batch_storage* storage, uint size_class, uint index) {
+    const uint number = index / ITEMS_PER_THREAD >> size_class;
+    const uint within = index - (number * ITEMS_PER_THREAD << size_class);
     const segment piece = storage->pieces[number];
     const segment item = {piece.first + (within < piece.size ? within : 0), within < piece.size};
     return item;
@@ -222,21 +232,21 @@ INLINE segment item_at(local const batch_storage* storage, uint size_class, uint
 
 INLINE void sort_batch(local batch_storage* storage, CAPTURES(less) less, side data, bool to_spare, uint size_class) {
     item_t fetched[ITEMS_PER_THREAD];
-    FOR_PLACES(data, fetched[i] = read_item(data, item_at(storage, size_class, place).first))
+    FOR_TILE_INDICES(data, fetched[i] = read_item(data, item_at(storage, size_class, index).first))
     stage_fetched(&storage->tile, fetched);
 
     const uint own = local_id() >> size_class, longest = ITEMS_PER_THREAD << size_class;
     sort_staged(&storage->tile, less, own * longest, own * longest + (uint)storage->pieces[own].size, longest);
-    if (storage->tile.is_broken)
-        FOR_PLACES(data, storage->tile.items[place] = read_item(data, item_at(storage, size_class, place).first))
-    barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read before any writes
+    if (storage->tile.has_bad_cuts)
+        FOR_TILE_INDICES(data, storage->tile.items[index] = read_item(data, item_at(storage, size_class, index).first))
+    barrier(CLK_GLOBAL_MEM_FENCE);  // In place, all reads must come before any write.
 
     side output = data;
     output.is_spare = to_spare;
-    size_class = disguised(size_class);
-    FOR_PLACES(output, {
-        const segment item = item_at(storage, size_class, place);
-        const item_t sorted = storage->tile.items[place];
+    size_class = opaque_value(size_class);
+    FOR_TILE_INDICES(output, {
+        const segment item = item_at(storage, size_class, index);
+        const item_t sorted = storage->tile.items[index];
         if (item.size != 0) write_item(output, item.first, sorted);
     })
 }
@@ -246,7 +256,8 @@ INLINE index_t batches_of(work_plan plan, uint size_class) {
     return ((index_t)plan.header->short_counts[size_class] + (1U << shift) - 1) >> shift;
 }
 
-// The batches are the long tiles, and then those of each class from the highest.
+// The tiles of the long segments are the first batches. Those of the short segments follow, from the highest size class
+// down.
 KERNEL void sort_batches(PLAN_PARAMETERS, PARAMETERS(less), SIDE_PARAMETERS) {
     BIND_PLAN;
     BIND(less);
@@ -286,7 +297,7 @@ INLINE index_t tiles_to_merge(work_plan plan, index_t run_tiles) {
     return plan.header->has_bad_offsets || plan.header->most_tiles <= run_tiles ? 0 : plan.header->long_tile_count;
 }
 
-// What a tile makes in a merge pass: `size` items of the merge of `pair`, after `outputs` others.
+// In a merge pass, a tile makes `size` items of the merge of `pair`, which follow `outputs` earlier ones.
 typedef struct {
     run_pair pair;
     side runs;
@@ -307,7 +318,7 @@ KERNEL void find_cuts(PLAN_PARAMETERS, PARAMETERS(less), SIDE_PARAMETERS, index_
     BIND(less);
     BIND_SIDE;
     local index_t found[GROUP_SIZE];
-    // Two work-items for each tile, one for either end.
+    // Each tile has two work-items, which find the cuts at its two ends.
     const bool is_end = local_id() % 2 != 0;
     global long_tile* tile = long_tiles + global_id() / 2;
     const bool is_merged = global_id() / 2 < tiles_to_merge(plan, run_tiles) && tiles_for(tile->whole.size) > run_tiles;
@@ -323,26 +334,26 @@ KERNEL void find_cuts(PLAN_PARAMETERS, PARAMETERS(less), SIDE_PARAMETERS, index_
     if (!is_merged || is_end) return;
     tile->a_begin = found[local_id()];
     tile->a_end = found[local_id() + 1];
-    if (tile->a_end - tile->a_begin > size) atomic_or(&header->is_broken, 1);
+    if (tile->a_end - tile->a_begin > size) atomic_or(&header->has_bad_cuts, 1);
 }
 
 INLINE void merge_tile(local tile_storage* storage, CAPTURES(less) less, merge_share share, index_t a_begin,
                        index_t a_end) {
     const uint a_size = (uint)(a_end - a_begin), size = (uint)share.size;
     const index_t b_shift = share.pair.a_size + share.outputs - a_end;
-#define INPUT_AT(place) read_item(share.runs, ((place) < a_size ? a_begin : b_shift) + (place))
+#define INPUT_AT(index) read_item(share.runs, ((index) < a_size ? a_begin : b_shift) + (index))
     item_t fetched[ITEMS_PER_THREAD];
-    FOR_PLACES(share.runs, fetched[i] = INPUT_AT(min(place, size - 1)))
+    FOR_TILE_INDICES(share.runs, fetched[i] = INPUT_AT(min(index, size - 1)))
     stage_fetched(storage, fetched);
     merge_staged(storage, less, 0, a_size, size);
-    if (storage->is_broken) {
-        for (uint place = local_id(); place < size; place += GROUP_SIZE) storage->items[place] = INPUT_AT(place);
+    if (storage->has_bad_cuts) {
+        for (uint index = local_id(); index < size; index += GROUP_SIZE) storage->items[index] = INPUT_AT(index);
     }
     side output = share.runs;
     output.is_spare = !output.is_spare;
-    FOR_PLACES(output, {
-        const item_t merged = storage->items[place];
-        if (place < size) write_item(output, share.outputs + place, merged);
+    FOR_TILE_INDICES(output, {
+        const item_t merged = storage->items[index];
+        if (index < size) write_item(output, share.outputs + index, merged);
     })
 }
 
@@ -356,8 +367,9 @@ KERNEL void merge_tiles(PLAN_PARAMETERS, PARAMETERS(less), SIDE_PARAMETERS, inde
         const long_tile tile = long_tiles[i];
         if (tiles_for(tile.whole.size) > run_tiles) {
             const merge_share share = share_of(data, tile, run_tiles);
-            const index_t a_begin = header->is_broken ? min(share.outputs, share.pair.a_size) : tile.a_begin;
-            const index_t a_end = header->is_broken ? min(share.outputs + share.size, share.pair.a_size) : tile.a_end;
+            const index_t a_begin = header->has_bad_cuts ? min(share.outputs, share.pair.a_size) : tile.a_begin;
+            const index_t a_end =
+                header->has_bad_cuts ? min(share.outputs + share.size, share.pair.a_size) : tile.a_end;
             merge_tile(&storage, less, share, a_begin, a_end);
         }
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -9,11 +9,15 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file sort_columns{"sort/columns.cl", {&language_captures, &port_bytes}, R"opencl(// The arrays that a radix sort moves, and the digits of a key.
+inline constexpr kernel_file sort_columns{"sort/columns.cl", {&language_captures, &port_bytes}, R"opencl(// The arrays that a radix sort moves, and the digits of a key. The keys and the values lie in separate arrays, which
+// together are called columns. A sort moves them back and forth between the user's columns, `data`, and a second pair,
+// `spare`.
 //
-// Prelude: sort_key_t; bits_t, unsigned; the function `key`, which returns the bits_t whose low
-// KEY_DIGITS bytes order the keys; value_word_t and VALUE_WORDS, the opaque value that follows each key (0 words for
-// none).
+// Prelude:
+//     sort_key_t                   a key as it is stored
+//     bits_t, KEY_DIGITS           an unsigned type, and how many of its low bytes order the keys
+//     key(k)                       a function from a sort_key_t to its bits_t
+//     value_word_t, VALUE_WORDS    the words of the value that follows each key; there are none for keys alone
 // includes language/captures.cl
 // includes port/bytes.cl
 
@@ -33,7 +37,7 @@ INLINE uint byte_of(bits_t bits, uint pass) {
     return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);
 }
 
-// A bit for each digit of `bits` that is not zero.
+// Returns a bit for each digit of `bits` that is not zero.
 INLINE uint nonzero_digits(bits_t bits) {
     uint digits = 0;
     UNROLL
@@ -41,7 +45,7 @@ INLINE uint nonzero_digits(bits_t bits) {
     return digits;
 }
 
-// What a sort's kernels start their parameters with. BIND_JOB gathers them into `job`.
+// The parameters of a sort's kernels start with JOB_PARAMETERS, and BIND_JOB gathers those into `job`.
 typedef struct {
     CAPTURES(key) key;
     columns data, spare;
@@ -56,13 +60,14 @@ typedef struct {
     const sort_job job = {key, data, spare, count}
 )opencl"};
 
-inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, &sort_columns}, R"opencl(// One stable counting pass by one CPU thread: count a field of each key, then move each item to its digit's run.
+inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, &sort_columns}, R"opencl(// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
+// counts into offsets, and moves each item to the run of its digit.
 //
 // Prelude: what sort/columns.cl asks for.
 // includes port/prefetch.cl
 // includes sort/columns.cl
 
-#define MAX_DIGIT_BITS 11  // the counters of one digit fit the first-level cache
+#define MAX_DIGIT_BITS 11  // The counters of such a digit fit in the first-level cache.
 #define BATCH 4
 #define VALUE_BYTES (VALUE_WORDS * sizeof(value_word_t))
 
@@ -76,7 +81,8 @@ INLINE uint field_of(sort_key_t key, digit_field field) {
     return (uint)(kiln_key(field.key, key) >> field.shift) & field.mask;
 }
 
-// The highest `width` bits, or all there are, up to the top bit of `varying`.
+// Returns the field of `width` bits that ends at the top bit of `varying`. It is narrower if there are not that many
+// bits.
 INLINE digit_field top_field(CAPTURES(key) key, bits_t varying, uint width) {
     const uint top = bit_width(varying);
     width = min(width, top);
@@ -89,9 +95,9 @@ INLINE columns columns_from(columns base, index_t first) {
     return result;
 }
 
-INLINE void move_value(columns to, size_t place, columns from, size_t source) {
+INLINE void move_value(columns to, size_t destination, columns from, size_t source) {
     for (size_t word = 0; word != VALUE_WORDS; ++word) {
-        to.values[place * VALUE_WORDS + word] = from.values[source * VALUE_WORDS + word];
+        to.values[destination * VALUE_WORDS + word] = from.values[source * VALUE_WORDS + word];
     }
 }
 
@@ -114,8 +120,8 @@ INLINE bits_t varying_bits(CAPTURES(key) key, global const sort_key_t* keys, siz
     return varying;
 }
 
-// An increment waits for the last one of the same counter, which skewed keys make the rule. So a long input goes to two
-// sets of counters by turns.
+// An increment must wait for the previous one of the same counter, which is the usual case with skewed keys. A long
+// input therefore alternates between two sets of counters.
 INLINE void count_field(index_t* counts, global const sort_key_t* keys, size_t count, digit_field field) {
     for (size_t digit = 0; digit <= field.mask; ++digit) counts[digit] = 0;
     index_t second_set[1 << MAX_DIGIT_BITS];
@@ -134,17 +140,18 @@ INLINE void count_field(index_t* counts, global const sort_key_t* keys, size_t c
     for (size_t digit = 0; digit < second_size; ++digit) counts[digit] += second_set[digit];
 }
 
-INLINE void counts_to_places(index_t* counts, digit_field field) {
-    index_t place = 0;
+INLINE void counts_to_offsets(index_t* counts, digit_field field) {
+    index_t offset = 0;
 #pragma unroll 4
     for (size_t digit = 0; digit <= field.mask; ++digit) {
         const index_t count = counts[digit];
-        counts[digit] = place;
-        place += count;
+        counts[digit] = offset;
+        offset += count;
     }
 }
 
-// Columns, or keys and values side by side. Inlining makes the strides constants.
+// A strided view of items, which lie either in columns or with each key beside its value. Inlining makes the strides
+// constants.
 typedef struct {
     global uchar *keys, *values;
     size_t key_stride, value_stride;
@@ -161,8 +168,8 @@ INLINE columns row(rows items, size_t i) {
     return result;
 }
 
-// Output that is not in cache has more runs than the hardware prefetches for, so each write then asks for its run's
-// next line.
+// Output that is not in the cache has more runs than the hardware's prefetcher can follow, so each write prefetches the
+// next line of its run.
 INLINE void put_item(columns to, sort_key_t key, columns from, bool is_cached) {
     *to.keys = key;
     move_value(to, 0, from, 0);
@@ -171,9 +178,10 @@ INLINE void put_item(columns to, sort_key_t key, columns from, bool is_cached) {
     if (VALUE_WORDS != 0) prefetch_for_write(to.values, CACHE_LINE);
 }
 
-// Leaves each of `places` at the end of its digit's run. A batch takes all its places before it writes, so that no
-// counter is read behind a write whose address is not yet known. That is up to twice as fast on skewed keys.
-INLINE void distribute(rows to, rows from, size_t count, index_t* places, digit_field field, bool is_cached) {
+// Moves the items to their runs, and leaves each of `offsets` at the end of its run. A batch takes all its offsets
+// before it writes, so that no counter is read after a write whose address is not yet known. That is up to twice as
+// fast on skewed keys.
+INLINE void distribute(rows to, rows from, size_t count, index_t* offsets, digit_field field, bool is_cached) {
     size_t i = 0;
     for (; i + BATCH <= count; i += BATCH) {
         sort_key_t keys[BATCH];
@@ -181,28 +189,29 @@ INLINE void distribute(rows to, rows from, size_t count, index_t* places, digit_
         UNROLL
         for (uint j = 0; j < BATCH; ++j) keys[j] = *row(from, i + j).keys;
         UNROLL
-        for (uint j = 0; j < BATCH; ++j) taken[j] = places[field_of(keys[j], field)]++;
+        for (uint j = 0; j < BATCH; ++j) taken[j] = offsets[field_of(keys[j], field)]++;
         UNROLL
         for (uint j = 0; j < BATCH; ++j) put_item(row(to, taken[j]), keys[j], row(from, i + j), is_cached);
     }
     for (; i < count; ++i) {
         const sort_key_t key = *row(from, i).keys;
-        put_item(row(to, places[field_of(key, field)]++), key, row(from, i), true);
+        put_item(row(to, offsets[field_of(key, field)]++), key, row(from, i), true);
     }
 }
 )opencl"};
 
 inline constexpr kernel_file sort_cpu_workspace{"sort/cpu_workspace.cl", {&sort_cpu_pass}, R"opencl(// A workspace is a small piece of scratch that one thread uses again and again, so that it stays in that core's cache.
-// Two kinds of pass go through it, and each says how many bytes it needs.
+// Two kinds of pass use it: a scatter through write buffers, and a sort by two digits. Each has a function that says
+// how many bytes it needs.
 //
 // Prelude: what sort/cpu_pass.cl asks for.
 // includes sort/cpu_pass.cl
 
 #define ITEM_BYTES (sizeof(sort_key_t) + VALUE_BYTES)
-#define STAGE_ITEMS (ITEM_BYTES <= 8 ? 32U : ITEM_BYTES <= 16 ? 16U : ITEM_BYTES <= 32 ? 8U : 4U)
+#define BUFFER_ITEMS (ITEM_BYTES <= 8 ? 32U : ITEM_BYTES <= 16 ? 16U : ITEM_BYTES <= 32 ? 8U : 4U)
 
 typedef struct {
-    global uchar* start;  // on a cache line
+    global uchar* start;  // aligned to a cache line
     size_t bytes;
 } workspace;
 
@@ -218,7 +227,7 @@ INLINE workspace own_workspace(global uchar* workspaces, uint bytes) {
     return own;
 }
 
-// The line that holds the byte before `start` is taken to be in cache.
+// Prefetches the bytes from `start` on, assuming that the line which holds the byte before `start` is in the cache.
 INLINE void prefetch_continuation(global const void* start, size_t bytes) {
     for (size_t done = 0; done < bytes; done += CACHE_LINE) prefetch_for_write(start, done + CACHE_LINE - 1);
 }
@@ -228,43 +237,43 @@ INLINE void prefetch_items(columns items, size_t count) {
     prefetch_continuation(items.values, count * VALUE_BYTES);
 }
 
-INLINE size_t staging_bytes(digit_field field) { return (field.mask + 1) * STAGE_ITEMS * ITEM_BYTES; }
+INLINE size_t write_buffer_bytes(digit_field field) { return (field.mask + 1) * BUFFER_ITEMS * ITEM_BYTES; }
 
-// Software write-combining, for output that goes to more places in memory than the processor keeps track of. Items wait
-// in a stage for their digit, and go out a few lines at a time.
-INLINE void distribute_in_stages(columns to, columns from, size_t count, index_t* places, digit_field field,
-                                 workspace own) {
-    global sort_key_t* const staged_keys = (global sort_key_t*)own.start;
-    const columns stages = {staged_keys, (global value_word_t*)(staged_keys + (field.mask + 1) * STAGE_ITEMS)};
+// Software write-combining, for output that goes to more runs than the processor can keep track of. Items wait in a
+// small buffer for their digit, and are written a few cache lines at a time.
+INLINE void distribute_buffered(columns to, columns from, size_t count, index_t* offsets, digit_field field,
+                                workspace own) {
+    global sort_key_t* const buffered_keys = (global sort_key_t*)own.start;
+    const columns buffers = {buffered_keys, (global value_word_t*)(buffered_keys + (field.mask + 1) * BUFFER_ITEMS)};
     uint ends[1 << MAX_DIGIT_BITS];
-    for (uint digit = 0; digit <= field.mask; ++digit) ends[digit] = digit * STAGE_ITEMS;
+    for (uint digit = 0; digit <= field.mask; ++digit) ends[digit] = digit * BUFFER_ITEMS;
 #pragma unroll 4
     for (size_t i = 0; i < count; ++i) {
         const sort_key_t key = from.keys[i];
         const uint digit = field_of(key, field), slot = ends[digit]++;
-        stages.keys[slot] = key;
-        move_value(stages, slot, from, i);
-        if ((slot + 1) % STAGE_ITEMS == 0) {
-            ends[digit] = digit * STAGE_ITEMS;
-            copy_items(columns_from(to, places[digit]), columns_from(stages, digit * STAGE_ITEMS), STAGE_ITEMS);
-            places[digit] += STAGE_ITEMS;
-            prefetch_items(columns_from(to, places[digit]), STAGE_ITEMS);
+        buffers.keys[slot] = key;
+        move_value(buffers, slot, from, i);
+        if ((slot + 1) % BUFFER_ITEMS == 0) {
+            ends[digit] = digit * BUFFER_ITEMS;
+            copy_items(columns_from(to, offsets[digit]), columns_from(buffers, digit * BUFFER_ITEMS), BUFFER_ITEMS);
+            offsets[digit] += BUFFER_ITEMS;
+            prefetch_items(columns_from(to, offsets[digit]), BUFFER_ITEMS);
         }
     }
     for (uint digit = 0; digit <= field.mask; ++digit) {
-        const columns stage = columns_from(stages, digit * STAGE_ITEMS);
-        copy_items(columns_from(to, places[digit]), stage, ends[digit] % STAGE_ITEMS);
+        const columns buffer = columns_from(buffers, digit * BUFFER_ITEMS);
+        copy_items(columns_from(to, offsets[digit]), buffer, ends[digit] % BUFFER_ITEMS);
     }
 }
 
 INLINE size_t two_digits_bytes(size_t count) { return count * sizeof(record); }
 
-// Sorts on `low` and the digit above it, in a pass to the workspace and one back. `to` may be `from`. On the workspace
-// a key and its value share a line, and the count hides the wait for the lines of `to`.
+// Sorts by `low` and the digit above it, with one pass to the workspace and one back. `to` may be `from`. In the
+// workspace, a key and its value share a cache line. The lines of `to` are prefetched while the keys are counted.
 INLINE void sort_two_digits(columns to, columns from, size_t count, digit_field low, workspace own) {
     const digit_field high = {low.key, low.shift + bit_width(low.mask), low.mask};
-    index_t low_places[1 << MAX_DIGIT_BITS], high_places[1 << MAX_DIGIT_BITS];
-    for (size_t digit = 0; digit <= low.mask; ++digit) low_places[digit] = high_places[digit] = 0;
+    index_t low_offsets[1 << MAX_DIGIT_BITS], high_offsets[1 << MAX_DIGIT_BITS];
+    for (size_t digit = 0; digit <= low.mask; ++digit) low_offsets[digit] = high_offsets[digit] = 0;
     size_t i = 0;
     for (; i + BATCH <= count; i += BATCH) {
         prefetch_items(columns_from(to, (index_t)i), BATCH);
@@ -272,31 +281,33 @@ INLINE void sort_two_digits(columns to, columns from, size_t count, digit_field 
         UNROLL
         for (uint j = 0; j < BATCH; ++j) keys[j] = from.keys[i + j];
         UNROLL
-        for (uint j = 0; j < BATCH; ++j) ++low_places[field_of(keys[j], low)], ++high_places[field_of(keys[j], high)];
+        for (uint j = 0; j < BATCH; ++j) ++low_offsets[field_of(keys[j], low)], ++high_offsets[field_of(keys[j], high)];
     }
-    for (; i < count; ++i) ++low_places[field_of(from.keys[i], low)], ++high_places[field_of(from.keys[i], high)];
-    counts_to_places(low_places, low);
-    counts_to_places(high_places, high);
+    for (; i < count; ++i) ++low_offsets[field_of(from.keys[i], low)], ++high_offsets[field_of(from.keys[i], high)];
+    counts_to_offsets(low_offsets, low);
+    counts_to_offsets(high_offsets, high);
 
     const rows records = {own.start, own.start + sizeof(record) - VALUE_BYTES, sizeof(record), sizeof(record)};
-    distribute(records, rows_of(from), count, low_places, low, true);
-    distribute(rows_of(to), records, count, high_places, high, true);
+    distribute(records, rows_of(from), count, low_offsets, low, true);
+    distribute(rows_of(to), records, count, high_offsets, high, true);
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu_segment{"sort/cpu_segment.cl", {&sort_cpu_workspace}, R"opencl(// Stable radix sort of one segment by one CPU thread.
+inline constexpr kernel_file sort_cpu_segment{"sort/cpu_segment.cl", {&sort_cpu_workspace}, R"opencl(// A stable radix sort of one segment by one CPU thread.
 //
-// A segment has the same place in the user's arrays and in the scratch. Only the bits in which its keys differ are
-// sorted on. If it fits in cache and three digits cover those bits, it is finished from the lowest digit up. Otherwise
-// it is split to the other side on its highest digit, and each part is a segment again.
+// A segment has the same indices in the user's arrays and in the scratch, and its items are on one of those two sides.
+// Only the bits in which its keys differ are sorted. If the segment fits in the cache and three digits cover those
+// bits, it is sorted from the least significant digit up. Otherwise it is split to the other side by its most
+// significant digit, and each part is a segment again.
 //
-// Prelude: CACHED_ITEMS, and what sort/cpu_workspace.cl asks for.
+// Prelude: CACHED_ITEMS, the number of items that fit in the cache; and what sort/cpu_workspace.cl asks for.
 // includes sort/cpu_workspace.cl
 
-#define FEW_ITEMS 32  // up to here, comparing all pairs beats counting
+#define FEW_ITEMS 32  // Up to this size, comparing all pairs is faster than counting.
 #define MAX_LOW_PASSES 3
 #define SPLIT_BITS 8
-// A split leaves at most 2^SPLIT_BITS parts waiting, and uses up SPLIT_BITS bits of the key. Narrower ones leave fewer.
+// A split leaves at most 2^SPLIT_BITS parts waiting, and uses up SPLIT_BITS bits of the key. A narrower split leaves
+// fewer parts for each bit, so this bounds the stack.
 #define MAX_WAITING (KEY_DIGITS << SPLIT_BITS)
 
 typedef struct {
@@ -304,51 +315,52 @@ typedef struct {
     uint in_scratch;
 } segment;
 
-// Each item's place is the number of items that go before it. There is no branch on the keys to mispredict.
+// Each item's rank is the number of items that go before it. There is no branch on the keys that could be mispredicted.
 INLINE void sort_few(CAPTURES(key) key, columns to, columns from, uint count) {
     bits_t bits[FEW_ITEMS];
     for (uint i = 0; i < count; ++i) bits[i] = kiln_key(key, from.keys[i]);
     for (uint i = 0; i < count; ++i) {
-        uint place = 0;
+        uint rank = 0;
         for (uint other = 0; other < count; ++other) {
-            place += (bits[other] < bits[i]) | ((bits[other] == bits[i]) & (other < i));
+            rank += (bits[other] < bits[i]) | ((bits[other] == bits[i]) & (other < i));
         }
-        to.keys[place] = from.keys[i];
-        move_value(to, place, from, i);
+        to.keys[rank] = from.keys[i];
+        move_value(to, rank, from, i);
     }
 }
 
-// Sorts on `passes` digits, from `field` up, and leaves the items in the data. Without room on the workspace they are
-// first copied, which streams both sides into cache and lets any number of passes end on the user's side.
+// Sorts by `passes` digits, from `field` up, and leaves the items in `data`. If the workspace has no room for them,
+// they are first copied to the other side. That brings both sides into the cache, and lets any number of passes end in
+// the user's arrays.
 INLINE void sort_from_low_digit(columns data, columns scratch, segment items, digit_field field, uint passes,
                                 workspace own) {
-    const columns here = items.in_scratch ? scratch : data, there = items.in_scratch ? data : scratch;
+    const columns this_side = items.in_scratch ? scratch : data, other_side = items.in_scratch ? data : scratch;
     if (passes >= 2 && two_digits_bytes(items.count) <= own.bytes) {
-        sort_two_digits(passes % 2 == 0 ? data : scratch, here, items.count, field, own);
+        sort_two_digits(passes % 2 == 0 ? data : scratch, this_side, items.count, field, own);
         field.shift += 2 * bit_width(field.mask);
         passes -= 2;
     } else {
-        copy_items(there, here, items.count);
+        copy_items(other_side, this_side, items.count);
     }
-    index_t places[1 << MAX_DIGIT_BITS];
+    index_t offsets[1 << MAX_DIGIT_BITS];
     for (; passes != 0; --passes, field.shift += bit_width(field.mask)) {
         const columns from = passes % 2 == 1 ? scratch : data, to = passes % 2 == 1 ? data : scratch;
-        count_field(places, from.keys, items.count, field);
-        counts_to_places(places, field);
-        distribute(rows_of(to), rows_of(from), items.count, places, field, true);
+        count_field(offsets, from.keys, items.count, field);
+        counts_to_offsets(offsets, field);
+        distribute(rows_of(to), rows_of(from), items.count, offsets, field, true);
     }
 }
 
-// Moves a segment to the other side in the order of `field`, and writes its parts to `parts`. Returns how many.
+// Moves a segment to the other side in the order of `field`. Writes its parts to `parts`, and returns their number.
 INLINE uint split_segment(columns to, columns from, segment whole, digit_field field, segment* parts) {
-    index_t places[1 << SPLIT_BITS];
-    count_field(places, from.keys, whole.count, field);
-    counts_to_places(places, field);
-    distribute(rows_of(to), rows_of(from), whole.count, places, field, false);
+    index_t offsets[1 << SPLIT_BITS];
+    count_field(offsets, from.keys, whole.count, field);
+    counts_to_offsets(offsets, field);
+    distribute(rows_of(to), rows_of(from), whole.count, offsets, field, false);
     uint part_count = 0;
     for (uint digit = 0; digit <= field.mask; ++digit) {
-        const index_t start = digit == 0 ? 0 : places[digit - 1];
-        const segment part = {whole.first + start, places[digit] - start, !whole.in_scratch};
+        const index_t start = digit == 0 ? 0 : offsets[digit - 1];
+        const segment part = {whole.first + start, offsets[digit] - start, !whole.in_scratch};
         if (part.count != 0) parts[part_count++] = part;
     }
     return part_count;
@@ -365,8 +377,8 @@ INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratc
             sort_few(key, data, scratch, (uint)next.count);
             continue;
         }
-        const columns here = next.in_scratch ? scratch : data, there = next.in_scratch ? data : scratch;
-        const bits_t varying = varying_bits(key, here.keys, next.count, kiln_key(key, here.keys[0]));
+        const columns this_side = next.in_scratch ? scratch : data, other_side = next.in_scratch ? data : scratch;
+        const bits_t varying = varying_bits(key, this_side.keys, next.count, kiln_key(key, this_side.keys[0]));
         if (varying == 0) {
             if (next.in_scratch) copy_items(data, scratch, next.count);
             continue;
@@ -381,45 +393,47 @@ INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratc
             sort_from_low_digit(data, scratch, next, lowest, passes, own);
         } else {
             const digit_field field = top_field(key, varying, min(size_bits - 3, (uint)SPLIT_BITS));
-            pending += split_segment(there, here, next, field, waiting + pending);
+            pending += split_segment(other_side, this_side, next, field, waiting + pending);
         }
     }
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu{"sort/cpu.cl", {&sort_cpu_segment}, R"opencl(// Radix sort for a CPU device, where a work-group is one work-item on one core.
+inline constexpr kernel_file sort_cpu{"sort/cpu.cl", {&sort_cpu_segment}, R"opencl(// A radix sort for a CPU device, where a work-group is one work-item on one core. It starts from the most significant
+// digit.
 //
-// In a round, the threads split a segment together, on the highest bits in which its keys differ. The first round
-// splits the whole input, and for most inputs that is all. A bucket that is crowded, which is to say too much for one
-// thread's share, is split in the next round. At the end each bucket is sorted by one thread, in its cache.
+// In a round, the threads together split a segment into buckets, by the highest bits in which its keys differ. A round
+// takes three launches: survey finds those bits, count_buckets counts the keys, and fill_buckets moves them. The first
+// round splits the whole input, and most inputs need no other. A bucket that is oversized, meaning too large for one
+// thread's share, is split in the next round. At the end, each bucket is sorted by one thread within its cache.
 //
-// Prelude: MAX_BUCKET_BITS, from 2 to MAX_DIGIT_BITS, and what sort/cpu_segment.cl asks for.
+// Prelude: MAX_BUCKET_BITS, from 2 to MAX_DIGIT_BITS; and what sort/cpu_segment.cl asks for.
 // includes sort/cpu_segment.cl
 
 #define MAX_BUCKETS (1 << MAX_BUCKET_BITS)
 
-// A segment gets buckets in proportion to its size, and a crowded one at least four. So a round has at most
-// 2^bucket_bits buckets, and a quarter as many segments.
-INLINE uint most_crowded(uint bucket_bits) { return 1U << (bucket_bits - 2); }
+// A segment gets buckets in proportion to its size, and an oversized one gets at least four. A round therefore has at
+// most 2^bucket_bits buckets, and a quarter as many segments.
+INLINE uint max_oversized(uint bucket_bits) { return 1U << (bucket_bits - 2); }
 
-// Written by the first thread alone, but for the ticket. Three lists of segments follow it: the crowded ones of the
-// even rounds, those of the odd rounds, and the buckets that are left to single threads.
+// Only the first thread writes the work list, except for `ticket`. Three lists of segments follow it in memory: the
+// oversized ones of the even rounds, those of the odd rounds, and the buckets that are left to single threads.
 typedef struct {
-    index_t crowded_counts[2], bucket_count;
+    index_t oversized_counts[2], bucket_count;
     uint ticket;
 } work_list;
 
-INLINE global segment* crowded_list(global work_list* work, uint bucket_bits, uint round_number) {
-    return (global segment*)(work + 1) + round_number % 2 * most_crowded(bucket_bits);
+INLINE global segment* oversized_list(global work_list* work, uint bucket_bits, uint round_number) {
+    return (global segment*)(work + 1) + round_number % 2 * max_oversized(bucket_bits);
 }
 
 INLINE global segment* bucket_list(global work_list* work, uint bucket_bits) {
-    return (global segment*)(work + 1) + 2 * most_crowded(bucket_bits);
+    return (global segment*)(work + 1) + 2 * max_oversized(bucket_bits);
 }
 
 typedef struct {
     CAPTURES(key) key;
-    index_t count;  // of the whole input
+    index_t count;  // the size of the whole input
     uint bucket_bits, number;
     global work_list* work;
     global bits_t* varying;  // for each segment, a cell for each thread
@@ -434,16 +448,19 @@ typedef struct {
     BIND_COLUMNS(from);  \
     const split_round name = {key, count, bucket_bits, number, work, all_varying, all_counts}
 
-INLINE uint crowded_count(split_round now) {
-    return now.number == 0 ? 1 : (uint)now.work->crowded_counts[now.number % 2];
+INLINE uint oversized_count(split_round this_round) {
+    return this_round.number == 0 ? 1 : (uint)this_round.work->oversized_counts[this_round.number % 2];
 }
 
-INLINE segment crowded_segment(split_round now, uint i) {
-    const segment everything = {0, now.count, false};
-    return now.number == 0 ? everything : crowded_list(now.work, now.bucket_bits, now.number)[i];
+INLINE segment oversized_segment(split_round this_round, uint i) {
+    const segment everything = {0, this_round.count, false};
+    return this_round.number == 0 ? everything
+                                  : oversized_list(this_round.work, this_round.bucket_bits, this_round.number)[i];
 }
 
-INLINE global index_t* counts_of(split_round now, index_t thread) { return now.counts + (thread << now.bucket_bits); }
+INLINE global index_t* counts_of(split_round this_round, index_t thread) {
+    return this_round.counts + (thread << this_round.bucket_bits);
+}
 
 INLINE segment own_chunk(segment whole) {
     const index_t share = whole.count / group_count(), skipped = group_id() * share;
@@ -452,91 +469,97 @@ INLINE segment own_chunk(segment whole) {
     return chunk;
 }
 
-// Its mask is 0 if the segment's keys are all equal.
-INLINE digit_field bucket_field(split_round now, uint i) {
+// Returns the bits by which a segment is split. The field's mask is 0 if the segment's keys are all equal.
+INLINE digit_field bucket_field(split_round this_round, uint i) {
     bits_t varying = 0;
-    for (index_t thread = 0; thread < group_count(); ++thread) varying |= now.varying[i * group_count() + thread];
-    return top_field(now.key, varying,
-                     bit_width(((ulong)crowded_segment(now, i).count << now.bucket_bits) / now.count) - 1);
+    for (index_t thread = 0; thread < group_count(); ++thread)
+        varying |= this_round.varying[i * group_count() + thread];
+    return top_field(
+        this_round.key, varying,
+        bit_width(((ulong)oversized_segment(this_round, i).count << this_round.bucket_bits) / this_round.count) - 1);
 }
 
-// Only the highest bit that varies is wanted, so the search ends once that is the key's highest.
+// Finds the bits in which each segment's keys differ. Only the highest such bit is wanted, so the search ends early
+// once the key's top bit is among them.
 KERNEL void survey(ROUND_PARAMETERS) {
-    BIND_ROUND(now);
-    for (uint i = 0; i < crowded_count(now); ++i) {
-        const segment whole = crowded_segment(now, i), chunk = own_chunk(whole);
+    BIND_ROUND(this_round);
+    for (uint i = 0; i < oversized_count(this_round); ++i) {
+        const segment whole = oversized_segment(this_round, i), chunk = own_chunk(whole);
         const bits_t reference = kiln_key(key, from.keys[whole.first]);
         bits_t varying = 0;
         for (index_t done = 0; done < chunk.count && bit_width(varying) < 8 * KEY_DIGITS; done += 4096) {
             varying |=
                 varying_bits(key, from.keys + chunk.first + done, min(chunk.count - done, (index_t)4096), reference);
         }
-        now.varying[i * group_count() + group_id()] = varying;
+        this_round.varying[i * group_count() + group_id()] = varying;
     }
 }
 
 KERNEL void count_buckets(ROUND_PARAMETERS) {
-    BIND_ROUND(now);
-    for (uint i = 0, cell = 0; i < crowded_count(now); ++i) {
-        const segment chunk = own_chunk(crowded_segment(now, i));
-        const digit_field field = bucket_field(now, i);
+    BIND_ROUND(this_round);
+    for (uint i = 0, cell = 0; i < oversized_count(this_round); ++i) {
+        const segment chunk = own_chunk(oversized_segment(this_round, i));
+        const digit_field field = bucket_field(this_round, i);
         if (field.mask == 0) continue;
         index_t counts[MAX_BUCKETS];
         count_field(counts, from.keys + chunk.first, chunk.count, field);
-        for (uint bucket = 0; bucket <= field.mask; ++bucket) counts_of(now, group_id())[cell++] = counts[bucket];
+        for (uint bucket = 0; bucket <= field.mask; ++bucket)
+            counts_of(this_round, group_id())[cell++] = counts[bucket];
     }
 }
 
-INLINE void schedule(split_round now, segment bucket, index_t crowded_items) {
-    const uint next = now.number + 1;
-    if (bucket.count > crowded_items) {
-        crowded_list(now.work, now.bucket_bits, next)[now.work->crowded_counts[next % 2]++] = bucket;
+INLINE void schedule(split_round this_round, segment bucket, index_t max_bucket_items) {
+    const uint next = this_round.number + 1;
+    if (bucket.count > max_bucket_items) {
+        oversized_list(this_round.work, this_round.bucket_bits, next)[this_round.work->oversized_counts[next % 2]++] =
+            bucket;
     } else if (bucket.count != 0) {
-        bucket_list(now.work, now.bucket_bits)[now.work->bucket_count++] = bucket;
+        bucket_list(this_round.work, this_round.bucket_bits)[this_round.work->bucket_count++] = bucket;
     }
 }
 
-// A bucket of more than `crowded_items` is left to the next round.
-KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t crowded_items, global uchar* workspaces,
+// Moves the items to their buckets. A bucket of more than `max_bucket_items` is left to the next round.
+KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t max_bucket_items, global uchar* workspaces,
                          uint workspace_bytes) {
-    BIND_ROUND(now);
+    BIND_ROUND(this_round);
     BIND_COLUMNS(to);
     if (group_id() == 0) {
-        work->crowded_counts[(number + 1) % 2] = 0;
+        work->oversized_counts[(number + 1) % 2] = 0;
         if (number == 0) work->bucket_count = work->ticket = 0;
     }
-    for (uint i = 0, cell = 0; i < crowded_count(now); ++i) {
-        const segment whole = crowded_segment(now, i), chunk = own_chunk(whole);
-        const digit_field field = bucket_field(now, i);
+    for (uint i = 0, cell = 0; i < oversized_count(this_round); ++i) {
+        const segment whole = oversized_segment(this_round, i), chunk = own_chunk(whole);
+        const digit_field field = bucket_field(this_round, i);
         const columns own_items = columns_from(from, chunk.first);
         if (field.mask == 0) {
             if (whole.in_scratch) copy_items(columns_from(to, chunk.first), own_items, chunk.count);
             continue;
         }
-        const bool finishes = field.shift == 0 && whole.in_scratch;  // its buckets hold equal keys, in the data
-        index_t places[MAX_BUCKETS], largest = 0;
+        // After a split on the lowest bits into the user's arrays, each bucket holds equal keys and needs no more work.
+        const bool finishes = field.shift == 0 && whole.in_scratch;
+        index_t offsets[MAX_BUCKETS], largest = 0;
         segment bucket = {whole.first, 0, !whole.in_scratch};
         for (uint digit = 0; digit <= field.mask; ++digit, ++cell) {
             bucket.first += bucket.count;
             bucket.count = 0;
             for (index_t thread = 0; thread < group_count(); ++thread) {
-                if (thread == group_id()) places[digit] = bucket.first + bucket.count;
-                bucket.count += counts_of(now, thread)[cell];
+                if (thread == group_id()) offsets[digit] = bucket.first + bucket.count;
+                bucket.count += counts_of(this_round, thread)[cell];
             }
             largest = max(largest, bucket.count);
-            if (group_id() == 0 && !finishes) schedule(now, bucket, crowded_items);
+            if (group_id() == 0 && !finishes) schedule(this_round, bucket, max_bucket_items);
         }
-        // Where few buckets take most of the items, their ends stay in cache anyway.
-        if (largest < whole.count / 64 && staging_bytes(field) <= workspace_bytes) {
-            distribute_in_stages(to, own_items, chunk.count, places, field, own_workspace(workspaces, workspace_bytes));
+        // If a few buckets take most of the items, their ends stay in the cache without write buffers.
+        if (largest < whole.count / 64 && write_buffer_bytes(field) <= workspace_bytes) {
+            distribute_buffered(to, own_items, chunk.count, offsets, field, own_workspace(workspaces, workspace_bytes));
         } else {
-            distribute(rows_of(to), rows_of(own_items), chunk.count, places, field, false);
+            distribute(rows_of(to), rows_of(own_items), chunk.count, offsets, field, false);
         }
     }
 }
 
-// Buckets go to whichever thread is free, since their sizes follow the keys. The last round's may be the largest, so
-// they go first.
+// Each bucket goes to whichever thread is free, because their sizes depend on the keys. The last round's buckets may be
+// the largest, so they go first.
 KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global work_list* work, global uchar* workspaces,
                          uint workspace_bytes) {
     BIND_JOB;
@@ -546,7 +569,7 @@ KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global work_list* wor
     }
 }
 
-// The whole sort in one launch, for inputs that are over before a second thread could wake.
+// Does the whole sort in one launch of one thread, for inputs that are sorted before a second thread could wake.
 KERNEL void sort_alone(JOB_PARAMETERS) {
     BIND_JOB;
     const segment whole = {0, count, false};
@@ -555,18 +578,20 @@ KERNEL void sort_alone(JOB_PARAMETERS) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_few_tiles{"sort/few_tiles.cl", {&group_rank, &sort_columns}, R"opencl(// Sort of a small input, whose time is that of its launches. A work-group takes a tile through all radix passes in
-// local memory. If there are several, a second launch merges them all at once: a key's rank is the sum of its ranks in
-// each.
+inline constexpr kernel_file sort_few_tiles{"sort/few_tiles.cl", {&group_rank, &port_workarounds, &sort_columns}, R"opencl(// The sort of a small input, whose time is mostly that of its launches. A work-group takes a tile through all radix
+// passes in local memory. If there are several tiles, a second launch merges them all at once: a key's rank in the
+// output is the sum of its ranks in the tiles, which binary searches find.
 //
-// The passes reorder 16-bit places; keys and values move once, at the end. The work follows a tile's size, not its
-// capacity.
+// The passes reorder 16-bit indices, and the keys and values move only once, at the end. A round is one item for each
+// work-item. A tile runs only the rounds that its size needs, so a small tile costs less than a full one.
 //
-// With RANK_BY_ATOMICS, ranks first come from a bare atomic, which is stable only by the hardware's habit. If the
-// places then show that the sort was not, it starts again the exact way.
+// With RANK_BY_ATOMICS, the ranks first come from a plain atomic increment. That is stable only if the hardware serves
+// the lanes in order, which nothing promises. If the indices then show that the sort was not stable, it starts again
+// and ranks by matching digits.
 //
-// Prelude: ITEMS_PER_THREAD, RANK_BY_ATOMICS, and what sort/columns.cl asks for.
+// Prelude: ITEMS_PER_THREAD; RANK_BY_ATOMICS, which is 0 or 1; and what group/rank.cl and sort/columns.cl ask for.
 // includes group/rank.cl
+// includes port/workarounds.cl
 // includes sort/columns.cl
 
 #define TILE_CAPACITY (GROUP_SIZE * ITEMS_PER_THREAD)
@@ -579,18 +604,19 @@ typedef struct {
         value_word_t words[TILE_CAPACITY];
 #endif
     } staged;
-    ushort order[TILE_CAPACITY];  // which item stands at each rank
+    ushort order[TILE_CAPACITY];  // the index of the item at each rank
     rank_storage rank;
     uint varying_digits, is_out_of_order;
 } tile_storage;
 
-// Rounds go in fours, so that the loads of each four overlap.
-#define FOR_ROUNDS(i, rounds, statement)                                          \
-    UNROLL                                                                        \
-    for (uint four = 0; four < ITEMS_PER_THREAD; four += 4) {                     \
-        if (four >= (rounds)) SKIP_THE_REST;                                      \
-        UNROLL                                                                    \
-        for (uint i = four; i < four + 4 && i < ITEMS_PER_THREAD; ++i) statement; \
+// Runs `statement` for each round. The rounds go in fours, so that four loads overlap, and `i` may therefore pass
+// `rounds` by up to three.
+#define FOR_ROUNDS(i, rounds, statement)                                                            \
+    UNROLL                                                                                          \
+    for (uint first_of_four = 0; first_of_four < ITEMS_PER_THREAD; first_of_four += 4) {            \
+        if (first_of_four >= (rounds)) SKIP_THE_REST;                                               \
+        UNROLL                                                                                      \
+        for (uint i = first_of_four; i < first_of_four + 4 && i < ITEMS_PER_THREAD; ++i) statement; \
     }
 
 INLINE void load_tile(local tile_storage* storage, CAPTURES(key) key, global const sort_key_t* input, uint size,
@@ -610,8 +636,8 @@ INLINE void load_tile(local tile_storage* storage, CAPTURES(key) key, global con
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// The item at a rank, with its digit in the high half. Those that fill up the last round have the highest digit, and
-// so stay last.
+// Returns the index of the item at a rank, with its digit in the high half. The padding that fills the last round gets
+// the highest digit, and so stays last.
 INLINE uint item_and_digit(local const tile_storage* storage, CAPTURES(key) key, uint rank, uint size, uint pass) {
     const uint item = storage->order[rank];
     return (item < size ? byte_of(kiln_key(key, storage->staged.keys[item]), pass) : RADIX - 1) << 16 | item;
@@ -629,7 +655,7 @@ INLINE void sort_on_digit(local tile_storage* storage, CAPTURES(key) key, uint s
     rank_scan(&storage->rank, digit_counts, digit_starts);
     if (ranks_by_atomics) {
         uint ranks[ITEMS_PER_THREAD];
-        FOR_ROUNDS(i, rounds, if (i < rounds) ranks[i] = rank_unordered(&storage->rank, own[i] >> 16))
+        FOR_ROUNDS(i, rounds, if (i < rounds) ranks[i] = rank_by_atomic(&storage->rank, own[i] >> 16))
         FOR_ROUNDS(i, rounds, if (i < rounds) storage->order[ranks[i]] = (ushort)own[i])
     } else {
         UNROLL
@@ -665,7 +691,7 @@ INLINE void find_order(local tile_storage* storage, CAPTURES(key) key, uint size
     }
 }
 
-// From the data to the spare, which may be the same.
+// Sorts each tile from `data` into `spare`, which may be the same arrays.
 KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     BIND_JOB;
     local tile_storage storage;
@@ -674,12 +700,10 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     load_tile(&storage, key, job.data.keys + first, size, rounds);
     find_order(&storage, key, size, rounds);
 
-    barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read before any writes
+    barrier(CLK_GLOBAL_MEM_FENCE);  // In place, all reads must come before any write.
     UNROLL_PARTLY
     for (uint i = local_id(); i < size; i += GROUP_SIZE) {
-        // Through a variable, since Mesa 22 copies a struct wrongly from one address space to another.
-        const sort_key_t next = storage.staged.keys[storage.order[i]];
-        job.spare.keys[first + i] = next;
+        COPY_BETWEEN_ADDRESS_SPACES(sort_key_t, job.spare.keys[first + i], storage.staged.keys[storage.order[i]])
     }
 #if VALUE_WORDS > 0
     for (uint part = 0; part < VALUE_WORDS; ++part) {
@@ -696,13 +720,13 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
 #endif
 }
 
-// Whether the spare has an item at `other` that goes before the one at `own`, whose key has these bits.
+// Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.
 INLINE bool goes_before(sort_job job, uint other, uint own, bits_t bits) {
     const bits_t others = kiln_key(job.key, job.spare.keys[min(other, (uint)job.count - 1)]);
     return (other < job.count) & ((others < bits) | ((others == bits) & (other < own)));
 }
 
-// From the spare to the data, with a work-item for each item. The tile size is a power of two.
+// Merges the tiles from `spare` into `data`, with a work-item for each item. The tile size is a power of two.
 KERNEL void merge_tiles(JOB_PARAMETERS, uint tile_size) {
     BIND_JOB;
     const uint own = (uint)global_id();
@@ -732,13 +756,14 @@ KERNEL void merge_tiles(JOB_PARAMETERS, uint tile_size) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_cpu{"sort/merge_cpu.cl", {&merge_chunk}, R"opencl(// Stable merge sort for a CPU device, where a work-group is one work-item on one core. Each sorts a chunk by itself.
-// Each pass then doubles the sorted runs, with every core making one chunk of the output.
+inline constexpr kernel_file sort_merge_cpu{"sort/merge_cpu.cl", {&merge_chunk}, R"opencl(// A stable merge sort for a CPU device, where a work-group is one work-item on one core. Each core first sorts a chunk
+// by itself. Each pass then doubles the length of the sorted runs, and every core makes one chunk of the pass's output.
 //
 // Prelude: what merge/chunk.cl asks for.
 // includes merge/chunk.cl
 
-// Leaves the sorted chunk in `output`, which is `data` or `scratch`; `spare` is the other.
+// Leaves the sorted chunk in `output`. One of `output` and `spare` is the same buffer as `data`, and the other is
+// scratch.
 KERNEL void sort_chunks(PARAMETERS(less), global const item_t* data, index_t data_offset, global item_t* output,
                         index_t output_offset, global item_t* spare, index_t spare_offset, index_t count,
                         index_t chunk_size) {
@@ -772,8 +797,8 @@ KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t i
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_cut{"sort/merge_cut.cl", {&language_captures, &port_compiler}, R"opencl(// One merge path search (see merge/path.cl) in a range of any kind, by one work-item: how many of the first `outputs`
-// elements of a stable merge come from the run at `first`. The second run follows it.
+inline constexpr kernel_file sort_merge_cut{"sort/merge_cut.cl", {&language_captures, &port_compiler}, R"opencl(// One merge path search, as in merge/path.cl, by one work-item in a range of any kind. It finds how many of the first
+// `outputs` elements of a stable merge come from the run at `first`. The second run follows the first directly.
 //
 // Prelude: the function `precedes`, which compares the elements at two indices.
 // includes language/captures.cl
@@ -795,11 +820,14 @@ KERNEL void find_cut(PARAMETERS(precedes), index_t first, index_t a_size, index_
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_gpu{"sort/merge_gpu.cl", {&merge_transfer}, R"opencl(// Stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the sorted runs: one
-// launch finds where the output's tiles cut the runs, and the next merges each tile in local memory.
+inline constexpr kernel_file sort_merge_gpu{"sort/merge_gpu.cl", {&merge_transfer}, R"opencl(// A stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the length of the
+// sorted runs: one launch finds by merge path where the tiles of the output cut the runs, and the next merges each tile
+// in local memory.
+//
+// The buffer `cuts` has an index for each tile, followed by a flag. The flag is set if some cuts did not fit together,
+// which means that the comparator is no strict weak order.
 //
 // Prelude: what merge/tile.cl asks for.
-// `cuts` has an index for each tile, and then a flag: whether some cuts have not fitted together.
 // includes merge/transfer.cl
 
 INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
@@ -815,11 +843,12 @@ KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t inp
     const tile_input tile = {input + input_offset + first, input + input_offset + first, 0, size};
     load_tile(&storage, tile);
     sort_staged(&storage, less, 0, size, size);
-    barrier(CLK_GLOBAL_MEM_FENCE);  // in place, all must have read the tile before any writes it
+    barrier(CLK_GLOBAL_MEM_FENCE);  // In place, all reads of the tile must come before any write.
     store_tile(&storage, tile, output + output_offset + first);
 }
 
-// A work-item for each tile. Groups overlap by one, so that each cut can be held against the next.
+// Each work-item finds the cut of one tile. The work-groups overlap by one tile, so that each cut can be checked
+// against the next.
 KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t input_offset, index_t count,
                       index_t run_tiles, global index_t* cuts) {
     BIND(less);
@@ -843,10 +872,10 @@ KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t in
     const run_pair pair = pair_around(group_id(), run_tiles, TILE_SIZE, count);
     const index_t first = group_id() * TILE_SIZE, outputs = first - pair.first;
     const uint size = (uint)min((index_t)TILE_SIZE, count - first);
-    const bool is_last = outputs + size == pair.a_size + pair.b_size, is_broken = cuts[group_count()] != 0;
+    const bool is_last = outputs + size == pair.a_size + pair.b_size, has_bad_cuts = cuts[group_count()] != 0;
     const index_t found_begin = cuts[group_id()], found_end = cuts[group_id() + 1];
-    const index_t a_begin = is_broken ? min(outputs, pair.a_size) : found_begin;
-    const index_t a_end = is_broken || is_last ? min(outputs + size, pair.a_size) : found_end;
+    const index_t a_begin = has_bad_cuts ? min(outputs, pair.a_size) : found_begin;
+    const index_t a_end = has_bad_cuts || is_last ? min(outputs + size, pair.a_size) : found_end;
 
     global const item_t* runs = input + input_offset + pair.first;
     const tile_input tile = {runs + a_begin, runs + pair.a_size + (outputs - a_begin), (uint)(a_end - a_begin), size};
@@ -856,10 +885,14 @@ KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t in
 }
 )opencl"};
 
-inline constexpr kernel_file sort_pass{"sort/pass.cl", {&sort_columns}, R"opencl(// What a launch for one digit has to do. The host enqueues an even number of them, knowing nothing of the keys.
+inline constexpr kernel_file sort_pass{"sort/pass.cl", {&port_workarounds, &sort_columns}, R"opencl(// Decides what the launch for one digit of a GPU radix sort has to do. The host knows nothing of the keys, and enqueues
+// a launch for every digit, of which there is an even number.
 //
-// A digit in which all keys agree needs no pass. If that leaves an odd number, the first such digit's launch copies, so
-// that the last move ends in the data.
+// A digit in which all keys agree needs no pass, so its launch does nothing. If that leaves an odd number of passes,
+// the launch of the first such digit copies the items, so that the last pass ends in the user's arrays.
+//
+// Prelude: what sort/columns.cl asks for.
+// includes port/workarounds.cl
 // includes sort/columns.cl
 
 typedef struct {
@@ -867,14 +900,14 @@ typedef struct {
     columns input, output;
     index_t count;
     uint digit;
-    uint number;  // of the passes before it that sort
+    uint number;  // the number of earlier passes that sort
     bool sorts, copies;
 } radix_pass;
 
 // `varying` has a bit for each digit in which some keys differ.
 INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
-    const bool is_outward = popcount((varying | copying) & (own - 1)) % 2 == 0;
+    const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == 0;
     radix_pass pass;
     pass.key = job.key;
     pass.count = job.count;
@@ -882,16 +915,16 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     pass.number = popcount(varying & (own - 1));
     pass.sorts = (varying & own) != 0;
     pass.copies = copying == own;
-    pass.input.keys = is_outward ? job.data.keys : job.spare.keys;
-    pass.input.values = is_outward ? job.data.values : job.spare.values;
-    pass.output.keys = (global sort_key_t*)disguised_pointer(is_outward ? job.spare.keys : job.data.keys);
-    pass.output.values = (global value_word_t*)disguised_pointer(is_outward ? job.spare.values : job.data.values);
+    pass.input.keys = reads_data ? job.data.keys : job.spare.keys;
+    pass.input.values = reads_data ? job.data.values : job.spare.values;
+    pass.output.keys = (global sort_key_t*)opaque_pointer(reads_data ? job.spare.keys : job.data.keys);
+    pass.output.values = (global value_word_t*)opaque_pointer(reads_data ? job.spare.values : job.data.values);
     return pass;
 }
 
 INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(pass.key, key), pass.digit); }
 
-#define COPY_BATCH 8  // loads in flight
+#define COPY_BATCH 8  // A work-item has this many loads in flight.
 #define COPY_WITH_GROUP(type, to, from, size)                                              \
     {                                                                                      \
         index_t i = local_id();                                                            \
@@ -907,7 +940,7 @@ INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(
         for (; i < (size); i += GROUP_SIZE) (to)[i] = (from)[i];                           \
     }
 
-// Copies the items [first, first + size), by one group.
+// One work-group copies the items [first, first + size).
 INLINE void copy_items(radix_pass pass, index_t first, index_t size) {
     COPY_WITH_GROUP(sort_key_t, pass.output.keys + first, pass.input.keys + first, size)
 #if VALUE_WORDS > 0
@@ -917,24 +950,32 @@ INLINE void copy_items(radix_pass pass, index_t first, index_t size) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &sort_pass}, R"opencl(// One radix pass over one tile: rank the keys, reorder them in local memory, and write each digit's run in one piece.
+inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &port_workarounds, &sort_pass}, R"opencl(// One pass of a radix sort over one tile. The work-group ranks the keys by their digit and reorders them in local
+// memory, so that the keys of each digit form a run that can be written with coalesced stores.
 //
-// The caller goes through tile_count, tile_rank and tile_scatter, which is in sort/scatter.cl. Before the last, the
-// owner of each digit says with tile_place where that digit's run goes. How it finds that out is all that the GPU sorts
-// differ in.
+// A caller runs tile_count, tile_rank, and then tile_scatter from sort/scatter.cl. Before the last of these, the owner
+// of each digit calls tile_set_destination to say where that digit's run goes. The GPU sorts differ only in how they
+// find that out.
 //
-// With RANK_BY_ATOMICS, keys alone take their ranks from a bare atomic. That is stable only by the hardware's habit, so
-// tile_scatter checks what a stable pass would give, keys in the order of all digits so far, and mends it otherwise.
-// Keys that agree in those digits may then have changed places, which is harmless: later passes tell them apart, or
-// they are the same bits. Floats that are equal with different bits, zeros and NaNs, send their tile the exact way.
+// The keys are normally ranked by matching digits within a sub-group, which is always stable. With RANK_BY_ATOMICS,
+// keys without values take their ranks from a plain atomic increment instead. That is stable only if the hardware
+// serves the lanes in order, which nothing promises. So tile_scatter checks that the keys are in the order of all
+// digits so far, as they are after a stable pass, and repairs the order if they are not. Keys that agree in those
+// digits may have been swapped. That is harmless, because either a later pass tells them apart or they have the same
+// bits. Zeros and NaNs can be equal with different bits, so a tile that holds one is ranked by matching.
 //
-// Prelude: ITEMS_PER_THREAD; RANK_BY_ATOMICS; KEY_IS_WORD, whether sort_key_t is a number; KEY_IS_FLOAT; and
-// what sort/columns.cl asks for.
+// Prelude: what group/rank.cl and sort/columns.cl ask for, and:
+//     ITEMS_PER_THREAD    the number of keys that each work-item holds
+//     RANK_BY_ATOMICS     1 to rank by atomics, and otherwise 0
+//     KEY_IS_WORD         1 if sort_key_t is an integer and not a struct
+//     KEY_IS_FLOAT        1 if the keys are floating-point numbers
 // includes group/rank.cl
+// includes port/workarounds.cl
 // includes sort/pass.cl
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
-#define CROWD 8  // lanes on one digit, beyond which a bare atomic is slower than the exact way
+// If more lanes than this have the same digit, an atomic is slower than matching.
+#define MAX_ATOMIC_CONFLICTS 8
 
 typedef struct {
     union {
@@ -943,14 +984,16 @@ typedef struct {
         value_word_t values[TILE_SIZE];
 #endif
 #if VALUE_WORDS > 0
-        uint routes[TILE_SIZE];  // the digit in the high half, the place in the unsorted tile in the low half
+        // A route has an item's digit in its high half, and its offset in the unsorted tile in its low half.
+        uint routes[TILE_SIZE];
 #endif
     } staged;
-    index_t displacements[RADIX];  // from a rank in the tile to a position in the output
+    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
     rank_storage rank;
-    uint first_blank;  // a short tile is filled up with blank keys. They get consecutive ranks, from this one.
-    uint needs_care, is_out_of_order;
-    uint zero;  // that the compiler cannot know to be one
+    // A partial tile is filled up with padding keys. They get consecutive ranks, starting at this one.
+    uint first_padding;
+    uint needs_matching, is_out_of_order;
+    opaque_zero zero;
 } tile_storage;
 
 typedef struct {
@@ -961,28 +1004,30 @@ typedef struct {
     index_t digit_counts[OWNED_DIGITS], digit_starts[OWNED_DIGITS];
 } tile_state;
 
-// Where a work-item's items lie in the unsorted tile: in the order that ranking keeps.
-INLINE uint item_place(uint item) {
+// Returns the offset of a work-item's item in the unsorted tile. The items are striped within each sub-group, which is
+// the order that ranking keeps.
+INLINE uint item_offset(uint item) {
     return (sub_group_index() * ITEMS_PER_THREAD + item) * SUB_GROUP_SIZE + sub_group_lane();
 }
 
-// A full tile gets a copy without the test, since a branch around each access to global memory keeps NVIDIA's compiler
-// from overlapping them.
-INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_t blank) {
+// A full tile has a loop without the test of bounds, because a branch around each load keeps NVIDIA's compiler from
+// overlapping the loads.
+INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_t padding) {
     if (tile->size == TILE_SIZE) {
         UNROLL
         for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = keys[i * SUB_GROUP_SIZE];
     } else {
-        const int left = (int)tile->size - (int)item_place(0);
+        const int left = (int)tile->size - (int)item_offset(0);
         UNROLL
         for (int i = 0; i < ITEMS_PER_THREAD; ++i)
-            tile->keys[i] = i * SUB_GROUP_SIZE < left ? keys[i * SUB_GROUP_SIZE] : blank;
+            tile->keys[i] = i * SUB_GROUP_SIZE < left ? keys[i * SUB_GROUP_SIZE] : padding;
     }
 }
 
 #if RANK_BY_ATOMICS
-// Whether this work-item sees a reason to rank the tile the exact way.
-INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
+// Returns whether this work-item sees a reason to rank the tile by matching: a partial tile, a key that is zero or NaN,
+// or many lanes with the same digit.
+INLINE bool needs_matching(const tile_state* tile, radix_pass pass) {
     (void)pass;
     bool result = tile->size != TILE_SIZE;
 #if KEY_IS_FLOAT
@@ -990,7 +1035,7 @@ INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) result |= 2 * tile->keys[i] - 1 >= 2 * as_uint(INFINITY);
 #endif
 #if HAS_NATIVE_SUB_GROUPS
-    result |= popcount(native_match(digit_of(pass, tile->keys[0]))) > CROWD;
+    result |= popcount(native_match(digit_of(pass, tile->keys[0]))) > MAX_ATOMIC_CONFLICTS;
 #endif
     return result;
 }
@@ -999,30 +1044,30 @@ INLINE bool needs_care(const tile_state* tile, radix_pass pass) {
 INLINE void tile_count(local tile_storage* storage, tile_state* tile, radix_pass pass, index_t number) {
     tile->first = number * TILE_SIZE;
     tile->size = (uint)min((index_t)TILE_SIZE, pass.count - tile->first);
-    const sort_key_t blank = {0};
-    load_keys(tile, pass.input.keys + tile->first + item_place(0), blank);
-    if (local_id() == 0) storage->needs_care = storage->zero = 0;
+    const sort_key_t padding = {0};
+    load_keys(tile, pass.input.keys + tile->first + item_offset(0), padding);
+    if (local_id() == 0) storage->needs_matching = storage->zero = 0;
     rank_clear(&storage->rank);
 #if RANK_BY_ATOMICS
     if (local_id() == 0) storage->is_out_of_order = 0;
-    if (needs_care(tile, pass)) atomic_or(&storage->needs_care, 1);
+    if (needs_matching(tile, pass)) atomic_or(&storage->needs_matching, 1);
 #endif
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) rank_count(&storage->rank, digit_of(pass, tile->keys[i]));
     rank_scan(&storage->rank, tile->digit_counts, tile->digit_starts);
     FOR_OWNED_DIGITS(i, digit) {
-        if (digit == digit_of(pass, blank)) {
+        if (digit == digit_of(pass, padding)) {
             tile->digit_counts[i] -= TILE_SIZE - tile->size;
-            storage->first_blank = (uint)(tile->digit_starts[i] + tile->digit_counts[i]);
+            storage->first_padding = (uint)(tile->digit_starts[i] + tile->digit_counts[i]);
         }
     }
 }
 
 #if RANK_BY_ATOMICS
-// The rarer way here, and unrolled in full it would be a third of the build's time. Registers cannot be indexed, so the
-// keys move down after each batch.
+// Matching is the rare case here, and unrolled in full it would take a third of the build time, so it goes in batches.
+// Registers cannot be indexed at run time, so the keys move down after each batch.
 #define RANKED_AT_ONCE (ITEMS_PER_THREAD < 10 ? ITEMS_PER_THREAD : 10)
-INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+INLINE void rank_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
     NO_UNROLL
     for (uint done = 0; done < ITEMS_PER_THREAD; done += RANKED_AT_ONCE) {
         UNROLL
@@ -1035,7 +1080,7 @@ INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pa
     }
 }
 #else
-INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+INLINE void rank_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
         tile->ranks[i] = rank_next(&storage->rank, digit_of(pass, tile->keys[i]));
@@ -1045,43 +1090,48 @@ INLINE void rank_exactly(local tile_storage* storage, tile_state* tile, radix_pa
 #endif
 
 INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass pass) {
-    // Left to itself, NVIDIA's compiler keeps each key's digit from tile_count, which doubles the registers.
-    pass.digit += storage->zero;
+    // The digits are computed again here. To keep them from tile_count would double the registers.
+    pass.digit += read_opaque_zero(&storage->zero);
 #if KEY_IS_WORD
-    const sort_key_t zero = (sort_key_t)storage->zero;
+    const sort_key_t zero = (sort_key_t)read_opaque_zero(&storage->zero);
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] ^= zero;
 #endif
-    if (RANK_BY_ATOMICS && !storage->needs_care) {
-        pass.digit += *(local volatile uint*)&storage->zero;  // nor may the two ways share their digits
+    if (RANK_BY_ATOMICS && !storage->needs_matching) {
+        // The two ways to rank must not share their digits either.
+        pass.digit += reread_opaque_zero(&storage->zero);
         UNROLL
         for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-            storage->staged.keys[rank_unordered(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
+            storage->staged.keys[rank_by_atomic(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
         }
     } else {
-        rank_exactly(storage, tile, pass);
+        rank_by_matching(storage, tile, pass);
     }
 }
 
-INLINE void tile_place(local tile_storage* storage, const tile_state* tile, uint owned, uint digit, index_t position) {
+INLINE void tile_set_destination(local tile_storage* storage, const tile_state* tile, uint owned, uint digit,
+                                 index_t position) {
     storage->displacements[digit] = position - tile->digit_starts[owned];
 }
 )opencl"};
 
-inline constexpr kernel_file sort_scatter{"sort/scatter.cl", {&sort_tile}, R"opencl(// The end of a radix pass over one tile: writes out the staged keys, neighbouring work-items on neighbouring ranks, and
-// takes the values along. A full tile is unrolled, and all else takes plain loops.
+inline constexpr kernel_file sort_scatter{"sort/scatter.cl", {&sort_tile}, R"opencl(// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
+// neighbouring ranks, and moves the values in the same way. The code for a full tile is unrolled, and all other cases
+// take plain loops.
+//
+// Prelude: what sort/tile.cl asks for.
 // includes sort/tile.cl
 
-// Returns where the key went.
+// Returns the index at which the key was written.
 INLINE index_t scatter_key(local const tile_storage* storage, radix_pass pass, sort_key_t key, uint rank) {
     const index_t position = storage->displacements[digit_of(pass, key)] + rank;
     pass.output.keys[position] = key;
     return position;
 }
 
-// The rank of a tile's item number `item`, counted past the blanks.
+// Returns the rank of the `item`-th key of the sorted tile, skipping the ranks of the padding.
 INLINE uint rank_of_item(local const tile_storage* storage, const tile_state* tile, uint item) {
-    return item < storage->first_blank ? item : item + TILE_SIZE - tile->size;
+    return item < storage->first_padding ? item : item + TILE_SIZE - tile->size;
 }
 
 INLINE void scatter_any_keys(local const tile_storage* storage, const tile_state* tile, radix_pass pass) {
@@ -1101,29 +1151,31 @@ INLINE void scatter_full_keys(local const tile_storage* storage, radix_pass pass
 
 #if RANK_BY_ATOMICS
 
-// Whether the digits so far put `a` before `b`.
+// Returns whether the digits up to that of this pass put `a` before `b`.
 INLINE bool goes_before(radix_pass pass, sort_key_t a, sort_key_t b) {
     const uint later_bits = 8 * (sizeof(bits_t) - 1 - pass.digit);
     return (bits_t)(kiln_key(pass.key, a) << later_bits) < (bits_t)(kiln_key(pass.key, b) << later_bits);
 }
 
-// Each owner mends its runs by insertion. No key has far to go: at most past those of its team.
+// The owner of each digit repairs its run by an insertion sort. No key has far to go, because it can be out of order
+// only among the keys of its own sub-group.
 INLINE void repair_runs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     FOR_OWNED_DIGITS(i, digit) {
         local sort_key_t* run = storage->staged.keys + tile->digit_starts[i];
         NO_UNROLL
         for (uint next = 1; next < tile->digit_counts[i]; ++next) {
             const sort_key_t key = run[next];
-            uint place = next;
+            uint hole = next;
             NO_UNROLL
-            for (; place > 0 && goes_before(pass, key, run[place - 1]); --place) run[place] = run[place - 1];
-            run[place] = key;
+            for (; hole > 0 && goes_before(pass, key, run[hole - 1]); --hole) run[hole] = run[hole - 1];
+            run[hole] = key;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-// Returns whether the keys had to be mended, and so must be written again.
+// Writes a full tile that may have been ranked by atomics, and checks its order. Returns whether the keys had to be
+// repaired, in which case the caller must write them again.
 INLINE bool scatter_by_atomics(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     local const sort_key_t* own = storage->staged.keys + local_id();
     bool is_out_of_order = false;
@@ -1143,9 +1195,9 @@ INLINE bool scatter_by_atomics(local tile_storage* storage, const tile_state* ti
 #endif
 #if VALUE_WORDS == 1
 
-// A value of one word takes the same way as its key.
+// A value of one word passes through local memory, as its key did.
 INLINE void scatter_full_pairs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    global const value_word_t* input = pass.input.values + tile->first + item_place(0);
+    global const value_word_t* input = pass.input.values + tile->first + item_offset(0);
     index_t positions[ITEMS_PER_THREAD];
     value_word_t values[ITEMS_PER_THREAD];
     scatter_full_keys(storage, pass, positions);
@@ -1163,13 +1215,14 @@ INLINE void scatter_full_pairs(local tile_storage* storage, const tile_state* ti
 #endif
 #if VALUE_WORDS > 0
 
-// Values of any size go from global to global memory, neighbouring work-items on neighbouring words.
+// Values of any size are copied directly from the input to the output, with neighbouring work-items on neighbouring
+// words.
 INLINE void scatter_any_values(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    const uint first_place = disguised(item_place(0));
+    const uint first_offset = opaque_value(item_offset(0));
     uint routes[ITEMS_PER_THREAD];
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_place + i * SUB_GROUP_SIZE);
+        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_offset + i * SUB_GROUP_SIZE);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
@@ -1177,7 +1230,7 @@ INLINE void scatter_any_values(local tile_storage* storage, const tile_state* ti
     barrier(CLK_LOCAL_MEM_FENCE);
     for (index_t word = local_id(); word < (index_t)tile->size * VALUE_WORDS; word += 4 * GROUP_SIZE) {
         value_word_t words[4];
-        index_t places[4];
+        index_t destinations[4];
         UNROLL
         for (uint i = 0; i < 4; ++i) {
             const index_t own = min(word + i * GROUP_SIZE, (index_t)tile->size * VALUE_WORDS - 1),
@@ -1185,11 +1238,12 @@ INLINE void scatter_any_values(local tile_storage* storage, const tile_state* ti
             const uint rank = rank_of_item(storage, tile, (uint)(own / VALUE_WORDS)),
                        route = storage->staged.routes[rank];
             words[i] = pass.input.values[(tile->first + (route & 0xffff)) * VALUE_WORDS + part];
-            places[i] = (storage->displacements[route >> 16] + rank) * VALUE_WORDS + part;
+            destinations[i] = (storage->displacements[route >> 16] + rank) * VALUE_WORDS + part;
         }
         UNROLL
         for (uint i = 0; i < 4; ++i) {
-            if (word + i * GROUP_SIZE < (index_t)tile->size * VALUE_WORDS) pass.output.values[places[i]] = words[i];
+            if (word + i * GROUP_SIZE < (index_t)tile->size * VALUE_WORDS)
+                pass.output.values[destinations[i]] = words[i];
         }
     }
 }
@@ -1220,18 +1274,18 @@ INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, ra
 }
 )opencl"};
 
-inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&group_look_back, &port_prefetch, &sort_scatter}, R"opencl(// Least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
-// "Onesweep", 2022). One histogram up front counts the digits of all passes. In a pass, a tile finds where its runs go
-// by looking back at the tiles before it.
+inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&group_look_back, &port_prefetch, &sort_scatter}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
+// "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
+// of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it.
 //
-// Prelude: what sort/tile.cl asks for.
+// Prelude: what sort/tile.cl and group/look_back.cl ask for.
 // includes group/look_back.cl
 // includes port/prefetch.cl
 // includes sort/scatter.cl
 
 typedef struct {
     index_t digit_counts[KEY_DIGITS][RADIX];
-    index_t tickets[RADIX - 1];  // one for each pass, padded to keep the states aligned
+    index_t tickets[RADIX - 1];  // a tile counter for each pass, padded to keep the states aligned
     uint varying_digits;
 } sweep_header;
 
@@ -1243,8 +1297,8 @@ KERNEL void clear(global index_t* words, index_t count) {
     for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
 }
 
-// The local counters form a row for each digit and a column for each memory bank. Neighbouring work-items take the
-// passes in rotated order and so hit different columns: there is no bank conflict, whatever the keys.
+// The local counters have a row for each digit and a column for each memory bank. Neighbouring work-items take the
+// passes in rotated order and so use different columns. There is therefore no bank conflict, whatever the keys are.
 #define BANKS 32
 #define COPIES (BANKS / KEY_DIGITS)
 #define KEYS_IN_FLIGHT 16
@@ -1307,7 +1361,7 @@ INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
 }
 
 INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t number, global sweep_header* header) {
-    // The first tile has none to look back at. It starts each digit off behind all lower ones.
+    // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
     index_t starts[OWNED_DIGITS] = {0};
     if (number == 0) {
         index_t totals[OWNED_DIGITS];
@@ -1327,7 +1381,7 @@ INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t num
     FOR_OWNED_DIGITS(i, digit) {
         const index_t start = number == 0 ? starts[i] : look_back(states + digit, RADIX, pass.number, number);
         publish(&states[number * RADIX + digit], pass.number, INCLUSIVE, start + tile.digit_counts[i]);
-        tile_place(storage, &tile, i, digit, start);
+        tile_set_destination(storage, &tile, i, digit, start);
     }
     tile_scatter(storage, &tile, pass);
 }
@@ -1343,16 +1397,18 @@ KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_portable{"sort/portable.cl", {&sort_scatter}, R"opencl(// Least-significant-digit radix sort by reduce-then-scan, for GPUs that promise no progress between work-groups.
-// Each group has a chunk of consecutive tiles. A pass takes three launches: count each chunk's digits, sum the
-// counts along the chunks, and move the keys. No group ever waits for another.
+inline constexpr kernel_file sort_portable{"sort/portable.cl", {&sort_scatter}, R"opencl(// A least-significant-digit radix sort by reduce-then-scan, for GPUs that promise no progress between work-groups. Each
+// work-group has a chunk of consecutive tiles. A pass takes three launches, which count each chunk's digits, scan the
+// counts along the chunks, and move the keys. No work-group ever waits for another.
+//
+// The buffer `table` has a row for each of the RADIX values of a digit, with a cell for each chunk and a last cell for
+// the total. The first pass adds a row for each digit of the key, which counts the chunks in which that digit differs
+// from the first key's.
 //
 // Prelude: what sort/tile.cl asks for.
-// `table` has a row for each digit, with a cell for each chunk and a last one for the digit's total. The first
-// pass adds a row for each digit of the key, which counts the chunks in which it differs from the first key's.
 // includes sort/scatter.cl
 
-#define COUNTER_COPIES 4  // spreads the atomics of a frequent digit
+#define COUNTER_COPIES 4  // Several copies spread the atomics on a frequent digit.
 #define KEYS_IN_FLIGHT 8
 
 INLINE global index_t* table_row(global index_t* table, uint row) { return table + row * (group_count() + 1); }
@@ -1366,7 +1422,7 @@ INLINE uint varying_digits(global index_t* table) {
     return varying;
 }
 
-// Returns the bits in which the key differs from `reference`.
+// Counts a key, and returns the bits in which it differs from `reference`.
 INLINE bits_t count_key(local uint (*counters)[COUNTER_COPIES], radix_pass pass, sort_key_t key, bits_t reference) {
     atomic_inc(&counters[digit_of(pass, key)][local_id() % COUNTER_COPIES]);
     return kiln_key(pass.key, key) ^ reference;
@@ -1408,7 +1464,7 @@ KERNEL void count_digits(JOB_PARAMETERS, index_t chunk_tiles, uint pass_digit, g
     }
 }
 
-// Replaces each count by the sum of those before it in its row. A group for each row.
+// Replaces each count by the sum of those before it in its row. Each row has one work-group.
 KERNEL void sum_rows(global index_t* table, uint chunks) {
     local group_sum_storage storage;
     global index_t* row = table + group_id() * (chunks + 1);
@@ -1443,7 +1499,7 @@ KERNEL void move_keys(JOB_PARAMETERS, index_t chunk_tiles, uint pass_digit, glob
         tile_state tile;
         tile_count(&storage, &tile, pass, number);
         FOR_OWNED_DIGITS(i, digit) {
-            tile_place(&storage, &tile, i, digit, positions[i]);
+            tile_set_destination(&storage, &tile, i, digit, positions[i]);
             positions[i] += tile.digit_counts[i];
         }
         tile_rank(&storage, &tile, pass);

@@ -12,9 +12,15 @@ namespace kiln::detail {
 
 inline thread_local trace* recording_trace = nullptr;
 
-KILN_DETAIL_DEFINE graph::graph() = default;
-KILN_DETAIL_DEFINE graph::graph(const graph& other) = default;
-KILN_DETAIL_DEFINE graph::~graph() = default;
+KILN_DETAIL_DEFINE graph::graph() {}
+KILN_DETAIL_DEFINE graph::graph(const graph& other)
+    : nodes(other.nodes),
+      operands(other.operands),
+      effects(other.effects),
+      result(other.result),
+      texts(other.texts),
+      add_function(other.add_function) {}
+KILN_DETAIL_DEFINE graph::~graph() {}
 
 KILN_DETAIL_DEFINE bool graph::operator==(const graph& other) const {
     const auto are_same = [](const node& a, const node& b) {

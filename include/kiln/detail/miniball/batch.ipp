@@ -242,6 +242,7 @@ inline void solve_by_shape(device_call& call, const miniball_job& job, const min
 /// A work-item for each set needs no scratch, so that is also the way when memory is short.
 KILN_DETAIL_DEFINE void run_miniball(device_call& call, const miniball_job& job, miniball_variant variant) {
     if (job.ball_count == 0) return;
+    call.refuse_with(any_driver_fault, "Miniball");
     const auto& tuned = call.tuning().get<miniball_tuning>();
     try {
         if (variant != miniball_variant::per_work_item) return solve_by_shape(call, job, tuned);

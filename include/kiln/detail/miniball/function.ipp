@@ -46,8 +46,9 @@ KILN_DETAIL_COLD inline std::string with_prefixed_names(std::string_view text, c
     return result;
 }
 
-KILN_DETAIL_COLD KILN_DETAIL_DEFINE std::string miniball_function_text(const device_call& call, ball_space space,
+KILN_DETAIL_COLD KILN_DETAIL_DEFINE std::string miniball_function_text(device_call& call, ball_space space,
                                                                        const std::string& name) {
+    call.refuse_with(any_driver_fault, "Miniball");
     const std::string prefix = join({"kiln_miniball_", name, "_"});
     std::string text = with_prefixed_names(generate(miniball_function_recipe{space}, call.target_for(0)).text, prefix);
     for (std::size_t i = 0; i < ball_status_names.size(); ++i)

@@ -1,5 +1,8 @@
-// The kernels' solver, compiled for the host. The class supplies what kernels/miniball/numbers.cl and a set file supply
-// on a device, and includes the rest. cmake/embed_kernels.cmake explains the prefix of the names in capitals.
+// Miniball's solver on the host. It is the kernels' solver: the class includes copies of four files of
+// kernels/miniball, and defines for them what numbers.cl and a point set's file define on a device.
+//
+// The shared files use no name in capitals without the prefix KILN_, so a user's macros cannot reach them. All their
+// macros are undefined again at the end of this file.
 #pragma once
 
 #include <kiln/ball.hpp>
@@ -14,13 +17,13 @@
 #include <cstring>
 #include <limits>
 
-#define KILN_DETAIL_INLINE static
-#define KILN_DETAIL_UNROLL_AXES
-#define KILN_DETAIL_UNROLL_SLOTS
-#define KILN_DETAIL_UNROLL_STREAM
-#define KILN_DETAIL_HAS_DENORMALS 1
-#define KILN_DETAIL_HOLDS_POINTS 0
-#define KILN_DETAIL_STREAMS_POINTS 1
+#define KILN_INLINE static
+#define KILN_UNROLL_AXES
+#define KILN_UNROLL_SLOTS
+#define KILN_UNROLL_STREAM
+#define KILN_HAS_DENORMALS 1
+#define KILN_HOLDS_POINTS 0
+#define KILN_STREAMS_POINTS 1
 
 namespace kiln::detail {
 
@@ -33,9 +36,9 @@ public:
                                                 std::uint64_t end) {
         ball_result found{};
         if (first > end || end > point_count) {
-            void_ball(&found, true, static_cast<whole>(ball_status::invalid_offsets));
+            set_no_ball(&found, true, static_cast<integer>(ball_status::invalid_offsets));
         } else if (first == end) {
-            void_ball(&found, true, KILN_DETAIL_BALL_EMPTY);
+            set_no_ball(&found, true, status_empty);
         } else {
             point_set set{points, static_cast<index_t>(first), static_cast<index_t>(end - first)};
             smallest_ball(&found, &set);
@@ -54,24 +57,25 @@ private:
     using real = T;
     using real_bits = unsigned_of<sizeof(T)>;
     using mask = bool;
-    using whole = int;
+    using integer = int;
     using index_t = std::size_t;
     using point_index = index_t;
     using limits = std::numeric_limits<T>;
 
-    static constexpr int KILN_DETAIL_DIMENSION = Dimension;
-    static constexpr int KILN_DETAIL_MAX_PIVOTS = max_pivots(Dimension);
-    static constexpr index_t KILN_DETAIL_PARTITION_SIZE = 1;
-    static constexpr index_t KILN_DETAIL_FIRST_STREAMED = 0;
-    static constexpr real KILN_DETAIL_EPSILON = limits::epsilon();
-    static constexpr real KILN_DETAIL_LEAST_NORMAL = limits::min();
-    static constexpr real KILN_DETAIL_GREATEST_REAL = limits::max();
-    static constexpr real KILN_DETAIL_INFINITY = limits::infinity();
-    static constexpr real KILN_DETAIL_NAN = limits::quiet_NaN();
-    static constexpr whole KILN_DETAIL_BALL_CONVERGED = static_cast<whole>(ball_status::converged);
-    static constexpr whole KILN_DETAIL_BALL_NOT_CONVERGED = static_cast<whole>(ball_status::not_converged);
-    static constexpr whole KILN_DETAIL_BALL_EMPTY = static_cast<whole>(ball_status::empty);
-    static constexpr whole KILN_DETAIL_BALL_NOT_FINITE = static_cast<whole>(ball_status::not_finite);
+    static constexpr int dimension = Dimension;
+    static constexpr int max_basis = dimension + 1;
+    static constexpr int pivot_limit = max_pivots(Dimension);
+    static constexpr index_t partition_size = 1;
+    static constexpr index_t first_streamed = 0;
+    static constexpr real real_epsilon = limits::epsilon();
+    static constexpr real least_normal = (limits::min)();
+    static constexpr real greatest_real = (limits::max)();
+    static constexpr real real_infinity = limits::infinity();
+    static constexpr real real_nan = limits::quiet_NaN();
+    static constexpr integer status_converged = static_cast<integer>(ball_status::converged);
+    static constexpr integer status_not_converged = static_cast<integer>(ball_status::not_converged);
+    static constexpr integer status_empty = static_cast<integer>(ball_status::empty);
+    static constexpr integer status_not_finite = static_cast<integer>(ball_status::not_finite);
 
     template <class To, class From>
     static To same_bits(const From& from) {
@@ -95,7 +99,7 @@ private:
     };
 
     static point set_point(const point_set* set, index_t i) { return same_bits<point>(set->points(set->first + i)); }
-    static index_t set_member(const point_set* /*set*/) { return 0; }
+    static index_t set_lane(const point_set* /*set*/) { return 0; }
     static farthest set_farthest(const point_set* /*set*/, farthest best) { return best; }
     static bool set_any(const point_set* /*set*/, mask condition) { return condition; }
 
@@ -105,3 +109,18 @@ private:
 };
 
 }  // namespace kiln::detail
+
+#undef KILN_BOUND_DEFLATION
+#undef KILN_FOR_AXES
+#undef KILN_FOR_AXES_FROM
+#undef KILN_FOR_SLOTS
+#undef KILN_FOR_STREAMED
+#undef KILN_GAP_TOLERANCE
+#undef KILN_HAS_DENORMALS
+#undef KILN_HOLDS_POINTS
+#undef KILN_INLINE
+#undef KILN_RADIUS_INFLATION
+#undef KILN_STREAMS_POINTS
+#undef KILN_UNROLL_AXES
+#undef KILN_UNROLL_SLOTS
+#undef KILN_UNROLL_STREAM

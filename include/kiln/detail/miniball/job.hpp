@@ -31,7 +31,7 @@ struct miniball_job {
 void run_miniball(device_call& call, const miniball_job& job, miniball_variant variant);
 
 /// Returns the solver as text for a user's own program, with a function of this name.
-std::string miniball_function_text(const device_call& call, ball_space space, const std::string& name);
+std::string miniball_function_text(device_call& call, ball_space space, const std::string& name);
 
 }  // namespace kiln::detail
 

@@ -7,8 +7,8 @@
 
 namespace kiln::detail {
 
-KILN_DETAIL_DEFINE memory_list::memory_list() = default;
-KILN_DETAIL_DEFINE memory_list::~memory_list() = default;
+KILN_DETAIL_DEFINE memory_list::memory_list() {}
+KILN_DETAIL_DEFINE memory_list::~memory_list() {}
 
 KILN_DETAIL_DEFINE void memory_list::add(const device_memory& memory, extent used) {
     uses.push_back({memory, used, role});

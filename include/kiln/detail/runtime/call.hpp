@@ -41,6 +41,9 @@ public:
     tuning_store& tuning() const;
     void log(text_parts message) const;
 
+    /// Throws kiln::unsupported if the driver has one of these faults, which would make the work silently wrong.
+    void refuse_with(driver_fault faults, const char* work);
+
     /// These take the largest index or offset of the call, which decides whether its indices have 4 or 8 bytes.
     std::size_t index_bytes(std::size_t largest_index) const {
         return largest_index < device().narrow_index_limit ? 4 : 8;

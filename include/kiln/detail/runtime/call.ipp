@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/runtime/driver_faults.hpp>
 #include <kiln/detail/runtime/program.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 #include <kiln/detail/runtime/runtime.hpp>
@@ -28,11 +29,19 @@ KILN_DETAIL_DEFINE const device_profile& device_call::device() const { return st
 KILN_DETAIL_DEFINE tuning_store& device_call::tuning() const { return state_->tuning; }
 KILN_DETAIL_DEFINE void device_call::log(text_parts message) const { state_->settings.log.info(message); }
 
+// NOLINTBEGIN(misc-no-recursion): the probe's own program is too small to ask for the probe
+KILN_DETAIL_DEFINE void device_call::refuse_with(driver_fault faults, const char* work) {
+    if (!device().may_have_driver_faults || (find_driver_faults(*this, *state_) & faults) == 0) return;
+    throw unsupported(join({"kiln: the driver of '", device().name, "' has a fault that would give wrong results for ",
+                            work, ". Use Mesa 26.2 or later, or another OpenCL driver"}));
+}
+
 KILN_DETAIL_DEFINE target device_call::target_for(std::size_t largest_index) const {
     return {device(), tuning(), index_bytes(largest_index), device().max_group_size};
 }
 
 KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, std::size_t largest_index) {
+    if (largest_index > std::size_t{1} << 29) refuse_with(limits_loops, "more than 2^29 elements");
     const std::size_t width = index_bytes(largest_index);
     if (state_->settings.log.is_verbose())
         log({recipe.name, " with ", decimal(8 * width), "-bit indices on ", device().name});
@@ -45,6 +54,7 @@ KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, std::
     if (is_hit) runtime::instance().counters.memory_hits.fetch_add(1, std::memory_order_relaxed);
     return found;
 }
+// NOLINTEND(misc-no-recursion)
 
 KILN_DETAIL_DEFINE void device_call::launch_with(program& built, const char* name, std::size_t groups,
                                                  function_ref<void(argument_setter&)> set_arguments) {

@@ -146,15 +146,16 @@ KILN_DETAIL_COLD inline device_profile probe(cl_device_id device, bool portable)
     result.compiles_at_launch = result.breaks_optimised_barriers = platform == "Portable Computing Language";
     result.needs_plain_code = platform == "Oclgrind";
 
-    // Because of its limit, llvmpipe gets a GPU's kernels, with the work cut into many small shares.
-    result.limits_loops = result.name.rfind("llvmpipe", 0) == 0;
-    if (result.limits_loops) {
+    // llvmpipe may limit a work-item's loops, so it gets a GPU's kernels, with the work cut into many small shares.
+    const bool is_llvmpipe = result.name.rfind("llvmpipe", 0) == 0;
+    result.may_have_driver_faults = is_llvmpipe || platform == "rusticl";
+    if (is_llvmpipe) {
         result.compute_units = 1024;
         result.max_group_size = 32;  // Its kernels allow no more, once they are built.
     }
 
     if (portable) return result;
-    if (result.is_cpu && !result.limits_loops) result.kind = device_kind::cpu;
+    if (result.is_cpu && !is_llvmpipe) result.kind = device_kind::cpu;
     if (platform == "NVIDIA CUDA") {
         result.kind = device_kind::nvidia;
         result.groups_may_wait = true;

@@ -23,6 +23,14 @@ struct sub_group_support {
     const char* standard = "CL1.2";  // This version of OpenCL C declares their functions.
 };
 
+/// These are the bits of kernels/port/probe.cl.
+enum driver_fault : unsigned {
+    limits_loops = 1,
+    loses_loads_after_loops = 2,
+    loses_stores_before_copies = 4,
+    any_driver_fault = 7,
+};
+
 struct device_profile {
     std::string name;
     std::string vendor, architecture;   // They are known only for some GPUs, as "nvidia" and "sm_90" for instance.
@@ -55,8 +63,8 @@ struct device_profile {
     bool breaks_optimised_barriers = false;
     /// Oclgrind cannot run some of the LLVM intrinsics that inlining and optimising leave behind.
     bool needs_plain_code = false;
-    /// Mesa's llvmpipe silently ends a work-item's loops after 65,535 iterations in all.
-    bool limits_loops = false;
+    /// Some releases of Mesa's Rusticl compute wrong results without an error, so its devices are probed for that.
+    bool may_have_driver_faults = false;
 };
 
 }  // namespace kiln::detail

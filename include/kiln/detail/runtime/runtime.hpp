@@ -54,6 +54,9 @@ struct device_state {
     compiler builder;
     program_cache programs;
     scratch_pool scratch;
+
+    static constexpr unsigned not_probed = ~0U;
+    std::atomic<unsigned> driver_faults{not_probed};
 };
 
 class runtime {

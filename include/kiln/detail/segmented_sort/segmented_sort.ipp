@@ -111,6 +111,7 @@ inline void sort_segments_on_gpu(device_call& call, const trace& less, const any
         call.prepare(gpu_segmented_recipe{less, offsets, load, store, items.bytes}, (std::max)(count, segments + 1));
     const std::size_t group_size = built.shape.group_size;
     const std::size_t tiles = divide_up(count, built.shape.size());
+    if (tiles > 60000) call.refuse_with(limits_loops, "a segmented sort of this size");
     cl_mem spare = call.scratch(tiles == 1 ? 0 : count * items.bytes);
     const segment_plan plan(call, built, segments, count);
     const std::size_t groups =

@@ -231,6 +231,7 @@ inline void sort_on_cpu(device_call& call, const cpu_sort_tuning& tuned, radix_j
 KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, const device_memory& keys,
                                    const device_memory& values, std::size_t count) {
     if (count < 2) return;
+    if (word_count(values.element_bytes) > 511) call.refuse_with(limits_loops, "a sort with values of this size");
     const columns data{position_of(keys), position_of(values)};
     radix_job job{{key, values.element_bytes}, data, data, count};
     const device_profile& device = call.device();

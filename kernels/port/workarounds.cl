@@ -1,0 +1,50 @@
+// Workarounds for the faults and habits of particular drivers. Each comment names the driver and what goes wrong
+// without the workaround. None of them changes a result on a driver that does not need it.
+//
+// Prelude: what port/compiler.cl asks for.
+#include "port/compiler.cl"
+
+// NVIDIA's compiler keeps a result in a register for as long as later code could use it, even where computing it again
+// is cheaper than the lost occupancy. This returns its argument through an optimisation barrier, so that whatever
+// depends on it is computed again.
+INLINE uint opaque_value(uint value) {
+#if PORT_NVIDIA
+    __asm__ volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
+// NVIDIA's compiler keeps a pointer as a base and an offset, and adds them at each use. After this optimisation barrier
+// it keeps the sum.
+INLINE global void* opaque_pointer(global void* pointer) {
+#if PORT_NVIDIA
+    __asm__ volatile("" : "+l"(pointer));
+#endif
+    return pointer;
+}
+
+// An opaque zero is a word of local memory that holds 0, which no compiler can know. It serves the same end as
+// opaque_value, but it also holds in NVIDIA's assembler, which optimises again after the empty assembly has gone. One
+// work-item stores the 0, and a barrier must come before the first read.
+typedef uint opaque_zero;
+
+INLINE uint read_opaque_zero(local const opaque_zero* zero) { return *zero; }
+
+// NVIDIA's compiler merges the plain reads of one opaque zero. This read differs from all others.
+INLINE uint reread_opaque_zero(local const opaque_zero* zero) { return *(local const volatile opaque_zero*)zero; }
+
+// NVIDIA's driver 580 gives wrong results for a run-time index into an array in a struct that was passed by value. A
+// loop over such an array must be unrolled in every program, so that each index is a constant.
+#define UNROLL_FOR_CONSTANT_INDICES UNROLL
+
+// Mesa 22 copies a struct wrongly if one assignment takes it from one address space to another. This macro passes it
+// through a private variable.
+#define COPY_BETWEEN_ADDRESS_SPACES(type, to, from) \
+    {                                               \
+        const type in_private = (from);             \
+        (to) = in_private;                          \
+    }
+
+// Mesa 22 copies a struct wrongly if it has padding. A flag in a struct therefore has this type, where `integer` is an
+// unsigned integer as wide as the struct's alignment.
+#define FLAG_WITHOUT_PADDING(integer) integer
