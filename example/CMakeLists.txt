@@ -22,10 +22,11 @@ add_example(track_slots "first slot: alive 1, type 0.*last slot: alive 0, type 3
 add_example(self_check "All 10 checks passed")
 add_example(weld_vertices "40000 vertices became 10201\n.*indices agree")
 
+add_subdirectory(bounding_spheres)
 add_executable(example_bounding_spheres bounding_spheres.cpp)
 set_target_properties(example_bounding_spheres PROPERTIES OUTPUT_NAME bounding_spheres)
-target_link_libraries(example_bounding_spheres PRIVATE kiln_develop)
+target_link_libraries(example_bounding_spheres PRIVATE kiln_develop spheres_readers spheres_library_formats)
 add_test(NAME example.bounding_spheres COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:example_bounding_spheres>"
-    "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/point_files" -P "${CMAKE_CURRENT_SOURCE_DIR}/bounding_spheres/test.cmake")
+    "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/point_files" -P "${CMAKE_CURRENT_SOURCE_DIR}/bounding_spheres/test/program.cmake")
 
 kiln_turn_off_disk_cache()

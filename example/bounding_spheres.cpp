@@ -4,33 +4,17 @@
 #include <kiln/vector.hpp>
 
 #include "bounding_spheres/command_line.hpp"
-#include "bounding_spheres/obj_file.hpp"
-#include "bounding_spheres/point_file.hpp"
+#include "bounding_spheres/read_shape.hpp"
 
 #include <boost/iterator/permutation_iterator.hpp>
 
 #include <array>
-#include <cerrno>
 #include <cstdio>
-#include <cstring>
 #include <iostream>
-#include <memory>
 #include <numeric>
 #include <vector>
 
 namespace {
-
-std::string read_file(const std::string& path) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
-                                                               std::fclose);
-    std::string text;
-    std::array<char, 1 << 16> block{};
-    while (file != nullptr && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0)
-        text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (file == nullptr || std::ferror(file.get()) != 0)
-        throw std::runtime_error("cannot read " + path + ": " + std::strerror(errno));
-    return text;
-}
 
 /// Ball i is around the points that `order` names from offsets[i] up to offsets[i + 1].
 struct groups {
@@ -97,10 +81,7 @@ int main(int argc, char** argv) try {
         std::cout << spheres::usage;
         return 0;
     }
-    const std::string file = read_file(given.path);
-    const spheres::shape input =
-        given.is_obj ? spheres::read_obj_file(file) : spheres::point_file_reader(given.format).read(file);
-    if (input.point_count() == 0) throw std::runtime_error(given.path + " has no points");
+    const spheres::shape input = spheres::read_shape(given.path, given.reading);
     if (input.dimension <= 3) {
         print_balls<3>(input, given);
     } else {

@@ -1,6 +1,7 @@
 // Reads the vertices and faces of a Wavefront OBJ file. A polygon becomes a fan of triangles.
 #pragma once
 
+#include "input.hpp"
 #include "shape.hpp"
 #include "text.hpp"
 
@@ -10,10 +11,9 @@ namespace spheres {
 
 /// Statements that do not move a vertex or make a face.
 inline bool is_other_obj_statement(std::string_view keyword) {
-    static const fields others = split(
+    static const fields others = words_of(
         "vt vn vp p l o g s mg usemtl mtllib usemap maplib cstype deg bmat step curv curv2 surf parm trim hole scrv sp "
-        "end con bevel c_interp d_interp lod shadow_obj trace_obj ctech stech",
-        blanks);
+        "end con bevel c_interp d_interp lod shadow_obj trace_obj ctech stech");
     return is_among(others, keyword);
 }
 
@@ -28,40 +28,43 @@ inline std::size_t read_corner(const line& where, std::string_view field, std::s
     return static_cast<std::size_t>(number - 1);
 }
 
-/// The words of the statement that starts at `at`, which moves on over any lines that continue it.
-inline fields read_statement(const std::vector<line>& lines, std::size_t& at) {
-    fields words;
-    for (;; ++at) {
-        const std::string_view text = lines[at].text;
-        const bool continues = text.back() == '\\';
-        const fields more = split(text.substr(0, text.size() - (continues ? 1 : 0)), blanks);
-        words.insert(words.end(), more.begin(), more.end());
-        if (!continues || at + 1 == lines.size()) return words;
+/// The statement that starts at `first`, joined with any lines that continue it.
+inline std::string read_statement(const line& first, input& file) {
+    std::string statement(without_comment(first.text));
+    while (!statement.empty() && statement.back() == '\\') {
+        statement.back() = ' ';
+        if (const std::optional<line> next = file.next_statement()) statement += next->text;
+        check_length({first.number, statement});
     }
+    return statement;
 }
 
-inline shape read_obj_file(std::string_view file) {
+inline shape read_obj_file(input& file) {
     shape mesh{3, {}, {}};
     line highest_at{};  // a face may name a vertex that comes later
     std::size_t highest = 0;
-    const std::vector<line> lines = lines_of(file);
-    for (std::size_t at = 0; at < lines.size(); ++at) {
-        const line& where = lines[at];
-        const fields words = read_statement(lines, at);
-        if (words.empty() || is_other_obj_statement(words[0])) continue;
-        if (words[0] != "v" && words[0] != "f") where.reject(in_quotes(words[0]) + " is not an OBJ statement");
+    while (const std::optional<line> first = file.next_statement()) {
+        const std::string statement = read_statement(*first, file);
+        const line where{first->number, {}};
+        const fields words = words_of(statement);
+        if (words.empty()) continue;
+        const std::string keyword = lower_case(words[0]);
+        if (keyword != "v" && keyword != "f") {
+            if (is_other_obj_statement(keyword)) continue;
+            where.reject(in_quotes(words[0]) + " is not an OBJ statement");
+        }
         if (words.size() < 4) where.reject(in_quotes(words[0]) + " needs at least three values");
-        if (words[0] == "v") {  // a weight or a colour may follow
+        if (keyword == "v") {  // a weight or a colour may follow
             for (std::size_t i = 1; i < 4; ++i) mesh.coordinates.push_back(read_number(where, words[i]));
             continue;
         }
-        for (std::size_t last = 3; last < words.size(); ++last) {
-            for (const std::size_t i : {std::size_t{1}, last - 1, last}) {
-                mesh.corners.push_back(read_corner(where, words[i], mesh.point_count()));
-                if (mesh.corners.back() >= highest) highest_at = where;
-                highest = std::max(highest, mesh.corners.back() + 1);
-            }
+        std::vector<std::size_t> polygon;
+        for (std::size_t i = 1; i < words.size(); ++i) {
+            polygon.push_back(read_corner(where, words[i], mesh.point_count()));
+            if (polygon.back() >= highest) highest_at = where;
+            highest = std::max(highest, polygon.back() + 1);
         }
+        mesh.add_polygon(polygon);
     }
     if (highest > mesh.point_count()) {
         highest_at.reject("there is no vertex " + std::to_string(highest) + ", as the file has only " +

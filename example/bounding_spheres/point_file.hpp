@@ -1,175 +1,208 @@
-// Reads a point on each line, after an optional `count dimension` line and header rows. Where a file could mean two
-// things, it stops and names the option that settles it.
+// Reads a table with a point on each line, in one pass. Titles, a header and a count line may stand above the points.
+// The count line is `count dimension`, or a count alone, which may come again above each block of points as in PTS.
 #pragma once
 
+#include "input.hpp"
 #include "shape.hpp"
-#include "text.hpp"
+#include "table_heading.hpp"
 
-#include <optional>
 #include <utility>
 
 namespace spheres {
 
-struct point_file_options {
-    bool has_decimal_comma = false;
-    std::optional<bool> has_count_line;
-    std::vector<std::size_t> columns;  // from 0; all if empty
-};
-
 class point_file_reader {
 public:
-    explicit point_file_reader(point_file_options options) : options_(std::move(options)) {}
+    point_file_reader(input& file, table_options options) : file_(file), options_(std::move(options)) {}
 
-    shape read(std::string_view file) const {
-        std::vector<row> rows;
-        for (const line& each : lines_of(file)) {
-            row next = split_row(each);
-            if (!next.values.empty()) rows.push_back(std::move(next));
+    shape read() {
+        while (const std::optional<line> next = next_row()) {
+            if (layout_) {
+                read_among_points(*next);
+            } else {
+                read_above_points(*next);
+            }
         }
-        auto first = skip_header(rows.begin(), rows.end());
-        const row* count_line = nullptr;
-        if (first != rows.end() && is_count_line(first, rows)) {
-            count_line = &*first;
-            first = skip_header(first + 1, rows.end());
-        }
-
-        shape cloud;
-        if (first != rows.end()) {
-            if (first != rows.begin() && &first[-1] != count_line) check_header(first[-1], *first);
-            cloud.dimension = chosen(*first).size();
-            if (cloud.dimension > max_dimension)
-                first->reject(std::to_string(cloud.dimension) + " coordinates are too many. Choose with --columns");
-        }
-        for (auto each = first; each != rows.end(); ++each) read_point(*each, *first, cloud.coordinates);
-        if (count_line != nullptr) check_count(*count_line, cloud);
-        return cloud;
+        if (!layout_) end_without_points();
+        if (may_be_count_) settle_first_point();
+        if (count_line_) check_count();
+        if (layout_) layout_->check_after_last_point();
+        return std::move(cloud_);
     }
 
 private:
-    struct row : line {
-        fields values;
-        std::string_view separators;
-    };
-    using row_iterator = std::vector<row>::const_iterator;
+    static std::size_t comment_mark_length(std::string_view text) {
+        if (starts_with(text, "//")) return 2;
+        return starts_with(text, "%") || (starts_with(text, "#") && !starts_with_cell_error(text)) ? 1 : 0;
+    }
 
-    row split_row(const line& where) const {
-        for (const std::string_view separator : {";", "\t", ","}) {
-            if (separator == "," && options_.has_decimal_comma) continue;
-            if (find_unquoted(where.text, separator) == absent) continue;
-            // A tab beside a comma only pads it.
-            if (separator == "\t" && where.text.find(",\t") != absent) continue;
-            return {where, split(where.text, separator), separator};
+    /// A row is a line, or several if a cell in quotes holds line ends.
+    std::optional<line> next_row() {
+        const std::optional<line> first = file_.next_line();
+        if (!first || !has_open_quote(first->text) || comment_mark_length(trimmed(first->text)) != 0) return first;
+        joined_ = first->text;
+        for (bool is_open = true; is_open;) {
+            const std::optional<line> next = file_.next_line();
+            if (!next || joined_.size() > max_line_length) first->reject("a quote is not closed");
+            joined_.append(" ").append(next->text);
+            is_open = has_open_quote('"' + std::string(next->text));
         }
-        return {where, split(where.text, blanks), blanks};
+        return line{first->number, joined_};
     }
 
-    fields chosen(const row& from) const {
-        if (options_.columns.empty()) return from.values;
-        fields values;
-        for (const std::size_t i : options_.columns) values.push_back(i < from.values.size() ? from.values[i] : "");
-        return values;
-    }
+    void read_above_points(const line& where) {
+        const std::string_view text = trimmed(where.text);
+        if (const std::size_t mark = comment_mark_length(text); mark != 0) return heading_.read_comment(where, mark);
+        const row cells = heading_.split(where);
+        if (cells.cells.empty()) return;
+        if (is_among(fields{"OFF", "COFF", "NOFF"}, text)) where.reject("`OFF` must be the first line of an OFF file");
 
-    /// A name has a letter before any digit, so that a damaged first point does not pass for a header.
-    static bool is_name(std::string_view field) {
-        if (starts_with_cell_error(field)) return false;
-        const std::string name = lower_case(field);
-        const std::size_t digit = name.find_first_of("0123456789");
-        if (digit != absent) return name.find_first_of("abcdefghijklmnopqrstuvwxyz") < digit;
-        return !is_among(fields{"nan", "-nan", "inf", "-inf", "infinity", "-infinity", "n/a", "na"}, name);
-    }
-
-    row_iterator skip_header(row_iterator first, row_iterator end) const {
-        return std::find_if_not(first, end, [&](const row& each) {
-            const fields values = chosen(each);
-            return std::all_of(values.begin(), values.end(), is_name);
-        });
-    }
-
-    static bool is_whole(const row& each, std::string_view digits = "0123456789") {
-        return std::all_of(each.values.begin(), each.values.end(),
-                           [&](std::string_view field) { return consists_of(field, digits); });
-    }
-
-    /// Only above points in the plane can such a line be taken for one of them.
-    bool is_count_line(row_iterator first, const std::vector<row>& rows) const {
-        if (options_.has_count_line) return *options_.has_count_line;
-        if (first->values.size() != 2 || !is_whole(*first)) return false;
-        const auto points = skip_header(first + 1, rows.end());
-        if (points == rows.end()) return first->values[0] == "0" && first->values[1] != "0";
-        if (points->values.size() != 2) return true;
-        if (first->values[1] != "2") return false;
-        if (points != first + 1) return true;
-
-        const bool count_fits = first->values[0] == std::to_string(rows.end() - points);
-        const bool is_under_names = first != rows.begin() && first[-1].values.size() == 2;
-        if (is_under_names && !count_fits) return false;
-        // Only among a few points with whole coordinates does the count fit by chance.
-        const auto has_fraction = [](const row& each) { return !is_whole(each, "-0123456789"); };
-        const bool is_no_chance = rows.end() - points >= 100 || std::any_of(points, rows.end(), has_fraction);
-        if (count_fits && is_no_chance && !is_under_names) return true;
-        first->reject(in_quotes(first->text) + " may be a point, or a `count dimension` line above " +
-                      std::to_string(rows.end() - points) + " points. Pass --no-count-line or --count-line");
-    }
-
-    static void check_count(const row& count_line, const shape& cloud) {
-        const fields& values = count_line.values;
-        if (values.size() != 2 || !is_whole(count_line))
-            count_line.reject(in_quotes(count_line.text) + " is not a `count dimension` line");
-        const auto says = [&](std::size_t i, std::size_t value) {
-            return read_number(count_line, values[i]) == static_cast<double>(value);
-        };
-        if (says(0, cloud.point_count()) && (cloud.dimension == 0 || says(1, cloud.dimension))) return;
-        count_line.reject(in_quotes(count_line.text) + " reads as `count dimension`, but " +
-                          std::to_string(cloud.point_count()) + " points of dimension " +
-                          std::to_string(cloud.dimension) + " follow");
-    }
-
-    /// An id or a colour would read as one more coordinate.
-    void check_header(const row& header, const row& first_point) const {
-        if (!options_.columns.empty() || header.separators != first_point.separators) return;
-        std::vector<std::string> names;
-        for (const std::string_view name : header.values) names.push_back(lower_case(name));
-        if (names.size() != first_point.values.size()) {
-            if (header.separators == blanks) return;  // a title, or names with spaces in them
-            header.reject("the header has " + std::to_string(names.size()) + " columns, and the first point " +
-                          std::to_string(first_point.values.size()));
-        }
-        const bool has_axes = is_among(names, "x") && is_among(names, "y");
-        for (const std::string& name : names) {
-            if (has_axes ? !is_among(fields{"x", "y", "z", "w"}, name) : is_among(fields{"", "id", "index"}, name))
-                header.reject("the column " + in_quotes(name) + " may not be a coordinate. Choose with --columns");
+        const bool is_cut_by_mark = cells.text.size() < where.text.size() && heading_.is_point_under_axes(where);
+        const bool follows_empty_block = is_in_blocks() && count_line_->cells[0] == "0" && options_.starts_with_xyz;
+        if ((!count_line_ || follows_empty_block) && options_.has_count_line.value_or(true) && is_count(cells) &&
+            !is_cut_by_mark) {
+            keep_count_line(cells);
+            if (is_in_blocks()) heading_.allow_title_in(where.number + 1);
+        } else if (!heading_.takes(where)) {
+            start_points(where);
         }
     }
 
-    void read_point(const row& each, const row& first, std::vector<double>& coordinates) const {
-        // As in "1,5 2,5" and "1,5, 2,5".
-        const bool has_two_kinds = each.separators == "," && options_.columns.empty() && has_inner_comma(each.text) &&
-                                   each.text.find(' ') != absent;
-        for (const std::string_view field : chosen(each)) {
-            if ((has_two_kinds || has_inner_comma(field)) && !options_.has_decimal_comma) {
-                each.reject(
-                    "a comma in " + in_quotes(each.text) +
-                    " may part values, mark decimals or group digits. If it marks decimals, pass --decimal-comma");
+    void keep_count_line(const row& cells) {
+        count_text_ = cells.text;
+        count_line_ = row({cells.number, count_text_}, cells.separator).without_tab_gaps();
+    }
+
+    bool is_count(const row& cells) const {
+        const fields values = options_.has_tab_cells.value_or(false) ? cells.cells : cells.without_tab_gaps().cells;
+        return values.size() <= 2 &&
+               std::all_of(values.begin(), values.end(), [](auto value) { return consists_of(value, "0123456789"); });
+    }
+
+    void start_points(const line& where) {
+        const auto [header, cells] = heading_.match_header(where);
+        const std::size_t width = cells.without_tab_gaps().cells.size();
+        // A year or some other number may be the title above a header.
+        if (is_in_blocks() && header && count_line_->number < header->cells.number && !options_.has_count_line &&
+            !options_.starts_with_xyz)
+            count_line_.reset();
+        if (count_line_ && !is_count_above(width)) {
+            read_count_line_as_point();
+        } else {
+            if (options_.has_count_line.value_or(false) && !count_line_)
+                where.reject(in_quotes(where.text) + " is not a `count` or `count dimension` line");
+            // A count line that declares the dimension leaves no further columns.
+            if (count_line_ && count_line_->cells.size() == 2 && to_count(count_line_->cells[1]) == width)
+                options_.starts_with_xyz = false;
+            set_layout(where);
+            if (is_in_blocks() && !header && options_.columns.empty() && cloud_.dimension > 3) {
+                where.reject(
+                    "under a count alone, the columns after the third may not be coordinates. Pass --format pts, or "
+                    "choose with --columns");
             }
-            coordinates.push_back(read_number(each, field, options_.has_decimal_comma ? ',' : '.'));
         }
-        if (options_.columns.empty() && each.values.size() != first.values.size()) {
-            each.reject(std::to_string(each.values.size()) + " values, where line " + std::to_string(first.number) +
-                        " has " + std::to_string(first.values.size()));
-        }
+        read_among_points(where);
     }
 
-    /// One with a digit on each side.
-    static bool has_inner_comma(std::string_view text) {
-        const auto is_digit = [&](std::size_t at) { return at < text.size() && text[at] >= '0' && text[at] <= '9'; };
-        for (std::size_t at = text.find(',', 1); at != absent; at = text.find(',', at + 1)) {
-            if (is_digit(at - 1) && is_digit(at + 1)) return true;
-        }
+    void set_layout(const line& first_point) {
+        heading_.check_above(first_point);
+        layout_ = heading_.lay_out(first_point);
+        cloud_.dimension = layout_->dimension();
+        if (cloud_.dimension <= max_dimension) return;
+        first_point.reject(std::to_string(cloud_.dimension) + " coordinates are more than the limit of " +
+                           std::to_string(max_dimension) +
+                           ". If only some columns are coordinates, choose them with --columns");
+    }
+
+    void read_count_line_as_point() {
+        const line point = *count_line_;
+        count_line_.reset();
+        set_layout(point);
+        read_among_points(point);
+    }
+
+    /// Whether the row that looks like a count line is one, now that the points under it have `width` values.
+    bool is_count_above(std::size_t width) {
+        const row& count = *count_line_;
+        if (options_.has_count_line || count.cells.size() != width) return true;
+        if (width == 1 || count.cells[1] != "2") return false;
+        if (heading_.last_names() != nullptr && heading_.last_names()->number > count.number) return true;
+        may_be_count_ = count;
         return false;
     }
 
-    point_file_options options_;
+    bool is_in_blocks() const { return count_line_ && count_line_->cells.size() == 1; }
+
+    void read_among_points(const line& where) {
+        if (comment_mark_length(trimmed(where.text)) != 0) return layout_->check_comment(where);
+        const row cells = layout_->split(where);
+        if (cells.cells.empty()) return;
+        if (is_in_blocks() && layout_->width() > 1 && cells.cells.size() == 1 && is_count(cells)) {
+            check_count();
+            keep_count_line(cells);
+            block_start_ = cloud_.point_count();
+            return;
+        }
+        // The scans in one PTS file may differ in their further columns.
+        if (block_start_ != 0 && block_start_ == cloud_.point_count() && !heading_.match_header(where).first) {
+            table_layout next = heading_.lay_out(where);
+            layout_->check_after_last_point();
+            if (next.dimension() == cloud_.dimension) layout_ = std::move(next);
+        }
+        layout_->read_point(cells, cloud_.coordinates);
+    }
+
+    void end_without_points() {
+        heading_.check_without_points();
+        if (!count_line_ || options_.has_count_line) return;
+        const fields& values = count_line_->cells;
+        if (values.size() == 1 ? options_.starts_with_xyz : values[0] == "0" && values[1] != "0") return;
+        read_count_line_as_point();
+    }
+
+    /// Only above points in the plane can `count 2` be taken for one of them.
+    void settle_first_point() {
+        const std::size_t others = cloud_.point_count() - 1;
+        const bool count_fits = may_be_count_->cells[0] == std::to_string(others);
+        const row* const names = heading_.last_names();
+        const bool is_under_names = names != nullptr && names->without_tab_gaps().cells.size() == 2;
+        if (is_under_names && !count_fits) return;
+        // Only among a few points with whole coordinates does the count fit by chance.
+        const auto has_fraction = [](double value) { return value != std::floor(value); };
+        const bool is_no_chance =
+            others >= 100 || std::any_of(cloud_.coordinates.begin(), cloud_.coordinates.end(), has_fraction);
+        if (!count_fits || !is_no_chance || is_under_names) {
+            may_be_count_->reject(in_quotes(trimmed(may_be_count_->text)) +
+                                  " may be a point, or a `count dimension` line above " + std::to_string(others) +
+                                  " points. Pass --no-count-line or --count-line");
+        }
+        cloud_.coordinates.erase(cloud_.coordinates.begin(),
+                                 cloud_.coordinates.begin() + static_cast<std::ptrdiff_t>(cloud_.dimension));
+    }
+
+    void check_count() const {
+        const fields& values = count_line_->cells;
+        const std::size_t count = cloud_.point_count() - block_start_;
+        const std::optional<std::size_t> dimension = to_count(values.back());
+        const bool dimension_fits =
+            values.size() == 1 || !layout_ || dimension == cloud_.dimension || dimension == layout_->width();
+        if (to_count(values[0]) == count && dimension_fits) return;
+        count_line_->reject(in_quotes(trimmed(count_line_->text)) + " reads as " +
+                            (values.size() == 1 ? "a count" : "`count dimension`") + ", but " + std::to_string(count) +
+                            " points of dimension " + std::to_string(cloud_.dimension) + " follow");
+    }
+
+    input& file_;
+    table_options options_;
+    table_heading heading_{options_};
+    std::string joined_, count_text_;
+    std::optional<row> count_line_, may_be_count_;
+    std::optional<table_layout> layout_;  // from the first point on
+    std::size_t block_start_ = 0;
+    shape cloud_;
 };
+
+inline shape read_point_file(input& file, const table_options& options) {
+    return point_file_reader(file, options).read();
+}
 
 }  // namespace spheres

@@ -1,10 +1,12 @@
-// Lines, fields and numbers, as both file formats have them.
+// Lines, words and numbers, as all the text formats have them.
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstddef>
 #include <cstdlib>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -34,6 +36,10 @@ inline std::string in_quotes(std::string_view text) {
     return "'" + shown + (text.size() > shown.size() ? "...'" : "'");
 }
 
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+inline bool starts_with(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
+
 inline bool consists_of(std::string_view text, std::string_view characters) {
     return !text.empty() && text.find_first_not_of(characters) == absent;
 }
@@ -54,64 +60,59 @@ inline std::string lower_case(std::string_view text) {
     return result;
 }
 
-/// Where one of `characters` first stands outside double quotes.
-inline std::size_t find_unquoted(std::string_view text, std::string_view characters) {
-    bool is_quoted = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        is_quoted = is_quoted != (text[at] == '"');
-        if (!is_quoted && characters.find(text[at]) != absent) return at;
-    }
-    return absent;
-}
-
 /// What a spreadsheet leaves in a cell that it could not compute. That must not pass for a comment or a name.
 inline bool starts_with_cell_error(std::string_view text) {
     static const fields errors{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"};
-    return std::any_of(errors.begin(), errors.end(), [&](auto error) { return text.substr(0, error.size()) == error; });
+    return std::any_of(errors.begin(), errors.end(), [&](auto error) { return starts_with(text, error); });
 }
 
-/// The lines that hold something, without their comments. They may end in LF, CRLF or CR.
-inline std::vector<line> lines_of(std::string_view file) {
-    if (file.find('\0') != absent) line{1, {}}.reject("the file is binary or UTF-16. Save it as UTF-8 text");
-    if (file.substr(0, 3) == "\xEF\xBB\xBF") file.remove_prefix(3);
-    std::vector<line> lines;
-    for (std::size_t number = 1; !file.empty(); ++number) {
-        const std::string_view whole = file.substr(0, file.find_first_of("\r\n"));
-        file.remove_prefix(whole.size());
-        file.remove_prefix(file.substr(0, 2) == "\r\n" ? 2 : std::min<std::size_t>(1, file.size()));
+/// The text before any comment. One starts at `#`, or at `%` or `//` if they open the line.
+inline std::string_view without_comment(std::string_view text) {
+    text = trimmed(text);
+    if (starts_with(text, "%") || starts_with(text, "//")) return {};
+    const std::size_t mark = text.find('#');
+    return mark == absent || starts_with_cell_error(text.substr(mark)) ? text : trimmed(text.substr(0, mark));
+}
 
-        const std::size_t mark = find_unquoted(whole, "#");
-        const bool is_comment = mark != absent && !starts_with_cell_error(whole.substr(mark));
-        const std::string_view text = trimmed(is_comment ? whole.substr(0, mark) : whole);
-        if (!text.empty() && text[0] != '%' && text.substr(0, 2) != "//") lines.push_back({number, text});
+inline fields words_of(std::string_view text, std::string_view separators = blanks) {
+    fields words;
+    for (std::size_t at = text.find_first_not_of(separators); at != absent;
+         at = text.find_first_not_of(separators, at + words.back().size())) {
+        words.push_back(text.substr(at, text.find_first_of(separators, at) - at));
     }
-    return lines;
+    return words;
 }
 
-/// The fields, without their quotes. Blanks in a row count as one separator, and empty fields at the end as none.
-inline fields split(std::string_view text, std::string_view separators) {
-    fields result;
-    for (std::size_t end = 0; end != absent; text.remove_prefix(end == absent ? 0 : end + 1)) {
-        end = find_unquoted(text, separators);
-        std::string_view field = trimmed(text.substr(0, end));
-        if (field.empty() && consists_of(separators, blanks)) continue;
-        if (field.size() > 1 && field.front() == '"' && field.back() == '"')
-            field = trimmed(field.substr(1, field.size() - 2));
-        result.push_back(field);
-    }
-    while (!result.empty() && result.back().empty()) result.pop_back();
-    return result;
-}
-
-inline double read_number(const line& where, std::string_view field, char decimal_mark = '.') {
-    if (field.empty()) where.reject("a value is missing");
+/// A finite decimal number, if the field is one.
+inline std::optional<double> to_number(std::string_view field, char decimal_mark = '.') {
     std::string text(field);
-    std::replace(text.begin(), text.end(), decimal_mark, '.');
+    for (char& c : text) {
+        if (!is_digit(c) && c != decimal_mark && c != '-' && c != '+' && c != 'e' && c != 'E') return std::nullopt;
+        if (c == decimal_mark) c = '.';
+    }
     char* end = nullptr;
     const double value = std::strtod(text.c_str(), &end);
-    if (*end != '\0' || !consists_of(field, std::string("0123456789+-eE") + decimal_mark) || !std::isfinite(value))
-        where.reject(in_quotes(field) + " is not a finite number");
+    if (text.empty() || *end != '\0' || !std::isfinite(value)) return std::nullopt;
     return value;
+}
+
+inline std::optional<std::size_t> to_count(std::string_view field) {
+    std::size_t value = 0;
+    const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
+    if (error != std::errc{} || end != field.data() + field.size()) return std::nullopt;
+    return value;
+}
+
+inline double read_number(const line& where, std::string_view field) {
+    const std::optional<double> value = to_number(field);
+    if (!value) where.reject(in_quotes(field) + " is not a finite number");
+    return *value;
+}
+
+inline std::size_t read_count(const line& where, std::string_view field) {
+    const std::optional<std::size_t> value = to_count(field);
+    if (!value) where.reject(in_quotes(field) + " is not a whole number from 0 up");
+    return *value;
 }
 
 }  // namespace spheres

@@ -1,0 +1,30 @@
+# The readers of bounding_spheres. They do not include Kiln, so they are tested without a device.
+add_library(spheres_readers OBJECT read_shape.cpp)
+add_library(spheres_no_libraries STATIC no_libraries.cpp)
+add_library(spheres_checks OBJECT test/main.cpp test/meshes.cpp test/tables.cpp)
+foreach(target spheres_readers spheres_no_libraries spheres_checks)
+    target_link_libraries(${target} PRIVATE kiln_develop)
+endforeach()
+
+function(add_readers_test name library_formats)
+    add_executable(spheres_test_${name})
+    target_link_libraries(spheres_test_${name} PRIVATE spheres_checks spheres_readers ${library_formats})
+    file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+    add_test(NAME example.bounding_spheres.${name} COMMAND spheres_test_${name} ${name}
+        WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+endfunction()
+
+add_readers_test(without_libraries spheres_no_libraries)
+
+find_package(Open3D QUIET CONFIG)
+find_package(assimp QUIET CONFIG)
+if(Open3D_FOUND AND assimp_FOUND)
+    add_library(spheres_library_formats STATIC binary_stl_file.cpp ply_file.cpp)
+    target_link_libraries(spheres_library_formats PRIVATE kiln_develop Open3D::Open3D assimp::assimp)
+    add_readers_test(with_libraries spheres_library_formats)
+else()
+    message(STATUS "Open3D or Assimp is not installed: bounding_spheres will not read PLY and binary STL")
+    add_library(spheres_library_formats ALIAS spheres_no_libraries)
+    add_test(NAME example.bounding_spheres.with_libraries COMMAND "${CMAKE_COMMAND}" -E echo "Needs Open3D and Assimp")
+    set_tests_properties(example.bounding_spheres.with_libraries PROPERTIES SKIP_REGULAR_EXPRESSION "Needs")
+endif()
