@@ -55,7 +55,8 @@ private:
                 elements_.push_back({std::string(words[1]), read_count(*where, words[2])});
             } else if (words[0] == "property" && words.size() >= 3 && !elements_.empty()) {
                 copy_property(*where, words);
-            } else {
+            } else if (!elements_.empty() || is_among(fields{"format", "element", "property"}, words[0])) {
+                // Before the elements, old versions of Blender write a comment without its keyword.
                 where->reject(in_quotes(where->text) + " does not belong here in a PLY header");
             }
         }

@@ -56,10 +56,9 @@ private:
         if (cells.cells.empty()) return;
         if (is_among(fields{"OFF", "COFF", "NOFF"}, text)) where.reject("`OFF` must be the first line of an OFF file");
 
-        const bool is_cut_by_mark = cells.text.size() < where.text.size() && heading_.is_point_under_axes(where);
         const bool follows_empty_block = is_in_blocks() && count_line_->cells[0] == "0" && options_.starts_with_xyz;
         if ((!count_line_ || follows_empty_block) && options_.has_count_line.value_or(true) && is_count(cells) &&
-            !is_cut_by_mark) {
+            !heading_.is_sparse_point(where)) {
             keep_count_line(cells);
             if (is_in_blocks()) heading_.allow_title_in(where.number + 1);
         } else if (!heading_.takes(where)) {

@@ -70,7 +70,7 @@ std::optional<file_format> format_named(std::string_view name) {
     if (lower == "ply") return file_format::ply;
     if (lower == "stl") return file_format::stl;
     if (is_among(words_of("off coff noff cnoff"), lower)) return file_format::off;
-    if (is_among(words_of("xyz pts xyzi xyzn xyzrgb xyzrgba xyzrgbn"), lower)) return file_format::xyz;
+    if (is_among(words_of("xyz pts asc xyzi xyzn xyzrgb xyzrgba xyzrgbn"), lower)) return file_format::xyz;
     return std::nullopt;
 }
 

@@ -51,13 +51,12 @@ public:
     /// The latest row of names, if there is one.
     const row* last_names() const { return header_ ? &header_->cells : nullptr; }
 
-    /// A name such as `pin #1` or `a;b` makes a point look like a header, until it is split as the header was.
-    bool is_point_under_axes(const line& where) const {
-        if (!axes_header_ || axes_header_->cells.separator == any_blanks) return false;
-        const row cells(where, axes_header_->cells.separator);
-        const column_list& axes = axes_header_->names.axes()[0];
-        return axes_header_->fits(cells) &&
-               std::any_of(axes.begin(), axes.end(), [&](std::size_t i) { return !is_name(cells.cell(i)); });
+    /// Whether the row is a point, although empty cells or a `#` in a cell leave it only one or two values.
+    bool is_sparse_point(const line& where) const {
+        const auto [header, cells] = match_header(where);
+        if ((!header && options_.columns.empty()) || cells.cells.size() + cells.empty_at_end <= 2) return false;
+        const table_layout layout = lay_out(where);
+        return layout.is_point(layout.split(where));
     }
 
     /// The header that names the columns of this point, if one does, and the point's cells as that header has them.
@@ -123,6 +122,15 @@ private:
     static bool has_axes_by_name(const row& cells) {
         const column_names names(cells);
         return !names.axes().empty() && is_name(cells.cells[0]) && cells.separator != any_blanks;
+    }
+
+    /// A name such as `pin #1` or `a;b` makes a point look like a header, until it is split as the header was.
+    bool is_point_under_axes(const line& where) const {
+        if (!axes_header_ || axes_header_->cells.separator == any_blanks) return false;
+        const row cells(where, axes_header_->cells.separator);
+        const column_list& axes = axes_header_->names.axes()[0];
+        return axes_header_->fits(cells) &&
+               std::any_of(axes.begin(), axes.end(), [&](std::size_t i) { return !is_name(cells.cell(i)); });
     }
 
     /// A point with a name and no coordinates is not a row of units.

@@ -157,12 +157,22 @@ private:
             cells.reject(std::to_string(cells.cells.size()) + " values, where line " + std::to_string(first_line_) +
                          " has " + std::to_string(width_));
         }
+        if (cells.cells.size() > dimension()) check_is_no_total(cells);
         for (const std::size_t column : columns_) {
             const std::optional<double> value = to_number(cells.cell(column), decimal_mark());
             if (!value) reject_cell(cells, column);
             coordinates.push_back(*value);
         }
         if (may_be_numbered_) follow_first_column(cells);
+    }
+
+    /// A spreadsheet's row of sums would pass for a point with a name.
+    static void check_is_no_total(const row& cells) {
+        static const fields labels{"total", "totals", "grand total", "subtotal", "sum"};
+        const auto first =
+            std::find_if(cells.cells.begin(), cells.cells.end(), [](auto cell) { return !cell.empty(); });
+        if (is_digit(first->front()) || !is_among(labels, lower_case(first->substr(0, first->find(':'))))) return;
+        cells.reject("the row " + in_quotes(*first) + " may hold sums. Delete it, or rename it if it is a point");
     }
 
     [[noreturn]] void reject_cell(const row& cells, std::size_t column) const {

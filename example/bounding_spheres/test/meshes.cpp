@@ -117,6 +117,7 @@ void text_ply() {
     reads("a.ply --group 1", replaced(mesh, "vertex_indices", "vertex_index"), square);
     const std::string textured = replaced(mesh, "end_header\n", "property list uchar float texcoord\nend_header\n");
     reads("a.ply --group 1", replaced(textured, "2 3\n", "2 3 2 0.5 0.5\n"), square);
+    reads("a.ply --group 1", replaced(mesh, "comment", "Written by hand"), square);
     refuses_every_start("a.ply", mesh, 1);
     for (const char* corner : {"2 4\n", "2 -1\n", "2 2000000000\n"})
         refuses("a.ply --group 1", replaced(mesh, "2 3\n", corner), "face 0, counted from 0, names a vertex");

@@ -59,6 +59,10 @@ void names() {
     reads("a.csv", "nx,ny,nz,px,py,pz\n0,0,1,0,0,0\n1,0,0,2,0,0\n", two_points);
     reads("a.csv", "x,y,z,vx,vy,vz,2020\n0,0,0,5,5,5,1\n2,0,0,7,7,7,1\n", two_points);
     reads("a.csv --decimal-comma", "id;x;y\n1;0,5;0\n2;2,5;0\n", "0.5 0 / 2.5 0");
+    reads("a.csv", "x,y,name\n3,4,\n5,6,b\n", "3 4 / 5 6");
+    reads("a.tsv", "name\tx\ty\n\t3\t4\nb\t5\t6\n", "3 4 / 5 6");
+    reads("a.tsv --columns 2,3", "\t3\t4\nb\t5\t6\n", "3 4 / 5 6");
+    refuses("a.csv", "name,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "line 4: the row 'Total' may hold sums");
     reads("a.csv", "z,id,y,x\n3,9,2,1\n", "1 2 3");
     reads("a.csv", "id,x,y\n1,2,3\n", "2 3");
     for (const char* header :
