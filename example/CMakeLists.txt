@@ -22,7 +22,7 @@ add_example(track_slots "first slot: alive 1, type 0.*last slot: alive 0, type 3
 add_example(self_check "All 10 checks passed")
 add_example(weld_vertices "40000 vertices became 10201\n.*indices agree")
 
-add_subdirectory(bounding_spheres)
+add_subdirectory(bounding_spheres point_readers)
 add_executable(example_bounding_spheres bounding_spheres.cpp)
 set_target_properties(example_bounding_spheres PROPERTIES OUTPUT_NAME bounding_spheres)
 target_link_libraries(example_bounding_spheres PRIVATE kiln_develop spheres_readers spheres_library_formats)

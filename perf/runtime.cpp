@@ -9,6 +9,7 @@
 
 #include <kiln/algorithm/reverse.hpp>
 #include <kiln/cache.hpp>
+#include <kiln/detail/runtime/runtime.hpp>
 #include <kiln/vector.hpp>
 
 #include <sys/wait.h>

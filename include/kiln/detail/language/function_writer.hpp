@@ -40,7 +40,7 @@ public:
             if (each.is_capture() && !is_in_buffer(each)) add_capture(code_.type(each.type), name_of(id));
             has_buffer = has_buffer || is_in_buffer(each);
         }
-        if (has_buffer) add_capture("global const uint*", "values");
+        if (has_buffer) add_capture("global const ulong*", "values");
         if (fields.empty()) add_capture("uchar", "nothing");  // C has no empty struct.
 
         for (const node_id effect : graph_.effects) value(effect);

@@ -44,7 +44,7 @@ KILN_DETAIL_COLD inline std::vector<node> foreseeable_reads(const graph& functio
 KILN_DETAIL_COLD inline void write_prefetch(source& code, const trace& function) {
     trace hints = function;
     hints.result = no_node;
-    hints.effects.clear();
+    hints.effects.truncate(0);
     const std::size_t callee = hints.keep("kiln_prefetch_line");
     hints.keep("");  // The function has no source of its own here.
     std::size_t widest = 1;

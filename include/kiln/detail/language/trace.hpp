@@ -59,18 +59,13 @@ struct node {
 
 /// The part of a trace that decides its source.
 struct graph {
-    graph();
-    graph(const graph& other);
-    ~graph();
-    graph& operator=(const graph&) = delete;
-
     node_id operand(const node& of, std::size_t number) const { return operands[of.first_operand + number]; }
     device_type result_type() const { return nodes[result].type; }
     bool operator==(const graph& other) const;
 
     small_vector<node, 24> nodes;
     small_vector<node_id, 48> operands;
-    small_vector<node_id, 48> effects;  // They are evaluated in this order, before the result.
+    small_vector<node_id, 8> effects;  // They are evaluated in this order, before the result.
     node_id result = no_node;
     std::vector<std::string> texts;
     /// This is add_user_function, and is set by whoever records a call, so that other files do not compile it.
@@ -110,7 +105,7 @@ public:
     void returns(symbol value, device_type type) { result = read(value, type); }
 
     /// Each captured value starts at a word, so that a kernel can also read them from a copy of this in a buffer.
-    small_vector<std::uint32_t, 48> captured;
+    small_vector<std::uint64_t, 24> captured;
     node_id guard = no_node;  // A store takes place only if this holds.
     memory_list* memory;
     /// The function used an operator that its type defines for itself on the host, and that the device replaces.

@@ -12,16 +12,6 @@ namespace kiln::detail {
 
 inline thread_local trace* recording_trace = nullptr;
 
-KILN_DETAIL_DEFINE graph::graph() {}
-KILN_DETAIL_DEFINE graph::graph(const graph& other)
-    : nodes(other.nodes),
-      operands(other.operands),
-      effects(other.effects),
-      result(other.result),
-      texts(other.texts),
-      add_function(other.add_function) {}
-KILN_DETAIL_DEFINE graph::~graph() {}
-
 KILN_DETAIL_DEFINE bool graph::operator==(const graph& other) const {
     const auto are_same = [](const node& a, const node& b) {
         return a.what == b.what && a.type == b.type && a.immediate == b.immediate &&
@@ -55,7 +45,7 @@ KILN_DETAIL_DEFINE node_id trace::add(operation what, device_type type, operand_
                      static_cast<std::uint32_t>(operands.size()),
                      static_cast<std::uint32_t>(inputs.size())};
     nodes.push_back(added);
-    for (const node_id input : inputs) operands.push_back(input);
+    operands.append(inputs.begin(), inputs.size());
     return static_cast<node_id>(nodes.size() - 1);
 }
 
@@ -73,8 +63,7 @@ KILN_DETAIL_DEFINE node_id trace::formula(device_type type, const char* pattern,
 
 KILN_DETAIL_DEFINE node_id trace::capture(device_type type, const void* value, operation what) {
     const std::size_t first = captured.size();
-    const std::uint32_t zero = 0;
-    for (std::size_t i = 0; i < 2 * divide_up(type.argument_bytes(), 8); ++i) captured.push_back(zero);
+    for (std::size_t i = 0; i < divide_up(type.argument_bytes(), 8); ++i) captured.push_back(0);
     std::memcpy(&captured[first], value, type.argument_bytes());
     return add(what, type, {}, first);
 }
@@ -99,6 +88,6 @@ KILN_DETAIL_DEFINE void trace::store(node_id pointer, node_id index, node_id val
     evaluate({add(operation::store, {}, {pointer, index, value, condition})});
 }
 
-KILN_DETAIL_DEFINE void trace::evaluate(symbol value) { effects.push_back(std::as_const(value.node)); }
+KILN_DETAIL_DEFINE void trace::evaluate(symbol value) { effects.push_back(value.node); }
 
 }  // namespace kiln::detail

@@ -10,7 +10,7 @@ KILN_DETAIL_DEFINE void argument_checker::writes_up_to(std::size_t most, functio
     try {
         claim(most);
     } catch (const invalid_argument&) {
-        while (memory_.uses.size() > accepted) memory_.uses.pop_back();
+        memory_.uses.truncate(accepted);
         checked_ = accepted;
         claim(measure());
     }

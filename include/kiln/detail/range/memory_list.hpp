@@ -39,12 +39,7 @@ struct memory_use {
 
 class memory_list {
 public:
-    memory_list();
-    ~memory_list();
-    memory_list(const memory_list&) = delete;
-    memory_list& operator=(const memory_list&) = delete;
-
-    void add(const device_memory& memory, extent used);
+    void add(const device_memory& memory, extent used) { uses.push_back({memory, used, role}); }
 
     const char* role = "";  // It names the argument that is being added, for messages.
     small_vector<memory_use, 8> uses;

@@ -7,13 +7,6 @@
 
 namespace kiln::detail {
 
-KILN_DETAIL_DEFINE memory_list::memory_list() {}
-KILN_DETAIL_DEFINE memory_list::~memory_list() {}
-
-KILN_DETAIL_DEFINE void memory_list::add(const device_memory& memory, extent used) {
-    uses.push_back({memory, used, role});
-}
-
 template <class Value>
 Value buffer_property(cl_mem buffer, cl_mem_info name) {
     return query<Value>(clGetMemObjectInfo, buffer, name);

@@ -15,6 +15,7 @@
 #include <system_error>
 
 #ifndef _WIN32
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
@@ -48,7 +49,8 @@ public:
     /// Writes `draft` and renames it, so a reader finds the old file or the whole of the new.
     KILN_DETAIL_COLD void write(const std::string& name, const std::string& draft, const std::string& bytes) const {
         const std::filesystem::path file = path_ / draft;
-        std::FILE* const stream = is_usable_ ? std::fopen(file.string().c_str(), "wb") : nullptr;
+        std::FILE* const stream =
+            is_usable_ && may_write(bytes.size()) ? std::fopen(file.string().c_str(), "wb") : nullptr;
         if (stream == nullptr) return;
         restrict(file, std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
         const bool is_written = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
@@ -84,6 +86,16 @@ private:
         struct ::stat status {};
         return ::stat(path.c_str(), &status) == 0 && status.st_uid == ::geteuid() &&
                (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+#endif
+    }
+
+    /// A process that writes past its limit on the size of files is killed.
+    static bool may_write([[maybe_unused]] std::size_t bytes) {
+#ifdef _WIN32
+        return true;
+#else
+        ::rlimit limit{};
+        return ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes <= limit.rlim_cur;
 #endif
     }
 

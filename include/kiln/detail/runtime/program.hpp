@@ -132,7 +132,7 @@ private:
         cl_int status = CL_SUCCESS;
         cl_mem values = clCreateBuffer(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                                        function.captured.size() * sizeof(function.captured[0]),
-                                       const_cast<std::uint32_t*>(function.captured.data()), &status);
+                                       const_cast<std::uint64_t*>(function.captured.data()), &status);
         check(status, "passing a function's captured values");
         buffers_.emplace_back(values, false);
         (*this)(values);

@@ -60,11 +60,8 @@ struct recipe_key {
         (add(fields), ...);
     }
 
-    KILN_DETAIL_NOINLINE void add(const graph& field) { graphs.push_back(&field); }
-    KILN_DETAIL_NOINLINE void add(std::size_t field) {
-        numbers.push_back(static_cast<std::uint32_t>(field));
-        numbers.push_back(static_cast<std::uint32_t>(std::uint64_t{field} >> 32));
-    }
+    void add(const graph& field) { graphs.push_back(&field); }
+    void add(std::size_t field) { numbers.push_back(field); }
 
     template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>>
     void add(Enum field) {
@@ -72,7 +69,7 @@ struct recipe_key {
     }
 
     small_vector<const graph*, 6> graphs;
-    small_vector<std::uint32_t, 48> numbers;
+    small_vector<std::size_t, 8> numbers;
 };
 
 /// A recipe with its type erased, so that the cache is compiled once. It refers to the recipe.
