@@ -17,6 +17,7 @@ target_link_libraries(kiln_demo PRIVATE kiln_perf_opencl_peers)
 if(UNIX)
     add_executable(kiln_runtime_perf runtime.cpp)
     target_link_libraries(kiln_runtime_perf PRIVATE kiln_perf_opencl_peers)
+    kiln_share_precompiled_header(kiln_runtime_perf)
 endif()
 
 add_executable(kiln_perf
@@ -25,6 +26,8 @@ add_executable(kiln_perf
 target_link_libraries(kiln_perf PRIVATE kiln_perf_opencl_peers)
 set_property(SOURCE program/main.cpp PROPERTY COMPILE_DEFINITIONS
     "KILN_PERF_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>\"")
+
+kiln_share_precompiled_header(kiln_perf_harness kiln_perf_opencl_peers kiln_demo kiln_perf)
 
 # Each optional peer is a library of its own, so that its compiler flags reach no other contender.
 function(kiln_add_peer name)

@@ -29,7 +29,8 @@ function(add_suite name)
         endif()
         set(launcher "${OCLGRIND}" --data-races --check-api ${suite_OCLGRIND})
     endif()
-    add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:kiln_test> ${suite_UNPARSED_ARGUMENTS})
+    add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:kiln_test> ${suite_UNPARSED_ARGUMENTS}
+        --log_level=test_suite --color_output=no)  # This level names each case that is skipped, and why.
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
     if(NOT (suite_SETUP OR suite_PORTABLE OR suite_OCLGRIND))  # tools/devices runs these on each implementation
         set_tests_properties(${name} PROPERTIES LABELS device)
@@ -55,7 +56,7 @@ add_suite(portable.miniball miniball !@any_kernel PORTABLE)
 
 # The cases labelled "tiles" walk the edges of every tile and threshold. They run on every path.
 add_suite(wide @tiles SETUP wide)
-add_suite(portable.wide @tiles SETUP wide PORTABLE)
+add_suite(portable.wide @tiles SETUP split PORTABLE)
 add_suite(one_sweep sort,sort_by_key/*_threshold SETUP one_sweep PORTABLE)
 add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide" PORTABLE)
 add_suite(one_sweep.passes sort_passes SETUP "one_sweep atomics" PORTABLE)
@@ -106,6 +107,14 @@ foreach(program exit_while_sorting write_sources)
     add_executable(${program} programs/${program}.cpp)
     target_link_libraries(${program} PRIVATE kiln_header_only)
 endforeach()
+
+# tools/platforms builds and runs these, on Intel's GPU runtime and with another Boost.
+add_executable(enqueue_every_kernel EXCLUDE_FROM_ALL programs/enqueue_every_kernel.cpp)
+target_link_libraries(enqueue_every_kernel PRIVATE kiln_develop ${CMAKE_DL_LIBS})
+add_executable(threads_alone EXCLUDE_FROM_ALL
+    main.cpp runtime/threads.cpp support/device.cpp support/driver.cpp support/guarded.cpp)
+target_include_directories(threads_alone PRIVATE .)
+target_link_libraries(threads_alone PRIVATE kiln_develop ${CMAKE_DL_LIBS})
 
 # tools/fuzz runs these. Here they are only compiled, and so linted.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)

@@ -3,6 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 jobs=$(getconf _NPROCESSORS_ONLN)
+new_boost=${new_boost:-}
 missing=()
 
 # want PACKAGE CHECK...: asks for the Debian package unless the check succeeds.
@@ -53,6 +54,14 @@ install_python_tools() {
     python3 -m venv build/venv
     build/venv/bin/pip install --quiet --disable-pip-version-check -r tools/requirements.txt
     cp tools/requirements.txt build/venv/
+}
+
+# Unless new_boost names a folder already, this fetches the newest Boost's headers from conda-forge, if it can.
+find_new_boost() {
+    [[ -z $new_boost ]] && command -v micromamba >/dev/null || return 0
+    [[ -d build/new_boost/include/boost ]] ||
+        micromamba create --yes --quiet --prefix "$PWD/build/new_boost" --channel conda-forge libboost-headers
+    new_boost=$PWD/build/new_boost/include
 }
 
 # build_tests TARGET: builds that in build/test.

@@ -17,7 +17,7 @@ file(MAKE_DIRECTORY "${precompiled}/kiln")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(TRANSFORM include_dirs PREPEND -I OUTPUT_VARIABLE include_flags)
     add_test(NAME compile_fail.precompile
-        COMMAND "${CMAKE_CXX_COMPILER}" -std=c++17 -w ${include_flags} -x c++-header
+        COMMAND "${CMAKE_CXX_COMPILER}" -std=c++17 -w -DKILN_SEPARATE_COMPILATION ${include_flags} -x c++-header
                 "${PROJECT_SOURCE_DIR}/include/kiln/kiln.hpp" -o "${precompiled}/kiln/kiln.hpp.gch")
     set_tests_properties(compile_fail.precompile PROPERTIES FIXTURES_SETUP precompiled)
 endif()

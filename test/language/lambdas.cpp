@@ -89,8 +89,6 @@ struct random_program {
     }
 };
 
-bool has_fp64(boost::unit_test::test_unit_id /*test*/) { return target_of(queue()).device.has_fp64; }
-
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(lambdas)
@@ -102,9 +100,10 @@ BOOST_AUTO_TEST_CASE(random_programs) {
 
 using mixed_types =
     std::tuple<std::pair<std::int8_t, std::uint8_t>, std::pair<int, unsigned>, std::pair<unsigned, std::int64_t>,
-               std::pair<short, std::uint64_t>, std::pair<int, float>, std::pair<float, double>>;
-BOOST_AUTO_TEST_CASE_TEMPLATE(promotions, Pair, mixed_types) {
-    if (std::is_same_v<typename Pair::second_type, double> && !has_fp64(0)) return;
+               std::pair<short, std::uint64_t>, std::pair<int, float>>;
+
+template <class Pair>
+void check_promotions() {
     const auto pairs = operand_pairs<typename Pair::first_type, typename Pair::second_type>();
     BOOST_CHECK(agree(pairs, [](auto p) {
         const auto a = p.first;
@@ -121,6 +120,12 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(promotions, Pair, mixed_types) {
             return kiln::make_tuple(a % before, a & b, a | b, a ^ b, ~a, (a & 255) << (b & 15), a >> (b & 7), b);
         }));
     }
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(promotions, Pair, mixed_types) { check_promotions<Pair>(); }
+
+BOOST_AUTO_TEST_CASE(promotions_to_double, *boost::unit_test::precondition(has_fp64)) {
+    check_promotions<std::pair<float, double>>();
 }
 
 BOOST_AUTO_TEST_CASE(constants_are_exact, *boost::unit_test::precondition(has_fp64)) {

@@ -3,6 +3,7 @@
 
 #include "support/device.hpp"
 
+#include <boost/compute/algorithm/reverse.hpp>
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/test/unit_test.hpp>
@@ -31,13 +32,14 @@ struct with_queue {
 
 BOOST_FIXTURE_TEST_SUITE(manual, with_queue)
 
-BOOST_AUTO_TEST_CASE(a_lambda) {
-    if (!support::target_of(queue).device.has_fp64) return;
+BOOST_AUTO_TEST_CASE(a_lambda, *boost::unit_test::precondition(support::has_fp64)) {
     const kiln::vector<Track> tracks({{0, 2, 1.5}, {1, 7, 0.3}}, queue);
     // clang-format off
     kiln::sort(tracks.begin(), tracks.end(), [](auto a, auto b) { return a.energy < b.energy; }, queue);
     // clang-format on
-    BOOST_TEST(tracks.to_host()[0].type == 7);
+    std::vector<std::tuple<int, int, double>> found;
+    for (const Track& each : tracks.to_host()) found.emplace_back(each.alive, each.type, each.energy);
+    BOOST_CHECK((found == decltype(found){{1, 7, 0.3}, {0, 2, 1.5}}));
 }
 
 BOOST_AUTO_TEST_CASE(moving_over) {
@@ -45,7 +47,17 @@ BOOST_AUTO_TEST_CASE(moving_over) {
     const boost::compute::greater<int> compare;
     boost::compute::sort(v.begin(), v.end(), compare, queue);
     kiln::sort(v.begin(), v.end(), compare, queue);
-    BOOST_TEST(kiln::is_sorted(v.begin(), v.end(), compare, queue));
+    const auto contents = [&] {
+        std::vector<int> host(3);
+        kiln::copy(v.begin(), v.end(), host.begin(), queue);
+        return host;
+    };
+    BOOST_TEST(contents() == (std::vector{3, 2, 1}));
+
+    // Above, Boost.Compute has left Kiln nothing to do.
+    boost::compute::reverse(v.begin(), v.begin() + 2, queue);
+    kiln::sort(v.begin(), v.end(), compare, queue);
+    BOOST_TEST(contents() == (std::vector{3, 2, 1}));
 }
 
 BOOST_AUTO_TEST_CASE(places) {
@@ -54,7 +66,43 @@ BOOST_AUTO_TEST_CASE(places) {
     kiln::sort(v.begin(), v.end(), queue);  // and this is the device, if it picks one
     kiln::sort(v.begin(), v.end(), kiln::on_host);
     kiln::sort(v.begin(), v.end(), kiln::on_device(queue));  // or kiln::on_device, for the default queue
-    BOOST_TEST(std::is_sorted(v.begin(), v.end()));
+    BOOST_TEST(v == (std::vector<float>{1, 2, 3}));
+
+    // Above, the first call has left the others nothing to do.
+    for (const kiln::execution& where :
+         {kiln::on(queue), kiln::execution(kiln::on_host), kiln::execution(kiln::on_device(queue))}) {
+        v = {3, 1, 2};
+        kiln::sort(v.begin(), v.end(), where);
+        BOOST_TEST(v == (std::vector<float>{1, 2, 3}));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_last_argument) {
+    const kiln::vector<int> v({4, 7, 2, 5}, queue), odd({0, 0, 0, 0}, queue), count(1, queue);
+    // clang-format off
+    const auto is_odd = [](auto x) { return x % 2 == 1; };
+    kiln::sort(v.begin(), v.end(), kiln::on(queue));
+    kiln::copy_if(v.begin(), v.end(), odd.begin(), is_odd, kiln::on(queue).into(count.begin()));  // does not wait
+    const int found = kiln::read(count.begin(), queue);                                           // waits
+    // clang-format on
+    BOOST_TEST(found == 2);
+    BOOST_TEST(odd.to_host() == (std::vector{5, 7, 0, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(options_in_code) {
+    std::vector<std::string> messages;
+    // clang-format off
+    kiln::options options;
+    options.place = kiln::place::host;
+    options.log = [&](kiln::log_level, std::string_view message) { messages.emplace_back(message); };
+    kiln::set_options(options);
+    // clang-format on
+    std::vector<int> v{2, 1};
+    kiln::sort(v.begin(), v.end());
+    kiln::set_options({});
+    BOOST_TEST(v == (std::vector{1, 2}));
+    BOOST_TEST(messages ==
+               std::vector<std::string>{"sort of 2 host elements runs on the host: KILN_PLACE asks for that"});
 }
 
 BOOST_AUTO_TEST_CASE(balls_of_triangles) {
@@ -63,7 +111,10 @@ BOOST_AUTO_TEST_CASE(balls_of_triangles) {
     const kiln::vector<kiln::ball<float, 3>> balls(1, queue);
     const auto corners = kiln::make_permutation_iterator(vertices.begin(), indices.begin());
     kiln::miniball<3>(corners, corners + (indices.end() - indices.begin()), 3, balls.begin(), queue);
-    BOOST_TEST(balls.to_host()[0].radius == 5.F, boost::test_tools::tolerance(1e-5F));
+    const kiln::ball<float, 3> ball = balls.front();
+    BOOST_TEST(
+        (std::vector{ball.center[0], ball.center[1], ball.center[2], ball.radius}) == (std::vector{3.F, 4.F, 0.F, 5.F}),
+        boost::test_tools::tolerance(1e-5F) << boost::test_tools::per_element());
 }
 
 BOOST_AUTO_TEST_CASE(balls_in_a_kernel) {
@@ -73,7 +124,8 @@ BOOST_AUTO_TEST_CASE(balls_in_a_kernel) {
                   "store(radii, i, ball.radius);",
                   kiln::miniball_source<float, 3>("enclose", queue)},
                  radii.size(), {{"radii", radii.begin(), radii.end()}}, queue);
-    BOOST_TEST(radii.to_host()[2] == 10.F, boost::test_tools::tolerance(1e-5F));
+    BOOST_TEST(radii.to_host() == (std::vector{0.F, 5.F, 10.F}), boost::test_tools::tolerance(1e-5F)
+                                                                     << boost::test_tools::per_element());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

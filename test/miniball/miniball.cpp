@@ -1,4 +1,4 @@
-// The balls that each strategy finds.
+// The balls that each kernel finds.
 //
 // Every program costs a CPU device seconds to build, so the cases share them where they can. Those labelled
 // "any_kernel" test what lies outside the kernels that differ between devices, and are not run again on the portable
@@ -59,10 +59,12 @@ private:
 
 template <class T>
 bool device_has() {
-    return sizeof(T) == 4 || target_of(queue()).device.has_fp64;
+    const bool has_type = sizeof(T) == 4 || target_of(queue()).device.has_fp64;
+    BOOST_WARN_MESSAGE(has_type, "The device's half of this case is skipped, since it lacks double");
+    return has_type;
 }
 
-/// Checks the batch on the host and, by every strategy that its sizes call for, on the device.
+/// Checks the batch on the host and, by every kernel that its sizes call for, on the device.
 template <class T, std::size_t D>
 void check_everywhere(const ball_batch<T, D>& batch) {
     batch.check(batch.on_host());
@@ -191,7 +193,13 @@ BOOST_AUTO_TEST_CASE(a_radius_beyond_the_type_is_infinite) {
 BOOST_AUTO_TEST_CASE(equal_sets_of_every_kind) {
     check_equal_sets<float, 3>("uniform", 5, 100);
     check_equal_sets<float, 3>("sphere near 100", 128, 50);
-    if (target_of(queue()).device.is_cpu) return;  // there these are more of the same, and slow to build
+}
+
+auto is_gpu(boost::unit_test::test_unit_id /*test*/) {
+    return holds_or_skips(!state_of(queue()).profile.is_cpu, "on a CPU these are more of the same, and slow to build");
+}
+
+BOOST_AUTO_TEST_CASE(equal_sets_in_every_partition, *boost::unit_test::precondition(is_gpu)) {
     for (const std::size_t points : {1U, 2U, 4U, 8U, 11U, 16U, 17U, 32U, 33U, 1024U, 1025U, 8193U})
         check_equal_sets<float, 3>("noisy sphere", points, 67);
     check_equal_sets<float, 2>("noisy sphere", 32, 67);

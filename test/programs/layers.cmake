@@ -1,26 +1,23 @@
-# Fails if a header includes one of a higher layer, or does what only one place in the library may do.
+# Fails if a file includes one of a higher layer, if a folder lacks its twin in kernels/ or test/, or if a file does what
+# only one place in the library may do.
 cmake_minimum_required(VERSION 3.16)
 
-# From the bottom. A header is in the first layer whose pattern fits the start of its path, below include/kiln/.
+set(engines map reduce scan search merge)
+set(algorithms sequence reverse miniball sort segmented_sort)
+
+# These go from the bottom up. A file is in the first layer whose pattern fits the start of its path below include/kiln/.
+# A small public header that the inside needs, such as kiln/by.hpp, stands in the layer that needs it.
 set(layers
-    "detail/(attributes|arithmetic|function_ref|small_vector)|version|error|strong_type|[a-z]+_variant"
-    "detail/opencl|place|default_queue"
-    "detail/language/"
-    "detail/(environment|kernels/)"
-    "detail/language/expr\\."
-    "struct|ball"
-    "detail/language/"
-    "functional|by\\.|bit_range"
-    "detail/range/"
-    "detail/range/"
-    "into|iterator|view"
-    "detail/device/"
-    "detail/tuning/"
-    "detail/runtime/"
-    "detail/(strategy|host)/"
-    "detail/algorithm/"
-    "algorithm/|vector|cache|launch|miniball_source"
-    "kiln\\.")
+    "detail/(config|arithmetic|function_ref|small_vector|text)\\.|version|error|strong_type|[a-z]+_variant"
+    "detail/language/|struct|ball|functional|by\\.|bit_range"
+    "detail/kernels/"
+    "detail/(range/|opencl)|iterator|view"
+    "detail/runtime/|place|options|set_options|default_queue|cache|on\\.|into"
+    "detail/group/")
+foreach(folder IN LISTS engines algorithms)
+    list(APPEND layers "detail/${folder}/")
+endforeach()
+list(APPEND layers "algorithm/|read|vector|launch|miniball_source|detail/all_tuning" "kiln\\.|src\\.")
 
 function(find_layer header result)
     set(number 0)
@@ -34,17 +31,18 @@ function(find_layer header result)
     message(FATAL_ERROR "${header} is in no layer. Add it to ${CMAKE_CURRENT_LIST_FILE}")
 endfunction()
 
-# only_in(PLACE PATTERN WHAT), for the current file.
-function(only_in place pattern what)
-    if(text MATCHES "${pattern}" AND NOT file MATCHES "^(${place})")
-        message(SEND_ERROR "${file} has '${CMAKE_MATCH_0}', but ${what} belongs in ${place}")
+# only_in(HOME PATTERN WHAT) checks the current file.
+function(only_in home pattern what)
+    if(text MATCHES "${pattern}" AND NOT file MATCHES "^(${home})")
+        message(SEND_ERROR "${file} has '${CMAKE_MATCH_0}', but ${what} belongs in ${home}")
     endif()
 endfunction()
 
-file(GLOB_RECURSE files RELATIVE "${ROOT}/include/kiln" "${ROOT}/include/kiln/*.hpp")
+file(GLOB_RECURSE files RELATIVE "${ROOT}/include/kiln" "${ROOT}/include/kiln/*.[hi]pp")
 if(NOT files)
     message(FATAL_ERROR "ROOT must name the project's folder")
 endif()
+file(READ "${ROOT}/include/kiln/src.hpp" separately_compiled)
 foreach(file IN LISTS files)
     file(READ "${ROOT}/include/kiln/${file}" text)
     find_layer("${file}" own)
@@ -56,10 +54,38 @@ foreach(file IN LISTS files)
             message(SEND_ERROR "${file} includes ${included}, which is in a higher layer")
         endif()
     endforeach()
-    only_in(detail/range/ "compute(::|/)detail" "what is internal to Boost.Compute")
-    only_in(detail/runtime/private_folder "#include <[a-z_/]+\\.h>|_WIN32|__APPLE__" "the operating system")
-    only_in(detail/kernels/port/ "#(el)?if [^\n]*PORT_|__asm__" "a vendor's code")
-    if(file MATCHES "^detail/language/" AND text MATCHES "opencl\\.hpp|[^a-z_]cl[A-Z][a-z]")
-        message(SEND_ERROR "${file} uses OpenCL, which the generator must not")
+    if(file MATCHES "\\.ipp$" AND NOT separately_compiled MATCHES "<kiln/${file}>")
+        message(SEND_ERROR "kiln/src.hpp does not include ${file}")
     endif()
+    only_in(detail/range/ "compute(::|/)detail" "what is internal to Boost.Compute")
+    only_in("detail/runtime/(private_folder|process|settings)" "#include <[a-z_/]+\\.h>|_WIN32|__APPLE__"
+        "the operating system")
+    only_in(detail/kernels/port "#(el)?if [^\n]*PORT_|__asm__" "a vendor's code")
+    only_in(detail/runtime/settings "getenv|stderr, " "the environment and the log")
+    if(file MATCHES "^detail/language/" AND text MATCHES "[^a-z_]cl[A-Z][a-z]")
+        message(SEND_ERROR "${file} calls OpenCL, which the generator must not")
+    endif()
+endforeach()
+
+set(kernel_layers port language group ${engines} ${algorithms})
+file(GLOB_RECURSE kernels RELATIVE "${ROOT}/kernels" "${ROOT}/kernels/*.cl")
+foreach(file IN LISTS kernels)
+    get_filename_component(folder "${file}" DIRECTORY)
+    list(FIND kernel_layers "${folder}" own)
+    file(STRINGS "${ROOT}/kernels/${file}" includes REGEX "^#include")
+    list(TRANSFORM includes REPLACE ".*\"(.*)/.*" "\\1")
+    foreach(included IN LISTS folder includes)
+        list(FIND kernel_layers "${included}" other)
+        if(other EQUAL -1 OR other GREATER own)
+            message(SEND_ERROR "kernels/${file} needs kernels/${included}, which is in no layer or in a higher one")
+        endif()
+    endforeach()
+endforeach()
+
+foreach(folder IN LISTS engines algorithms)
+    foreach(parent include/kiln/detail kernels test)
+        if(NOT IS_DIRECTORY "${ROOT}/${parent}/${folder}")
+            message(SEND_ERROR "There is no ${parent}/${folder}")
+        endif()
+    endforeach()
 endforeach()

@@ -1,16 +1,37 @@
-# Edits a kernel in a copy of the tree, and expects the check to fail until the headers are refreshed.
+# Edits a kernel in a copy of the tree, and expects the check to fail until the headers are refreshed. Configuring the
+# project in between must write nothing to the tree, or the check could never fail.
 file(REMOVE_RECURSE "${WORK}")
-file(COPY "${SOURCE}/kernels" "${SOURCE}/include" DESTINATION "${WORK}")
-file(APPEND "${WORK}/kernels/reverse/mirror.cl" "// edited\n")
+set(tree "${WORK}/tree")
+foreach(part CMakeLists.txt LICENSE cmake example include kernels)
+    file(COPY "${SOURCE}/${part}" DESTINATION "${tree}")
+endforeach()
+file(APPEND "${tree}/kernels/reverse/mirror.cl" "// edited\n")
 
-function(embed expected_status)
-    execute_process(COMMAND "${CMAKE_COMMAND}" "-DROOT=${WORK}" ${ARGN} -P "${SOURCE}/cmake/embed_kernels.cmake"
-        RESULT_VARIABLE status ERROR_QUIET)
+function(run_cmake expected_status)
+    execute_process(COMMAND "${CMAKE_COMMAND}" ${ARGN} RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
     if(NOT status EQUAL expected_status)
-        message(FATAL_ERROR "embed_kernels.cmake ${ARGN} gave status ${status}, not ${expected_status}")
+        message(FATAL_ERROR "cmake ${ARGN} gave status ${status}, not ${expected_status}")
     endif()
 endfunction()
 
-embed(1 -DCHECK=ON)
-embed(0)
-embed(0 -DCHECK=ON)
+function(list_contents result)
+    file(GLOB_RECURSE files "${tree}/*")
+    set(contents "")
+    foreach(file IN LISTS files)
+        file(MD5 "${file}" sum)
+        list(APPEND contents "${file}=${sum}")
+    endforeach()
+    set(${result} "${contents}" PARENT_SCOPE)
+endfunction()
+
+list_contents(before)
+run_cmake(0 -S "${tree}" -B "${WORK}/build" -DKILN_BUILD_TESTS=OFF)
+list_contents(after)
+if(NOT before STREQUAL after)
+    message(FATAL_ERROR "Configuring wrote to the source tree")
+endif()
+
+set(script -P "${tree}/cmake/embed_kernels.cmake")
+run_cmake(1 -DCHECK=ON ${script})
+run_cmake(0 ${script})
+run_cmake(0 -DCHECK=ON ${script})

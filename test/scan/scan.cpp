@@ -169,11 +169,15 @@ BOOST_AUTO_TEST_CASE(scratch_is_under_two_percent_and_a_warm_call_allocates_none
     BOOST_TEST(driver_calls_during("clCreateBuffer", pipeline) == 0);
 }
 
+auto scans_in_one_pass(boost::unit_test::test_unit_id /*test*/) {
+    return holds_or_skips(kiln::detail::scans_in_one_pass(state_of(queue()).profile, 4),
+                          "the device does not look back");
+}
+
 /// One tile runs, and finds all before it stalled between their two reports, but for the first.
-BOOST_AUTO_TEST_CASE(looking_back_over_many_stalled_tiles) {
+BOOST_AUTO_TEST_CASE(looking_back_over_many_stalled_tiles, *boost::unit_test::precondition(scans_in_one_pass)) {
     namespace detail = kiln::detail;
     detail::device_call call(queue());
-    if (!detail::scans_in_one_pass(call.device(), 4)) return;
     const guarded<std::uint32_t> total({0});
     const auto load = [](const detail::index_expr& /*i*/) { return detail::symbol_of(detail::lift(1U)); };
     const auto combine = [](detail::symbol a, detail::symbol b) {

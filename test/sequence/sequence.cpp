@@ -36,7 +36,6 @@ void check_sequence(std::size_t size, std::size_t offset, T init, T step) {
 template <class T>
 void check_around_groups() {
     const kiln::detail::target target = target_of(queue());
-    if (std::is_same_v<T, double> && !target.device.has_fp64) return;
     const std::size_t pack = 16 / sizeof(T);
     const std::size_t group = pack * kiln::detail::shape_for_packs(target).size();
     for (const std::size_t size : sizes_around({pack, group, 2 * group})) {
@@ -73,8 +72,10 @@ BOOST_AUTO_TEST_CASE(sizes_around_every_group, *boost::unit_test::label("tiles")
 }
 
 using other_types = std::tuple<char, signed char, unsigned char, unsigned short, int, unsigned, long, long long,
-                               unsigned long long, char16_t, double>;
+                               unsigned long long, char16_t>;
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_number_type, T, other_types) { check_around_groups<T>(); }
+
+BOOST_AUTO_TEST_CASE(doubles, *boost::unit_test::precondition(has_fp64)) { check_around_groups<double>(); }
 
 BOOST_AUTO_TEST_CASE(floats_do_not_drift) { check_sequence((1 << 24) + 1000, 1, 0.25F, 0.1F); }
 

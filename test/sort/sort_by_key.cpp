@@ -62,10 +62,9 @@ BOOST_AUTO_TEST_CASE(descending_is_stable_too) {
     for (const std::size_t size : {20U, 1500U, 400001U}) check_pairs<double, int>(size, std::greater<>{});
 }
 
-BOOST_AUTO_TEST_CASE(skewed_keys_past_every_cpu_threshold) {
+BOOST_AUTO_TEST_CASE(skewed_keys_past_every_cpu_threshold, *boost::unit_test::precondition(has_cpu_kernels)) {
     const private_context own;
     kiln::detail::device_state& state = state_of(own.queue);
-    if (state.profile.kind != kiln::detail::device_kind::cpu) return;
     state.profile.compute_units = 3;
     state.tuning.get<cpu_sort_tuning>().max_bucket_bits = 7;
     state.tuning.get<cpu_sort_tuning>().bucket_bytes = 64;
@@ -92,10 +91,10 @@ BOOST_AUTO_TEST_CASE(skewed_keys_past_every_cpu_threshold) {
     check_mapped(count, [](std::uint32_t key) { return key & 0x80402010U; });
 }
 
-BOOST_AUTO_TEST_CASE(many_cores_need_little_more_scratch_than_a_copy) {
+BOOST_AUTO_TEST_CASE(many_cores_need_little_more_scratch_than_a_copy,
+                     *boost::unit_test::precondition(has_cpu_kernels)) {
     const private_context own;
     kiln::detail::device_state& state = state_of(own.queue);
-    if (state.profile.kind != kiln::detail::device_kind::cpu) return;
     state.profile.compute_units = 64;
     const std::size_t count = state.tuning.get<cpu_sort_tuning>().serial_items + 1;
     const guarded<float> keys(random_bits<float>(count), 0, own.queue);

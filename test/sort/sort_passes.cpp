@@ -143,10 +143,15 @@ BOOST_AUTO_TEST_CASE(stalled_tiles_are_waited_for) {
     BOOST_TEST(data.holds(keys));
 }
 
-BOOST_AUTO_TEST_CASE(sub_groups_that_the_driver_rejects_are_left_out) {
+auto lacks_amds_builtins(boost::unit_test::test_unit_id /*test*/) {
+    return holds_or_skips(state_of(queue()).profile.sub_groups.api != kiln::detail::sub_group_api::amd,
+                          "this driver accepts AMD's sub-groups");
+}
+
+BOOST_AUTO_TEST_CASE(sub_groups_that_the_driver_rejects_are_left_out,
+                     *boost::unit_test::precondition(lacks_amds_builtins)) {
     private_context own;
     kiln::detail::device_profile& profile = state_of(own.queue).profile;
-    if (profile.sub_groups.api == kiln::detail::sub_group_api::amd) return;
     profile.sub_groups = {kiln::detail::sub_group_api::amd, 64};
     const std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(777);
     const guarded<std::uint32_t> data(keys, 1, own.queue);

@@ -36,7 +36,12 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     }
     if (has("intel")) state.profile.sub_groups.api = kiln::detail::sub_group_api::intel;
     if (has("atomics")) state.tuning.get<gpu_sort_tuning>().ranks_by_atomics = 1;
-    if (is_emulated()) {  // brings every threshold within reach
+    if (state.profile.is_cpu && state.profile.kind != kiln::detail::device_kind::cpu) {
+        // A CPU runs a GPU's kernels slowly. With fewer chunks, smaller inputs give each of them several tiles.
+        state.tuning.get<reduce_tuning>().chunks_per_unit = state.tuning.get<scan_tuning>().chunks_per_unit = 2;
+        state.tuning.get<gpu_sort_tuning>().chunks_per_unit = 2;
+    }
+    if (is_emulated()) {  // These bring every threshold within reach.
         state.profile.compute_units = 2;
         state.tuning.get<map_tuning>().tile = state.tuning.get<search_tuning>().tile =
             state.tuning.get<reduce_tuning>().tile = state.tuning.get<scan_tuning>().tile = {8, 3};
@@ -85,6 +90,21 @@ kiln::detail::target target_of(const compute::command_queue& queue) {
 std::string variable(const char* name) { return std::string(kiln::detail::variable(name)); }
 
 bool is_emulated() { return compute::system::platforms().at(0).name() == "Oclgrind"; }
+
+boost::test_tools::assertion_result holds_or_skips(bool holds, const char* reason) {
+    boost::test_tools::assertion_result result(holds);
+    result.message() << reason;
+    return result;
+}
+
+boost::test_tools::assertion_result has_fp64(boost::unit_test::test_unit_id /*test*/) {
+    return holds_or_skips(state_of(queue()).profile.has_fp64, "the device lacks double");
+}
+
+boost::test_tools::assertion_result has_cpu_kernels(boost::unit_test::test_unit_id /*test*/) {
+    return holds_or_skips(state_of(queue()).profile.kind == kiln::detail::device_kind::cpu,
+                          "the device does not get the CPU's kernels");
+}
 
 std::vector<std::size_t> sizes_around(const std::vector<std::size_t>& thresholds) {
     std::set<std::size_t> sizes{0, 1, 2, 3};

@@ -24,6 +24,8 @@
 #include <kiln/detail/sort/radix_tile.hpp>
 
 #include <boost/compute/command_queue.hpp>
+#include <boost/test/tools/assertion_result.hpp>
+#include <boost/test/tree/decorator.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -70,6 +72,11 @@ std::string variable(const char* name);
 
 /// Whether the device is Oclgrind, on which only small inputs end in time.
 bool is_emulated();
+
+/// These are preconditions, so that a case which cannot run is reported as skipped.
+boost::test_tools::assertion_result has_fp64(boost::unit_test::test_unit_id /*test*/);
+boost::test_tools::assertion_result has_cpu_kernels(boost::unit_test::test_unit_id /*test*/);
+boost::test_tools::assertion_result holds_or_skips(bool holds, const char* reason);
 
 /// 0, 1, 2, 3, and each threshold with its two neighbours.
 std::vector<std::size_t> sizes_around(const std::vector<std::size_t>& thresholds);

@@ -4,6 +4,9 @@
 #include <kiln/detail/language/expr.hpp>
 #include <kiln/struct.hpp>
 
+// Boost.Compute's header uses this one without including it.
+#include <boost/static_assert.hpp>
+
 #include <boost/compute/types/fundamental.hpp>
 #include <boost/tuple/tuple.hpp>
 
