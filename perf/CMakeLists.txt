@@ -1,7 +1,7 @@
 option(KILN_PERF_CUDA "Measure Thrust and CUB too, which needs the CUDA toolkit" OFF)
 
 add_library(kiln_perf_harness STATIC
-    harness/measure.cpp harness/problem.cpp problems/segments.cpp
+    harness/measure.cpp harness/parallel.cpp harness/problem.cpp problems/segments.cpp
     problems/elementwise.cpp problems/miniball.cpp problems/primitives.cpp problems/problems.cpp
     problems/reference_ball.cpp problems/sort.cpp)
 target_include_directories(kiln_perf_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

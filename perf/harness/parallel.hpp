@@ -1,34 +1,24 @@
-// Loops over all cores, which keep making and checking 2^28 elements from outlasting the measurement.
+// These loops run on all cores, so that making and checking 2^28 elements takes no longer than measuring them.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <future>
-#include <thread>
-#include <vector>
+#include <functional>
 
 namespace perf {
 
-/// term(0) + ... + term(count - 1), modulo 2^64.
+/// Splits [0, count) into a chunk for each core, and adds up sum_chunk(first, last) of each. It is not a template,
+/// because std::async is slow to compile for every loop and element type.
+std::uint64_t sum_chunks(std::size_t count, const std::function<std::uint64_t(std::size_t, std::size_t)>& sum_chunk);
+
+/// Returns term(0) + ... + term(count - 1), modulo 2^64.
 template <class Term>
 std::uint64_t parallel_sum(std::size_t count, const Term& term) {
-    const auto sum_between = [&term](std::size_t first, std::size_t last) {
+    return sum_chunks(count, [&term](std::size_t first, std::size_t last) {
         std::uint64_t sum = 0;
         for (std::size_t i = first; i < last; ++i) sum += static_cast<std::uint64_t>(term(i));
         return sum;
-    };
-    constexpr std::size_t least_share = std::size_t{1} << 16;
-    static const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
-    const std::size_t share = std::max(least_share, count / cores + 1);
-
-    std::vector<std::future<std::uint64_t>> others;
-    for (std::size_t first = share; first < count; first += share) {
-        others.push_back(std::async(std::launch::async, sum_between, first, std::min(count, first + share)));
-    }
-    std::uint64_t sum = sum_between(0, std::min(count, share));
-    for (auto& other : others) sum += other.get();
-    return sum;
+    });
 }
 
 template <class Body>

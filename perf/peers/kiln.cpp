@@ -4,7 +4,15 @@
 #include "problems/ball_type.hpp"
 #include "problems/problems.hpp"
 
-#include <kiln/kiln.hpp>
+#include <kiln/algorithm/miniball.hpp>
+#include <kiln/algorithm/reverse.hpp>
+#include <kiln/algorithm/segmented_sort.hpp>
+#include <kiln/algorithm/sequence.hpp>
+#include <kiln/algorithm/sort.hpp>
+#include <kiln/algorithm/sort_by_key.hpp>
+#include <kiln/iterator.hpp>
+#include <kiln/vector.hpp>
+#include <kiln/version.hpp>
 
 namespace perf {
 namespace {

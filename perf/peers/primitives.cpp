@@ -6,7 +6,15 @@
 #include "harness/opencl_workspace.hpp"
 #include "peers/peers.hpp"
 
-#include <kiln/kiln.hpp>
+#include <kiln/algorithm/by_key.hpp>
+#include <kiln/algorithm/copy.hpp>
+#include <kiln/algorithm/fill.hpp>
+#include <kiln/algorithm/merge.hpp>
+#include <kiln/algorithm/reduce.hpp>
+#include <kiln/algorithm/scan.hpp>
+#include <kiln/algorithm/select.hpp>
+#include <kiln/algorithm/transform.hpp>
+#include <kiln/into.hpp>
 
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/exclusive_scan.hpp>
