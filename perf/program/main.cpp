@@ -1,13 +1,22 @@
 // kiln_perf measures one algorithm and prints JSON lines for perf.py: first the setting, and then a measurement for
-// each size and contender. It exits with 2 if it cannot start; a contender's fate is in the lines alone.
+// each size and contender. It exits with 2 if it cannot start. A contender that fails does not change the exit status.
+//
+// Boost.PropertyTree writes every number as a string, and an empty list or object as "". perf/sweep/records.py converts
+// them back.
+
+// Without this, the JSON header of Boost 1.73 to 1.75 prints a deprecation notice about its own use of Boost.Bind.
+#define BOOST_BIND_GLOBAL_PLACEHOLDERS
+
 #include "harness/measure.hpp"
 #include "peers/peers.hpp"
 #include "problems/problems.hpp"
-#include "program/json.hpp"
 #include "program/options.hpp"
 #include "program/tuning_table.hpp"
 
 #include <kiln/default_queue.hpp>
+
+#include <boost/property_tree/json_parser.hpp>
+#include <boost/property_tree/ptree.hpp>
 
 #include <cstdlib>
 #include <iostream>
@@ -17,6 +26,7 @@ namespace perf {
 namespace {
 
 namespace compute = boost::compute;
+using boost::property_tree::ptree;
 
 bool matches(const std::string& wanted, std::size_t index, const compute::device& device) {
     const std::string name = simplified(wanted);
@@ -43,59 +53,78 @@ compute::device choose_device(const std::string& wanted) {
     throw std::invalid_argument("no device matches '" + wanted + "'. The devices are:" + choices);
 }
 
-json_object describe_machine(const compute::device& device) {
+ptree describe_machine(const compute::device& device) {
     const char* const profile = std::getenv("KILN_PROFILE");
-    return json_object()
-        .text("device", device.name())
-        .text("driver", device.driver_version())
-        .text("platform", device.platform().name() + ", " + device.platform().version())
-        .text("compiler", KILN_PERF_COMPILER)
-        .text("kiln_profile", profile == nullptr ? "" : profile);
+    ptree machine;
+    machine.put("device", device.name());
+    machine.put("driver", device.driver_version());
+    machine.put("platform", device.platform().name() + ", " + device.platform().version());
+    machine.put("compiler", KILN_PERF_COMPILER);
+    machine.put("kiln_profile", profile == nullptr ? "" : profile);
+    return machine;
 }
 
-json_object describe_data(const options& given) {
+ptree describe_parameters(const options& given) {
+    ptree parameters;
+    parameters.put("offset", given.load.offset);
+    parameters.put("trials", given.trials);
+    parameters.put("warm_up_runs", warm_up_runs);
+    if (given.algorithm == "miniball") {
+        parameters.put("points", given.load.points);
+        parameters.put("dimension", given.load.dimension);
+    }
+    return parameters;
+}
+
+ptree describe_data(const options& given) {
     const auto mentions = [&given](const char* word) { return given.algorithm.find(word) != std::string::npos; };
     const std::size_t length = given.load.segment_length;
-    json_object data;
-    if (mentions("sort")) data.text("distribution", distribution_names.at(static_cast<std::size_t>(given.load.keys)));
-    if (mentions("segmented")) data.text("segments", length == workload::skewed ? "skewed" : std::to_string(length));
+    ptree data;
+    if (mentions("sort")) data.put("distribution", distribution_names.at(static_cast<std::size_t>(given.load.keys)));
+    if (mentions("segmented")) data.put("segments", length == workload::skewed ? "skewed" : std::to_string(length));
     return data;
 }
 
-json_object describe_setting(const options& given, const compute::device& device, const std::vector<peer>& peers) {
-    json_object versions;
+ptree describe_versions(const std::vector<peer>& peers) {
+    ptree versions;
     for (const peer& library : peers) {
-        if (!library.version.empty()) versions.text(library.name, library.version);
+        // put() would take the dot in "Boost.Compute" for a path.
+        if (!library.version.empty()) versions.push_back({library.name, ptree(library.version)});
     }
-    json_object parameters;
-    parameters.number("offset", given.load.offset).number("trials", given.trials).number("warm_up_runs", warm_up_runs);
-    if (given.algorithm == "miniball")
-        parameters.number("points", given.load.points).number("dimension", given.load.dimension);
-
-    const algorithm& job = find_algorithm(given.algorithm);
-    return json_object()
-        .text("algorithm", job.name)
-        .text("type", type_names.at(static_cast<std::size_t>(given.load.type)))
-        .text("items", job.items)
-        .number("bytes_per_item", job.transfers_per_element * size_of(given.load.type))
-        .object("parameters", parameters)
-        .object("data", describe_data(given))
-        .object("machine", describe_machine(device))
-        .object("versions", versions);
+    return versions;
 }
 
-/// Flushes, so that perf.py shows progress, and keeps what came before a crash.
-void print(const char* kind, const json_object& body) {
-    std::cout << json_object().object(kind, body).str() << '\n' << std::flush;
+ptree describe_setting(const options& given, const compute::device& device, const std::vector<peer>& peers) {
+    const algorithm& job = find_algorithm(given.algorithm);
+    ptree setting;
+    setting.put("algorithm", job.name);
+    setting.put("type", type_names.at(static_cast<std::size_t>(given.load.type)));
+    setting.put("items", job.items);
+    setting.put("bytes_per_item", job.transfers_per_element * size_of(given.load.type));
+    setting.put_child("parameters", describe_parameters(given));
+    setting.put_child("data", describe_data(given));
+    setting.put_child("machine", describe_machine(device));
+    setting.put_child("versions", describe_versions(peers));
+    return setting;
+}
+
+/// Prints one line and flushes it, so that perf.py shows progress, and keeps what came before a crash.
+void print(const char* kind, const ptree& body) {
+    ptree line;
+    line.put_child(kind, body);
+    boost::property_tree::write_json(std::cout, line, /*pretty=*/false);
+    std::cout.flush();
 }
 
 void print_measurement(const contender& who, std::size_t size, const outcome& measured) {
-    print("measurement", json_object()
-                             .text("contender", who.name)
-                             .number("size", size)
-                             .text("status", name_of(measured.verdict))
-                             .text("reason", measured.reason)
-                             .numbers("times_ms", measured.milliseconds));
+    ptree measurement;
+    measurement.put("contender", who.name);
+    measurement.put("size", size);
+    measurement.put("status", name_of(measured.verdict));
+    measurement.put("reason", measured.reason);
+    ptree& times = measurement.put_child("times_ms", {});
+    for (const double time : measured.milliseconds) times.push_back({"", {}})->second.put_value(time);
+    print("measurement", measurement);
 }
 
 void measure_size(const options& given, std::size_t size, const std::vector<contender>& contenders,
@@ -114,7 +143,7 @@ void measure_size(const options& given, std::size_t size, const std::vector<cont
 }
 
 void sweep(const options& given) {
-    if (given.algorithm == "tuning") return print("tuning", describe_tuning(choose_device(given.device)));
+    if (given.algorithm == "tuning") return print("tuning", describe_tuning(choose_device(given.device).id()));
     const std::vector<peer> peers = all_peers();
     const std::vector<contender> contenders = choose_contenders(given, peers);
     const compute::device device = choose_device(given.device);

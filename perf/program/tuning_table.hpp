@@ -1,37 +1,52 @@
-// What perf.py --tune must know of the library: where the file is, the device's heading in it, and the fields.
+// Tells perf.py --tune where the tuning file is, which headings apply to a device, and the constants in force.
 #pragma once
-
-#include "program/json.hpp"
 
 #include <kiln/detail/all_tuning.hpp>
 #include <kiln/detail/runtime/probe.hpp>
 
+#include <boost/property_tree/ptree.hpp>
+
+#include <iostream>
+#include <string>
+
 namespace perf {
 
-inline json_object describe_tuning(const boost::compute::device& device) {
-    namespace detail = kiln::detail;
-    const detail::device_settings settings({});
-    const detail::device_profile facts = detail::probe(device.id(), settings.portable);
-    detail::tuning_store store(facts);
-    std::fputs(store.apply_file(settings).c_str(), stderr);
-    detail::read_all_constants(store);
-    json_object fields;
-    for (const detail::tuning_field& field : detail::tuning_fields) {
-        fields.object(field.name, json_object()
-                                      .number("value", store.field(detail::find_tuning_field(field.name)).value)
-                                      .number("least", field.values.least)
-                                      .number("most", field.values.most)
-                                      .number("is_powers_of_two", field.values.is_powers_of_two)
-                                      .text("searched_on", field.searched_on));
+inline boost::property_tree::ptree describe_tuning_fields(const kiln::detail::tuning_store& store) {
+    boost::property_tree::ptree fields;
+    for (std::size_t index = 0; index < kiln::detail::tuning_fields.size(); ++index) {
+        const kiln::detail::tuning_field& field = kiln::detail::tuning_fields[index];
+        boost::property_tree::ptree& row = fields.push_back({"", {}})->second;
+        row.put("name", field.name);
+        row.put("value", store.field(index).value);
+        row.put("least", field.values.least);
+        row.put("most", field.values.most);
+        row.put("is_powers_of_two", field.values.is_powers_of_two);
+        row.put("searched_on", field.searched_on);
     }
-    std::string scopes;
-    for (const std::string& scope : detail::scopes_of(facts)) scopes += scope.empty() ? "" : "[" + scope + "] ";
-    return json_object()
-        .text("path", settings.tuning_file)
-        .text("scope", detail::scopes_of(facts).back())
-        .text("all_scopes", scopes)
-        .text("kernels", facts.kind == detail::device_kind::cpu ? "cpu" : "gpu")
-        .object("fields", fields);
+    return fields;
+}
+
+inline boost::property_tree::ptree describe_tuning(cl_device_id device) {
+    namespace detail = kiln::detail;
+    const detail::device_settings settings(kiln::options{});
+    const detail::device_profile profile = detail::probe(device, settings.portable);
+    detail::tuning_store store(profile);
+    std::cerr << store.apply_file(settings);
+    detail::read_all_constants(store);
+
+    const auto scopes = detail::scopes_of(profile);
+    std::string headings;
+    for (const std::string& scope : scopes) {
+        if (!scope.empty()) headings += "[" + scope + "] ";
+    }
+
+    boost::property_tree::ptree table;
+    table.put("path", settings.tuning_file);
+    table.put("scope", scopes.back());
+    table.put("all_scopes", headings);
+    table.put("kernels", profile.kind == detail::device_kind::cpu ? "cpu" : "gpu");
+    table.put_child("fields", describe_tuning_fields(store));
+    return table;
 }
 
 }  // namespace perf

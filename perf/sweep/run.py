@@ -1,6 +1,5 @@
 """Runs kiln_perf and gathers its lines, showing progress on the way."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sweep import records
 from sweep.errors import SweepError
-from sweep.json_file import decode_measurement, decode_setting
 from sweep.report import time_or_status
 from sweep.results import Measurement, Results, Setting
 from sweep.sizes import format_size
@@ -56,21 +55,15 @@ class _Transcript:
 
     def follow(self, lines: Iterable[str]) -> None:
         for line in lines:
-            try:
-                self._add(json.loads(line))
-            except ValueError:  # some drivers talk on standard output
-                _progress(line.rstrip())
-
-    def _add(self, record: object) -> None:
-        match record:
-            case {"setting": setting}:
-                self.setting = decode_setting(setting)
-                _progress(f"Measuring {headline(self.setting)}")
-            case {"measurement": measurement}:
-                self.measurements.append(decode_measurement(measurement))
-                self._announce(self.measurements[-1])
-            case _:
-                raise ValueError("not a line of kiln_perf's")
+            match records.parse(line):
+                case Setting() as setting:
+                    self.setting = setting
+                    _progress(f"Measuring {headline(setting)}")
+                case Measurement() as measurement:
+                    self.measurements.append(measurement)
+                    self._announce(measurement)
+                case None:
+                    _progress(line.rstrip())
 
     def _announce(self, latest: Measurement) -> None:
         if latest.status == "skipped":
@@ -116,7 +109,8 @@ def measure_quietly(
         done = subprocess.run(command, env=environment, capture_output=True, timeout=seconds, check=False)
     except subprocess.TimeoutExpired as error:
         raise SweepError(f"kiln_perf took more than {seconds} s") from error
-    lines = [line for line in done.stdout.decode(errors="replace").split("\n") if line.startswith('{"measurement":')]
-    if done.returncode != 0 or len(lines) != len(request.sizes):
+    parsed = map(records.parse, done.stdout.decode(errors="replace").split("\n"))
+    measurements = [each for each in parsed if isinstance(each, Measurement)]
+    if done.returncode != 0 or len(measurements) != len(request.sizes):
         raise SweepError(f"kiln_perf ended with status {done.returncode}. {done.stderr.decode(errors='replace')}")
-    return [decode_measurement(json.loads(line)["measurement"]) for line in lines]
+    return measurements

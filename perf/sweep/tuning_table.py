@@ -36,6 +36,17 @@ class Table:
     fields: list[Field]
 
 
+def _decode_field(row: dict[str, str]) -> Field:
+    return Field(
+        name=row["name"],
+        value=int(row["value"]),
+        least=int(row["least"]),
+        most=int(row["most"]),
+        is_powers_of_two=row["is_powers_of_two"] == "true",
+        searched_on=row["searched_on"],
+    )
+
+
 def ask(binary: Path, device: str, **variables: str) -> Table:
     command = [str(binary.absolute()), "tuning", f"device={device}"]
     try:
@@ -45,5 +56,5 @@ def ask(binary: Path, device: str, **variables: str) -> Table:
     for line in done.stdout.split(b"\n"):
         if line.startswith(b'{"tuning":'):
             table = json.loads(line.decode(errors="surrogateescape"))["tuning"]
-            return Table(**{**table, "fields": [Field(name, **facts) for name, facts in table["fields"].items()]})
+            return Table(**{**table, "fields": [_decode_field(row) for row in table["fields"]]})
     raise SweepError(f"{binary} did not list its tuning constants. {done.stderr.decode(errors='replace')}")

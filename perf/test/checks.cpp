@@ -4,7 +4,6 @@
 #include "problems/problems.hpp"
 #include "problems/reference_ball.hpp"
 #include "problems/segments.hpp"
-#include "program/json.hpp"
 
 #include <kiln/ball.hpp>
 
@@ -208,7 +207,6 @@ void test_procedure() {
 
     BOOST_TEST_EQ(median({9, 1, 2}), 2);
     BOOST_TEST_EQ(median({9, 1, 2, 4}), 3);
-    BOOST_TEST_EQ(json_object().text("a", "\"\\\n").str(), R"({"a":"\u0022\u005c\u000a"})");
 }
 
 }  // namespace

@@ -3,7 +3,7 @@ import importlib.util
 import unittest
 from dataclasses import replace
 
-from support import VERSION_1, ScriptTest, results_of
+from support import SCRIPT, VERSION_1, ScriptTest, results_of
 from sweep import json_file
 from sweep.results import Measurement
 
@@ -29,6 +29,13 @@ class SavedFilesTest(ScriptTest):
         expected = {"time_ms": "0.05", "ratio_to_kiln": "2.5", "device": "Example GPU", "format_version": "1"}
         self.assertEqual({key: rows[1][key] for key in expected}, expected)
         self.assertEqual([rows[4][key] for key in ("status", "time_ms", "ratio_to_kiln")], ["wrong", "", ""])
+
+    def test_the_published_results_open(self) -> None:
+        paths = list((SCRIPT.parent / "docs" / "results").glob("*.json"))
+        self.assertTrue(paths)
+        for path in paths:
+            with self.subTest(path.name):
+                self.assertTrue(json_file.load(path).measurements)
 
     def test_damaged_and_newer_files_are_refused(self) -> None:
         good = VERSION_1.read_text(encoding="utf-8")

@@ -19,14 +19,15 @@ SCRIPTED = """
 import json, os, re, sys
 path = os.environ["KILN_TUNING"]
 if sys.argv[1] == "tuning":
-    field = {"value": 4, "least": 1, "most": 64, "is_powers_of_two": 1, "searched_on": "gpu sort"}
+    field = {"name": "size", "value": "4", "least": "1", "most": "64", "is_powers_of_two": "true"}
+    field["searched_on"] = "gpu sort"
     scope = "device " + sys.argv[2].removeprefix("device=")
-    table = {"path": path, "scope": scope, "all_scopes": "", "kernels": "gpu", "fields": {"size": field}}
+    table = {"path": path, "scope": scope, "all_scopes": "", "kernels": "gpu", "fields": [field]}
     print(json.dumps({"tuning": table}))
 else:
     size = int(re.search("size = (.*)", open(path).read())[1])
-    facts = {"contender": "Kiln", "size": 8, "status": "wrong" if size == 16 else "ok", "reason": "lost keys"}
-    print(json.dumps({"measurement": {**facts, "times_ms": [1 / size]}}))
+    facts = {"contender": "Kiln", "size": "8", "status": "wrong" if size == 16 else "ok", "reason": "lost keys"}
+    print(json.dumps({"measurement": {**facts, "times_ms": [str(1 / size)]}}))
 """
 
 
@@ -88,6 +89,10 @@ class LibraryTest(ScriptTest):
     def test_every_searched_field_has_a_benchmark(self) -> None:
         for field in tuning_table.ask(Path(BINARY), "", KILN_TUNING="off").fields:
             self.assertEqual(bool(field.searched_on), any(benchmark_of(field, kind) for kind in ("cpu", "gpu")), field)
+
+    def test_any_text_comes_through_the_json(self) -> None:
+        for path in ('a "b" \\ c/d.e\n\x1b é \udcff', "12"):
+            self.assertEqual(tuning_table.ask(Path(BINARY), "", KILN_TUNING=path).path, path)
 
     def test_the_library_reads_what_is_written_to_the_default_place(self) -> None:
         home = {"KILN_TUNING": "", "XDG_CONFIG_HOME": str(self.folder)}
