@@ -1,5 +1,9 @@
 // kiln_perf measures one algorithm and prints JSON lines for perf.py: first the setting, and then a measurement for
 // each size and contender. It exits with 2 if it cannot start. A contender that fails does not change the exit status.
+// Two more commands serve perf.py --tune:
+//
+//     kiln_perf tuning device=DEVICE                 lists the constants
+//     kiln_perf edit_tuning SCOPE [NAME VALUE]...    copies a tuning file from stdin to stdout with those entries set
 //
 // Boost.PropertyTree writes every number as a string, and an empty list or object as "". perf/sweep/records.py converts
 // them back.
@@ -11,6 +15,7 @@
 #include "peers/peers.hpp"
 #include "problems/problems.hpp"
 #include "program/options.hpp"
+#include "program/tuning_edit.hpp"
 #include "program/tuning_table.hpp"
 
 #include <kiln/default_queue.hpp>
@@ -20,6 +25,7 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <iterator>
 #include <optional>
 
 namespace perf {
@@ -153,12 +159,31 @@ void sweep(const options& given) {
     for (const std::size_t size : given.sizes) measure_size(given, size, contenders, queue);
 }
 
+/// Takes the whole command line, and returns the exit status.
+int edit_tuning(const std::vector<std::string>& words) {
+    constexpr int foreign_format = 3;
+    if (words.size() % 2 != 0) throw std::invalid_argument("edit_tuning takes a scope, and then names and values");
+    std::vector<tuning_assignment> entries;
+    for (std::size_t index = 2; index < words.size(); index += 2) entries.push_back({words[index], words[index + 1]});
+
+    const std::string text(std::istreambuf_iterator<char>(std::cin), {});
+    const std::optional<std::string> edited = set_tuning_entries(text, words[1], entries);
+    if (!edited) {
+        std::cerr << "does not start with '" << kiln::detail::tuning_header << "'\n";
+        return foreign_format;
+    }
+    if (!(std::cout << *edited << std::flush)) throw std::runtime_error("cannot write to standard output");
+    return 0;
+}
+
 }  // namespace
 }  // namespace perf
 
 int main(int argc, char** argv) {
     try {
-        perf::sweep(perf::parse_options({argv + 1, argv + argc}));
+        const std::vector<std::string> words(argv + 1, argv + argc);
+        if (!words.empty() && words.front() == "edit_tuning") return perf::edit_tuning(words);
+        perf::sweep(perf::parse_options(words));
         return 0;
     } catch (const std::exception& error) {
         std::cerr << "kiln_perf: " << error.what() << '\n';

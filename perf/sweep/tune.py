@@ -48,7 +48,7 @@ class _Stand:
 
     def _run(self, request: run.Request, values: Mapping[str, int]) -> list[float]:
         candidate = self.folder / "tuning.txt"
-        tuning_file.save(candidate, tuning_file.with_entries([tuning_file.HEADER], self.table.scope, values))
+        tuning_file.set_entries(self.binary, candidate, self.table.scope, values)
         variables = {**os.environ, "KILN_TUNING": str(candidate), "KILN_CACHE_DIR": str(self.folder / "cache")}
         measurements = run.measure_quietly(self.binary, request, variables, RUN_LIMIT_SECONDS)
         for each in measurements:
@@ -71,19 +71,19 @@ def _plan(table: Table, algorithm: str | None) -> list[tuple[Field, Benchmark]]:
     return [(field, each) for each in wanted for field in table.fields if benchmark_of(field, table.kernels) == each]
 
 
-def _checked_path(table: Table) -> Path:
+def _checked_path(binary: Path, table: Table) -> Path:
     if not table.path:
         raise SweepError("there is no tuning file to write. Name one in KILN_TUNING")
     path = Path(table.path)
     tuning_file.check_writable(path)
-    tuning_file.load(path)
+    tuning_file.with_entries(binary, path, table.scope, {})  # A file of another format is refused before the search.
     return path
 
 
 def tune(binary: Path, wish: Tuning) -> int:
     """Saves each gain when it is found, so an interruption loses none. Returns the exit status."""
     table = tuning_table.ask(binary, wish.device)
-    path = _checked_path(table)
+    path = _checked_path(binary, table)
     plan = _plan(table, wish.algorithm)
     if not plan:
         raise SweepError(f"{wish.algorithm} has no constants to search on this device")
@@ -105,9 +105,9 @@ def tune(binary: Path, wish: Tuning) -> int:
                 continue
             _say(f"{field.name}: {value} makes {benchmark.algorithm} {gain:.2f}x as fast as {field.value} did")
             stand.values[field.name] = value
-            tuning_file.save(path, tuning_file.with_entries(tuning_file.load(path), table.scope, {field.name: value}))
+            tuning_file.set_entries(binary, path, table.scope, {field.name: value})
             changes += 1
     if not changes:  # the heading shows that the device was tuned, and where entries of one's own go
-        tuning_file.save(path, tuning_file.with_entries(tuning_file.load(path), table.scope, {}))
+        tuning_file.set_entries(binary, path, table.scope, {})
     _say(f"Changed {changes} of {len(plan)} constants in {path}")
     return 1 if stand.faults else 0

@@ -22,7 +22,7 @@ class ExtremesTest(ScriptTest):
         variables = {"KILN_PROFILE": profile, "KILN_TUNING": str(path)}
         table = tuning_table.ask(Path(BINARY), "", **variables)
         values = {field.name: getattr(field, groups if "group_size" in field.name else rest) for field in table.fields}
-        tuning_file.save(path, tuning_file.with_entries([tuning_file.HEADER], table.scope, values))
+        tuning_file.set_entries(Path(BINARY), path, table.scope, values)
         in_force = tuning_table.ask(Path(BINARY), "", **variables).fields
         self.assertEqual({field.name: field.value for field in in_force}, values)
 

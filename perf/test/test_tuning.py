@@ -14,11 +14,14 @@ from sweep.tuning_table import Field
 
 FIELD = Field("size", 64, 16, 1024, True, "sort")
 
-# Stands in for kiln_perf. Its time depends on the candidate, and one candidate is fastest of all but wrong.
+# This stands in for kiln_perf, except that the real one edits the file. Its time depends on the candidate, and one
+# candidate is fastest of all but wrong.
 SCRIPTED = """
 import json, os, re, sys
 path = os.environ["KILN_TUNING"]
-if sys.argv[1] == "tuning":
+if sys.argv[1] == "edit_tuning":
+    os.execv(os.environ["KILN_PERF_BINARY"], sys.argv)
+elif sys.argv[1] == "tuning":
     field = {"name": "size", "value": "4", "least": "1", "most": "64", "is_powers_of_two": "true"}
     field["searched_on"] = "gpu sort"
     scope = "device " + sys.argv[2].removeprefix("device=")
@@ -53,6 +56,7 @@ class SearchTest(unittest.TestCase):
         self.assertGreater(outcomes.count(64), 975)
 
 
+@needs_binary
 class FileTest(ScriptTest):
     def tune(self, device: str, path: str = "tuning.txt", status: int = 1) -> str:
         program = self.folder / "scripted"
@@ -71,9 +75,24 @@ class FileTest(ScriptTest):
     def test_only_the_entry_changes(self) -> None:
         path = self.folder / "tuning.txt"
         path.write_bytes(b"\xef\xbb\xbfkiln-tuning 1\r\n[ device  A ]\nsize=1\ngone = \xff\n\n# b\n[device B\nsize = 2")
-        tuning_file.save(path, tuning_file.with_entries(tuning_file.load(path), "device A", {"size": 3}))
+        tuning_file.set_entries(Path(BINARY), path, "device A", {"size": 3})
         expected = b"kiln-tuning 1\n[ device  A ]\ngone = \xff\nsize = 3\n\n# b\n[device B\nsize = 2\n"
         self.assertEqual(path.read_bytes(), expected)
+
+    def test_the_entry_goes_last_in_its_scope(self) -> None:
+        path = self.folder / "tuning.txt"
+        for before, after in (
+            ("# mine", "# mine\nkiln-tuning 1\n\n[cpu]\nsize = 3\n"),
+            ("kiln-tuning 1\rsize = 1\r[cpu", "kiln-tuning 1\nsize = 1\n[cpu\n\n[cpu]\nsize = 3\n"),
+            (
+                "kiln-tuning 1\n[cpu]\nsize = 1\n[device A]\nsize = 2\n[cpu]\nsize\n# size = 4\n",
+                "kiln-tuning 1\n[cpu]\n[device A]\nsize = 2\n[cpu]\nsize = 3\n# size = 4\n",
+            ),
+        ):
+            with self.subTest(before):
+                path.write_bytes(before.encode())
+                tuning_file.set_entries(Path(BINARY), path, "cpu", {"size": 3})
+                self.assertEqual(path.read_bytes(), after.encode())
 
     def test_a_file_that_cannot_be_added_to_is_left_alone(self) -> None:
         (self.folder / "tuning.txt").write_text("kiln-tuning 2\n")
@@ -99,12 +118,12 @@ class LibraryTest(ScriptTest):
         self.perf("reverse", "--tune", "--binary", BINARY, "--sizes", "2^16", "--trials", "1", **home)
         table = tuning_table.ask(Path(BINARY), "", **home)
         path = self.folder / "kiln" / "tuning.txt"
-        self.assertIn(f"[{table.scope}]", tuning_file.load(path))
+        self.assertIn(f"[{table.scope}]", path.read_text(encoding="utf-8").splitlines())
 
-        lines = tuning_file.with_entries(tuning_file.load(path), table.scope, {"map_group_size": 2})
-        tuning_file.save(path, [*lines, "map_group_size = 3"])
+        text = tuning_file.with_entries(Path(BINARY), path, table.scope, {"map_group_size": 2})
+        path.write_bytes(text + b"map_group_size = 3\n")
         values = {field.name: field.value for field in tuning_table.ask(Path(BINARY), "", **home).fields}
         self.assertEqual(values["map_group_size"], 2)
         done = self.perf("reverse", "--binary", BINARY, "--sizes", "8", "--only", "kiln", **home)
-        self.assertEqual(done.stderr.count(f"{path}:{len(lines) + 1}: map_group_size must be"), 1)
+        self.assertEqual(done.stderr.count(f"{path}:{len(text.splitlines()) + 1}: map_group_size must be"), 1)
         self.assert_refused("Name one in KILN_TUNING", "--tune", "--binary", BINARY)

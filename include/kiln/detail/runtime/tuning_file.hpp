@@ -37,7 +37,14 @@ KILN_DETAIL_COLD inline std::string tidy_spaces(std::string_view text) {
 struct tuning_entry {
     std::string_view scope;  // This is the heading above it, without the brackets.
     std::size_t field, value;
-    std::string_view line;  // This lies in the file's text, and has no line end.
+};
+
+/// Any line, sound or not, for a program that edits the file.
+struct tuning_line {
+    std::string_view text;   // This has no line end.
+    std::string_view scope;  // This is empty unless the line is a sound heading, or lies under one.
+    std::string_view name;   // This is the NAME of an entry, even one that is ignored, and otherwise empty.
+    bool is_blank_or_comment;
 };
 
 class tuning_parser {
@@ -49,13 +56,20 @@ public:
 
     /// Returns false if the text is of another format, and so was ignored whole.
     KILN_DETAIL_COLD bool parse(std::string_view text) {
+        return parse(text, [](const tuning_line& /*line*/) {});
+    }
+
+    KILN_DETAIL_COLD bool parse(std::string_view text, function_ref<void(const tuning_line&)> on_line) {
         constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
         if (starts_with(text, byte_order_mark)) text.remove_prefix(byte_order_mark.size());
         while (!text.empty() && state_ != state::foreign_file) {
             const std::size_t end = (std::min)(text.find_first_of("\r\n"), text.size());
             ++line_number_;
-            line_ = text.substr(0, end);
-            parse_line(tidy_spaces(line_));
+            name_.clear();
+            const std::string line = tidy_spaces(text.substr(0, end));
+            const bool is_blank_or_comment = line.empty() || line[0] == '#';
+            if (!is_blank_or_comment) parse_line(line);
+            on_line({text.substr(0, end), scope_, name_, is_blank_or_comment});
             text.remove_prefix((std::min)(end + (starts_with(text.substr(end), "\r\n") ? 2 : 1), text.size()));
         }
         return state_ != state::foreign_file;
@@ -69,7 +83,6 @@ private:
     void complain(text_parts parts) { on_fault_(line_number_, parts); }
 
     KILN_DETAIL_COLD void parse_line(std::string_view line) {
-        if (line.empty() || line[0] == '#') return;
         const std::string_view content = line.substr(0, line.find('#'));
         if (state_ == state::before_header) return parse_header(tidy_spaces(content));
         if (content.find_first_of("[]") != std::string_view::npos) return parse_heading(line);
@@ -90,38 +103,38 @@ private:
         for (const char* kind : {"vendor ", "architecture ", "device ", "portable "})
             is_scope = is_scope || starts_with(scope_, kind);
         state_ = is_scope ? state::in_scope : state::under_damaged_heading;
-        if (!is_scope)
-            complain({"expected a heading such as [device NAME], alone on its line. Its entries are ignored"});
+        if (is_scope) return;
+        scope_.clear();
+        complain({"expected a heading such as [device NAME], alone on its line. Its entries are ignored"});
     }
 
     KILN_DETAIL_COLD void parse_entry(std::string_view line) {
         const std::size_t equals = line.find('=');
+        name_ = tidy_spaces(line.substr(0, equals));
         if (equals == std::string_view::npos)
             return complain({"expected NAME = VALUE or a heading. The line is ignored"});
-        const std::string name = tidy_spaces(line.substr(0, equals));
-        const std::size_t field = find_tuning_field(name);
+        const std::size_t field = find_tuning_field(name_);
         if (field == tuning_fields.size())
-            return complain({"this release has no constant called '", name, "'. The line is ignored"});
+            return complain({"this release has no constant called '", name_, "'. The line is ignored"});
 
         const std::string digits = tidy_spaces(line.substr(equals + 1));
         const value_range& values = tuning_fields[field].values;
         std::size_t value = 0;
         if (!parse_number(digits, value) || !values.holds(value)) {
-            complain({name, " must be a ", values.is_powers_of_two ? "power of two" : "whole number", " from ",
+            complain({name_, " must be a ", values.is_powers_of_two ? "power of two" : "whole number", " from ",
                       decimal(values.least), " to ", decimal(values.most), ", not '", digits,
                       "'. The line is ignored"});
         } else if (state_ == state::before_heading) {
-            complain({name, " needs a heading such as [device NAME] above it. The line is ignored"});
+            complain({name_, " needs a heading such as [device NAME] above it. The line is ignored"});
         } else if (state_ == state::in_scope) {
-            on_entry_({scope_, field, value, line_});
+            on_entry_({scope_, field, value});
         }
     }
 
     function_ref<void(const tuning_entry&)> on_entry_;
     function_ref<void(std::size_t, text_parts)> on_fault_;
     state state_ = state::before_header;
-    std::string scope_;
-    std::string_view line_;
+    std::string scope_, name_;
     std::size_t line_number_ = 0;
 };
 
