@@ -21,11 +21,12 @@ std::string fixed(double value, int decimals) {
 }
 
 /// Measures the contender that bears the library's own name, if it has one for the algorithm.
-outcome measure_library(bench& stand, const peer& library, const std::string& algorithm) {
-    for (const contender& who : library.contenders) {
-        if (who.algorithm != algorithm || who.name != library.name) continue;
-        outcome measured = stand.measure(who, trials);
-        if (!measured.reason.empty()) std::cerr << algorithm << " with " << who.name << ": " << measured.reason << '\n';
+outcome measure_library(bench& runner, const peer& library, const std::string& algorithm) {
+    for (const contender& candidate : library.contenders) {
+        if (candidate.algorithm != algorithm || candidate.name != library.name) continue;
+        outcome measured = runner.measure(candidate, trials);
+        if (!measured.reason.empty())
+            std::cerr << algorithm << " with " << candidate.name << ": " << measured.reason << '\n';
         return measured;
     }
     return {status::skipped, "", {}};
@@ -37,18 +38,18 @@ std::string cell(const outcome& measured) {
     return measured.verdict == status::wrong ? "WRONG" : "failed";
 }
 
-void print_row(const std::string& job, const std::string& ours, const std::string& theirs, const std::string& ratio) {
-    std::cout << std::left << std::setw(38) << job << std::right << std::setw(12) << ours << std::setw(16) << theirs
+void print_row(const std::string& label, const std::string& ours, const std::string& theirs, const std::string& ratio) {
+    std::cout << std::left << std::setw(38) << label << std::right << std::setw(12) << ours << std::setw(16) << theirs
               << std::setw(11) << ratio << '\n'
               << std::flush;
 }
 
 /// Prints one row, and returns whether Kiln was right.
 bool compare(const std::string& algorithm, element_type type, int exponent, const std::string& items) {
-    bench stand(find_algorithm(algorithm).make_problem({type, std::size_t{1} << exponent}),
-                kiln::default_queue().get());
-    const outcome ours = measure_library(stand, kiln_peer(), algorithm);
-    const outcome theirs = measure_library(stand, boost_compute_peer(), algorithm);
+    bench runner(find_algorithm(algorithm).make_problem({type, std::size_t{1} << exponent}),
+                 kiln::default_queue().get());
+    const outcome ours = measure_library(runner, kiln_peer(), algorithm);
+    const outcome theirs = measure_library(runner, boost_compute_peer(), algorithm);
 
     const bool both_right = ours.verdict == status::ok && theirs.verdict == status::ok;
     print_row(algorithm + ", 2^" + std::to_string(exponent) + " " + items, cell(ours), cell(theirs),

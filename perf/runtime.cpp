@@ -36,16 +36,16 @@ double milliseconds_of(const Action& action) {
 }
 
 contender own_contender(const peer& library, const std::string& algorithm) {
-    for (const contender& who : library.contenders) {
-        if (who.algorithm == algorithm && who.name == library.name) return who;
+    for (const contender& candidate : library.contenders) {
+        if (candidate.algorithm == algorithm && candidate.name == library.name) return candidate;
     }
     throw std::logic_error(library.name + " has no " + algorithm);
 }
 
-/// The data is on the device before the clock starts.
+/// The data is on the device before the timer starts.
 void time_first_sort(const peer& library) {
     const problem task = sort_problem({element_type::uint32, std::size_t{1} << 24});
-    const entry ready = own_contender(library, "sort").prepare(task, kiln::default_queue().get());
+    const prepared_call ready = own_contender(library, "sort").prepare(task, kiln::default_queue().get());
     ready.data->restore();
     ready.data->finish();
     const double time = milliseconds_of([&] {
@@ -54,7 +54,7 @@ void time_first_sort(const peer& library) {
     });
     arrays result = task.initial;
     ready.data->read(result);
-    const std::string fault = judge(task, result);
+    const std::string fault = check_result(task, result);
     if (!fault.empty()) throw std::runtime_error(fault);
     std::printf("%10.1f %10.0f", time, static_cast<double>(kiln::cache::statistics().source_builds));
 }
@@ -122,7 +122,7 @@ void call_cost() {
     }};
     std::array<std::vector<double>, calls.size()> times;
     for (std::size_t trial = 0; trial < 60000; ++trial) {
-        const std::size_t turn = trial / 100 % calls.size();  // short turns, so that all meet the same noise
+        const std::size_t turn = trial / 100 % calls.size();  // Short turns give every call the same noise.
         times[turn].push_back(milliseconds_of([&] {
             calls[turn].second();
             queue.finish();
@@ -146,13 +146,13 @@ void index_width() {
                                          {"sort_by_key", most},
                                          {"sort_by_comparator", most - 2},
                                          {"miniball", most - 6}}) {
-        const algorithm& job = find_algorithm(name);
-        const element_type type = job.items == "balls" ? element_type::float32 : element_type::uint32;
-        bench stand(job.make_problem({type, std::size_t{1} << exponent}), queue.get());
+        const algorithm& benchmark = find_algorithm(name);
+        const element_type type = benchmark.items == "balls" ? element_type::float32 : element_type::uint32;
+        bench runner(benchmark.make_problem({type, std::size_t{1} << exponent}), queue.get());
         const contender kiln = own_contender(kiln_peer(), name);
         const auto time_with = [&](std::size_t narrow_index_limit) {
             state->profile.narrow_index_limit = narrow_index_limit;
-            const outcome measured = stand.measure(kiln, 5);
+            const outcome measured = runner.measure(kiln, 5);
             if (measured.verdict != status::ok) throw std::runtime_error(measured.reason);
             return median(measured.milliseconds);
         };

@@ -14,32 +14,34 @@
 
 namespace perf {
 
-/// A contender that is ready to run on one problem. Only `call` and the workspace's finish() are timed.
-struct entry {
+/// This is a contender that is ready to run on one problem. Only `call` and the workspace's finish() are timed.
+struct prepared_call {
     std::shared_ptr<workspace> data;
     std::function<void()> call;
-    std::function<void()> stage = [] {};    ///< before the clock: puts the input in the layout that the library likes
-    std::function<void()> collect = [] {};  ///< after the clock: puts the output where the check looks
+    /// This runs before the timer starts, and puts the input in the layout that the library takes.
+    std::function<void()> stage = [] {};
+    /// This runs after the timer stops, and puts the output where the check looks.
+    std::function<void()> collect = [] {};
 };
 
-/// Thrown, with the reason, when asked to prepare a contender that cannot take part.
+/// Preparing a contender that cannot take part throws this, with the reason.
 class not_applicable : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
-using preparer = std::function<entry(const problem&, cl_command_queue)>;
+using preparer = std::function<prepared_call(const problem&, cl_command_queue)>;
 
 struct contender {
     std::string algorithm;
     std::string name;
     preparer prepare;
 
-    /// Set for a yardstick, which does another job than the algorithm and is checked against that.
+    /// This is set for a baseline such as a plain copy, which solves another problem and is checked against that.
     std::function<problem(const workload&)> make_own_problem = nullptr;
 };
 
-/// A library and its contenders. The version is empty if it has none of its own, or is not in this build.
+/// A peer is a library with its contenders. Its version is empty if it has none, or is not in this build.
 struct peer {
     std::string name;
     std::string version;
@@ -48,7 +50,7 @@ struct peer {
 
 /// Prepares the common kind of contender: call(first, last, workspace), where the range is the problem's first array.
 template <class Workspace, class Call>
-preparer on(Call call) {
+preparer on_range(Call call) {
     return [call](const problem& task, cl_command_queue queue) {
         const auto data = std::make_shared<Workspace>(task, queue);
         const auto typed_call = [call, data, type = task.load.type] {
@@ -57,12 +59,14 @@ preparer on(Call call) {
                 call(data->template begin<T>(0), data->template end<T>(0), *data);
             });
         };
-        return entry{data, typed_call};
+        return prepared_call{data, typed_call};
     };
 }
 
 inline preparer skipped_because(const std::string& reason) {
-    return [reason](const problem& /*task*/, cl_command_queue /*queue*/) -> entry { throw not_applicable(reason); };
+    return [reason](const problem& /*task*/, cl_command_queue /*queue*/) -> prepared_call {
+        throw not_applicable(reason);
+    };
 }
 
 inline std::string dotted_version(int major, int minor, int patch) {

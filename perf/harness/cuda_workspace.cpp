@@ -12,8 +12,8 @@ namespace perf {
 namespace {
 
 constexpr cl_uint nvidia_vendor_id = 0x10de;
-constexpr cl_device_info uuid_property = 0x106a;     // cl_khr_device_uuid
-constexpr cl_device_info pci_bus_property = 0x4008;  // cl_nv_device_attribute_query
+constexpr cl_device_info uuid_property = 0x106a;     // This is from cl_khr_device_uuid.
+constexpr cl_device_info pci_bus_property = 0x4008;  // This is from cl_nv_device_attribute_query.
 
 template <class Value>
 std::optional<Value> property(cl_device_id device, cl_device_info name) {
@@ -51,7 +51,7 @@ int find_cuda_device(cl_command_queue queue) {
 
 void check_cuda(cudaError_t status) {
     if (status == cudaSuccess) return;
-    cudaGetLastError();  // clears the error, so that it is not blamed on the next contender
+    cudaGetLastError();  // This clears the error, so that it is not blamed on the next contender.
     throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
 }
 

@@ -1,4 +1,4 @@
-// The kinds of keys that a sort can be measured on. Key i is a function of i and the count alone.
+// A sort can be measured on these distributions of keys. Key i is a function of i and the count alone.
 #pragma once
 
 #include "harness/random.hpp"
@@ -17,16 +17,16 @@ namespace perf {
 
 enum class distribution : std::uint8_t { uniform, sorted, reversed, equal, distinct16, low_entropy, zipf, morton };
 
-/// In the order of distribution.
+/// The names are in the order of the enumerators.
 inline constexpr std::array<std::string_view, 8> distribution_names = {
     "uniform", "sorted", "reversed", "equal", "distinct16", "low-entropy", "zipf", "morton"};
 
-/// A random key from the i-th of `count` equal slices of uniform's range.
+/// Returns a random key from the i-th of `count` equal slices of uniform's range.
 template <class T>
 T rising_key(std::size_t i, std::size_t count) {
     const std::uint64_t slice = std::numeric_limits<std::uint64_t>::max() / count;
-    const std::uint64_t place = i * slice + scramble(i) % slice;
-    const std::uint64_t bits = std::is_signed_v<T> ? place - (std::uint64_t{1} << 63) : place;
+    const std::uint64_t position = i * slice + scramble(i) % slice;
+    const std::uint64_t bits = std::is_signed_v<T> ? position - (std::uint64_t{1} << 63) : position;
     if constexpr (std::is_integral_v<T>) {
         return static_cast<T>(bits >> (64 - 8 * sizeof(T)));
     } else {
@@ -34,17 +34,17 @@ T rising_key(std::size_t i, std::size_t count) {
     }
 }
 
-/// The AND of four uniform keys, which leaves 0.34 bits of entropy in each random bit (Thearling and Smith, 1992).
+/// Returns the AND of four uniform keys, which has 0.34 bits of entropy for each bit (Thearling and Smith, 1992).
 template <class T>
 T low_entropy_key(std::size_t i) {
     std::uint64_t common = ~std::uint64_t{0};
     for (std::size_t word = 0; word < 4; ++word) common &= bits_of(uniform<T>(4 * i + word));
     T key{};
     std::memcpy(&key, &common, sizeof(key));
-    return key == 0 ? T{} : key;  // never -0
+    return key == 0 ? T{} : key;  // This turns -0 into +0.
 }
 
-/// A rank k from 1 to `ranks`, with a chance in proportion to 1/k. It inverts the harmonic numbers' series,
+/// Returns a rank k from 1 to `ranks`, with a chance in proportion to 1/k. It inverts the harmonic numbers' series,
 /// H(k) = gamma + log(x + 1/(24x) + ...) with x = k + 1/2.
 inline std::uint64_t zipf_rank(std::size_t i, std::uint64_t ranks) {
     constexpr double gamma = 0.5772156649015329;
@@ -53,17 +53,18 @@ inline std::uint64_t zipf_rank(std::size_t i, std::uint64_t ranks) {
     return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(x - 1 / (24 * x) + 0.5), 1, ranks);
 }
 
-/// The Morton code of a point on one of eight spheres in the unit cube, which stand for the surfaces of a scene.
+/// Returns the Morton code of a point on one of eight spheres in the unit cube, which stand for the surfaces of a
+/// scene.
 inline std::uint64_t morton_code(std::size_t i, int bits_per_axis) {
     const std::uint64_t sphere = ~(scramble(4 * i + 3) % 8 * 4);
     const double radius = 0.05 + 0.2 * fraction(sphere - 3);
-    const std::array heading = {uniform<double>(4 * i), uniform<double>(4 * i + 1), uniform<double>(4 * i + 2)};
-    const double reach =
-        radius / std::sqrt(heading[0] * heading[0] + heading[1] * heading[1] + heading[2] * heading[2]);
+    const std::array direction = {uniform<double>(4 * i), uniform<double>(4 * i + 1), uniform<double>(4 * i + 2)};
+    const double scale =
+        radius / std::sqrt(direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2]);
 
     std::uint64_t code = 0;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double coordinate = 0.25 + 0.5 * fraction(sphere - axis) + reach * heading[axis];
+        const double coordinate = 0.25 + 0.5 * fraction(sphere - axis) + scale * direction[axis];
         auto cell = static_cast<std::uint64_t>(coordinate * (1 << bits_per_axis));
         cell = (cell | cell << 32) & 0x001f00000000ffffU;
         cell = (cell | cell << 16) & 0x001f0000ff0000ffU;
@@ -75,7 +76,7 @@ inline std::uint64_t morton_code(std::size_t i, int bits_per_axis) {
     return code;
 }
 
-/// Key i of `count`. Ranks and Morton codes are kept to the whole numbers that T holds exactly.
+/// Returns key i of `count`. Ranks and Morton codes are kept to the whole numbers that T holds exactly.
 template <class T>
 T distributed_key(distribution kind, std::size_t i, std::size_t count) {
     constexpr int digits = std::numeric_limits<T>::digits;

@@ -1,4 +1,4 @@
-// The element types that can be measured, chosen at run time. Each one more is compiled by every peer.
+// The element type is chosen at run time, so every peer is compiled for each of these.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace perf {
 
 enum class element_type : std::uint8_t { uint8, uint32, int32, uint64, float32, float64 };
 
-/// In the order of element_type.
+/// The names are in the order of the enumerators.
 inline constexpr std::array<std::string_view, 6> type_names = {"uint8", "uint32", "int32", "uint64", "float", "double"};
 
 /// Calls `visit` with a zero of the type, which must be float or double.

@@ -13,7 +13,7 @@ public:
     host_workspace(const problem& task, cl_command_queue /*unused*/) : initial_(task.initial), working_(task.initial) {}
 
     void restore() override { working_ = initial_; }
-    void finish() override {}  // host calls have ended when they return
+    void finish() override {}  // Host calls have ended when they return.
     void read(arrays& result) override { result = working_; }
 
     template <class T>

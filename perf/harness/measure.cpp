@@ -9,7 +9,7 @@
 namespace perf {
 namespace {
 
-double time_one_run(const entry& ready) {
+double time_one_run(const prepared_call& ready) {
     ready.data->restore();
     ready.stage();
     ready.data->finish();
@@ -37,11 +37,11 @@ double median(std::vector<double> values) {
 
 bench::bench(problem task, cl_command_queue queue) : task_(std::move(task)), queue_(queue) {}
 
-outcome bench::measure(const contender& who, std::size_t trials) {
+outcome bench::measure(const contender& candidate, std::size_t trials) {
     try {
-        if (who.make_own_problem)
-            return bench(who.make_own_problem(task_.load), queue_).run_trials(who.prepare, trials);
-        return run_trials(who.prepare, trials);
+        if (candidate.make_own_problem)
+            return bench(candidate.make_own_problem(task_.load), queue_).run_trials(candidate.prepare, trials);
+        return run_trials(candidate.prepare, trials);
     } catch (const not_applicable& reason) {
         return {status::skipped, reason.what(), {}};
     } catch (const std::exception& error) {
@@ -50,7 +50,7 @@ outcome bench::measure(const contender& who, std::size_t trials) {
 }
 
 outcome bench::run_trials(const preparer& prepare, std::size_t trials) {
-    const entry ready = prepare(task_, queue_);
+    const prepared_call ready = prepare(task_, queue_);
     if (result_.empty()) result_ = task_.initial;
 
     outcome measured;
@@ -58,9 +58,9 @@ outcome bench::run_trials(const preparer& prepare, std::size_t trials) {
     for (std::size_t run = 0; run < warm_up_runs + trials; ++run) {
         if (is_short) time_one_run(ready);
         const double milliseconds = time_one_run(ready);
-        if (run + 1 == warm_up_runs) is_short = milliseconds < rehearsed_milliseconds;
+        if (run + 1 == warm_up_runs) is_short = milliseconds < short_call_milliseconds;
         ready.data->read(result_);
-        const std::string fault = judge(task_, result_);
+        const std::string fault = check_result(task_, result_);
         if (!fault.empty()) return {status::wrong, fault, {}};
         if (run >= warm_up_runs) measured.milliseconds.push_back(milliseconds);
     }

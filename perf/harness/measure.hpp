@@ -1,4 +1,4 @@
-// The one procedure by which every contender is timed and checked.
+// Every contender is timed and checked by this one procedure.
 #pragma once
 
 #include "harness/contender.hpp"
@@ -11,13 +11,13 @@
 
 namespace perf {
 
-/// Untimed runs before the trials. The first builds kernels and fills caches of memory; the second runs as a trial
-/// will.
+/// This many untimed runs come before the trials. The first builds kernels and fills memory pools, and the second runs
+/// as a trial will.
 inline constexpr std::size_t warm_up_runs = 2;
 
-/// A call that is shorter than this runs once more, unclocked, before each trial. Checking the last result leaves the
+/// A call that is shorter than this runs once more, untimed, before each trial. Checking the last result leaves the
 /// host's caches cold, which would add tens of microseconds to any library's launches.
-inline constexpr double rehearsed_milliseconds = 2;
+inline constexpr double short_call_milliseconds = 2;
 
 enum class status : std::uint8_t { ok, wrong, failed, skipped };
 
@@ -25,8 +25,8 @@ const char* name_of(status value);
 
 struct outcome {
     status verdict = status::ok;
-    std::string reason;                ///< empty if ok
-    std::vector<double> milliseconds;  ///< one for each trial if ok, and otherwise none
+    std::string reason;                ///< This is empty if the status is ok.
+    std::vector<double> milliseconds;  ///< This has each trial's time if the status is ok, and is otherwise empty.
 };
 
 double median(std::vector<double> values);
@@ -36,16 +36,16 @@ class bench {
 public:
     bench(problem task, cl_command_queue queue);
 
-    /// Restores the data before each run and checks the result after it, both outside the clock. What the contender
+    /// Restores the data before each run and checks the result after it, both outside the timing. What the contender
     /// throws becomes the outcome.
-    outcome measure(const contender& who, std::size_t trials);
+    outcome measure(const contender& candidate, std::size_t trials);
 
 private:
     outcome run_trials(const preparer& prepare, std::size_t trials);
 
     problem task_;
     cl_command_queue queue_;
-    arrays result_;  // kept between runs, as mapping gigabytes afresh costs more than checking them
+    arrays result_;  // This is kept between runs, as mapping gigabytes afresh costs more than checking them.
 };
 
 }  // namespace perf

@@ -35,7 +35,7 @@ array make_guarded_array(std::size_t offset, std::size_t count, std::size_t elem
     return made;
 }
 
-std::string judge(const problem& task, const arrays& result) {
+std::string check_result(const problem& task, const arrays& result) {
     for (std::size_t index = 0; index < result.size(); ++index) {
         const array& before = task.initial[index];
         const array& after = result[index];

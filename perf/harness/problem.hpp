@@ -17,16 +17,16 @@ struct workload {
     static constexpr std::size_t skewed = 0;
 
     element_type type = element_type::uint32;
-    std::size_t size = 0;    ///< elements, or balls
-    std::size_t offset = 0;  ///< elements of each buffer that lie before the range
-    std::size_t points = 6;  ///< in each ball
+    std::size_t size = 0;    ///< This counts elements, or balls.
+    std::size_t offset = 0;  ///< This many elements of each buffer lie before the range.
+    std::size_t points = 6;  ///< Each ball has this many.
 
     distribution keys = distribution::uniform;
-    std::size_t segment_length = skewed;  ///< in keys
-    std::size_t dimension = 3;            ///< of a ball's points
+    std::size_t segment_length = skewed;  ///< This counts keys.
+    std::size_t dimension = 3;            ///< A ball's points have this many coordinates.
 };
 
-/// The bytes of one buffer on the host: guard elements, the range, and more guard elements.
+/// Holds the bytes of one buffer on the host: guard elements, the range, and more guard elements.
 struct array {
     static constexpr std::size_t trailing_guards = 64;
 
@@ -77,6 +77,6 @@ std::string count_faults(std::size_t count, const char* complaint, const Predica
 }
 
 /// Says what is wrong with a result, guards included, or returns "" if it is right.
-std::string judge(const problem& task, const arrays& result);
+std::string check_result(const problem& task, const arrays& result);
 
 }  // namespace perf

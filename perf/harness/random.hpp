@@ -1,4 +1,4 @@
-// Seeded data as a function of the index, so that it is the same on every machine and for any number of threads.
+// Random data is a function of the index, so that it is the same on every machine and for any number of threads.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace perf {
 
-/// Output `index` of SplitMix64 (Steele, Lea and Flood, 2014). It is one-to-one, so it serves as a hash too.
+/// Returns output `index` of SplitMix64 (Steele, Lea and Flood, 2014). It is one-to-one, so it serves as a hash too.
 inline std::uint64_t scramble(std::uint64_t index) {
     std::uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -16,7 +16,7 @@ inline std::uint64_t scramble(std::uint64_t index) {
     return bits ^ (bits >> 31);
 }
 
-/// Uniform over [0, 1).
+/// Returns a number that is uniform over [0, 1).
 inline double fraction(std::uint64_t index) { return static_cast<double>(scramble(index) >> 11) * 0x1p-53; }
 
 /// Takes the bits as a signed number, and scales that to [-1, 1].
@@ -32,8 +32,8 @@ std::uint64_t bits_of(T value) {
     return bits;
 }
 
-/// Uniform over all values of an integer type, and over [-1, 1] for a floating one. Never NaN or -0, which libraries
-/// order differently.
+/// Returns a number that is uniform over all values of an integer type, or over [-1, 1] for a floating one. It is never
+/// NaN or -0, which libraries order differently.
 template <class T>
 T uniform(std::uint64_t index) {
     if constexpr (std::is_integral_v<T>) {

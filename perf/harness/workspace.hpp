@@ -4,8 +4,8 @@
 
 namespace perf {
 
-/// A contender's own copy of a problem's arrays, in the memory where it works. Each kind also has begin<T>(array) and
-/// end<T>(array), which give the range in the form that its libraries take.
+/// Holds a contender's own copy of a problem's arrays, in the memory where it works. Each kind also has begin<T>(array)
+/// and end<T>(array), which give the range in the form that its libraries take.
 class workspace {
 public:
     workspace() = default;

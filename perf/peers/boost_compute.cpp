@@ -29,11 +29,11 @@ peer boost_compute_peer() {
     return {name,
             dotted_version(BOOST_VERSION / 100000, BOOST_VERSION / 100 % 1000, BOOST_VERSION % 100),
             {
-                {"reverse", name, on<opencl_workspace>(reverse)},
-                {"sequence", name, on<opencl_workspace>(iota)},
-                {"sort", name, on<opencl_workspace>(sort)},
-                {"sort_by_comparator", name, on<opencl_workspace>(sort_by_comparator)},
-                {"sort_by_key", name, on<opencl_workspace>(sort_by_key)},
+                {"reverse", name, on_range<opencl_workspace>(reverse)},
+                {"sequence", name, on_range<opencl_workspace>(iota)},
+                {"sort", name, on_range<opencl_workspace>(sort)},
+                {"sort_by_comparator", name, on_range<opencl_workspace>(sort_by_comparator)},
+                {"sort_by_key", name, on_range<opencl_workspace>(sort_by_key)},
             }};
 }
 

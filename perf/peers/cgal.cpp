@@ -1,4 +1,4 @@
-// CGAL's Min_sphere_of_spheres_d, on one thread. That package is under the GPL, and so is a kiln_perf built with it.
+// Measures CGAL's Min_sphere_of_spheres_d, on one thread. It is under the GPL, and so is a kiln_perf built with it.
 #include "harness/host_workspace.hpp"
 #include "peers/peers.hpp"
 #include "problems/ball_type.hpp"
@@ -14,7 +14,7 @@
 namespace perf {
 namespace {
 
-/// Points as spheres of radius 0. CGAL computes in double, whatever the type of the coordinates.
+/// Treats points as spheres of radius 0. CGAL computes in double, whatever the type of the coordinates.
 template <std::size_t Dimension>
 struct point_traits {
     static constexpr int D = Dimension;
@@ -30,7 +30,7 @@ struct point_traits {
 
 template <class T, std::size_t Dimension>
 void enclose_all(const workload& load, const T* coordinates, kiln::ball<T, Dimension>* balls) {
-    CGAL::Min_sphere_of_spheres_d<point_traits<Dimension>> solver;  // reused, so that it allocates once
+    CGAL::Min_sphere_of_spheres_d<point_traits<Dimension>> solver;  // It is reused, so that it allocates once.
     for (std::size_t index = 0; index < load.size; ++index) {
         solver.clear();
         for (std::size_t i = 0; i < load.points; ++i, coordinates += Dimension) {
@@ -44,14 +44,14 @@ void enclose_all(const workload& load, const T* coordinates, kiln::ball<T, Dimen
     }
 }
 
-entry prepare_miniball(const problem& task, cl_command_queue queue) {
+prepared_call prepare_miniball(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<host_workspace>(task, queue);
     return with_ball_type(task.load, [&](auto type) {
         using ball = decltype(type);
         const auto call = [data, load = task.load] {
             enclose_all(load, data->begin<decltype(ball::radius)>(0), data->begin<ball>(1));
         };
-        return entry{data, call};
+        return prepared_call{data, call};
     });
 }
 

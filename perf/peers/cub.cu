@@ -1,5 +1,5 @@
-// CUB at its best: double buffers, and scratch allocated beforehand. It tunes its radix sort by the type of the count,
-// and either may be the faster, so both take part.
+// Measures CUB at its best, with double buffers and scratch that is allocated beforehand. It tunes its radix sort by
+// the type of the count, and either type may be the faster, so both take part.
 #include "harness/cuda_workspace.hpp"
 #include "peers/cub_scratch.hpp"
 #include "peers/peers.hpp"
@@ -15,68 +15,69 @@
 namespace perf {
 namespace {
 
-/// A range and its spare. CUB may leave the result in either, and is not charged for bringing it home.
+/// Pairs a range with a spare one. CUB may leave the result in either, and copying it back is not timed.
 template <class T>
 class double_buffer {
 public:
-    double_buffer(T* home, std::size_t count) : home_(home), bytes_(count * sizeof(T)), spare_(allocate_cuda(bytes_)) {}
+    double_buffer(T* original, std::size_t count)
+        : original_(original), bytes_(count * sizeof(T)), spare_(allocate_cuda(bytes_)) {}
 
-    cub::DoubleBuffer<T>& start() { return buffers_ = cub::DoubleBuffer<T>(home_, static_cast<T*>(spare_.get())); }
+    cub::DoubleBuffer<T>& start() { return buffers_ = cub::DoubleBuffer<T>(original_, static_cast<T*>(spare_.get())); }
 
-    void bring_home() {
-        if (buffers_.Current() == home_) return;
-        check_cuda(cudaMemcpy(home_, buffers_.Current(), bytes_, cudaMemcpyDeviceToDevice));
+    void copy_back() {
+        if (buffers_.Current() == original_) return;
+        check_cuda(cudaMemcpy(original_, buffers_.Current(), bytes_, cudaMemcpyDeviceToDevice));
     }
 
 private:
-    T* home_;
+    T* original_;
     std::size_t bytes_;
     cuda_memory spare_;
     cub::DoubleBuffer<T> buffers_;
 };
 
 template <class T>
-entry sort_keys(const std::shared_ptr<cuda_workspace>& data, std::size_t size, count_type counted) {
+prepared_call sort_keys(const std::shared_ptr<cuda_workspace>& data, std::size_t size, count_type counted) {
     const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), size);
     const auto sort = [keys](void* scratch, std::size_t& bytes, auto count) {
         return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys->start(), count);
     };
-    entry ready{data, with_scratch(size, counted, sort)};
-    ready.collect = [keys] { keys->bring_home(); };
+    prepared_call ready{data, with_scratch(size, counted, sort)};
+    ready.collect = [keys] { keys->copy_back(); };
     return ready;
 }
 
 template <class T>
-entry sort_pairs(const std::shared_ptr<cuda_workspace>& data, std::size_t size, count_type counted) {
+prepared_call sort_pairs(const std::shared_ptr<cuda_workspace>& data, std::size_t size, count_type counted) {
     const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), size);
     const auto values = std::make_shared<double_buffer<sort_value>>(data->begin<sort_value>(1), size);
     const auto sort = [keys, values](void* scratch, std::size_t& bytes, auto count) {
         return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys->start(), values->start(), count);
     };
-    entry ready{data, with_scratch(size, counted, sort)};
+    prepared_call ready{data, with_scratch(size, counted, sort)};
     ready.collect = [keys, values] {
-        keys->bring_home();
-        values->bring_home();
+        keys->copy_back();
+        values->copy_back();
     };
     return ready;
 }
 
 /// DeviceSegmentedSort's stable and unstable calls run the same code.
 template <class T>
-entry sort_key_segments(const std::shared_ptr<cuda_workspace>& data, const problem& task) {
+prepared_call sort_key_segments(const std::shared_ptr<cuda_workspace>& data, const problem& task) {
     const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), task.load.size);
     const segment_offset* const offsets = data->begin<segment_offset>(1);
     const auto sort = [=, segments = task.initial[1].count - 1](void* scratch, std::size_t& bytes, auto count) {
         return cub::DeviceSegmentedSort::StableSortKeys(scratch, bytes, keys->start(), count, segments, offsets,
                                                         offsets + 1);
     };
-    entry ready{data, with_scratch(task.load.size, count_type::narrowest, sort)};
-    ready.collect = [keys] { keys->bring_home(); };
+    prepared_call ready{data, with_scratch(task.load.size, count_type::narrowest, sort)};
+    ready.collect = [keys] { keys->copy_back(); };
     return ready;
 }
 
 template <class T>
-entry sort_pair_segments(const std::shared_ptr<cuda_workspace>& data, const problem& task) {
+prepared_call sort_pair_segments(const std::shared_ptr<cuda_workspace>& data, const problem& task) {
     const auto keys = std::make_shared<double_buffer<T>>(data->begin<T>(0), task.load.size);
     const auto values = std::make_shared<double_buffer<sort_value>>(data->begin<sort_value>(1), task.load.size);
     const segment_offset* const offsets = data->begin<segment_offset>(2);
@@ -84,44 +85,44 @@ entry sort_pair_segments(const std::shared_ptr<cuda_workspace>& data, const prob
         return cub::DeviceSegmentedSort::StableSortPairs(scratch, bytes, keys->start(), values->start(), count,
                                                          segments, offsets, offsets + 1);
     };
-    entry ready{data, with_scratch(task.load.size, count_type::narrowest, sort)};
+    prepared_call ready{data, with_scratch(task.load.size, count_type::narrowest, sort)};
     ready.collect = [keys, values] {
-        keys->bring_home();
-        values->bring_home();
+        keys->copy_back();
+        values->copy_back();
     };
     return ready;
 }
 
 template <count_type Counted>
-entry prepare_sort(const problem& task, cl_command_queue queue) {
+prepared_call prepare_sort(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
     return with_type(task.load.type,
                      [&](auto zero) { return sort_keys<decltype(zero)>(data, task.load.size, Counted); });
 }
 
 template <count_type Counted>
-entry prepare_sort_by_key(const problem& task, cl_command_queue queue) {
+prepared_call prepare_sort_by_key(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
     return with_type(task.load.type,
                      [&](auto zero) { return sort_pairs<decltype(zero)>(data, task.load.size, Counted); });
 }
 
-entry prepare_sort_by_comparator(const problem& task, cl_command_queue queue) {
+prepared_call prepare_sort_by_comparator(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
     return with_type(task.load.type, [&](auto zero) {
         const auto sort = [keys = data->begin<decltype(zero)>(0)](void* scratch, std::size_t& bytes, auto count) {
             return cub::DeviceMergeSort::SortKeys(scratch, bytes, keys, count, cuda::std::less<>{});
         };
-        return entry{data, with_scratch(task.load.size, count_type::narrowest, sort)};
+        return prepared_call{data, with_scratch(task.load.size, count_type::narrowest, sort)};
     });
 }
 
-entry prepare_segmented_sort(const problem& task, cl_command_queue queue) {
+prepared_call prepare_segmented_sort(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
     return with_type(task.load.type, [&](auto zero) { return sort_key_segments<decltype(zero)>(data, task); });
 }
 
-entry prepare_segmented_sort_by_key(const problem& task, cl_command_queue queue) {
+prepared_call prepare_segmented_sort_by_key(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
     return with_type(task.load.type, [&](auto zero) { return sort_pair_segments<decltype(zero)>(data, task); });
 }

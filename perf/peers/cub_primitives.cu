@@ -1,4 +1,4 @@
-// CUB's primitives, with scratch allocated beforehand and a 32-bit count.
+// Measures CUB's primitives, with scratch allocated beforehand and a 32-bit count.
 #include "harness/cuda_workspace.hpp"
 #include "peers/cub_scratch.hpp"
 #include "peers/peers.hpp"
@@ -25,12 +25,12 @@ preparer two_calls(Call call) {
         const auto algorithm = [call, a = word_ranges(*data, task)](void* scratch, std::size_t& bytes, auto count) {
             return call(scratch, bytes, a, count);
         };
-        return entry{data, with_scratch(task.load.size, count_type::narrowest, algorithm)};
+        return prepared_call{data, with_scratch(task.load.size, count_type::narrowest, algorithm)};
     };
 }
 
-/// CUB's Unique cannot work in place, and is not charged for bringing the result home.
-entry prepare_unique(const problem& task, cl_command_queue queue) {
+/// CUB's Unique cannot work in place, and copying the result back is not timed.
+prepared_call prepare_unique(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<cuda_workspace>(task, queue);
     const std::size_t size = task.load.size * sizeof(word);
     const cuda_memory output = allocate_cuda(size);
@@ -38,7 +38,7 @@ entry prepare_unique(const problem& task, cl_command_queue queue) {
         return cub::DeviceSelect::Unique(scratch, bytes, a[0].first, static_cast<word*>(output.get()), a[1].first,
                                          count);
     };
-    entry ready{data, with_scratch(task.load.size, count_type::narrowest, unique)};
+    prepared_call ready{data, with_scratch(task.load.size, count_type::narrowest, unique)};
     ready.collect = [=] { check_cuda(cudaMemcpy(data->begin<word>(0), output.get(), size, cudaMemcpyDeviceToDevice)); };
     return ready;
 }

@@ -6,7 +6,7 @@
 namespace perf {
 namespace {
 
-entry prepare_copy(const problem& task, cl_command_queue queue) {
+prepared_call prepare_copy(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<opencl_workspace>(task, queue);
     const auto call = [data, bytes = task.load.size * size_of(task.load.type)] {
         data->queue().enqueue_copy_buffer(data->begin<char>(0).get_buffer(), data->begin<char>(1).get_buffer(), 0, 0,

@@ -18,21 +18,21 @@ namespace perf {
 namespace {
 
 preparer reverse_with(kiln::reverse_variant variant) {
-    return on<opencl_workspace>(
+    return on_range<opencl_workspace>(
         [variant](auto first, auto last, auto& data) { kiln::reverse(first, last, variant, data.queue()); });
 }
 
-/// call(dimension, first, last, balls_first, workspace), where `dimension` is a std::integral_constant.
+/// Prepares call(dimension, first, last, balls_first, workspace), where `dimension` is a std::integral_constant.
 template <class Workspace, class Call>
-entry prepare_balls(const problem& task, cl_command_queue queue, Call call) {
+prepared_call prepare_balls(const problem& task, cl_command_queue queue, Call call) {
     const auto data = std::make_shared<Workspace>(task, queue);
     return with_ball_type(task.load, [&](auto type) {
         using ball = decltype(type);
         using T = decltype(ball::radius);
-        return entry{data, [data, call] {
-                         call(std::tuple_size<decltype(ball::center)>{}, data->template begin<T>(0),
-                              data->template end<T>(0), data->template begin<ball>(1), *data);
-                     }};
+        return prepared_call{data, [data, call] {
+                                 call(std::tuple_size<decltype(ball::center)>{}, data->template begin<T>(0),
+                                      data->template end<T>(0), data->template begin<ball>(1), *data);
+                             }};
     });
 }
 
@@ -47,7 +47,7 @@ preparer miniball_with(kiln::miniball_variant variant) {
     };
 }
 
-entry prepare_miniball_by_offsets(const problem& task, cl_command_queue queue) {
+prepared_call prepare_miniball_by_offsets(const problem& task, cl_command_queue queue) {
     if (task.load.size * task.load.points > UINT32_MAX) throw not_applicable("its offsets have 32 bits");
     const boost::compute::command_queue shared(queue);
     const auto offsets = std::make_shared<kiln::vector<std::uint32_t>>(task.load.size + 1, shared);
@@ -57,16 +57,16 @@ entry prepare_miniball_by_offsets(const problem& task, cl_command_queue queue) {
     });
 }
 
-entry prepare_miniball_on_host(const problem& task, cl_command_queue queue) {
+prepared_call prepare_miniball_on_host(const problem& task, cl_command_queue queue) {
     const std::size_t points = task.load.points;
     return prepare_balls<host_workspace>(task, queue, [=](auto d, auto first, auto last, auto balls, auto& /*data*/) {
         kiln::miniball<d.value>(first, last, points, balls, kiln::on_host);
     });
 }
 
-/// The same pairs as one array of structs, which is packed and unpacked outside the clock.
+/// Sorts the same pairs as one array of structs, which is packed and unpacked outside the timing.
 template <class T>
-entry prepare_records(const std::shared_ptr<opencl_workspace>& data, std::size_t count) {
+prepared_call prepare_records(const std::shared_ptr<opencl_workspace>& data, std::size_t count) {
     const auto records = std::make_shared<kiln::vector<std::pair<T, sort_value>>>(count, data->queue());
     const auto columns = kiln::make_zip_iterator(data->begin<T>(0), data->begin<sort_value>(1));
     const auto copy = [data, size = static_cast<std::ptrdiff_t>(count)](auto from, auto to) {
@@ -83,32 +83,33 @@ entry prepare_records(const std::shared_ptr<opencl_workspace>& data, std::size_t
             [=] { copy(records->begin(), columns); }};
 }
 
-entry prepare_sort_by_member(const problem& task, cl_command_queue queue) {
+prepared_call prepare_sort_by_member(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<opencl_workspace>(task, queue);
     return with_type(task.load.type, [&](auto zero) { return prepare_records<decltype(zero)>(data, task.load.size); });
 }
 
 /// Prepares sort(first, last, queue) on uint32 keys in host memory.
 template <class Sort>
-entry prepare_host_keys(const problem& task, cl_command_queue queue, Sort sort) {
+prepared_call prepare_host_keys(const problem& task, cl_command_queue queue, Sort sort) {
     if (task.load.type != element_type::uint32) throw not_applicable("measured on uint32 only");
     const auto data = std::make_shared<host_workspace>(task, queue);
-    return {data, [data, sort, on = boost::compute::command_queue(queue)]() mutable {
-                sort(data->begin<cl_uint>(0), data->end<cl_uint>(0), on);
+    return {data, [data, sort, device_queue = boost::compute::command_queue(queue)]() mutable {
+                sort(data->begin<cl_uint>(0), data->end<cl_uint>(0), device_queue);
             }};
 }
 
-entry prepare_sort_host(const problem& task, cl_command_queue queue) {
-    return prepare_host_keys(task, queue, [](auto first, auto last, auto& on) { kiln::sort(first, last, on); });
+prepared_call prepare_sort_host(const problem& task, cl_command_queue queue) {
+    return prepare_host_keys(task, queue,
+                             [](auto first, auto last, auto& device_queue) { kiln::sort(first, last, device_queue); });
 }
 
-/// What a careful user would write: a device vector that is kept, and a transfer each way.
-entry prepare_sort_with_transfers(const problem& task, cl_command_queue queue) {
+/// Does what a careful user would: it keeps a device vector, and transfers the keys each way.
+prepared_call prepare_sort_with_transfers(const problem& task, cl_command_queue queue) {
     const auto copy = std::make_shared<kiln::vector<cl_uint>>(task.load.size, boost::compute::command_queue(queue));
-    return prepare_host_keys(task, queue, [copy](cl_uint* first, cl_uint* /*last*/, auto& on) {
-        on.enqueue_write_buffer_async(copy->get_buffer(), 0, copy->size() * sizeof(cl_uint), first);
-        kiln::sort(copy->begin(), copy->end(), on);
-        on.enqueue_read_buffer(copy->get_buffer(), 0, copy->size() * sizeof(cl_uint), first);
+    return prepare_host_keys(task, queue, [copy](cl_uint* first, cl_uint* /*last*/, auto& device_queue) {
+        device_queue.enqueue_write_buffer_async(copy->get_buffer(), 0, copy->size() * sizeof(cl_uint), first);
+        kiln::sort(copy->begin(), copy->end(), device_queue);
+        device_queue.enqueue_read_buffer(copy->get_buffer(), 0, copy->size() * sizeof(cl_uint), first);
     });
 }
 
@@ -137,13 +138,13 @@ peer kiln_peer() {
                 {"reverse", "Kiln", reverse_with(kiln::reverse_variant::automatic)},
                 {"reverse", "Kiln global", reverse_with(kiln::reverse_variant::global)},
                 {"reverse", "Kiln local_tile", reverse_with(kiln::reverse_variant::local_tile)},
-                {"sequence", "Kiln", on<opencl_workspace>(sequence)},
-                {"sort", "Kiln", on<opencl_workspace>(sort)},
-                {"sort_by_key", "Kiln", on<opencl_workspace>(sort_by_key)},
+                {"sequence", "Kiln", on_range<opencl_workspace>(sequence)},
+                {"sort", "Kiln", on_range<opencl_workspace>(sort)},
+                {"sort_by_key", "Kiln", on_range<opencl_workspace>(sort_by_key)},
                 {"sort_by_key", "Kiln by member", prepare_sort_by_member},
-                {"sort_by_comparator", "Kiln", on<opencl_workspace>(sort_by_comparator)},
-                {"segmented_sort", "Kiln", on<opencl_workspace>(segmented_sort)},
-                {"segmented_sort_by_key", "Kiln", on<opencl_workspace>(segmented_sort_by_key)},
+                {"sort_by_comparator", "Kiln", on_range<opencl_workspace>(sort_by_comparator)},
+                {"segmented_sort", "Kiln", on_range<opencl_workspace>(segmented_sort)},
+                {"segmented_sort_by_key", "Kiln", on_range<opencl_workspace>(segmented_sort_by_key)},
                 {"sort_host", "Kiln", prepare_sort_host},
                 {"sort_host", "device with transfers", prepare_sort_with_transfers},
                 {"miniball", "Kiln", miniball_with(kiln::miniball_variant::automatic)},

@@ -6,10 +6,10 @@ namespace perf {
 namespace {
 
 [[maybe_unused]] peer missing(const std::string& name, const std::vector<std::string>& algorithms,
-                              const std::string& cure) {
+                              const std::string& remedy) {
     peer absent{name, "", {}};
     for (const std::string& algorithm : algorithms) {
-        absent.contenders.push_back({algorithm, name, skipped_because("not in this build (" + cure + ")")});
+        absent.contenders.push_back({algorithm, name, skipped_because("not in this build (" + remedy + ")")});
     }
     return absent;
 }

@@ -1,4 +1,4 @@
-// The libraries that are measured. Each is defined in the source file of its name.
+// These are the libraries that are measured. Each is defined in the source file of its name.
 #pragma once
 
 #include "harness/contender.hpp"
@@ -17,10 +17,10 @@ peer tbb_peer();
 peer vqsort_peer();
 peer cgal_peer();
 
-/// In the order of the report. A peer that is not in this build is listed too, with contenders that say why.
+/// Returns the peers in the order of the report. One that is not in this build has contenders that say why.
 std::vector<peer> all_peers();
 
-/// More contenders of those libraries.
+/// These return the same libraries' contenders for the primitives.
 std::vector<contender> kiln_primitives();
 std::vector<contender> boost_compute_primitives();
 std::vector<contender> standard_library_primitives();

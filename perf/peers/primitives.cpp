@@ -1,5 +1,5 @@
-// The primitives of Kiln, Boost.Compute and the standard library. Kiln leaves a result's length on the device, as CUB
-// does.
+// Measures the primitives of Kiln, Boost.Compute and the standard library. Kiln leaves a result's length on the device,
+// as CUB does.
 #include "peers/primitives.hpp"
 
 #include "harness/host_workspace.hpp"
@@ -36,19 +36,19 @@ namespace compute = boost::compute;
 
 using device_ranges = const std::vector<word_range<compute::buffer_iterator<word>>>&;
 using host_ranges = const std::vector<word_range<word*>>&;
-using queue = compute::command_queue&;
+using queue_ref = compute::command_queue&;
 
-preparer on_device(void (*call)(device_ranges, queue)) {
+preparer on_device(void (*call)(device_ranges, queue_ref)) {
     return on_words<opencl_workspace>([call](device_ranges a, opencl_workspace& data) { call(a, data.queue()); });
 }
 
-/// For a call that returns its result's length to the host. That goes to the last array after the clock.
-preparer measuring_on_device(std::ptrdiff_t (*call)(device_ranges, queue)) {
-    return [call](const problem& task, cl_command_queue given) {
-        const auto data = std::make_shared<opencl_workspace>(task, given);
+/// Prepares a call that returns its result's length to the host. The length goes to the last array after the timing.
+preparer returning_length(std::ptrdiff_t (*call)(device_ranges, queue_ref)) {
+    return [call](const problem& task, cl_command_queue queue) {
+        const auto data = std::make_shared<opencl_workspace>(task, queue);
         const auto ranges = word_ranges(*data, task);
         const auto length = std::make_shared<word>();
-        entry ready{data, [=] { *length = static_cast<word>(call(ranges, data->queue())); }};
+        prepared_call ready{data, [=] { *length = static_cast<word>(call(ranges, data->queue())); }};
         ready.collect = [=] { kiln::copy(length.get(), length.get() + 1, ranges.back().first, data->queue()); };
         return ready;
     };
@@ -76,81 +76,94 @@ void reduce_by_key_on_host(host_ranges a) {
 }  // namespace
 
 std::vector<contender> kiln_primitives() {
-    const auto entry = [](const char* algorithm, auto call) { return contender{algorithm, "Kiln", on_device(call)}; };
+    const auto timed = [](const char* algorithm, auto call) { return contender{algorithm, "Kiln", on_device(call)}; };
     return {
-        entry("transform",
-              [](device_ranges a, queue on) {
-                  kiln::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one(), on);
+        timed("transform",
+              [](device_ranges a, queue_ref queue) {
+                  kiln::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one(), queue);
               }),
-        entry("fill", [](device_ranges a, queue on) { kiln::fill(a[0].first, a[0].last, fill_value, on); }),
-        entry("reduce", [](device_ranges a, queue on) { kiln::reduce(a[0].first, a[0].last, a[1].first, on); }),
-        entry("scan", [](device_ranges a, queue on) { kiln::exclusive_scan(a[0].first, a[0].last, a[1].first, on); }),
-        entry("copy_if",
-              [](device_ranges a, queue on) {
-                  kiln::copy_if(a[0].first, a[0].last, a[1].first, is_odd(), kiln::into(a[2].first, on));
+        timed("fill", [](device_ranges a, queue_ref queue) { kiln::fill(a[0].first, a[0].last, fill_value, queue); }),
+        timed("reduce",
+              [](device_ranges a, queue_ref queue) { kiln::reduce(a[0].first, a[0].last, a[1].first, queue); }),
+        timed("scan",
+              [](device_ranges a, queue_ref queue) { kiln::exclusive_scan(a[0].first, a[0].last, a[1].first, queue); }),
+        timed("copy_if",
+              [](device_ranges a, queue_ref queue) {
+                  kiln::copy_if(a[0].first, a[0].last, a[1].first, is_odd(), kiln::into(a[2].first, queue));
               }),
-        entry("unique",
-              [](device_ranges a, queue on) { kiln::unique(a[0].first, a[0].last, kiln::into(a[1].first, on)); }),
-        entry("reduce_by_key",
-              [](device_ranges a, queue on) {
+        timed("unique", [](device_ranges a,
+                           queue_ref queue) { kiln::unique(a[0].first, a[0].last, kiln::into(a[1].first, queue)); }),
+        timed("reduce_by_key",
+              [](device_ranges a, queue_ref queue) {
                   kiln::reduce_by_key(a[0].first, a[0].last, a[1].first, a[2].first, a[3].first,
-                                      kiln::into(a[4].first, on));
+                                      kiln::into(a[4].first, queue));
               }),
-        entry("merge", [](device_ranges a,
-                          queue on) { kiln::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first, on); }),
+        timed("merge",
+              [](device_ranges a, queue_ref queue) {
+                  kiln::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first, queue);
+              }),
     };
 }
 
 std::vector<contender> boost_compute_primitives() {
     using compute::lambda::_1;
     const char* const name = "Boost.Compute";
-    const auto entry = [&](const char* algorithm, auto call) { return contender{algorithm, name, on_device(call)}; };
-    const auto measuring = [&](const char* algorithm, auto call) {
-        return contender{algorithm, name, measuring_on_device(call)};
+    const auto timed = [&](const char* algorithm, auto call) { return contender{algorithm, name, on_device(call)}; };
+    const auto timed_with_length = [&](const char* algorithm, auto call) {
+        return contender{algorithm, name, returning_length(call)};
     };
     return {
-        entry("transform", [](device_ranges a,
-                              queue on) { compute::transform(a[0].first, a[0].last, a[1].first, _1 * 3U + 1U, on); }),
-        entry("fill", [](device_ranges a, queue on) { compute::fill(a[0].first, a[0].last, fill_value, on); }),
-        entry("reduce", [](device_ranges a, queue on) { compute::reduce(a[0].first, a[0].last, a[1].first, on); }),
-        entry("scan",
-              [](device_ranges a, queue on) { compute::exclusive_scan(a[0].first, a[0].last, a[1].first, on); }),
-        measuring("copy_if",
-                  [](device_ranges a, queue on) {
-                      return compute::copy_if(a[0].first, a[0].last, a[1].first, (_1 & 1U) != 0U, on) - a[1].first;
-                  }),
-        measuring("unique",
-                  [](device_ranges a, queue on) { return compute::unique(a[0].first, a[0].last, on) - a[0].first; }),
-        measuring(
+        timed("transform",
+              [](device_ranges a, queue_ref queue) {
+                  compute::transform(a[0].first, a[0].last, a[1].first, _1 * 3U + 1U, queue);
+              }),
+        timed("fill",
+              [](device_ranges a, queue_ref queue) { compute::fill(a[0].first, a[0].last, fill_value, queue); }),
+        timed("reduce",
+              [](device_ranges a, queue_ref queue) { compute::reduce(a[0].first, a[0].last, a[1].first, queue); }),
+        timed("scan", [](device_ranges a,
+                         queue_ref queue) { compute::exclusive_scan(a[0].first, a[0].last, a[1].first, queue); }),
+        timed_with_length("copy_if",
+                          [](device_ranges a, queue_ref queue) {
+                              return compute::copy_if(a[0].first, a[0].last, a[1].first, (_1 & 1U) != 0U, queue) -
+                                     a[1].first;
+                          }),
+        timed_with_length("unique",
+                          [](device_ranges a, queue_ref queue) {
+                              return compute::unique(a[0].first, a[0].last, queue) - a[0].first;
+                          }),
+        timed_with_length(
             "reduce_by_key",
-            [](device_ranges a, queue on) {
-                return compute::reduce_by_key(a[0].first, a[0].last, a[1].first, a[2].first, a[3].first, on).first -
+            [](device_ranges a, queue_ref queue) {
+                return compute::reduce_by_key(a[0].first, a[0].last, a[1].first, a[2].first, a[3].first, queue).first -
                        a[2].first;
             }),
-        entry("merge", [](device_ranges a,
-                          queue on) { compute::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first, on); }),
+        timed("merge",
+              [](device_ranges a, queue_ref queue) {
+                  compute::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first, queue);
+              }),
     };
 }
 
 std::vector<contender> standard_library_primitives() {
-    const auto entry = [](const char* algorithm, auto call) {
+    const auto timed = [](const char* algorithm, auto call) {
         return contender{algorithm, "standard library", on_host(call)};
     };
     return {
-        entry("transform",
+        timed("transform",
               [](host_ranges a) { std::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one()); }),
-        entry("fill", [](host_ranges a) { std::fill(a[0].first, a[0].last, fill_value); }),
-        entry("reduce", [](host_ranges a) { *a[1].first = std::reduce(a[0].first, a[0].last); }),
-        entry("scan", [](host_ranges a) { std::exclusive_scan(a[0].first, a[0].last, a[1].first, 0U); }),
-        entry("copy_if",
+        timed("fill", [](host_ranges a) { std::fill(a[0].first, a[0].last, fill_value); }),
+        timed("reduce", [](host_ranges a) { *a[1].first = std::reduce(a[0].first, a[0].last); }),
+        timed("scan", [](host_ranges a) { std::exclusive_scan(a[0].first, a[0].last, a[1].first, 0U); }),
+        timed("copy_if",
               [](host_ranges a) {
                   *a[2].first =
                       static_cast<word>(std::copy_if(a[0].first, a[0].last, a[1].first, is_odd()) - a[1].first);
               }),
-        entry("unique",
+        timed("unique",
               [](host_ranges a) { *a[1].first = static_cast<word>(std::unique(a[0].first, a[0].last) - a[0].first); }),
-        entry("reduce_by_key", reduce_by_key_on_host),
-        entry("merge", [](host_ranges a) { std::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first); }),
+        timed("reduce_by_key", reduce_by_key_on_host),
+        timed("merge", [](host_ranges a) { std::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first); }),
     };
 }
 

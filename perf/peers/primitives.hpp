@@ -1,4 +1,4 @@
-// How the peers prepare a primitive. Each call gets the problem's arrays as a list of ranges of words.
+// A peer's call of a primitive gets the problem's arrays as a list of ranges of words.
 #pragma once
 
 #include "harness/contender.hpp"
@@ -28,7 +28,7 @@ template <class Workspace, class Call>
 preparer on_words(Call call) {
     return [call](const problem& task, cl_command_queue queue) {
         const auto data = std::make_shared<Workspace>(task, queue);
-        return entry{data, [call, data, ranges = word_ranges(*data, task)] { call(ranges, *data); }};
+        return prepared_call{data, [call, data, ranges = word_ranges(*data, task)] { call(ranges, *data); }};
     };
 }
 

@@ -1,4 +1,4 @@
-// The C++ standard library, on one thread.
+// Measures the C++ standard library, on one thread.
 #include "harness/host_workspace.hpp"
 #include "peers/peers.hpp"
 #include "problems/problems.hpp"
@@ -20,16 +20,16 @@ void sort_segments(Iterator items, host_workspace& data, std::size_t offsets, So
     }
 }
 
-/// The standard library sorts one range, so keys and values are paired up and parted outside the clock.
+/// The standard library sorts one range, so keys and values are zipped and unzipped outside the timing.
 template <class T>
-entry prepare_pairs(const std::shared_ptr<host_workspace>& data, std::size_t count, bool is_segmented) {
+prepared_call prepare_pairs(const std::shared_ptr<host_workspace>& data, std::size_t count, bool is_segmented) {
     const auto pairs = std::make_shared<std::vector<std::pair<T, sort_value>>>(count);
     const auto sort = [](auto first, auto last) {
         std::stable_sort(first, last, [](const auto& left, const auto& right) { return left.first < right.first; });
     };
-    entry ready{data, [=] {
-                    is_segmented ? sort_segments(pairs->begin(), *data, 2, sort) : sort(pairs->begin(), pairs->end());
-                }};
+    prepared_call ready{
+        data,
+        [=] { is_segmented ? sort_segments(pairs->begin(), *data, 2, sort) : sort(pairs->begin(), pairs->end()); }};
     ready.stage = [=] {
         for (std::size_t i = 0; i < count; ++i) (*pairs)[i] = {data->begin<T>(0)[i], data->begin<sort_value>(1)[i]};
     };
@@ -42,7 +42,7 @@ entry prepare_pairs(const std::shared_ptr<host_workspace>& data, std::size_t cou
 }
 
 template <bool IsSegmented>
-entry prepare_sort_by_key(const problem& task, cl_command_queue queue) {
+prepared_call prepare_sort_by_key(const problem& task, cl_command_queue queue) {
     const auto data = std::make_shared<host_workspace>(task, queue);
     return with_type(task.load.type,
                      [&](auto zero) { return prepare_pairs<decltype(zero)>(data, task.load.size, IsSegmented); });
@@ -79,13 +79,13 @@ peer standard_library_peer() {
     return {name,
             library_version(),
             {
-                {"reverse", name, on<host_workspace>(reverse)},
-                {"sequence", name, on<host_workspace>(iota)},
-                {"sort", name, on<host_workspace>(sort)},
-                {"sort_host", name, on<host_workspace>(sort)},
-                {"sort_by_comparator", name, on<host_workspace>(sort)},
+                {"reverse", name, on_range<host_workspace>(reverse)},
+                {"sequence", name, on_range<host_workspace>(iota)},
+                {"sort", name, on_range<host_workspace>(sort)},
+                {"sort_host", name, on_range<host_workspace>(sort)},
+                {"sort_by_comparator", name, on_range<host_workspace>(sort)},
                 {"sort_by_key", name, prepare_sort_by_key<false>},
-                {"segmented_sort", name, on<host_workspace>(segmented_sort)},
+                {"segmented_sort", name, on_range<host_workspace>(segmented_sort)},
                 {"segmented_sort_by_key", name, prepare_sort_by_key<true>},
             }};
 }

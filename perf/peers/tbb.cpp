@@ -1,4 +1,4 @@
-// Threading Building Blocks, on all cores.
+// Measures Threading Building Blocks, on all cores.
 #include "harness/host_workspace.hpp"
 #include "peers/peers.hpp"
 
@@ -12,7 +12,7 @@ peer tbb_peer() {
     return {"TBB",
             dotted_version(TBB_VERSION_MAJOR, TBB_VERSION_MINOR, TBB_VERSION_PATCH),
             {
-                {"sort", "TBB", on<host_workspace>(sort)},
+                {"sort", "TBB", on_range<host_workspace>(sort)},
                 {"sort_by_key", "TBB", skipped_because("it has no stable sort")},
             }};
 }

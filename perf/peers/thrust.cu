@@ -1,4 +1,4 @@
-// Thrust at its best: no synchronisation of its own, and scratch that is allocated only during the warm-up.
+// Measures Thrust at its best: it does not synchronise, and allocates scratch only during the warm-up.
 #include "harness/cuda_workspace.hpp"
 #include "peers/peers.hpp"
 #include "peers/primitives.hpp"
@@ -15,15 +15,15 @@
 namespace perf {
 namespace {
 
-/// Keeps every block for reuse. A block may be lent again at once, as all work is on one stream.
+/// Keeps every block for reuse. A block may be reused at once, as all work is on one stream.
 class caching_allocator {
 public:
     using value_type = char;
 
     char* allocate(std::size_t bytes) {
         for (block& each : blocks_) {
-            if (each.lent || each.bytes < bytes) continue;
-            each.lent = true;
+            if (each.in_use || each.bytes < bytes) continue;
+            each.in_use = true;
             return static_cast<char*>(each.memory.get());
         }
         blocks_.push_back({allocate_cuda(bytes), bytes, true});
@@ -32,7 +32,7 @@ public:
 
     void deallocate(char* memory, std::size_t /*bytes*/) {
         for (block& each : blocks_) {
-            if (each.memory.get() == memory) each.lent = false;
+            if (each.memory.get() == memory) each.in_use = false;
         }
     }
 
@@ -40,17 +40,17 @@ private:
     struct block {
         cuda_memory memory;
         std::size_t bytes;
-        bool lent;
+        bool in_use;
     };
     std::vector<block> blocks_;
 };
 
-/// Prepares call(policy, first, last, workspace), with an allocator that lives as long as the entry.
+/// Prepares call(policy, first, last, workspace), with an allocator that lives as long as the prepared call.
 template <class Call>
 preparer with_policy(Call call) {
     return [call](const problem& task, cl_command_queue queue) {
         const auto allocator = std::make_shared<caching_allocator>();
-        return on<cuda_workspace>([call, allocator](auto first, auto last, cuda_workspace& data) {
+        return on_range<cuda_workspace>([call, allocator](auto first, auto last, cuda_workspace& data) {
             call(thrust::cuda::par_nosync(*allocator), first, last, data);
         })(task, queue);
     };

@@ -1,4 +1,4 @@
-// Highway's vectorised quicksort, which uses one thread and picks the widest instructions at run time.
+// Measures Highway's vectorised quicksort, which uses one thread and picks the widest instructions at run time.
 #include "harness/host_workspace.hpp"
 #include "peers/peers.hpp"
 
@@ -7,8 +7,8 @@
 namespace perf {
 namespace {
 
-entry prepare_sort(const problem& task, cl_command_queue queue) {
-    return with_type(task.load.type, [&](auto zero) -> entry {
+prepared_call prepare_sort(const problem& task, cl_command_queue queue) {
+    return with_type(task.load.type, [&](auto zero) -> prepared_call {
         using T = decltype(zero);
         if constexpr (sizeof(T) == 1) {
             throw not_applicable("it has no sort for 8-bit keys");

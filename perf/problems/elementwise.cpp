@@ -1,4 +1,4 @@
-// Problems in which each element of the result is known from its index.
+// In these problems, each element of the result is known from its index.
 #include "harness/random.hpp"
 #include "problems/problems.hpp"
 

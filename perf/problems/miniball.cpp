@@ -17,11 +17,12 @@
 namespace perf {
 namespace {
 
-/// Absolute, for coordinates within [-1, 1]. It lets a peer round its centre and radius to the nearest T.
+/// This tolerance is absolute, for coordinates within [-1, 1]. It lets a peer round its centre and radius to the
+/// nearest T.
 template <class T>
 constexpr double rounding_slack = std::is_same_v<T, float> ? 4e-7 : 1e-12;
 
-/// How much larger than the smallest a ball may be, relative to its radius.
+/// A ball may be this much larger than the smallest, relative to its radius.
 template <class T>
 constexpr double radius_tolerance = std::is_same_v<T, float> ? 1e-4 : 1e-9;
 
@@ -56,7 +57,7 @@ std::string find_ball_fault(const workload& load, const std::vector<double>& rad
         const auto& ball = balls[i / load.points];
         const double distance =
             std::sqrt(squared_distance(to_point(ball.center.data(), Dimension), point_at<T>(load, coordinates, i)));
-        return !(distance <= ball.radius + rounding_slack<T>);  // true for a NaN too
+        return !(distance <= ball.radius + rounding_slack<T>);  // This is true for a NaN too.
     });
     if (!outside.empty()) return outside;
     return count_faults(load.size, "balls are too large", [&](std::size_t i) {

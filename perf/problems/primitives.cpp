@@ -21,7 +21,7 @@ public:
         if (load.size > UINT32_MAX) throw std::invalid_argument("this algorithm's lengths have 32 bits");
     }
 
-    /// An array that starts as `given`, and must end up beginning with `expected`.
+    /// Adds an array that starts as `given`, and must end up beginning with `expected`.
     problem_builder& update(const words& given, words expected) {
         made_.initial.push_back(make_array(made_.load.offset, given.size(), [&](std::size_t i) { return given[i]; }));
         expected_->push_back(std::move(expected));
@@ -66,7 +66,7 @@ words keys_in_runs(std::size_t count) {
     return keys;
 }
 
-/// Each of those once.
+/// Returns each key of keys_in_runs() once.
 words distinct(const words& keys) {
     words numbers(keys.empty() ? 0 : keys.back() + std::size_t{1});
     std::iota(numbers.begin(), numbers.end(), 0U);

@@ -1,4 +1,4 @@
-// The problems of the primitives, all on uint32. Where a result's length depends on the data, the last array takes it,
+// The primitives are measured on uint32. Where a result's length depends on the data, the last array takes it,
 // and what lies beyond it is not checked.
 #pragma once
 
@@ -32,28 +32,28 @@ struct is_odd {
     }
 };
 
-/// Arrays: input; output, for triple_and_add_one.
+/// The arrays are the input, and the output of triple_and_add_one.
 problem transform_problem(const workload& load);
 
-/// Arrays: elements, to be set to fill_value.
+/// The one array is to be set to fill_value.
 problem fill_problem(const workload& load);
 
-/// Arrays: input; the sum.
+/// The arrays are the input and its sum.
 problem reduce_problem(const workload& load);
 
-/// Arrays: input; output, for the exclusive sums.
+/// The arrays are the input and its exclusive sums.
 problem scan_problem(const workload& load);
 
-/// Arrays: input; output, for those that are odd, a random half; length.
+/// The arrays are the input, its odd elements, which are a random half, and their number.
 problem copy_if_problem(const workload& load);
 
-/// Arrays: keys, made unique in place; length. Each key begins a run with a chance of a quarter.
+/// The arrays are the keys, made unique in place, and their number. One key in four begins a run.
 problem unique_problem(const workload& load);
 
-/// Arrays: keys, as above; values; output keys; output sums; length.
+/// The arrays are keys as for unique_problem, values, the output keys, the output sums, and their number.
 problem reduce_by_key_problem(const workload& load);
 
-/// Arrays: two sorted inputs, between which a coin has shared out the elements; output.
+/// The arrays are two sorted inputs, between which the elements are split at random, and the output.
 problem merge_problem(const workload& load);
 
 }  // namespace perf

@@ -1,4 +1,4 @@
-// The problem that each algorithm is measured on. Making one and checking a result take linear time.
+// Each algorithm is measured on one of these problems. Making one and checking a result take linear time.
 #pragma once
 
 #include "harness/problem.hpp"
@@ -12,28 +12,28 @@ namespace perf {
 using sort_value = std::uint32_t;
 using segment_offset = std::int32_t;
 
-/// Arrays: source, destination. Both start at offset 0, as a copy stands for the best that the memory can do.
+/// The arrays are a source and a destination. Both start at offset 0, as a copy shows the memory's best speed.
 problem copy_problem(const workload& load);
 
-/// Arrays: elements, reversed in place.
+/// The one array is reversed in place.
 problem reverse_problem(const workload& load);
 
-/// Arrays: elements, to be set to 0, 1, 2, ...
+/// The one array is to be set to 0, 1, 2, ...
 problem sequence_problem(const workload& load);
 
-/// Arrays: keys, sorted in place.
+/// The one array holds the keys, which are sorted in place.
 problem sort_problem(const workload& load);
 
-/// Arrays: keys, values of type sort_value. Sorted in place, and stably.
+/// The arrays are the keys and values of type sort_value, which are sorted stably in place.
 problem sort_by_key_problem(const workload& load);
 
-/// Arrays: keys, sorted in place within each segment; m + 1 offsets of type segment_offset.
+/// The arrays are the keys, sorted in place within each segment, and m + 1 offsets of type segment_offset.
 problem segmented_sort_problem(const workload& load);
 
-/// Arrays: keys, values, offsets.
+/// The arrays are the keys, the values and the offsets.
 problem segmented_sort_by_key_problem(const workload& load);
 
-/// Arrays: coordinates, uniform in a cube; balls, as kiln::ball.
+/// The arrays are the coordinates, which are uniform in a cube, and a kiln::ball for each set.
 problem miniball_problem(const workload& load);
 
 struct algorithm {

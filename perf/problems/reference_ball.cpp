@@ -1,4 +1,4 @@
-// Keeps the few points that hold the ball up. While a point lies outside, it tries every subset of them together with
+// The solver keeps the ball's support points. While a point lies outside, it tries every subset of them together with
 // that point, and keeps the best. The radius grows at each step, so no set comes twice.
 #include "problems/reference_ball.hpp"
 
@@ -20,11 +20,11 @@ point plus_multiple(point base, double factor, const point& direction) {
     return base;
 }
 
-/// The smallest sphere through some points.
+/// Holds the smallest sphere through some points.
 struct sphere {
     point center;
     std::array<point, ball_dimension + 1> through;
-    std::array<point, ball_dimension> axes{};  // orthogonal, and spanning the points
+    std::array<point, ball_dimension> axes{};  // These are orthogonal, and span the points.
     std::size_t count = 1;
 
     explicit sphere(const point& first) : center(first), through{first} {}

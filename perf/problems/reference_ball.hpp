@@ -1,4 +1,4 @@
-// The harness's own smallest enclosing ball, in double. It shares no code with any contender.
+// The harness finds smallest enclosing balls by itself, in double. It shares no code with any contender.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@ using point = std::array<double, ball_dimension>;
 
 double squared_distance(const point& from, const point& to);
 
-/// The radius of the smallest ball around one or more points.
+/// Returns the radius of the smallest ball around one or more points.
 double smallest_radius(const std::vector<point>& points);
 
 }  // namespace perf

@@ -9,8 +9,8 @@
 namespace perf {
 namespace {
 
-/// A quarter are empty. The rest have a length L up to 2^17 with a chance of about 1/L^2, so that each doubling of the
-/// length holds about as many keys.
+/// A quarter of the segments are empty. The rest have a length L up to 2^17 with a chance of about 1/L^2, so that each
+/// doubling of the length holds about as many keys.
 std::size_t skewed_length(std::size_t segment) {
     constexpr double longest = 1 << 17;
     if (scramble(~(2 * segment)) % 4 == 0) return 0;

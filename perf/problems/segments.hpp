@@ -1,4 +1,4 @@
-// How the keys of a segmented sort are divided.
+// Divides the keys of a segmented sort into segments.
 #pragma once
 
 #include "problems/problems.hpp"
@@ -8,7 +8,7 @@
 
 namespace perf {
 
-/// The m + 1 offsets of the workload's m segments. The last segment is cut short to end with the keys.
+/// Returns the m + 1 offsets of the workload's m segments. The last segment is cut short to end with the keys.
 std::vector<segment_offset> segment_offsets(const workload& load);
 
 /// Tells which segment a key is in. Without offsets, all keys are in one.
@@ -17,7 +17,7 @@ public:
     segment_map() = default;
     explicit segment_map(const std::vector<segment_offset>& offsets);
 
-    /// The index of the first key in the segment of key i.
+    /// Returns the index of the first key in the segment of key i.
     std::size_t start(std::size_t i) const { return starts_.empty() ? 0 : static_cast<std::size_t>(starts_[i]); }
 
 private:

@@ -13,7 +13,7 @@ namespace {
 
 enum class items : std::uint8_t { keys, pairs };
 
-/// Null if there are only keys.
+/// Returns null if there are only keys.
 const sort_value* values_of(const arrays& data, items kind) {
     return kind == items::pairs ? data[1].begin<sort_value>() : nullptr;
 }

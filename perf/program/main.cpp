@@ -48,7 +48,7 @@ bool matches(const std::string& wanted, std::size_t index, const compute::device
 
 compute::device choose_device(const std::string& wanted) {
     const std::vector<compute::device> devices = compute::system::devices();
-    if (devices.empty()) return kiln::default_queue().get_device();  // throws, and says what to install
+    if (devices.empty()) return kiln::default_queue().get_device();  // This throws, and says what to install.
 
     std::string choices;
     for (std::size_t index = 0; index < devices.size(); ++index) {
@@ -70,23 +70,23 @@ ptree describe_machine(const compute::device& device) {
     return machine;
 }
 
-ptree describe_parameters(const options& given) {
+ptree describe_parameters(const options& flags) {
     ptree parameters;
-    parameters.put("offset", given.load.offset);
-    parameters.put("trials", given.trials);
+    parameters.put("offset", flags.load.offset);
+    parameters.put("trials", flags.trials);
     parameters.put("warm_up_runs", warm_up_runs);
-    if (given.algorithm == "miniball") {
-        parameters.put("points", given.load.points);
-        parameters.put("dimension", given.load.dimension);
+    if (flags.algorithm == "miniball") {
+        parameters.put("points", flags.load.points);
+        parameters.put("dimension", flags.load.dimension);
     }
     return parameters;
 }
 
-ptree describe_data(const options& given) {
-    const auto mentions = [&given](const char* word) { return given.algorithm.find(word) != std::string::npos; };
-    const std::size_t length = given.load.segment_length;
+ptree describe_data(const options& flags) {
+    const auto mentions = [&flags](const char* word) { return flags.algorithm.find(word) != std::string::npos; };
+    const std::size_t length = flags.load.segment_length;
     ptree data;
-    if (mentions("sort")) data.put("distribution", distribution_names.at(static_cast<std::size_t>(given.load.keys)));
+    if (mentions("sort")) data.put("distribution", distribution_names.at(static_cast<std::size_t>(flags.load.keys)));
     if (mentions("segmented")) data.put("segments", length == workload::skewed ? "skewed" : std::to_string(length));
     return data;
 }
@@ -100,15 +100,15 @@ ptree describe_versions(const std::vector<peer>& peers) {
     return versions;
 }
 
-ptree describe_setting(const options& given, const compute::device& device, const std::vector<peer>& peers) {
-    const algorithm& job = find_algorithm(given.algorithm);
+ptree describe_setting(const options& flags, const compute::device& device, const std::vector<peer>& peers) {
+    const algorithm& benchmark = find_algorithm(flags.algorithm);
     ptree setting;
-    setting.put("algorithm", job.name);
-    setting.put("type", type_names.at(static_cast<std::size_t>(given.load.type)));
-    setting.put("items", job.items);
-    setting.put("bytes_per_item", job.transfers_per_element * size_of(given.load.type));
-    setting.put_child("parameters", describe_parameters(given));
-    setting.put_child("data", describe_data(given));
+    setting.put("algorithm", benchmark.name);
+    setting.put("type", type_names.at(static_cast<std::size_t>(flags.load.type)));
+    setting.put("items", benchmark.items);
+    setting.put("bytes_per_item", benchmark.transfers_per_element * size_of(flags.load.type));
+    setting.put_child("parameters", describe_parameters(flags));
+    setting.put_child("data", describe_data(flags));
     setting.put_child("machine", describe_machine(device));
     setting.put_child("versions", describe_versions(peers));
     return setting;
@@ -122,9 +122,9 @@ void print(const char* kind, const ptree& body) {
     std::cout.flush();
 }
 
-void print_measurement(const contender& who, std::size_t size, const outcome& measured) {
+void print_measurement(const contender& candidate, std::size_t size, const outcome& measured) {
     ptree measurement;
-    measurement.put("contender", who.name);
+    measurement.put("contender", candidate.name);
     measurement.put("size", size);
     measurement.put("status", name_of(measured.verdict));
     measurement.put("reason", measured.reason);
@@ -133,30 +133,31 @@ void print_measurement(const contender& who, std::size_t size, const outcome& me
     print("measurement", measurement);
 }
 
-void measure_size(const options& given, std::size_t size, const std::vector<contender>& contenders,
+void measure_size(const options& flags, std::size_t size, const std::vector<contender>& contenders,
                   const compute::command_queue& queue) {
-    workload load = given.load;
+    workload load = flags.load;
     load.size = size;
-    std::optional<bench> stand;
+    std::optional<bench> runner;
     try {
-        stand.emplace(find_algorithm(given.algorithm).make_problem(load), queue.get());
+        runner.emplace(find_algorithm(flags.algorithm).make_problem(load), queue.get());
     } catch (const std::exception& error) {
         const outcome no_data{status::failed, std::string("cannot make the data: ") + error.what(), {}};
-        for (const contender& who : contenders) print_measurement(who, size, no_data);
+        for (const contender& candidate : contenders) print_measurement(candidate, size, no_data);
         return;
     }
-    for (const contender& who : contenders) print_measurement(who, size, stand->measure(who, given.trials));
+    for (const contender& candidate : contenders)
+        print_measurement(candidate, size, runner->measure(candidate, flags.trials));
 }
 
-void sweep(const options& given) {
-    if (given.algorithm == "tuning") return print("tuning", describe_tuning(choose_device(given.device).id()));
+void sweep(const options& flags) {
+    if (flags.algorithm == "tuning") return print("tuning", describe_tuning(choose_device(flags.device).id()));
     const std::vector<peer> peers = all_peers();
-    const std::vector<contender> contenders = choose_contenders(given, peers);
-    const compute::device device = choose_device(given.device);
+    const std::vector<contender> contenders = choose_contenders(flags, peers);
+    const compute::device device = choose_device(flags.device);
     const compute::command_queue queue(compute::context(device), device);
 
-    print("setting", describe_setting(given, device, peers));
-    for (const std::size_t size : given.sizes) measure_size(given, size, contenders, queue);
+    print("setting", describe_setting(flags, device, peers));
+    for (const std::size_t size : flags.sizes) measure_size(flags, size, contenders, queue);
 }
 
 /// Takes the whole command line, and returns the exit status.

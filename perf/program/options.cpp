@@ -25,29 +25,29 @@ Enum parse_name(const std::string& name, const Names& names, const std::string& 
     throw std::invalid_argument("there is no " + kind + " named '" + name + "'");
 }
 
-void set_option(options& given, const std::string& name, const std::string& value) {
+void set_option(options& flags, const std::string& name, const std::string& value) {
     if (name == "device") {
-        given.device = value;
+        flags.device = value;
     } else if (name == "type") {
-        given.load.type = parse_name<element_type>(value, type_names, name);
+        flags.load.type = parse_name<element_type>(value, type_names, name);
     } else if (name == "distribution") {
-        given.load.keys = parse_name<distribution>(value, distribution_names, name);
+        flags.load.keys = parse_name<distribution>(value, distribution_names, name);
     } else if (name == "segments") {
-        given.load.segment_length = value == "skewed" ? workload::skewed : parse_count(value, 1);
+        flags.load.segment_length = value == "skewed" ? workload::skewed : parse_count(value, 1);
     } else if (name == "offset") {
-        given.load.offset = parse_count(value, 0);
+        flags.load.offset = parse_count(value, 0);
     } else if (name == "points") {
-        given.load.points = parse_count(value, 1);
+        flags.load.points = parse_count(value, 1);
     } else if (name == "dimension") {
-        given.load.dimension = parse_count(value, 2);
+        flags.load.dimension = parse_count(value, 2);
     } else if (name == "size") {
-        given.sizes.push_back(parse_count(value, 1));
+        flags.sizes.push_back(parse_count(value, 1));
     } else if (name == "trials") {
-        given.trials = parse_count(value, 1);
+        flags.trials = parse_count(value, 1);
     } else if (name == "only") {
-        given.only.push_back(value);
+        flags.only.push_back(value);
     } else if (name == "skip") {
-        given.skip.push_back(value);
+        flags.skip.push_back(value);
     } else {
         throw std::invalid_argument("there is no option named '" + name + "'");
     }
@@ -71,34 +71,34 @@ std::string simplified(const std::string& name) {
 
 options parse_options(const std::vector<std::string>& words) {
     if (words.empty()) throw std::invalid_argument("run this through perf.py, or as: kiln_perf sort size=1000");
-    options given;
-    given.algorithm = words.front();
+    options flags;
+    flags.algorithm = words.front();
     for (auto word = words.begin() + 1; word != words.end(); ++word) {
         const std::size_t equals = word->find('=');
         if (equals == std::string::npos) throw std::invalid_argument("'" + *word + "' is not NAME=VALUE");
-        set_option(given, word->substr(0, equals), word->substr(equals + 1));
+        set_option(flags, word->substr(0, equals), word->substr(equals + 1));
     }
-    return given;
+    return flags;
 }
 
-std::vector<contender> choose_contenders(const options& given, const std::vector<peer>& peers) {
+std::vector<contender> choose_contenders(const options& flags, const std::vector<peer>& peers) {
     std::vector<contender> chosen;
-    std::vector<std::string> known;  // of any algorithm, so that one list of names can serve several sweeps
+    std::vector<std::string> known;  // This covers every algorithm, so that one list can serve several sweeps.
     std::string choices;
     for (const peer& library : peers) {
         for (const contender& each : library.contenders) {
             known.push_back(each.name);
-            if (each.algorithm != given.algorithm) continue;
+            if (each.algorithm != flags.algorithm) continue;
             choices += (choices.empty() ? "" : ", ") + each.name;
-            const bool wanted = given.only.empty() || mentions(given.only, each.name);
-            if (wanted && !mentions(given.skip, each.name)) chosen.push_back(each);
+            const bool wanted = flags.only.empty() || mentions(flags.only, each.name);
+            if (wanted && !mentions(flags.skip, each.name)) chosen.push_back(each);
         }
     }
 
     const auto reject = [&](const std::string& reason) {
-        throw std::invalid_argument(reason + ". " + given.algorithm + " has: " + choices);
+        throw std::invalid_argument(reason + ". " + flags.algorithm + " has: " + choices);
     };
-    for (const auto& names : {given.only, given.skip}) {
+    for (const auto& names : {flags.only, flags.skip}) {
         for (const std::string& name : names) {
             if (!mentions(known, name)) reject("there is no contender named '" + name + "'");
         }

@@ -1,4 +1,4 @@
-// kiln_perf's command line. It is private to perf.py, which is the interface for people.
+// kiln_perf's command line is private to perf.py, which is the interface for people.
 #pragma once
 
 #include "harness/contender.hpp"
@@ -12,7 +12,7 @@ namespace perf {
 struct options {
     std::string algorithm;
     std::string device;
-    workload load;  ///< but for the size
+    workload load;  ///< Its size is not used, since `sizes` has them all.
     std::vector<std::size_t> sizes;
     std::size_t trials = 1;
     std::vector<std::string> only, skip;
@@ -21,11 +21,11 @@ struct options {
 /// Reads an algorithm and then NAME=VALUE words. Throws std::invalid_argument.
 options parse_options(const std::vector<std::string>& words);
 
-/// The algorithm's contenders that `only` and `skip` leave. Throws std::invalid_argument for a name that no peer has,
-/// or if none is left.
-std::vector<contender> choose_contenders(const options& given, const std::vector<peer>& peers);
+/// Returns the algorithm's contenders that `only` and `skip` leave. Throws std::invalid_argument for a name that no
+/// peer has, or if none is left.
+std::vector<contender> choose_contenders(const options& flags, const std::vector<peer>& peers);
 
-/// Lower-case letters and digits only, so that "standard-library" names "standard library".
+/// Keeps only letters, in lower case, and digits, so that "standard-library" names "standard library".
 std::string simplified(const std::string& name);
 
 }  // namespace perf

@@ -1,4 +1,4 @@
-"""What --tune measures. The fields in include/kiln/detail/tuning/tuning.hpp name these."""
+"""Lists what --tune measures. The fields in include/kiln/detail/runtime/tuning_fields.hpp name these."""
 
 from dataclasses import dataclass
 
@@ -28,5 +28,5 @@ BENCHMARKS = {
 
 
 def benchmark_of(field: Field, kernels: str) -> Benchmark | None:
-    """None if the field is not searched on a device that has these kernels."""
+    """Returns None if the field is not searched on a device that has these kernels."""
     return BENCHMARKS.get(field.searched_on.removeprefix(f"{kernels} "))

@@ -11,15 +11,15 @@ from sweep.errors import SweepError
 ROOT = Path(__file__).resolve().parents[2]
 BUILD_DIRECTORY = ROOT / "build" / "perf"
 
-_JOBS = min(4, os.cpu_count() or 1)  # few, as each compiler may take a gigabyte
-_CURE = (
+_JOBS = min(4, os.cpu_count() or 1)  # Each compiler may take a gigabyte, so there are few.
+_REMEDY = (
     "It needs CMake, a C++17 compiler, Boost and OpenCL's headers and loader. On Debian and Ubuntu, "
     f"{ROOT / 'tools' / 'demo'} installs them"
 )
 
 
 def _find_usable_nvcc() -> str | None:
-    """The CUDA compiler, if there is also a GPU for its code to run on."""
+    """Returns the CUDA compiler, if there is also a GPU for its code to run on."""
     nvcc = shutil.which("nvcc") or shutil.which("nvcc", path="/usr/local/cuda/bin")
     if nvcc is None or shutil.which("nvidia-smi") is None:
         return None
@@ -47,7 +47,7 @@ def _try_build(nvcc: str | None) -> bool:
 def build() -> Path:
     """Returns the path of the program."""
     if shutil.which("cmake") is None:
-        raise SweepError(f"cannot build kiln_perf, as there is no cmake. {_CURE}")
+        raise SweepError(f"cannot build kiln_perf, as there is no cmake. {_REMEDY}")
     print(f"Building kiln_perf in {BUILD_DIRECTORY}. The first time takes a few minutes.", file=sys.stderr)
     nvcc = _find_usable_nvcc()
     built = _try_build(nvcc)
@@ -55,5 +55,5 @@ def build() -> Path:
         print("The build failed. Trying again without Thrust and CUB.", file=sys.stderr)
         built = _try_build(None)
     if not built:
-        raise SweepError(f"building kiln_perf failed. {_CURE}")
+        raise SweepError(f"building kiln_perf failed. {_REMEDY}")
     return BUILD_DIRECTORY / "perf" / "kiln_perf"

@@ -1,4 +1,4 @@
-"""perf.py's flags. Scripts rely on them, so they may be added to but not changed."""
+"""Parses perf.py's flags. Scripts rely on them, so they may be added to but not changed."""
 
 import argparse
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ PRIMITIVES = ("transform", "fill", "reduce", "scan", "copy_if", "unique", "reduc
 
 @dataclass(frozen=True)
 class Algorithm:
-    types: tuple[str, ...] = TYPES  # the first is the default
+    types: tuple[str, ...] = TYPES  # The first is the default.
     data_flags: tuple[str, ...] = ()
     sizes: str = "2..2^25"
     takes_points: bool = False
@@ -51,8 +51,8 @@ exit status: 1 if Kiln was wrong or failed, or the sweep ended early; 2 for any 
 
 @dataclass(frozen=True)
 class Tuning:
-    algorithm: str | None  # None for all
-    sizes: list[int]  # empty for each benchmark's own
+    algorithm: str | None  # None stands for all of them.
+    sizes: list[int]  # If this is empty, each benchmark uses its own.
     trials: int
     device: str
     binary: Path | None
@@ -60,7 +60,7 @@ class Tuning:
 
 @dataclass(frozen=True)
 class Command:
-    source: Request | Path  # what to measure, or the file to load
+    source: Request | Path  # This is what to measure, or the file to load.
     binary: Path | None
     csv: Path | None
     json: Path | None
@@ -73,7 +73,7 @@ def _make_parser() -> argparse.ArgumentParser:
         description="Times Kiln beside its peers on the same data, checks every result, and reports medians.",
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,  # an abbreviation would break when a flag is added
+        allow_abbrev=False,  # An abbreviation would break when a flag is added.
     )
     parser.add_argument("algorithm", nargs="?", choices=ALGORITHMS, metavar="ALGORITHM", help=", ".join(ALGORITHMS))
 

@@ -1,4 +1,4 @@
-"""Results as CSV. Every row carries its setting, so that rows from several files can be put together."""
+"""Saves results as CSV. Every row carries its setting, so that rows from several files can be put together."""
 
 import csv
 from pathlib import Path

@@ -1,5 +1,5 @@
-"""The one exception that is shown as a message instead of a traceback."""
+"""Defines the one exception that is shown as a message instead of a traceback."""
 
 
 class SweepError(Exception):
-    """Something that the user can put right."""
+    """Reports something that the user can put right."""

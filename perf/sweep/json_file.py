@@ -1,4 +1,4 @@
-"""Results as JSON. Every later release must go on reading version 1. Keys that a reader does not know are ignored."""
+"""Saves and loads results as JSON. Every later release must read version 1. Unknown keys are ignored."""
 
 import json
 from dataclasses import asdict

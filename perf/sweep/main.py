@@ -1,4 +1,4 @@
-"""perf.py from start to end. Whatever can be checked is checked before the sweep, which may take long."""
+"""Runs perf.py from start to end. Whatever can be checked is checked before the sweep, which may take long."""
 
 import io
 import os
@@ -71,7 +71,7 @@ def _execute(command: command_line.Command) -> int:
 
 def main(arguments: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a device's name need not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="replace")  # A device's name need not fit the terminal's encoding.
     try:
         command = command_line.parse(arguments)
         if isinstance(command, command_line.Tuning):

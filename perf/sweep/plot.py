@@ -1,4 +1,4 @@
-"""A log-log plot of time and of throughput against size. matplotlib is imported only when a plot is wanted."""
+"""Plots time and throughput against size, on log-log axes. matplotlib is imported only when it is needed."""
 
 import itertools
 import math
@@ -11,7 +11,7 @@ from sweep.text import headline, listing, printable
 
 SUFFIXES = (".png", ".svg", ".pdf")
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Markers do the same job in print.
+# These are Okabe and Ito's colours, which colour-blind readers can tell apart. Markers do the same job in print.
 _COLORS = ("#d55e00", "#0072b2", "#009e73", "#000000", "#cc79a7", "#56b4e9", "#e69f00")
 _MARKERS = "os^DvPX*"
 
@@ -19,13 +19,13 @@ _MARKERS = "os^DvPX*"
 def check_available(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise SweepError(f"cannot plot to {path}: end its name with one of {', '.join(SUFFIXES)}")
-    cure = "--plot needs matplotlib 3.5 or later (apt-get install python3-matplotlib, or pip install matplotlib)"
+    remedy = "--plot needs matplotlib 3.5 or later (apt-get install python3-matplotlib, or pip install matplotlib)"
     try:
         import matplotlib.figure
     except ImportError as error:
-        raise SweepError(cure) from error
+        raise SweepError(remedy) from error
     if getattr(matplotlib, "__version_info__", (0, 0))[:2] < (3, 5):
-        raise SweepError(cure)
+        raise SweepError(remedy)
 
 
 def _literal(text: str) -> str:
@@ -38,7 +38,7 @@ def save(results: Results, path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import NullFormatter
 
-    # The default style, as a matplotlibrc could send the names through TeX.
+    # The default style is forced, as a matplotlibrc could send the names through TeX.
     with style.context(["default", {"font.size": 11}]):
         figure = Figure(figsize=(13, 5.5), layout="constrained")
         time_axes, throughput_axes = figure.subplots(1, 2)
@@ -56,7 +56,7 @@ def save(results: Results, path: Path) -> None:
 
         has_times = any(each.median_ms for each in results.measurements)
         for axes, quantity in ((time_axes, "median time (ms)"), (throughput_axes, results.throughput_unit)):
-            if has_times:  # a logarithmic axis cannot be empty
+            if has_times:  # A logarithmic axis cannot be empty.
                 axes.set_xscale("log", base=2)
                 axes.set_yscale("log")
                 axes.xaxis.set_minor_formatter(NullFormatter())

@@ -1,4 +1,4 @@
-"""The printed report: a block of times for each contender, a table, and notes."""
+"""Renders the printed report: a block of times for each contender, a table, and notes."""
 
 import math
 
@@ -8,7 +8,7 @@ from sweep.text import headline, listing, printable
 
 
 def _significant(value: float, digits: int) -> str:
-    """At least that many digits, and never an exponent."""
+    """Gives at least that many digits, and never an exponent."""
     magnitude = math.floor(math.log10(value)) if value > 0 else 0
     return f"{value:.{max(0, digits - 1 - magnitude)}f}"
 
@@ -56,14 +56,14 @@ def _table(results: Results) -> list[str]:
 
 
 def _notes(results: Results) -> list[str]:
-    """A line for each contender and way of giving no time, with the reason at the first such size."""
-    troubles: dict[tuple[str, str], list[Measurement]] = {}
+    """Gives a line for each contender and status other than ok, with the reason at the first such size."""
+    failures: dict[tuple[str, str], list[Measurement]] = {}
     for each in results.measurements:
         if each.status != "ok":
-            troubles.setdefault((each.contender, each.status), []).append(each)
+            failures.setdefault((each.contender, each.status), []).append(each)
 
     lines = []
-    for first, *others in troubles.values():
+    for first, *others in failures.values():
         if first.status == "skipped":
             lines.append(f"Skipped {first.contender}: {first.reason}")
         else:
@@ -76,8 +76,8 @@ def _notes(results: Results) -> list[str]:
 
 def _provenance(results: Results) -> list[str]:
     setting = results.setting
-    facts = {**setting.machine, "versions": listing(setting.versions), "parameters": listing(setting.parameters)}
-    return [f"{name}: {value}" for name, value in facts.items() if value and name != "device"]
+    details = {**setting.machine, "versions": listing(setting.versions), "parameters": listing(setting.parameters)}
+    return [f"{name}: {value}" for name, value in details.items() if value and name != "device"]
 
 
 def render(results: Results) -> str:

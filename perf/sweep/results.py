@@ -1,4 +1,4 @@
-"""What a sweep measured. The field names are the keys of the JSON format, so they may be added to but not changed."""
+"""Holds what a sweep measured. The field names are the JSON format's keys, so they may be added to but not changed."""
 
 import statistics
 from dataclasses import dataclass, field
@@ -11,12 +11,12 @@ BASELINE = "Kiln"
 class Setting:
     algorithm: str
     type: str
-    items: str  # what a size counts, such as "keys"
-    bytes_per_item: int  # read and written; 0 if throughput is in items
+    items: str  # This is what a size counts, such as "keys".
+    bytes_per_item: int  # This counts bytes read and written. It is 0 if throughput is in items.
     parameters: dict[str, int]
     machine: dict[str, str]
     versions: dict[str, str]
-    data: dict[str, str] = field(default_factory=dict)  # how the input was made, such as the keys' distribution
+    data: dict[str, str] = field(default_factory=dict)  # This says how the input was made, such as its distribution.
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Measurement:
 
     @property
     def median_ms(self) -> float | None:
-        """None unless the result was right, so that a wrong contender can never look fast."""
+        """Returns None unless the result was right, so that a wrong contender can never look fast."""
         return statistics.median(self.times_ms) if self.status == "ok" else None
 
 
@@ -37,10 +37,10 @@ class Measurement:
 class Results:
     setting: Setting
     measurements: list[Measurement]
-    interruption: str = ""  # why the sweep ended early, if it did
+    interruption: str = ""  # This says why the sweep ended early, if it did.
 
     def by_contender(self) -> dict[str, list[Measurement]]:
-        """Those that ran at any size, in the order of the sweep."""
+        """Returns the contenders that ran at any size, in the order of the sweep."""
         series: dict[str, list[Measurement]] = {}
         for each in self.measurements:
             if each.status != "skipped":
@@ -58,7 +58,7 @@ class Results:
         return items_per_second * (self.setting.bytes_per_item / 1e9 or 1e-6)
 
     def ratio(self, measurement: Measurement) -> float | None:
-        """The contender's time over Kiln's at the same size: above 1, Kiln is faster."""
+        """Returns the contender's time over Kiln's at the same size: above 1, Kiln is faster."""
         for baseline in self.measurements:
             if (baseline.contender, baseline.size) == (BASELINE, measurement.size):
                 theirs, ours = measurement.median_ms, baseline.median_ms

@@ -27,7 +27,7 @@ class Request:
     dimension: int | None = None
     only: list[str] = field(default_factory=list)
     skip: list[str] = field(default_factory=list)
-    data: dict[str, str] = field(default_factory=dict)  # the distribution and the segments, where they are given
+    data: dict[str, str] = field(default_factory=dict)  # This holds the distribution and the segments, if given.
 
     def words(self) -> list[str]:
         return [
@@ -45,8 +45,8 @@ def _progress(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-class _Transcript:
-    """What kiln_perf has said so far, which is worth keeping even if it then crashes."""
+class _Collector:
+    """Collects what kiln_perf has printed so far, which is worth keeping even if it then crashes."""
 
     def __init__(self, sizes: list[int]) -> None:
         self._sizes = sizes
@@ -81,29 +81,30 @@ def _describe_exit(status: int) -> str:
 
 def measure(binary: Path, request: Request) -> Results:
     command = [str(binary.absolute()), *request.words()]
-    environment = {**os.environ, "KILN_CACHE": "off"}  # builds are outside the clock, and the user's cache is not ours
+    # Builds are not timed, so there is no reason to fill the user's cache.
+    environment = {**os.environ, "KILN_CACHE": "off"}
     try:
         process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace", env=environment)
     except OSError as error:
         raise SweepError(f"cannot run {binary}: {error.strerror}") from error
 
-    transcript = _Transcript(request.sizes)
+    collector = _Collector(request.sizes)
     with process:
         try:
-            transcript.follow(process.stdout or ())
+            collector.follow(process.stdout or ())
             interruption = _describe_exit(process.wait())
         except KeyboardInterrupt:
             process.kill()
             interruption = "it was interrupted"
-    if transcript.setting is None:
+    if collector.setting is None:
         raise SweepError(f"nothing was measured: {interruption or f'{binary} is not kiln_perf'}")
-    return Results(transcript.setting, transcript.measurements, interruption)
+    return Results(collector.setting, collector.measurements, interruption)
 
 
 def measure_quietly(
     binary: Path, request: Request, environment: Mapping[str, str], seconds: float
 ) -> list[Measurement]:
-    """For a request with one contender. Gives a measurement for each size, or raises SweepError."""
+    """Measures one contender. Returns a measurement for each size, or raises SweepError."""
     command = [str(binary.absolute()), *request.words()]
     try:
         done = subprocess.run(command, env=environment, capture_output=True, timeout=seconds, check=False)

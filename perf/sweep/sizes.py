@@ -1,4 +1,4 @@
-"""Sizes as people write them: 1000, 2^20, 2^28-1, and ranges such as 2^4..2^28."""
+"""Reads sizes as people write them: 1000, 2^20, 2^28-1, and ranges such as 2^4..2^28."""
 
 import re
 
@@ -35,7 +35,7 @@ def parse_sizes(text: str) -> list[int]:
 
 
 def format_size(size: int) -> str:
-    """The shorter way to read a size, which parse_size() accepts."""
+    """Returns the more readable form of a size, which parse_size() accepts."""
     for adjustment, suffix in ((0, ""), (-1, "-1"), (1, "+1")):
         power = size - adjustment
         if power >= 1024 and power.bit_count() == 1:

@@ -1,4 +1,4 @@
-"""Wording that the report, the plot and the CSV file share."""
+"""Holds the wording that the report, the plot and the CSV file share."""
 
 from collections.abc import Mapping
 

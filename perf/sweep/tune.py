@@ -1,4 +1,4 @@
-"""perf.py --tune. Each candidate goes to a kiln_perf of its own in a tuning file, so a crash costs only that one."""
+"""Runs perf.py --tune. Each candidate is timed in a process of its own, so a crash costs only that candidate."""
 
 import os
 import tempfile
@@ -20,16 +20,16 @@ TIME_LIMIT_SECONDS = 240
 RUN_LIMIT_SECONDS = 60
 
 
-def _say(text: str) -> None:
+def _report(text: str) -> None:
     print(printable(text), flush=True)
 
 
 @dataclass
-class _Stand:
-    """Times Kiln with the best values so far, but for one."""
+class _Runner:
+    """Times Kiln with the best values so far, and one field set to a candidate."""
 
     binary: Path
-    wish: Tuning
+    options: Tuning
     table: Table
     folder: Path
     values: dict[str, int]
@@ -40,9 +40,9 @@ class _Stand:
         return run.Request(
             algorithm=benchmark.algorithm,
             type=ALGORITHMS[benchmark.algorithm].types[0],
-            sizes=self.wish.sizes or parse_sizes(sizes),
-            trials=self.wish.trials,
-            device=self.wish.device,
+            sizes=self.options.sizes or parse_sizes(sizes),
+            trials=self.options.trials,
+            device=self.options.device,
             only=["kiln"],
         )
 
@@ -61,12 +61,12 @@ class _Stand:
             return self._run(self._request(benchmark), {**self.values, field.name: value})
         except SweepError as error:
             self.faults += 1
-            _say(f"{field.name} = {value} is left out: {error}")
+            _report(f"{field.name} = {value} is left out: {error}")
             return None
 
 
 def _plan(table: Table, algorithm: str | None) -> list[tuple[Field, Benchmark]]:
-    """In the order of BENCHMARKS, which puts first what matters most."""
+    """Returns the fields to search in the order of BENCHMARKS, which puts first what matters most."""
     wanted = [each for each in BENCHMARKS.values() if algorithm in (None, each.algorithm)]
     return [(field, each) for each in wanted for field in table.fields if benchmark_of(field, table.kernels) == each]
 
@@ -80,34 +80,34 @@ def _checked_path(binary: Path, table: Table) -> Path:
     return path
 
 
-def tune(binary: Path, wish: Tuning) -> int:
+def tune(binary: Path, options: Tuning) -> int:
     """Saves each gain when it is found, so an interruption loses none. Returns the exit status."""
-    table = tuning_table.ask(binary, wish.device)
+    table = tuning_table.query(binary, options.device)
     path = _checked_path(binary, table)
-    plan = _plan(table, wish.algorithm)
+    plan = _plan(table, options.algorithm)
     if not plan:
-        raise SweepError(f"{wish.algorithm} has no constants to search on this device")
-    _say(f"Searching the constants for {table.all_scopes}")
+        raise SweepError(f"{options.algorithm} has no constants to search on this device")
+    _report(f"Searching the constants for {table.all_scopes}")
 
     deadline = time.monotonic() + TIME_LIMIT_SECONDS
     changes = 0
     with tempfile.TemporaryDirectory() as folder:
-        stand = _Stand(binary, wish, table, Path(folder), {field.name: field.value for field in table.fields})
+        runner = _Runner(binary, options, table, Path(folder), {field.name: field.value for field in table.fields})
         for field, benchmark in plan:
             if time.monotonic() > deadline:
-                _say(f"{field.name}: out of time. './perf.py {benchmark.algorithm} --tune' searches it")
+                _report(f"{field.name}: out of time. './perf.py {benchmark.algorithm} --tune' searches it")
                 continue
             value, gain = search.climb(
-                field, partial(stand.time, field, benchmark), lambda: time.monotonic() < deadline
+                field, partial(runner.time, field, benchmark), lambda: time.monotonic() < deadline
             )
             if value == field.value:
-                _say(f"{field.name}: {value} stays")
+                _report(f"{field.name}: {value} stays")
                 continue
-            _say(f"{field.name}: {value} makes {benchmark.algorithm} {gain:.2f}x as fast as {field.value} did")
-            stand.values[field.name] = value
+            _report(f"{field.name}: {value} makes {benchmark.algorithm} {gain:.2f}x as fast as {field.value} did")
+            runner.values[field.name] = value
             tuning_file.set_entries(binary, path, table.scope, {field.name: value})
             changes += 1
-    if not changes:  # the heading shows that the device was tuned, and where entries of one's own go
+    if not changes:  # The heading shows that the device was tuned, and where the user's own entries go.
         tuning_file.set_entries(binary, path, table.scope, {})
-    _say(f"Changed {changes} of {len(plan)} constants in {path}")
-    return 1 if stand.faults else 0
+    _report(f"Changed {changes} of {len(plan)} constants in {path}")
+    return 1 if runner.faults else 0

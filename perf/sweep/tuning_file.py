@@ -40,16 +40,16 @@ def set_entries(binary: Path, path: Path, scope: str, values: Mapping[str, int])
     """Replaces the file atomically, so that no reader sees half of it, and a full disk costs no entry."""
     text = with_entries(binary, path, scope, values)
     target = path.resolve()
-    draft = target.with_name(f"{target.name}.{os.getpid()}.new")
+    temporary = target.with_name(f"{target.name}.{os.getpid()}.new")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(text)
+            temporary.write_bytes(text)
             if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise SweepError(f"cannot write {path}: {error.strerror}") from error
 

@@ -1,4 +1,4 @@
-"""The library's tuning constants on one device, as kiln_perf reports them."""
+"""Asks kiln_perf for the library's tuning constants on one device."""
 
 import json
 import os
@@ -12,14 +12,14 @@ from sweep.errors import SweepError
 @dataclass(frozen=True)
 class Field:
     name: str
-    value: int  # in force now, from the library or from the tuning file
+    value: int  # This is the value in force, from the library or from the tuning file.
     least: int
     most: int
     is_powers_of_two: bool
     searched_on: str
 
     def step(self, value: int, upward: bool) -> int:
-        """The next value worth trying, which at the end of the range is the same one."""
+        """Returns the next value worth trying, which at the end of the range is the same one."""
         if self.is_powers_of_two:
             stepped = value * 2 if upward else value // 2
         else:
@@ -29,10 +29,10 @@ class Field:
 
 @dataclass(frozen=True)
 class Table:
-    path: str  # of the tuning file; empty if there is none
-    scope: str  # the device's own heading in it
+    path: str  # This names the tuning file, and is empty if there is none.
+    scope: str  # This is the device's own heading in the file.
     all_scopes: str
-    kernels: str  # "cpu" or "gpu"
+    kernels: str  # This is "cpu" or "gpu".
     fields: list[Field]
 
 
@@ -47,7 +47,7 @@ def _decode_field(row: dict[str, str]) -> Field:
     )
 
 
-def ask(binary: Path, device: str, **variables: str) -> Table:
+def query(binary: Path, device: str, **variables: str) -> Table:
     command = [str(binary.absolute()), "tuning", f"device={device}"]
     try:
         done = subprocess.run(command, capture_output=True, env={**os.environ, **variables}, check=False)

@@ -31,7 +31,7 @@ constexpr workload pairs_of_points{element_type::float32, 100, 3, 2};
 outcome measure(problem task, const action& call) {
     const auto prepare = [&call](const problem& given, cl_command_queue queue) {
         const auto data = std::make_shared<host_workspace>(given, queue);
-        return entry{data, [data, &call] { call(*data); }};
+        return prepared_call{data, [data, &call] { call(*data); }};
     };
     return bench(std::move(task), nullptr).measure({"", "", prepare}, trials);
 }
@@ -61,7 +61,7 @@ void number_keys(host_workspace& data) { std::iota(data.begin<key>(0), data.end<
 void sort_keys(host_workspace& data) { std::sort(data.begin<key>(0), data.end<key>(0)); }
 
 void sort_pairs(host_workspace& data) {
-    std::multimap<key, sort_value> sorted;  // keeps equal keys in the order of insertion
+    std::multimap<key, sort_value> sorted;  // It keeps equal keys in the order of insertion.
     for (std::size_t i = 0; i < keys.size; ++i) sorted.emplace(data.begin<key>(0)[i], data.begin<sort_value>(1)[i]);
     std::transform(sorted.begin(), sorted.end(), data.begin<key>(0), [](auto pair) { return pair.first; });
     std::transform(sorted.begin(), sorted.end(), data.begin<sort_value>(1), [](auto pair) { return pair.second; });
@@ -77,7 +77,7 @@ void enclose_pairs(host_workspace& data) {
 
 void test_elementwise() {
     const problem task = reverse_problem(keys);
-    expect_right(task, reverse_keys);  // only if the data is restored before every run
+    expect_right(task, reverse_keys);  // This passes only if the data is restored before every run.
     expect_caught(task, reverse_keys, "elements are wrong", reverse_keys);
     expect_caught(task, reverse_keys, "before the range", [](host_workspace& data) { ++data.begin<key>(0)[-1]; });
     expect_caught(task, reverse_keys, "past the range", [](host_workspace& data) { ++*data.end<key>(0); });
@@ -100,7 +100,7 @@ void test_sort() {
 void test_sort_by_key() {
     const problem task = sort_by_key_problem(keys);
     expect_right(task, sort_pairs);
-    expect_caught(task, sort_keys, "lost", sort_keys);  // the values stayed behind
+    expect_caught(task, sort_keys, "lost", sort_keys);  // The values stayed behind.
     expect_caught(task, sort_pairs, "equal key", [](host_workspace& data) {
         const auto tie = std::adjacent_find(data.begin<key>(0), data.end<key>(0)) - data.begin<key>(0);
         std::iter_swap(data.begin<sort_value>(1) + tie, data.begin<sort_value>(1) + tie + 1);
@@ -115,7 +115,7 @@ void test_segmented_sort() {
     };
     const problem task = segmented_sort_problem(tens);
     expect_right(task, sort_tens);
-    expect_caught(task, sort_tens, "lost", sort_keys);  // keys left their segments
+    expect_caught(task, sort_tens, "lost", sort_keys);  // Keys left their segments.
     expect_caught(task, sort_tens, "out of order",
                   [](host_workspace& data) { std::iter_swap(data.end<key>(0) - 1, data.end<key>(0) - 2); });
     expect_caught(task, sort_tens, "offsets", [](host_workspace& data) { ++*data.begin<segment_offset>(1); });
@@ -198,7 +198,7 @@ void test_reference_ball() {
 void test_procedure() {
     std::size_t runs = 0;
     expect_caught(sort_problem(keys), sort_keys, "out of order", [&runs](host_workspace& data) {
-        if (++runs >= warm_up_runs + trials) reverse_keys(data);  // not before the warm-up is over
+        if (++runs >= warm_up_runs + trials) reverse_keys(data);  // It goes wrong only after the warm-up.
     });
 
     const outcome thrown = measure(sort_problem(keys), [](host_workspace& /*data*/) { throw std::range_error("no"); });

@@ -1,4 +1,4 @@
-"""What the tests of perf.py share."""
+"""Holds what the tests of perf.py share."""
 
 import os
 import subprocess
@@ -16,7 +16,7 @@ SCRIPT = Path(__file__).resolve().parents[2] / "perf.py"
 BINARY = os.environ.get("KILN_PERF_BINARY", "")
 needs_binary = unittest.skipUnless(BINARY, "KILN_PERF_BINARY is not set")
 
-# Written by the first release, from made-up times. It stands for users' files, so it must never be regenerated.
+# The first release wrote this, from made-up times. It stands for users' files, so it must never be regenerated.
 VERSION_1 = Path(__file__).resolve().with_name("version_1.json")
 
 

@@ -1,4 +1,4 @@
-"""perf.py's own behaviour, with a scripted program in the place of kiln_perf."""
+"""Tests perf.py's own behaviour, with a scripted program in the place of kiln_perf."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Tiny sweeps with the real kiln_perf, which ctest names in KILN_PERF_BINARY."""
+"""Runs tiny sweeps with the real kiln_perf, which ctest names in KILN_PERF_BINARY."""
 
 from support import BINARY, ScriptTest, needs_binary
 from sweep import json_file

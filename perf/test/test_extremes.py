@@ -20,10 +20,10 @@ class ExtremesTest(ScriptTest):
         """`groups` and `rest` are "least" or "most", for the group sizes and for all other fields."""
         path = self.folder / "tuning.txt"
         variables = {"KILN_PROFILE": profile, "KILN_TUNING": str(path)}
-        table = tuning_table.ask(Path(BINARY), "", **variables)
+        table = tuning_table.query(Path(BINARY), "", **variables)
         values = {field.name: getattr(field, groups if "group_size" in field.name else rest) for field in table.fields}
         tuning_file.set_entries(Path(BINARY), path, table.scope, values)
-        in_force = tuning_table.ask(Path(BINARY), "", **variables).fields
+        in_force = tuning_table.query(Path(BINARY), "", **variables).fields
         self.assertEqual({field.name: field.value for field in in_force}, values)
 
         flags = ("--sizes", "61,5003,70001", "--offset", "3", "--trials", "1", "--only", "kiln", *flags)

@@ -1,4 +1,4 @@
-"""--tune: its search on made-up times, its edits of the file, and the whole on the real kiln_perf."""
+"""Tests --tune: its search on made-up times, its edits of the file, and the whole on the real kiln_perf."""
 
 import math
 import random
@@ -29,8 +29,8 @@ elif sys.argv[1] == "tuning":
     print(json.dumps({"tuning": table}))
 else:
     size = int(re.search("size = (.*)", open(path).read())[1])
-    facts = {"contender": "Kiln", "size": "8", "status": "wrong" if size == 16 else "ok", "reason": "lost keys"}
-    print(json.dumps({"measurement": {**facts, "times_ms": [str(1 / size)]}}))
+    details = {"contender": "Kiln", "size": "8", "status": "wrong" if size == 16 else "ok", "reason": "lost keys"}
+    print(json.dumps({"measurement": {**details, "times_ms": [str(1 / size)]}}))
 """
 
 
@@ -41,7 +41,7 @@ class SearchTest(unittest.TestCase):
     def test_it_climbs_either_way_within_the_range(self) -> None:
         self.assertEqual(search.climb(FIELD, lambda value: [value + 65536 / value], lambda: True), (256, 2.125))
         self.assertEqual(self.best(lambda value: [value]), 16)
-        self.assertEqual(self.best(lambda value: [100 - math.log2(value)]), 1024)  # no one step gains enough
+        self.assertEqual(self.best(lambda value: [100 - math.log2(value)]), 1024)  # No one step gains enough.
         self.assertEqual(self.best(lambda value: [{128: 1.05, 256: 0.9}.get(value, 1)]), 256)
         self.assertEqual(search.climb(FIELD, lambda value: [value], lambda: False), (64, 1))
 
@@ -106,23 +106,23 @@ class FileTest(ScriptTest):
 @needs_binary
 class LibraryTest(ScriptTest):
     def test_every_searched_field_has_a_benchmark(self) -> None:
-        for field in tuning_table.ask(Path(BINARY), "", KILN_TUNING="off").fields:
+        for field in tuning_table.query(Path(BINARY), "", KILN_TUNING="off").fields:
             self.assertEqual(bool(field.searched_on), any(benchmark_of(field, kind) for kind in ("cpu", "gpu")), field)
 
     def test_any_text_comes_through_the_json(self) -> None:
         for path in ('a "b" \\ c/d.e\n\x1b é \udcff', "12"):
-            self.assertEqual(tuning_table.ask(Path(BINARY), "", KILN_TUNING=path).path, path)
+            self.assertEqual(tuning_table.query(Path(BINARY), "", KILN_TUNING=path).path, path)
 
-    def test_the_library_reads_what_is_written_to_the_default_place(self) -> None:
+    def test_the_library_reads_what_is_written_to_the_default_path(self) -> None:
         home = {"KILN_TUNING": "", "XDG_CONFIG_HOME": str(self.folder)}
         self.perf("reverse", "--tune", "--binary", BINARY, "--sizes", "2^16", "--trials", "1", **home)
-        table = tuning_table.ask(Path(BINARY), "", **home)
+        table = tuning_table.query(Path(BINARY), "", **home)
         path = self.folder / "kiln" / "tuning.txt"
         self.assertIn(f"[{table.scope}]", path.read_text(encoding="utf-8").splitlines())
 
         text = tuning_file.with_entries(Path(BINARY), path, table.scope, {"map_group_size": 2})
         path.write_bytes(text + b"map_group_size = 3\n")
-        values = {field.name: field.value for field in tuning_table.ask(Path(BINARY), "", **home).fields}
+        values = {field.name: field.value for field in tuning_table.query(Path(BINARY), "", **home).fields}
         self.assertEqual(values["map_group_size"], 2)
         done = self.perf("reverse", "--binary", BINARY, "--sizes", "8", "--only", "kiln", **home)
         self.assertEqual(done.stderr.count(f"{path}:{len(text.splitlines()) + 1}: map_group_size must be"), 1)
