@@ -1,6 +1,9 @@
 """Holds what the tests of perf.py share."""
 
+import importlib
+import multiprocessing
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -24,6 +27,28 @@ def results_of(*measurements: Measurement) -> Results:
     return replace(json_file.load(VERSION_1), measurements=list(measurements))
 
 
+def _run_in_fork(words: list[str], folder: Path, environment: dict[str, str]) -> subprocess.CompletedProcess[str]:
+    """Runs perf.py in a copy of this process. Starting a new Python would take longer than most runs do."""
+    importlib.import_module("sweep.main")  # The copy then has it loaded.
+    with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
+
+        def run_script() -> None:
+            os.chdir(folder)
+            os.environ.update(environment)
+            os.dup2(stdout.fileno(), 1)
+            os.dup2(stderr.fileno(), 2)
+            sys.stdout, sys.stderr, sys.argv = sys.__stdout__, sys.__stderr__, words
+            runpy.run_path(words[0], run_name="__main__")
+
+        process = multiprocessing.get_context("fork").Process(target=run_script)
+        process.start()
+        process.join()
+        assert process.exitcode is not None
+        stdout.seek(0)
+        stderr.seek(0)
+        return subprocess.CompletedProcess(words, process.exitcode, stdout.read(), stderr.read())
+
+
 class ScriptTest(unittest.TestCase):
     """Runs perf.py as a user does, in a folder of the test's own."""
 
@@ -33,9 +58,15 @@ class ScriptTest(unittest.TestCase):
         self.folder = Path(folder.name)
 
     def perf(self, *arguments: str | Path, status: int = 0, **variables: str) -> subprocess.CompletedProcess[str]:
-        command = [sys.executable, "-B", str(SCRIPT), *map(str, arguments)]
+        words = [str(SCRIPT), *map(str, arguments)]
         environment = {**os.environ, "KILN_TUNING": "off", **variables}
-        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False)
+        if "PYTHONPATH" in variables:  # Only a new Python reads this.
+            command = [sys.executable, "-B", *words]
+            done = subprocess.run(
+                command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False
+            )
+        else:
+            done = _run_in_fork(words, self.folder, environment)
         self.assertNotIn("Traceback", done.stderr)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
