@@ -29,7 +29,7 @@ class ExtremesTest(ScriptTest):
         flags = ("--sizes", "61,5003,70001", "--offset", "3", "--trials", "1", "--only", "kiln", *flags)
         for algorithm in algorithms:
             with self.subTest(algorithm, profile=profile, groups=groups, rest=rest, flags=flags):
-                self.perf(algorithm, "--binary", BINARY, *flags, **variables)
+                self.perf(algorithm, "--binary", BINARY, *flags, status=0, **variables)
 
     def test_the_smallest_and_the_largest(self) -> None:
         self.check_corner("", "least", "least", ["sort"], "--distribution", "low-entropy")

@@ -115,7 +115,7 @@ class LibraryTest(ScriptTest):
 
     def test_the_library_reads_what_is_written_to_the_default_path(self) -> None:
         home = {"KILN_TUNING": "", "XDG_CONFIG_HOME": str(self.folder)}
-        self.perf("reverse", "--tune", "--binary", BINARY, "--sizes", "2^16", "--trials", "1", **home)
+        self.perf("reverse", "--tune", "--binary", BINARY, "--sizes", "2^16", "--trials", "1", status=0, **home)
         table = tuning_table.query(Path(BINARY), "", **home)
         path = self.folder / "kiln" / "tuning.txt"
         self.assertIn(f"[{table.scope}]", path.read_text(encoding="utf-8").splitlines())
@@ -124,6 +124,6 @@ class LibraryTest(ScriptTest):
         path.write_bytes(text + b"map_group_size = 3\n")
         values = {field.name: field.value for field in tuning_table.query(Path(BINARY), "", **home).fields}
         self.assertEqual(values["map_group_size"], 2)
-        done = self.perf("reverse", "--binary", BINARY, "--sizes", "8", "--only", "kiln", **home)
+        done = self.perf("reverse", "--binary", BINARY, "--sizes", "8", "--only", "kiln", status=0, **home)
         self.assertEqual(done.stderr.count(f"{path}:{len(text.splitlines()) + 1}: map_group_size must be"), 1)
         self.assert_refused("Name one in KILN_TUNING", "--tune", "--binary", BINARY)
