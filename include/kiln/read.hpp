@@ -22,7 +22,7 @@ detail::element_of<Iterator> read(const Iterator& it, const execution& where = {
     using element = detail::element_of<Iterator>;
     detail::checked_call call("read", where);
     detail::bytes_of<element> bytes;
-    detail::copy_to_host(call, detail::erase_input(call.reads("range", it, std::size_t{1}).range), bytes.data(), 1);
+    detail::copy_to_host(call, call.reads("range", it, std::size_t{1}).range, bytes.data(), 1);
     return kiln::bit_cast<element>(bytes);
 }
 

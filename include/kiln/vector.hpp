@@ -87,8 +87,7 @@ public:
     vector clone() const {
         if (queue_.get() == nullptr) return {};
         vector copy(size_, queue_);
-        detail::device_call call(queue_);
-        detail::copy_range(call, elements(), copy.elements(), size_);
+        detail::device_call(queue_).copy(memory(), copy.memory(), size_);
         return copy;
     }
 
@@ -124,7 +123,7 @@ public:
     T back(const execution& where) const { return at(size_ - 1, where); }
 
 private:
-    detail::any_range elements() const { return detail::plain_range(detail::as_range(begin()).memory); }
+    detail::device_memory memory() const { return detail::as_range(begin()).memory; }
 
     using host_type = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;  // std::vector<bool> packs bits.
 

@@ -4,6 +4,8 @@
 // depend on the caller's types, and kiln/src.hpp compiles their definitions once. Those stand in the .ipp files.
 #pragma once
 
+#include <kiln/version.hpp>
+
 // Kiln needs only OpenCL 1.2. This is the headers' own default, set here to silence their note about it.
 #if !defined(CL_TARGET_OPENCL_VERSION) && !defined(BOOST_COMPUTE_MAX_CL_VERSION)
 #define CL_TARGET_OPENCL_VERSION 300

@@ -34,6 +34,10 @@ inline void store_count(device_call& call, const any_range& result, std::uint64_
 /// Two plain ranges must be apart, or the same.
 void copy_range(device_call& call, const any_range& from, const any_range& to, std::size_t count);
 
+/// These two copy between host memory and a composed range, through scratch.
+void copy_to_composed(device_call& call, const void* from, const any_range& to, std::size_t count);
+void copy_from_composed(device_call& call, const any_range& from, void* to, std::size_t count);
+
 /// Makes the `left` elements from `first` on change places with the `right` that follow them. It needs no scratch,
 /// which is why the ways for little memory use it.
 void rotate(device_call& call, const any_range& range, std::size_t first, std::size_t left, std::size_t right);

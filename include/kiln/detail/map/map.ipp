@@ -4,6 +4,7 @@
 #include <kiln/detail/kernels/map.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/map/tuning.hpp>
+#include <kiln/detail/runtime/staging.hpp>
 
 namespace kiln::detail {
 
@@ -66,12 +67,28 @@ KILN_DETAIL_DEFINE void run_each_index(device_call& call, std::size_t count,
 KILN_DETAIL_DEFINE void copy_range(device_call& call, const any_range& from, const any_range& to, std::size_t count) {
     if (count == 0) return;
     // The driver refuses a copy of a range to itself.
-    if (from.plain && to.plain && !share_allocation(*from.plain, *to.plain)) {
-        return call.copy(position_of(*from.plain).in_parts(from.bytes), position_of(*to.plain).in_parts(to.bytes),
-                         count * to.bytes);
-    }
+    if (from.plain && to.plain && !share_allocation(*from.plain, *to.plain))
+        return call.copy(*from.plain, *to.plain, count);
     const auto load = [&](const index_expr& i) { return from.load(i); };
     run_map(call, count, load, to);
+}
+
+KILN_DETAIL_DEFINE void copy_to_composed(device_call& call, const void* from, const any_range& to, std::size_t count) {
+    const host_span all{from, count, to.bytes, host_access::read};
+    run_staged(
+        call, {count}, [&](std::size_t first, std::size_t size) { return host_spans{all.part(first, size)}; },
+        [&](std::size_t first, std::size_t size, const staged_spans& staged) {
+            copy_range(call, plain_range(staged[0]), tail_of(to, first), size);
+        });
+}
+
+KILN_DETAIL_DEFINE void copy_from_composed(device_call& call, const any_range& from, void* to, std::size_t count) {
+    const host_span all{to, count, from.bytes, host_access::write};
+    run_staged(
+        call, {count}, [&](std::size_t first, std::size_t size) { return host_spans{all.part(first, size)}; },
+        [&](std::size_t first, std::size_t size, const staged_spans& staged) {
+            copy_range(call, tail_of(from, first), plain_range(staged[0]), size);
+        });
 }
 
 KILN_DETAIL_COLD KILN_DETAIL_DEFINE void rotate(device_call& call, const any_range& range, std::size_t first,

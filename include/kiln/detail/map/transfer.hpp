@@ -6,7 +6,6 @@
 #include <kiln/detail/range/host_range.hpp>
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
-#include <kiln/detail/runtime/staging.hpp>
 
 #include <cstddef>
 #include <iterator>
@@ -15,27 +14,27 @@
 
 namespace kiln::detail {
 
-/// A composed range passes through scratch.
-inline void copy_to_device(device_call& call, const void* from, const any_range& to, std::size_t count) {
+/// Sends elements of the range's own type. Those for a composed range pass through scratch.
+template <class Range>
+void copy_to_device(device_call& call, const void* from, const Range& to, std::size_t count) {
+    using element = typename Range::value_type;
     if (count == 0) return;
-    if (to.plain) return call.write(from, to.plain->buffer(), count * to.bytes, to.plain->offset * to.bytes);
-    const host_span all{from, count, to.bytes, host_access::read};
-    run_staged(
-        call, {count}, [&](std::size_t first, std::size_t size) { return host_spans{all.part(first, size)}; },
-        [&](std::size_t first, std::size_t size, const staged_spans& staged) {
-            copy_range(call, plain_range(staged[0]), tail_of(to, first), size);
-        });
+    if constexpr (is_plain<Range>) {
+        call.write(from, to.memory.buffer(), count * sizeof(element), to.memory.offset * sizeof(element));
+    } else {
+        copy_to_composed(call, from, detail::erase_output<element>(to), count);
+    }
 }
 
-inline void copy_to_host(device_call& call, const any_range& from, void* to, std::size_t count) {
+template <class Range>
+void copy_to_host(device_call& call, const Range& from, void* to, std::size_t count) {
+    using element = typename Range::value_type;
     if (count == 0) return;
-    if (from.plain) return call.read(from.plain->buffer(), to, count * from.bytes, from.plain->offset * from.bytes);
-    const host_span all{to, count, from.bytes, host_access::write};
-    run_staged(
-        call, {count}, [&](std::size_t first, std::size_t size) { return host_spans{all.part(first, size)}; },
-        [&](std::size_t first, std::size_t size, const staged_spans& staged) {
-            copy_range(call, tail_of(from, first), plain_range(staged[0]), size);
-        });
+    if constexpr (is_plain<Range>) {
+        call.read(from.memory.buffer(), to, count * sizeof(element), from.memory.offset * sizeof(element));
+    } else {
+        copy_from_composed(call, detail::erase_input(from), to, count);
+    }
 }
 
 template <class Iterator, class Element>
@@ -46,7 +45,7 @@ Output copy_from_host_range(checked_call& call, Input first, Input last, Output 
     using element = element_of<Output>;
     const auto send = [&](const void* data, std::size_t count) {
         const auto output = call.writes("output range", result, count);
-        copy_to_device(call, data, detail::erase_output<element>(output.range), count);
+        detail::copy_to_device(call, data, output.range, count);
         return detail::advanced(result, count);
     };
     if constexpr (is_array_of<Input, element>) {
@@ -69,12 +68,11 @@ Output copy_to_host_range(checked_call& call, Input first, Input last, Output re
     const auto input = call.reads("input range", first, last);
     detail::check_room(call.algorithm(), "output range", result, input.count);
     if constexpr (is_array_of<Output, element>) {
-        copy_to_host(call, detail::erase_input(input.range), input.count == 0 ? nullptr : detail::address_of(result),
-                     input.count);
+        detail::copy_to_host(call, input.range, input.count == 0 ? nullptr : detail::address_of(result), input.count);
         return detail::advanced(result, input.count);
     } else {
         std::vector<bytes_of<element>> fetched(input.count);
-        copy_to_host(call, detail::erase_input(input.range), fetched.data(), input.count);
+        detail::copy_to_host(call, input.range, fetched.data(), input.count);
         for (const auto& each : fetched) {
             *result = detail::to_host_element<Output>(kiln::bit_cast<element>(each));
             ++result;

@@ -24,7 +24,6 @@ class scratch_block;
 class tuning_store;
 struct any_recipe;
 struct device_state;
-struct position;
 struct program;
 struct target;
 
@@ -56,8 +55,8 @@ public:
         launch_with(built, kernel, groups, [&](auto& set) { (set(arguments), ...); });
     }
 
-    /// The offsets count bytes.
-    void copy(const position& from, const position& to, std::size_t bytes);
+    /// Copies elements between two different allocations.
+    void copy(const device_memory& from, const device_memory& to, std::size_t count);
 
     /// These two return when the transfer is done, unless told not to wait.
     void read(cl_mem from, void* to, std::size_t bytes, std::size_t offset = 0);

@@ -86,11 +86,12 @@ KILN_DETAIL_DEFINE void device_call::launch_with(program& built, const char* nam
     }
 }
 
-KILN_DETAIL_DEFINE void device_call::copy(const position& from, const position& to, std::size_t bytes) {
-    if (bytes == 0) return;
+KILN_DETAIL_DEFINE void device_call::copy(const device_memory& from, const device_memory& to, std::size_t count) {
+    if (count == 0) return;
+    const std::size_t bytes = to.element_bytes;
     enqueue("a copy", [&](cl_event* event) {
-        return clEnqueueCopyBuffer(queue_.get(), from.buffer, to.buffer, from.offset, to.offset, bytes, 0, nullptr,
-                                   event);
+        return clEnqueueCopyBuffer(queue_.get(), from.buffer(), to.buffer(), from.offset * bytes, to.offset * bytes,
+                                   count * bytes, 0, nullptr, event);
     });
     has_launched_ = true;
 }
