@@ -138,10 +138,16 @@ private:
         status = create_kernels(result, built.get(), options);
         ++counters_.source_builds;
         if (status == CL_SUCCESS) return built;
-        const std::string log =
-            query_text(clGetProgramBuildInfo, built.get(), device_, cl_program_build_info{CL_PROGRAM_BUILD_LOG});
+        const std::string log = log_of(built.get());
         const bool is_blank = log.find_first_not_of(" \r\n") == std::string::npos;
         throw build_error(result.name, is_blank ? compute::opencl_error::to_string(status) : log, text, status);
+    }
+
+    /// A driver whose compiler did not even start may refuse to give a log, which must not hide the failed build.
+    KILN_DETAIL_COLD std::string log_of(cl_program built) const try {
+        return query_text(clGetProgramBuildInfo, built, device_, cl_program_build_info{CL_PROGRAM_BUILD_LOG});
+    } catch (const error&) {
+        return {};
     }
 
     /// Builds a program and creates its kernels. Apple's driver compiles a kernel only when it is created, so a failure
