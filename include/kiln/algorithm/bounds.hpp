@@ -75,6 +75,10 @@ auto find_bound(Iterator first, Iterator last, const T& value, const Order& orde
         }
     } else if constexpr (compares_as<element, T>()) {
         // A key function is written for elements, so it gets one wherever no value is lost by that.
+        if constexpr (std::is_unsigned_v<element> && std::is_signed_v<T> &&
+                      !std::is_same_v<Order, key_order<bit_range>>) {
+            if (value < 0) return find(static_cast<std::make_signed_t<element>>(value));
+        }
         return find(detail::to_element<element>(value));
     } else if constexpr (is_number<T> && (!std::is_arithmetic_v<element> || !std::is_arithmetic_v<T> ||
                                           std::is_same_v<Order, key_order<bit_range>>)) {
