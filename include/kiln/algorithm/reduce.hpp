@@ -17,6 +17,8 @@
 #include <kiln/detail/runtime/checked_call.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 
 namespace kiln {
 namespace detail {
@@ -24,7 +26,10 @@ namespace detail {
 /// Reduces the Values that `load` gives to *result, which is on the host or on the device.
 template <class Value, class Output, class Operator>
 void reduce_to(checked_call& call, std::size_t count, load_hook load, const Operator& combine, Output result) {
-    const accumulator<Operator, Value, any_element_of<Output>> totals(call, combine, count);
+    // No device has a long double. It counts as a double, but gets an integer total without that rounding.
+    constexpr bool is_long_double = std::is_same_v<any_element_of<Output>, long double>;
+    using result_type = std::conditional_t<is_long_double, double, any_element_of<Output>>;
+    const accumulator<Operator, Value, result_type> totals(call, combine, count);
     using output = typename decltype(totals)::output;
     const auto enter = [&](const index_expr& i) { return totals.enter(expr<Value>(load(i))); };
     const auto reduce_into = [&](const any_range& total) {
@@ -35,6 +40,17 @@ void reduce_to(checked_call& call, std::size_t count, load_hook load, const Oper
         reduce_into(detail::erase_output<output>(call.writes("result", result, std::size_t{1}).range));
     } else if (count != 0) {
         detail::check_room(call.algorithm(), "result", result, 1);
+        if constexpr (is_long_double && std::is_integral_v<Value>) {
+            if (totals.is_exact()) {
+                const int128 exact = detail::await_values<int128, 1>(call, [&](const any_range& total) {
+                    run_reduce(call, count, enter, totals.as_operator(),
+                               [&](symbol value) { total.store(first_index(), totals.leave_exactly(value)); });
+                })[0];
+                const auto low = static_cast<std::int64_t>(exact.first);
+                *result = static_cast<long double>(exact.second + (low < 0 ? 1 : 0)) * 0x1p64L + low;
+                return;
+            }
+        }
         *result = detail::to_host_element<Output>(detail::await_values<output, 1>(call, reduce_into)[0]);
     }
 }

@@ -129,6 +129,13 @@ public:
         return detail::convert<output>(expr<total>(value));
     }
 
+    /// Whether the totals are integers, which `leave` may round and `leave_exactly` does not.
+    bool is_exact() const { return std::is_integral_v<total> && mode_ != mode::floating_product; }
+
+    symbol leave_exactly(symbol value) const {
+        return mode_ == mode::wide_sum ? value : detail::to_int128(expr<total>(value));
+    }
+
     /// Erases an input as a range of totals. The result refers to this object and to `range`.
     template <class Range>
     any_range erase_input(const Range& range) const {
