@@ -5,8 +5,9 @@
 //
 // A call that returns a count, a position or a value waits for the device. With `into` it returns nothing and only
 // enqueues, and the result goes to device memory. An iterator becomes its distance from the start of its range, and
-// true and false become 1 and 0. A number that the output's type cannot hold throws kiln::invalid_argument, so a call
-// waits after all if its range is long enough for that to happen.
+// true and false become 1 and 0. A count or a position that the output's type cannot hold throws
+// kiln::invalid_argument, so a call waits after all if its range is long enough for that to happen. A value is
+// converted as by an assignment.
 //
 // A bare queue, kiln::into, kiln::on_host and kiln::on_device are short forms, and the argument may be left out.
 #pragma once
