@@ -77,5 +77,10 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& stru
     kiln::inclusive_scan(host.begin(), host.end(), host.begin());
 #elif CASE == 26  // without kiln::into
     kiln::reduce(ints.begin(), ints.end(), kiln::into(ints.begin()));
+#elif CASE == 27  // wraps a device iterator
+    struct wrapper : device<int>::iterator {};
+    kiln::read(wrapper{});
+#elif CASE == 28  // no result for `into`
+    kiln::sort(ints.begin(), ints.end(), kiln::on().into(ints.begin()));
 #endif
 }
