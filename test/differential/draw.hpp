@@ -1,6 +1,7 @@
 // The random choices of the differential test, and data that lies where a choice says.
 #pragma once
 
+#include <kiln/detail/sort/host_ranges.hpp>
 #include <kiln/iterator.hpp>
 
 #include "support/guarded.hpp"
@@ -24,8 +25,25 @@ struct dice {
 
     std::size_t below(std::size_t end) { return static_cast<std::size_t>(engine() % end); }
 
-    /// As often of 10 as of 10^5.
-    std::size_t size() { return below(std::size_t{2} << below(18)); }
+    /// As often of 10 as of 10^5. One in three lies next to a threshold: a power of two, as tiles and chunks are, or
+    /// the size from which a device sorts host ranges.
+    std::size_t size() {
+        const std::size_t power = std::size_t{2} << below(18);
+        if (below(3) != 0) return below(power);
+        return (below(8) == 0 ? kiln::detail::least_sort_for_device : power / 2) - 1 + below(3);
+    }
+
+    /// Of either sign and any magnitude. Floats have fractions, and are finite.
+    template <class T>
+    std::vector<T> numbers(std::size_t count) {
+        const std::size_t shift = 31 + below(32);
+        std::vector<T> made(count);
+        for (T& each : made) {
+            each = static_cast<T>(static_cast<std::int64_t>(engine()) >> shift);
+            if constexpr (std::is_floating_point_v<T>) each /= 4;
+        }
+        return made;
+    }
 
     /// From few values or many, with a float's awkward ones among them.
     template <class T>

@@ -14,6 +14,7 @@ namespace {
 
 struct profile {
     const char *name, *variable, *value, *setup;
+    bool passes_captures_in_buffers = false;
 };
 
 constexpr std::array profiles{
@@ -22,6 +23,9 @@ constexpr std::array profiles{
     profile{"little memory", "KILN_MEMORY_LIMIT", "300000", ""},
     profile{"the portable profile", "KILN_PROFILE", "portable", ""},
     profile{"groups that wait", "KILN_PROFILE", "portable", "one_sweep"},
+    profile{"split launches", "KILN_PROFILE", "", "split"},
+    profile{"captures in buffers", "KILN_PROFILE", "", "", true},
+    profile{"portable kernels and captures in buffers", "KILN_PROFILE", "portable", "", true},
 };
 
 std::size_t number_in(const char* name, std::size_t if_unset) {
@@ -37,11 +41,13 @@ BOOST_AUTO_TEST_CASE(random_draws) {
     std::vector<trial> all = trials_of_bytes();
     for (const std::vector<trial>& more : {trials_of_longs(), trials_of_floats()})
         all.insert(all.end(), more.begin(), more.end());
+    const std::vector<trial> mixed = mixed_trials();
     std::vector<std::unique_ptr<support::private_context>> contexts;
     for (const profile& each : profiles) {
         const support::scoped_variable variable(each.variable, each.value);
         const support::scoped_variable setup("KILN_TEST_SETUP", each.setup);
         contexts.push_back(std::make_unique<support::private_context>());
+        if (each.passes_captures_in_buffers) support::state_of(contexts.back()->queue).profile.max_parameter_bytes = 0;
     }
 
     const std::size_t first_seed = number_in("KILN_TEST_SEED", 1);
@@ -50,7 +56,8 @@ BOOST_AUTO_TEST_CASE(random_draws) {
     std::size_t seed = first_seed;
     for (; seconds == 0 ? seed < first_seed + 20 : std::chrono::steady_clock::now() < deadline; ++seed) {
         dice random{std::mt19937_64(seed)};
-        const trial& drawn = all[random.below(all.size())];
+        // The mixed trials are few, so they take turns at every fourth seed.
+        const trial& drawn = seed % 4 == 0 ? mixed[seed / 4 % mixed.size()] : all[random.below(all.size())];
         const std::size_t where = random.below(profiles.size());
         BOOST_TEST_CONTEXT("seed " << seed << ": " << drawn.name << " with " << profiles.at(where).name) {
             for (int repeat = 0; repeat < 12; ++repeat) drawn.run(random, contexts[where]->queue);

@@ -25,6 +25,9 @@ std::vector<trial> trials_of_bytes();
 std::vector<trial> trials_of_longs();
 std::vector<trial> trials_of_floats();
 
+/// Those of several types at once, and of wrapped and proxy iterators.
+std::vector<trial> mixed_trials();
+
 template <class T, range_kind Kind>
 class trials {
 public:
