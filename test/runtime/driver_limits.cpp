@@ -142,6 +142,22 @@ BOOST_AUTO_TEST_CASE(a_gpu_shares_only_whole_cache_lines) {
     BOOST_TEST(!is_shared(16, 36));
 }
 
+/// If pocl optimises the GPU kernel, that writes past the last tile of a long segment.
+BOOST_AUTO_TEST_CASE(a_segmented_sort_stays_within_a_long_segment) {
+    state_of(queue).profile.kind = detail::device_kind::gpu;
+    const auto by_key = kiln::by([](auto x) { return kiln::keys(x > 5, kiln::descending(x)); });
+    const std::vector<std::int64_t> given = random_bits<std::int64_t>(5000);
+    for (int size = 4200; size < 4700; size += 100) {
+        const guarded<std::int64_t> data(given, 0, queue);
+        const guarded<int> offsets({0, size}, 0, queue);
+        const auto first = kiln::make_permutation_iterator(data.begin(), kiln::make_counting_iterator(0U));
+        kiln::segmented_sort(first, first + 5000, offsets.begin(), offsets.end(), by_key, queue);
+        std::vector<std::int64_t> expected = given;
+        std::stable_sort(expected.begin(), expected.begin() + size, by_key);
+        BOOST_TEST(data.holds(expected), size);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(the_probe_finds_no_fault_in_a_sound_driver, *boost::unit_test::precondition(has_sound_driver)) {
     detail::device_call call(queue);
     BOOST_TEST(detail::find_driver_faults(call, state_of(queue)) == 0U);

@@ -59,7 +59,7 @@ struct device_profile {
     bool groups_may_wait = false;
     /// pocl finishes compiling a kernel on a worker thread when it is launched, and crashes if the process exits then.
     bool compiles_at_launch = false;
-    /// pocl aborts, or goes wrong, on the barriers of the GPU radix sorts and scans once they have been optimised.
+    /// pocl aborts, or goes wrong, on the barriers of the GPU sorts and scans once they have been optimised.
     bool breaks_optimised_barriers = false;
     /// Oclgrind cannot run some of the LLVM intrinsics that inlining and optimising leave behind.
     bool needs_plain_code = false;

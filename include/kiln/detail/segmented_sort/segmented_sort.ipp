@@ -68,6 +68,7 @@ struct gpu_segmented_recipe {
         const tile_shape shape = fit_segment_tile(target, item_bytes);
         code.define("CLASSES", size_classes(shape));
         code.include(kernels::segmented_sort_gpu);
+        target.protect_barriers(code);
         return shape;
     }
 };
