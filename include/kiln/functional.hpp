@@ -28,7 +28,7 @@ auto bit_cast(const From& value) {
         return detail::expr<T>(detail::symbol_of(value));
     } else {
         alignas(T) std::array<unsigned char, sizeof(T)> bytes;  // A T may have no default constructor.
-        std::memcpy(bytes.data(), std::addressof(value), sizeof(T));
+        std::memcpy(bytes.data(), static_cast<const void*>(std::addressof(value)), sizeof(T));
         return *std::launder(reinterpret_cast<const T*>(bytes.data()));
     }
 }

@@ -51,7 +51,8 @@ struct byte_result {
         try {
             call();
         } catch (const kiln::invalid_argument&) {
-            return result.holds({untouched, untouched}) && data.holds(counting()) && output.holds(zeros);
+            return result.to_host() == std::vector<std::uint8_t>(2, untouched) && data.to_host() == counting() &&
+                   output.to_host() == zeros;
         }
         return false;
     }

@@ -63,10 +63,8 @@ struct base_of<Iterator, std::void_t<decltype(std::declval<const Iterator&>().ba
 template <class Iterator>
 constexpr bool reaches_device() {
     using base = typename base_of<Iterator>::type;
-    if constexpr (holds_device_iterators<Iterator>) {
-        return false;
-    } else if constexpr (mentions_device<Iterator> || yields_device_values<Iterator>) {
-        return true;
+    if constexpr (mentions_device<Iterator> || yields_device_values<Iterator>) {
+        return !holds_device_iterators<Iterator>;
     } else if constexpr (std::is_same_v<base, Iterator>) {
         return false;
     } else {
