@@ -81,7 +81,7 @@ if(KILN_INTEL_RUNTIME)
     endforeach()
 endif()
 
-foreach(suite disk_cache little_memory threads host_ranges random_draws)
+foreach(suite disk_cache little_memory threads host_ranges results driver_limits options random_draws)
     add_suite(${suite} ${suite})
 endforeach()
 
@@ -108,13 +108,24 @@ foreach(program exit_while_sorting write_sources)
     target_link_libraries(${program} PRIVATE kiln_header_only)
 endforeach()
 
-# tools/platforms builds and runs these, on Intel's GPU runtime and with another Boost.
+add_executable(first_calls programs/first_calls.cpp)
+target_link_libraries(first_calls PRIVATE kiln_develop)
+kiln_share_precompiled_header(first_calls)
+add_test(NAME first_calls COMMAND first_calls)
+
+if(UNIX)
+    add_executable(process_life programs/process_life.cpp)
+    target_link_libraries(process_life PRIVATE kiln_develop)
+    kiln_share_precompiled_header(process_life)
+    foreach(when fork exit exit_own_queue exit_unused)
+        add_test(NAME process_life.${when} COMMAND process_life ${when})
+        set_tests_properties(process_life.${when} PROPERTIES ENVIRONMENT "POCL_KERNEL_CACHE=0;CUDA_CACHE_DISABLE=1")
+    endforeach()
+endif()
+
+# tools/platforms builds this, and runs it on Intel's GPU runtime.
 add_executable(enqueue_every_kernel EXCLUDE_FROM_ALL programs/enqueue_every_kernel.cpp)
 target_link_libraries(enqueue_every_kernel PRIVATE kiln_develop ${CMAKE_DL_LIBS})
-add_executable(threads_alone EXCLUDE_FROM_ALL
-    main.cpp runtime/threads.cpp support/device.cpp support/driver.cpp support/guarded.cpp)
-target_include_directories(threads_alone PRIVATE .)
-target_link_libraries(threads_alone PRIVATE kiln_develop ${CMAKE_DL_LIBS})
 
 # tools/fuzz runs these. Here they are only compiled, and so linted.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)

@@ -64,16 +64,19 @@ find_new_boost() {
     new_boost=$PWD/build/new_boost/include
 }
 
-# build_tests TARGET: builds that in build/test.
+# build_tests TARGET: builds that in build/test. Unless CXX names a compiler, Clang does so, since it keeps instantiated
+# templates in a precompiled header and so takes a third of GCC's time.
 build_tests() {
     for tool in oclgrind git pkg-config; do want "$tool" command -v "$tool"; done
+    want clang command -v "${CXX:-clang++}"
+    want ninja-build command -v ninja
     want libopen3d-dev has_header open3d/Open3DConfig.h
     want libassimp-dev has_header assimp/version.h
     want zlib1g-dev has_header zlib.h  # Assimp's CMake target links it.
     install_toolchain
     install_python_tools
     # Unoptimised, since the tests spend their time in the compiler and on the device.
-    cmake -S . -B build/test -DCMAKE_BUILD_TYPE=None -DKILN_BUILD_PERF=ON \
+    CXX=${CXX:-clang++} CMAKE_GENERATOR=Ninja cmake -S . -B build/test -DCMAKE_BUILD_TYPE=None -DKILN_BUILD_PERF=ON \
         -DKILN_WARNINGS_AS_ERRORS=ON -DPython3_EXECUTABLE="$PWD/build/venv/bin/python"
     cmake --build build/test --parallel "$jobs" --target "$1"
 }

@@ -3,7 +3,7 @@ list(TRANSFORM INCLUDE_DIRS PREPEND -I)
 execute_process(
     COMMAND "${CMAKE_COMMAND}" -E env LC_ALL=C
             "${COMPILER}" -std=c++17 -fsyntax-only -DKILN_SEPARATE_COMPILATION ${INCLUDE_DIRS} "-DCASE=${CASE}"
-            "${CMAKE_CURRENT_LIST_DIR}/misuse.cpp"
+            -include "${PRECOMPILED}" "${CMAKE_CURRENT_LIST_DIR}/misuse.cpp"
     ERROR_VARIABLE output)
 string(REPLACE ";" "," output "${output}")
 string(REGEX MATCHALL "error: [^\n]*" errors "${output}")

@@ -71,13 +71,15 @@ template <class T>
 symbol symbol_of(const kiln_expr<T>& value) {
     const symbol original = value.kiln_symbol;
     symbol result = original;
-    kiln_members<T>::kiln_for_each(value, [&](const char* /*name*/, std::size_t offset, const auto& member) {
-        const symbol current = detail::symbol_of(member);
-        if (current == original.at(offset)) return;
-        trace& record = trace::current();
-        result = {record.splice(record.read(result, raw_type(sizeof(T))), offset, current,
-                                sizeof(plain_t<decltype(member)>))};
-    });
+    if constexpr (!std::is_void_v<T>) {
+        kiln_members<T>::kiln_for_each(value, [&](const char* /*name*/, std::size_t offset, const auto& member) {
+            const symbol current = detail::symbol_of(member);
+            if (current == original.at(offset)) return;
+            trace& record = trace::current();
+            result = {record.splice(record.read(result, raw_type(sizeof(T))), offset, current,
+                                    sizeof(plain_t<decltype(member)>))};
+        });
+    }
     return result;
 }
 
