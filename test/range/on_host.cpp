@@ -8,6 +8,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <array>
 #include <functional>
 #include <string_view>
 #include <utility>
@@ -43,8 +44,8 @@ BOOST_AUTO_TEST_CASE(out_of_memory_is_not_thrown_once_a_piece_has_changed) {
     const private_context own;
     state_of(own.queue).profile.shares_host_memory = true;  // so each piece needs a new buffer, around its own memory
     const auto place = kiln::on_device(own.queue);
-    const std::vector<int> given = random_bits<int>(4096);
-    std::vector<int> data;
+    alignas(64) std::array<int, 4096> given{}, data{};  // A GPU shares only whole cache lines.
+    fill_randomly(given.data(), sizeof given, 1);
     for (const std::function<void()>& call : std::vector<std::function<void()>>{
              [&] { kiln::reverse(data.begin(), data.end(), place); },
              [&] { kiln::reverse_copy(given.begin(), given.end(), data.begin(), place); },

@@ -16,6 +16,12 @@
 using namespace support;
 namespace detail = kiln::detail;
 
+namespace {
+
+detail::device_memory bytes_in(cl_mem buffer) { return {buffer, nullptr, 0, 1}; }
+
+}  // namespace
+
 BOOST_FIXTURE_TEST_SUITE(call, private_context)
 
 BOOST_AUTO_TEST_CASE(a_warm_call_allocates_nothing) {
@@ -60,7 +66,7 @@ BOOST_AUTO_TEST_CASE(scratch_in_use_goes_only_to_its_own_queue) {
     {
         detail::device_call call(queue);
         busy = call.scratch(4096);
-        call.copy({source.get(), 0}, {busy, 0}, 4096);
+        call.copy(bytes_in(source.get()), bytes_in(busy), 4096);
     }
     BOOST_TEST(detail::device_call(queue).scratch(4096) == busy);
     BOOST_TEST(detail::device_call(other).scratch(4096) != busy);
@@ -82,7 +88,7 @@ BOOST_AUTO_TEST_CASE(scratch_is_free_for_all_once_the_call_has_waited) {
     const auto use = [&](bool reads) {
         detail::device_call call(queue);
         used = call.scratch(4096);
-        call.copy({source.get(), 0}, {used, 0}, 4096);
+        call.copy(bytes_in(source.get()), bytes_in(used), 4096);
         char first = 0;
         if (reads) call.read(used, &first, 1);
     };

@@ -74,11 +74,12 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(skewed_keys, T, wide_and_narrow) {
 }
 
 BOOST_AUTO_TEST_CASE(a_size_that_float_cannot_hold, *boost::unit_test::label("large")) {
-    std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(16777345);
+    constexpr std::uint64_t count = 16777345, prime = 2654435761;
+    std::vector<std::uint32_t> expected = random_bits<std::uint32_t>(count), keys(count);
+    for (std::uint32_t i = 0; i < count; ++i) keys[i * prime % count] = expected[i] = i * 255 + expected[i] % 255;
     const guarded<std::uint32_t> data(keys);
     kiln::sort(data.begin(), data.end(), queue());
-    std::sort(keys.begin(), keys.end());
-    BOOST_TEST(data.holds(keys));
+    BOOST_TEST(data.holds(expected));
 }
 
 BOOST_AUTO_TEST_CASE(int_min_is_last_when_descending) {

@@ -1,6 +1,7 @@
 #include "support/driver.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 
 #include <cstdio>
 #include <utility>
@@ -56,7 +57,10 @@ std::size_t support::driver_calls_during(std::string_view prefix, const std::fun
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): those differ between versions of the headers
 extern "C" {
 
-int rename(const char* from, const char* to) noexcept { return pass_on(__func__, from, to); }
+int rename(const char* from, const char* to) noexcept {
+    const bool is_cache_entry = std::string_view(to).find(".kiln") != std::string_view::npos;  // pocl renames too.
+    return is_cache_entry ? pass_on(__func__, from, to) : renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
     return pass_on(__func__, room, platforms, count);

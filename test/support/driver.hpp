@@ -14,7 +14,7 @@ namespace support {
 using driver_hook = std::function<cl_int(std::string_view function, std::size_t bytes)>;
 
 /// Runs `action`, with the hook before each of this thread's calls that finds a platform or a queue's context,
-/// allocates, builds or enqueues, and before its rename.
+/// allocates, builds or enqueues, and before it renames a cache entry.
 void with_driver_hook(const driver_hook& hook, const std::function<void()>& action);
 
 /// How many of those calls have a name that starts with `prefix`.

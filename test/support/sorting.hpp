@@ -1,12 +1,13 @@
-// The standard library's answer to a sort, under Kiln's order of floats, and the sizes at which a sort changes its
-// ways.
+// The result that a sort must give, and the sizes at which it changes its ways.
 #pragma once
 
 #include "support/device.hpp"
+#include "support/stable_order.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstring>
 #include <numeric>
 #include <type_traits>
 #include <vector>
@@ -14,28 +15,10 @@
 namespace support {
 
 template <class T>
-bool key_less(T a, T b) {
-    if constexpr (std::is_floating_point_v<T>) {
-        if (std::isnan(a) || std::isnan(b)) return !std::isnan(a);
-    }
-    return a < b;
-}
-
-/// Where each element of a stable sort comes from.
-template <class T>
-std::vector<std::size_t> stable_order(const std::vector<T>& keys, bool descending = false) {
-    std::vector<std::size_t> order(keys.size());
-    std::iota(order.begin(), order.end(), std::size_t{0});
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-        return descending ? key_less(keys[b], keys[a]) : key_less(keys[a], keys[b]);
-    });
-    return order;
-}
-
-template <class T>
 std::vector<T> permuted(const std::vector<T>& data, const std::vector<std::size_t>& order) {
     std::vector<T> result(order.size());
-    std::transform(order.begin(), order.end(), result.begin(), [&](std::size_t from) { return data[from]; });
+    for (std::size_t i = 0; i < order.size(); ++i)  // An assignment would not have to keep the padding.
+        std::memcpy(static_cast<void*>(&result[i]), &data[order[i]], sizeof(T));
     return result;
 }
 

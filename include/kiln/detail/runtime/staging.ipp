@@ -98,7 +98,8 @@ inline place_choice choose_place(const host_call& work, place asked, bool host_c
     }
     if (asked != place::automatic) return {asked, "the caller asked for that"};
     const place forced = runtime::instance().forced_host_place();
-    if (forced == place::host) return {forced, "KILN_PLACE asks for that"};
+    const char* const is_forced = "KILN_PLACE or kiln::options asks for that";
+    if (forced == place::host) return {forced, is_forced};
     if (forced == place::automatic) {
         if (work.least_for_device == never_worth_a_device) return {place::host, "a transfer would only slow it"};
         if (work.count < work.least_for_device) return {place::host, "it is too small to gain from a device"};
@@ -107,7 +108,7 @@ inline place_choice choose_place(const host_call& work, place asked, bool host_c
     }
     if (work.differs_on_device && (*work.differs_on_device)())
         return {place::host, "its elements have operators of their own"};
-    if (forced == place::device) return {forced, "KILN_PLACE asks for that"};
+    if (forced == place::device) return {forced, is_forced};
     return {place::device, "it is large enough to gain from that", false};
 }
 
