@@ -101,8 +101,8 @@ BOOST_AUTO_TEST_CASE(options_in_code) {
     kiln::sort(v.begin(), v.end());
     kiln::set_options({});
     BOOST_TEST(v == (std::vector{1, 2}));
-    BOOST_TEST(messages ==
-               std::vector<std::string>{"sort of 2 host elements runs on the host: KILN_PLACE or kiln::options asks for that"});
+    BOOST_TEST(messages == std::vector<std::string>{
+                               "sort of 2 host elements runs on the host: KILN_PLACE or kiln::options asks for that"});
 }
 
 BOOST_AUTO_TEST_CASE(balls_of_triangles) {

@@ -40,6 +40,7 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
         // A CPU runs a GPU's kernels slowly. With fewer chunks, smaller inputs give each of them several tiles.
         state.tuning.get<reduce_tuning>().chunks_per_unit = state.tuning.get<scan_tuning>().chunks_per_unit = 2;
         state.tuning.get<gpu_sort_tuning>().chunks_per_unit = 2;
+        state.tuning.get<reduce_tuning>().first_search_window = 1 << 17;
     }
     if (is_emulated()) {  // These bring every threshold within reach.
         state.profile.compute_units = 2;
