@@ -50,7 +50,7 @@ bool sorts_by_merging(words host) {
 bool sorts_segments(words host) {
     words offsets{0, 0};
     while (offsets.back() < host.size())
-        offsets.push_back(std::min(offsets.back() * 3 + 1, static_cast<std::uint32_t>(host.size())));
+        offsets.push_back((std::min)(offsets.back() * 3 + 1, static_cast<std::uint32_t>(host.size())));
     const device_words device(host);
     const device_words device_offsets(offsets);
     kiln::segmented_sort(device.begin(), device.end(), device_offsets.begin(), device_offsets.end());

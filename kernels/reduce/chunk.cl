@@ -2,10 +2,12 @@
 // running totals of its own, and the work-group combines them once at the end. Otherwise each tile is reduced in order.
 // The grouping of the operands follows from the sizes alone, so floats give the same bits on every run.
 //
-// Prelude: COMMUTES, which is 1 if the values may be combined in any order; and what reduce/tile.cl asks for.
+// Prelude: COMMUTES, which is 1 if the values may be combined in any order; VALUE_BYTES, the size of one; and what
+// reduce/tile.cl asks for.
+#include "port/workarounds.cl"
 #include "reduce/tile.cl"
 
-#if COMMUTES
+#if COMMUTES && CAN_KEEP_RUNNING_TOTALS(VALUE_BYTES)
 
 // Each position in the tile has a running total, in a register on a GPU and in a vector lane on a CPU.
 INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {

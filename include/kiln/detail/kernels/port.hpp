@@ -536,6 +536,10 @@ INLINE uint reread_opaque_zero(local const opaque_zero* zero) { return *(local c
 // Mesa 22 copies a struct wrongly if it has padding. A flag in a struct therefore has this type, where `integer` is an
 // unsigned integer as wide as the struct's alignment.
 #define FLAG_WITHOUT_PADDING(integer) integer
+
+// Mesa 22 goes wrong on an array of running totals that are smaller than a word. Such values are reduced in their order
+// instead, which costs little more.
+#define CAN_KEEP_RUNNING_TOTALS(bytes) ((bytes) >= 4)
 )opencl"};
 
 }  // namespace kiln::detail::kernels

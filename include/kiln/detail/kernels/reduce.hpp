@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kiln/detail/kernels/group.hpp>
+#include <kiln/detail/kernels/port.hpp>
 #include <kiln/detail/language/kernel_file.hpp>
 
 namespace kiln::detail::kernels {
@@ -64,14 +65,16 @@ INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) co
 }
 )opencl"};
 
-inline constexpr kernel_file reduce_chunk{"reduce/chunk.cl", {&reduce_tile}, R"opencl(// Reduces a chunk by one work-group, and then the chunks' totals. If the operator commutes, each work-item keeps
+inline constexpr kernel_file reduce_chunk{"reduce/chunk.cl", {&port_workarounds, &reduce_tile}, R"opencl(// Reduces a chunk by one work-group, and then the chunks' totals. If the operator commutes, each work-item keeps
 // running totals of its own, and the work-group combines them once at the end. Otherwise each tile is reduced in order.
 // The grouping of the operands follows from the sizes alone, so floats give the same bits on every run.
 //
-// Prelude: COMMUTES, which is 1 if the values may be combined in any order; and what reduce/tile.cl asks for.
+// Prelude: COMMUTES, which is 1 if the values may be combined in any order; VALUE_BYTES, the size of one; and what
+// reduce/tile.cl asks for.
+// includes port/workarounds.cl
 // includes reduce/tile.cl
 
-#if COMMUTES
+#if COMMUTES && CAN_KEEP_RUNNING_TOTALS(VALUE_BYTES)
 
 // Each position in the tile has a running total, in a register on a GPU and in a vector lane on a CPU.
 INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {

@@ -23,8 +23,8 @@ inline tile_shape describe_totals(source& code, const target& target, const trac
     code.alias("item_t", load.result_type());
     describe_operator(code, combine);
     const std::size_t value_bytes = combine.result_type().bytes;
-    // Mesa 22 goes wrong on running totals that are less than a word, and in order they cost little more.
-    code.define("COMMUTES", commutes && value_bytes >= 4 ? 1 : 0);
+    code.define("COMMUTES", commutes ? 1 : 0);
+    code.define("VALUE_BYTES", value_bytes);
 
     tile_shape shape = scale_tile(target, wish, (std::max)(value_bytes, load.result_type().bytes / 2));
     if (shape.group_size != 1) shape.items_per_thread |= 1;

@@ -5,7 +5,7 @@
 #include <kiln/detail/language/prefetch.hpp>
 #include <kiln/detail/reduce/prelude.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
-#include <kiln/detail/scan/scan.hpp>
+#include <kiln/detail/scan/job.hpp>
 #include <kiln/detail/scan/tuning.hpp>
 
 #include <cstddef>
