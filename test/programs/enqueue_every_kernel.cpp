@@ -84,9 +84,9 @@ void call_the_rest(const compute::command_queue& queue) {
 bool stops_at_cut = false;
 
 void sort_in_pieces(const compute::command_queue& queue) {
-    const kiln::vector<std::uint32_t> keys(4000, queue);
+    const kiln::vector<std::uint32_t> keys(40000, queue);
     kiln::options options;
-    options.memory_limit = 10000;
+    options.memory_limit = 100000;
     kiln::set_options(options);
     stops_at_cut = true;
     try {
