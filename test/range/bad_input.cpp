@@ -148,6 +148,21 @@ BOOST_AUTO_TEST_CASE(overlap_through_a_sub_buffer) {
     check_second_rejected("overlaps", {parent.create_subbuffer(CL_MEM_READ_WRITE, 0, 256), 0});
 }
 
+BOOST_AUTO_TEST_CASE(a_sub_buffer_overlaps_only_where_it_lies) {
+    constexpr std::size_t origin = 1024;  // This many floats are aligned on every device.
+    std::vector<float> host = random_bits<float>(2 * origin);
+    const guarded<float> whole(host, 0);
+    compute::buffer parent = whole.begin().get_buffer();
+    const compute::buffer part = parent.create_subbuffer(CL_MEM_READ_WRITE, origin * sizeof(float), 128);
+    const auto reverse_from = [&](std::ptrdiff_t first) {
+        kiln::reverse_copy(whole.begin() + first, whole.begin() + first + 32, iterator(part, 0), queue());
+    };
+    check_rejected("overlaps", [&] { reverse_from(origin + 31); });
+    reverse_from(0);
+    std::reverse_copy(host.begin(), host.begin() + 32, host.begin() + origin);
+    BOOST_TEST(whole.holds(host));
+}
+
 BOOST_AUTO_TEST_CASE(overlap_through_a_host_pointer) {
     std::vector<float> host(64);
     const compute::buffer a(queue().get_context(), 256, CL_MEM_USE_HOST_PTR, host.data());
