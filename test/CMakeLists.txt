@@ -73,6 +73,13 @@ add_suite(oclgrind.cpu.primitives map,reduce,scan,selection,merge,search/*_edge 
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order,segmented_sort/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgsize 64)
 
+# The longest suites start first, so that no core is left idle at the end.
+foreach(suite sort oclgrind.portable portable.wide)
+    if(TEST ${suite})
+        set_property(TEST ${suite} PROPERTY COST 1)
+    endif()
+endforeach()
+
 set(KILN_INTEL_RUNTIME "" CACHE PATH "Where conda-forge's intel-opencl-rt is installed, to test sub-groups on")
 if(KILN_INTEL_RUNTIME)
     foreach(setup "lanes=8" "lanes=16 atomics" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
