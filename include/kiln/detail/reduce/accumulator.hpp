@@ -25,7 +25,9 @@ template <class T>
 symbol to_int128(const kiln_expr<T>& value) {
     using word = std::conditional_t<std::is_signed_v<number_t<T>>, std::int64_t, std::uint64_t>;
     const expr<word> low = detail::convert<word>(value);
-    return detail::symbol_of(detail::compose<int128>(low, formula<std::int64_t>("-(long)($0 < 0)", low)));
+    // The sign comes from a shift, since Mesa 22 can get `low < 0` wrong for an int that was widened.
+    const expr<std::int64_t> high = formula<std::int64_t>(std::is_signed_v<word> ? "$0 >> 63" : "$0 & 0", low);
+    return detail::symbol_of(detail::compose<int128>(low, high));
 }
 
 inline symbol add_int128(const expr<int128>& a, const expr<int128>& b) {
