@@ -67,8 +67,9 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
 }  // namespace
 
 compute::command_queue& queue() {
-    static auto* const shared = new compute::command_queue(make_queue(0));
-    return *shared;
+    // The context is held too, since on Intel's CPU runtime a queue does not keep it alive.
+    static auto* const shared = new private_context();
+    return shared->queue;
 }
 
 private_context::private_context(cl_command_queue_properties properties) : queue(make_queue(properties)) {
