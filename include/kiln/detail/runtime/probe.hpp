@@ -13,6 +13,7 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kiln::detail {
 
@@ -46,10 +47,12 @@ KILN_DETAIL_COLD std::size_t device_number(cl_device_id device, cl_device_info n
     return saturated(query<Value>(clGetDeviceInfo, device, name));
 }
 
-/// Returns the first entries of a list of sizes, and zeros after its end.
-KILN_DETAIL_COLD inline std::array<std::size_t, 16> device_sizes(cl_device_id device, cl_device_info name) {
-    std::array<std::size_t, 16> sizes{};
-    check(clGetDeviceInfo(device, name, sizeof(sizes), sizes.data(), nullptr), "querying an OpenCL object");
+/// Returns a list of sizes. It may have any length: pocl 7 offers 4,096 sizes of sub-groups.
+KILN_DETAIL_COLD inline std::vector<std::size_t> device_sizes(cl_device_id device, cl_device_info name) {
+    std::size_t bytes = 0;
+    check(clGetDeviceInfo(device, name, 0, nullptr, &bytes), "querying an OpenCL object");
+    std::vector<std::size_t> sizes(bytes / sizeof(std::size_t));
+    check(clGetDeviceInfo(device, name, bytes, sizes.data(), nullptr), "querying an OpenCL object");
     return sizes;
 }
 
@@ -133,7 +136,7 @@ KILN_DETAIL_COLD inline device_profile probe(cl_device_id device, bool portable)
     result.is_taken_for_unknown = portable;
     result.compute_units = device_number<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
     result.max_group_size = (std::min)(device_number<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                                       device_sizes(device, CL_DEVICE_MAX_WORK_ITEM_SIZES).front());
+                                       device_sizes(device, CL_DEVICE_MAX_WORK_ITEM_SIZES).at(0));
     result.local_bytes = device_number<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
     result.memory_bytes = device_number<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
     result.max_buffer_bytes = device_number<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
