@@ -93,6 +93,8 @@ endif()
 foreach(suite disk_cache little_memory threads host_ranges results driver_limits options random_draws)
     add_suite(${suite} ${suite})
 endforeach()
+# One case measures the heap, and glibc counts the freed blocks in a thread's cache as still in use.
+set_property(TEST options APPEND PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
 option(KILN_LONG_TESTS "Add the tests that take minutes and 18 GB of device memory" OFF)
 if(KILN_LONG_TESTS)
