@@ -17,14 +17,23 @@
 
 namespace kiln::detail {
 
-/// Reads a string property of an OpenCL object. `getter` is a clGet...Info call, and `keys` its first arguments.
+/// Reads a property of any length into a string or a vector. `getter` is a clGet...Info call, and `keys` its first
+/// arguments.
+template <class List, class Getter, class... Keys>
+KILN_DETAIL_COLD List query_list(Getter getter, Keys... keys) {
+    std::size_t bytes = 0;
+    check(getter(keys..., 0, nullptr, &bytes), "querying an OpenCL object");
+    List list;
+    list.resize(bytes / sizeof(typename List::value_type));
+    check(getter(keys..., bytes, list.data(), nullptr), "querying an OpenCL object");
+    return list;
+}
+
+/// Reads a string property, up to its terminating zero.
 template <class Getter, class... Keys>
 KILN_DETAIL_COLD std::string query_text(Getter getter, Keys... keys) {
-    std::size_t size = 0;
-    check(getter(keys..., 0, nullptr, &size), "querying an OpenCL object");
-    std::string text(size + 1, '\0');
-    check(getter(keys..., size, text.data(), nullptr), "querying an OpenCL object");
-    return text.c_str();
+    const auto text = query_list<std::string>(getter, keys...);
+    return text.substr(0, text.find('\0'));
 }
 
 KILN_DETAIL_COLD inline std::string device_text(cl_device_id device, cl_device_info name) {
@@ -49,11 +58,7 @@ KILN_DETAIL_COLD std::size_t device_number(cl_device_id device, cl_device_info n
 
 /// Returns a list of sizes. It may have any length: pocl 7 offers 4,096 sizes of sub-groups.
 KILN_DETAIL_COLD inline std::vector<std::size_t> device_sizes(cl_device_id device, cl_device_info name) {
-    std::size_t bytes = 0;
-    check(clGetDeviceInfo(device, name, 0, nullptr, &bytes), "querying an OpenCL object");
-    std::vector<std::size_t> sizes(bytes / sizeof(std::size_t));
-    check(clGetDeviceInfo(device, name, bytes, sizes.data(), nullptr), "querying an OpenCL object");
-    return sizes;
+    return query_list<std::vector<std::size_t>>(clGetDeviceInfo, device, name);
 }
 
 KILN_DETAIL_COLD inline bool has_extension(cl_device_id device, std::string_view name) {
