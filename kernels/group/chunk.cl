@@ -24,6 +24,9 @@ INLINE chunk own_chunk(index_t size, index_t count) { return chunk_at((ulong)gro
 INLINE bool fills_tile(chunk run) { return run.first + TILE_SIZE <= run.end; }
 INLINE uint size_of_tile(chunk tile) { return (uint)(tile.end - tile.first); }
 
+// The first test lets the compiler drop the second from the code for a full tile.
+INLINE bool tile_has(chunk tile, uint offset) { return fills_tile(tile) || offset < size_of_tile(tile); }
+
 // Returns the tile that begins at `first`, in a form from which the compiler can see that it is full.
 INLINE chunk full_tile(ulong first) {
     const chunk result = {first, first + TILE_SIZE};

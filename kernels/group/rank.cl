@@ -1,99 +1,110 @@
-// Stable ranking of a work-group's items by an 8-bit digit, by the warp-level multi-split that Onesweep uses (Adinets
-// and Merrill, 2022).
+// Stable ranking of a tile's items by an 8-bit digit, by the warp-level multi-split that Onesweep uses (Adinets and
+// Merrill, 2022).
 //
-// Each work-item ranks one item in each round. The items are ordered by sub-group, then by round, then by lane. Each
-// sub-group has a counter for each digit, which holds the rank of its next item with that digit. The lanes that have
-// the same digit in a round are peers, and a lane's rank is the counter plus the number of its peers in lower lanes. A
-// native sub-group finds the peers by a ballot on each bit. An emulated one collects them in the low half of the
-// counter, which limits a work-group to 65,535 items.
+// Each sub-group has a counter for each digit, which holds the rank of the next item of its share with that digit. The
+// lanes that have the same digit in a round are peers, and a lane's rank is the counter plus the number of its peers in
+// lower lanes. To rank exactly, the peers find each other by matching.
 //
-// A caller runs rank_clear, then rank_count for each item, then rank_scan, and then rank_next for each item.
+// A bare atomic increment takes a fraction of that time, and is stable too if the hardware serves the lanes in order.
+// Nothing promises that, so a caller that ranks by atomics must check the result, unless the order does not matter.
 //
-// Prelude: what port/sub_group.cl asks for.
+// A caller runs rank_clear, a barrier, rank_count for each item, rank_scan, and then one of the two for each item.
+//
+// Prelude: what group/share.cl and group/sum.cl ask for.
+#include "group/share.cl"
 #include "group/sum.cl"
 
 #define RADIX 256
-#define RANK_SHIFT (HAS_NATIVE_SUB_GROUPS ? 0 : SUB_GROUP_SIZE)
+
+// If more lanes than this have the same digit, an atomic is slower than matching.
+#ifndef MAX_ATOMIC_CONFLICTS
+#define MAX_ATOMIC_CONFLICTS 8
+#endif
 
 // Each digit has an owner, which is the work-item that keeps its totals. In a work-group of fewer than RADIX
 // work-items, each owns several consecutive digits.
 #define OWNED_DIGITS ((RADIX + GROUP_SIZE - 1) / GROUP_SIZE)
+#define OWNERS ((RADIX + OWNED_DIGITS - 1) / OWNED_DIGITS)
 #define FOR_OWNED_DIGITS(i, digit)                                                      \
     UNROLL                                                                              \
     for (uint i = 0, digit = local_id() * OWNED_DIGITS; i < OWNED_DIGITS; ++i, ++digit) \
         if (OWNED_DIGITS * GROUP_SIZE == RADIX || digit < RADIX)
 
 typedef struct {
-    uint counters[SUB_GROUP_COUNT][RADIX];
-    group_sum_storage sum;
+    union {
+        uint words[SUB_GROUP_COUNT][RADIX];
+        uint4 packs[SUB_GROUP_COUNT * RADIX / 4];
+    } counters;
+    group_scan_storage scan;
 } rank_storage;
 
-// Turns the owners' count for each digit into the total of all lower digits.
-INLINE void sum_lower_digits(local group_sum_storage* storage, const index_t* counts, index_t* starts) {
-    index_t owned = 0;
-    FOR_OWNED_DIGITS(i, digit) { owned += counts[i]; }
-    index_t start = group_exclusive_sum(storage, owned);
+// The number of items with each of a work-item's own digits, and the number of those with lower digits.
+typedef struct {
+    value_t counts[OWNED_DIGITS], starts[OWNED_DIGITS];
+} digit_runs;
+
+INLINE void find_starts(local group_scan_storage* storage, digit_runs* runs) {
+    value_t owned = 0;
+    FOR_OWNED_DIGITS(i, digit) { owned += runs->counts[i]; }
+    value_t start = group_sum(storage, owned, OWNERS).lower;
     FOR_OWNED_DIGITS(i, digit) {
-        starts[i] = start;
-        start += counts[i];
+        runs->starts[i] = start;
+        start += runs->counts[i];
     }
 }
 
 INLINE void rank_clear(local rank_storage* storage) {
     UNROLL
-    for (uint i = 0; i < RADIX / SUB_GROUP_SIZE; ++i) ((local uint*)storage->counters)[i * GROUP_SIZE + local_id()] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = 0; i < RADIX / 4 / SUB_GROUP_SIZE; ++i) storage->counters.packs[i * GROUP_SIZE + local_id()] = 0;
 }
 
-INLINE void rank_count(local rank_storage* storage, uint digit) {
-    atomic_inc(&storage->counters[sub_group_index()][digit]);
-}
+INLINE local uint* own_counters(local rank_storage* storage) { return storage->counters.words[sub_group_index()]; }
 
-// Gives the owner of each digit the number of items with that digit, and the rank of the first of them.
-INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* starts) {
+INLINE void rank_count(local uint* counters, uint digit) { atomic_inc(counters + digit); }
+
+// Gives the owner of each digit its run in the sorted tile.
+INLINE void rank_scan(local rank_storage* storage, digit_runs* runs) {
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_OWNED_DIGITS(i, digit) {
         uint count = 0;
         UNROLL
-        for (uint sub_group = 0; sub_group < SUB_GROUP_COUNT; ++sub_group) count += storage->counters[sub_group][digit];
-        counts[i] = count;
+        for (uint other = 0; other < SUB_GROUP_COUNT; ++other) count += storage->counters.words[other][digit];
+        runs->counts[i] = count;
     }
-    sum_lower_digits(&storage->sum, counts, starts);
+    find_starts(&storage->scan, runs);
     FOR_OWNED_DIGITS(i, digit) {
-        uint rank = (uint)starts[i];
+        uint counts[SUB_GROUP_COUNT], rank = (uint)runs->starts[i];
         UNROLL
-        for (uint sub_group = 0; sub_group < SUB_GROUP_COUNT; ++sub_group) {
-            const uint count = storage->counters[sub_group][digit];
-            storage->counters[sub_group][digit] = rank << RANK_SHIFT;
-            rank += count;
+        for (uint other = 0; other < SUB_GROUP_COUNT; ++other) counts[other] = storage->counters.words[other][digit];
+        UNROLL
+        for (uint other = 0; other < SUB_GROUP_COUNT; ++other) {
+            storage->counters.words[other][digit] = rank;
+            rank += counts[other];
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE uint rank_next(local rank_storage* storage, uint digit) {
-    local uint* counter = &storage->counters[sub_group_index()][digit];
-    const lane_mask own_bit = (lane_mask)1 << sub_group_lane();
-#if HAS_NATIVE_SUB_GROUPS
-    const lane_mask peers = native_match(digit);
-    const uint state = *counter;
-#else
-    atomic_or(counter, own_bit);
+INLINE uint rank_by_atomic(local uint* counters, uint digit) { return atomic_inc(counters + digit); }
+
+// All lanes make this call, and `held` has a bit for those that have an item.
+INLINE uint rank_by_matching(local rank_storage* storage, local uint* counters, uint digit, lane_mask held) {
+    const lane_mask peers = sub_group_match(&storage->scan.lanes, digit) & held;
+    const uint rank = counters[digit] + count_lanes(peers & lower_lanes());
     sub_group_sync();
-    const uint state = *counter;
-    const lane_mask peers = state;
-#endif
-    sub_group_sync();
-    const uint rank = (state >> RANK_SHIFT) + (uint)popcount(peers & (own_bit - 1));
-    const bool is_last_peer = (peers & (ALL_LANES - 2 * own_bit + 1)) == 0;
-    if (is_last_peer) *counter = (rank + 1) << RANK_SHIFT;
+    if (peers >> sub_group_lane() == 1) counters[digit] = rank + 1;  // This is the last of the peers.
     sub_group_sync();
     return rank;
 }
 
-// This can replace rank_next at a fraction of its cost. OpenCL does not say in which order the lanes of a sub-group get
-// their turn at an atomic, so the caller must check that the result is stable.
-INLINE uint rank_by_atomic(local rank_storage* storage, uint digit) {
-    local uint* counter = &storage->counters[sub_group_index()][digit];
-    return (RANK_SHIFT == 0 ? atomic_inc(counter) : atomic_add(counter, 1U << RANK_SHIFT)) >> RANK_SHIFT;
+INLINE lane_mask held_lanes(share own, uint round) {
+    const uint left = sub_sat(own.size, offset_of(own, round) - sub_group_lane());
+    return left >= SUB_GROUP_SIZE ? ALL_LANES : ((lane_mask)1 << left) - 1;
+}
+
+// Guesses from one round whether matching is the faster way. Through local memory it never is.
+INLINE bool has_many_peers(local rank_storage* storage, uint digit) {
+    if (SUB_GROUP_API == NO_SUB_GROUPS) return false;
+    local sub_group_storage* lanes = &storage->scan.lanes;
+    return sub_group_vote(lanes, count_lanes(sub_group_match(lanes, digit)) > MAX_ATOMIC_CONFLICTS) != 0;
 }

@@ -1,12 +1,12 @@
-// Inclusive scans over a warp and over a work-group, for values of any size, by the method of Hillis and Steele ("Data
-// Parallel Algorithms", 1986). Within a warp, the distance doubles with each shuffle. Between warps the values pass
-// through two alternating buffers in local memory, and the distance grows fourfold at each barrier.
+// Inclusive scans over a sub-group and over a work-group, for values of any size. Within a sub-group the distance
+// doubles with each shuffle (Hillis and Steele, "Data Parallel Algorithms", 1986). Each work-item then adds the totals
+// of the sub-groups before its own.
 //
-// Prelude: what group/total.cl asks for.
+// Prelude: what group/total.cl and port/sub_group.cl ask for.
 #include "group/total.cl"
-#include "port/warp.cl"
+#include "port/sub_group.cl"
 
-#define WORDS_IN_VALUE ((sizeof(value_t) + 3) / 4)
+#define WORDS_IN_VALUE ((uint)(sizeof(value_t) + 3) / 4)
 
 typedef union {
     uint words[WORDS_IN_VALUE];
@@ -19,26 +19,28 @@ INLINE value_words words_of(value_t value) {
     return parts;
 }
 
-INLINE value_t warp_read_value(value_t value, uint lane) {
+INLINE value_t read_lane(local sub_group_storage* lanes, value_t value, uint lane) {
     value_words parts = words_of(value);
     UNROLL
-    for (uint i = 0; i < WORDS_IN_VALUE; ++i) parts.words[i] = warp_read(parts.words[i], lane);
+    for (uint i = 0; i < WORDS_IN_VALUE; ++i) parts.words[i] = sub_group_read(lanes, parts.words[i], lane);
     return parts.value;
 }
 
 // Returns the total of the lanes from `first` up to this one. The operator is applied only in lanes from `first` on for
 // which `has_value` holds.
-INLINE value_t warp_scan(CAPTURES(combine) combine, value_t value, uint first, bool has_value) {
+INLINE value_t scan_lanes(local sub_group_storage* lanes, CAPTURES(combine) combine, value_t value, uint first,
+                          bool has_value) {
     UNROLL
-    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
-        const value_t earlier = warp_read_value(value, warp_lane() - distance);
-        if (has_value && first + distance <= warp_lane()) value = kiln_combine(combine, earlier, value);
+    for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {
+        const value_t earlier = read_lane(lanes, value, sub_group_lane() - distance);
+        if (has_value && first + distance <= sub_group_lane()) value = kiln_combine(combine, earlier, value);
     }
     return value;
 }
 
 typedef struct {
-    value_t buffers[2][GROUP_SIZE];
+    value_t sub_group_totals[SUB_GROUP_COUNT];
+    sub_group_storage lanes;
 } group_scan_storage;
 
 typedef struct {
@@ -46,26 +48,35 @@ typedef struct {
     total_t all;
 } group_totals;
 
+INLINE value_t total_of_sub_groups(local const group_scan_storage* storage, CAPTURES(combine) combine, uint count) {
+    value_t total = storage->sub_group_totals[0];
+    UNROLL
+    for (uint other = 1; other < SUB_GROUP_COUNT; ++other) {
+        const value_t next = storage->sub_group_totals[other];
+        if (other < count) total = kiln_combine(combine, total, next);
+    }
+    return total;
+}
+
 // Only the first `active_count` work-items have a value. A barrier must separate two uses of one storage.
 INLINE group_totals group_scan(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
                                uint active_count) {
-    const uint own = local_id(), last_of_warp = own | (WARP_SIZE - 1);
-    uint current = 0;
-    value = warp_scan(combine, value, 0, own < active_count);
-    storage->buffers[current][own] = value;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint distance = WARP_SIZE; distance < GROUP_SIZE; distance *= 4) {
-        UNROLL
-        for (uint back = distance; back < min(4 * distance, (uint)GROUP_SIZE); back += distance) {
-            const value_t earlier = storage->buffers[current][last_of_warp - min(back, last_of_warp)];
-            if (back <= own && own < active_count) value = kiln_combine(combine, earlier, value);
+    const bool is_active = local_id() < active_count;
+    value_t lower_in_sub_group = value;
+    if (!SUB_GROUPS_ARE_INDEPENDENT || sub_group_index() * SUB_GROUP_SIZE < active_count) {
+        value = scan_lanes(&storage->lanes, combine, value, 0, is_active);
+        lower_in_sub_group = read_lane(&storage->lanes, value, sub_group_lane() - 1);
+        if (local_id() == min(local_id() | (SUB_GROUP_SIZE - 1), active_count - 1)) {
+            storage->sub_group_totals[sub_group_index()] = value;
         }
-        current ^= 1;
-        storage->buffers[current][own] = value;
-        barrier(CLK_LOCAL_MEM_FENCE);
     }
-    const group_totals totals = {total_if(0 < own && own < active_count, storage->buffers[current][max(own, 1U) - 1]),
-                                 total_if(0 < active_count, storage->buffers[current][max(active_count, 1U) - 1])};
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    group_totals totals = {no_total(), no_total()};
+    if (active_count == 0) return totals;
+    totals.all = total_if(true, total_of_sub_groups(storage, combine, (active_count - 1) / SUB_GROUP_SIZE + 1));
+    if (!is_active) return totals;
+    if (sub_group_index() != 0) totals.lower = total_if(true, total_of_sub_groups(storage, combine, sub_group_index()));
+    if (sub_group_lane() != 0) totals.lower = extend(combine, totals.lower, lower_in_sub_group);
     return totals;
 }

@@ -24,7 +24,7 @@
 #endif
 
 // A CPU runs the kernels that use sub-groups only to stand in for a GPU, and unrolling them multiplies its build time.
-#if PORT_CPU && defined(SUB_GROUP_SIZE)
+#if PORT_CPU && defined(SUB_GROUP_SIZE) && SUB_GROUP_SIZE > 1
 #define UNROLL _Pragma("nounroll")
 #else
 #define UNROLL _Pragma("unroll")
@@ -59,7 +59,12 @@ INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_su
 #elif defined(MOST_REGISTERS)
 // NVIDIA's compiler ignores a limit on registers in a kernel that names its work-group size.
 #define KERNEL kernel
-INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
+// The id is read afresh at each use, or all that follows from it would be computed before the first loop, and spilled.
+INLINE uint local_id(void) {
+    uint id;
+    __asm__ volatile("mov.u32 %0, %%tid.x;" : "=r"(id));
+    return id % GROUP_SIZE;
+}
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 INLINE uint local_id(void) { return (uint)get_local_id(0); }

@@ -26,9 +26,15 @@ static inline void kiln_prefetch_line(global const void* address) {
 #endif
 }
 
-INLINE void prefetch_with_group(global const void* address, uint bytes) {
+// This work-item is number `own` of `all` that share the job.
+INLINE void prefetch_bytes(global const void* address, uint bytes, uint own, uint all) {
     NO_UNROLL
-    for (uint done = local_id() * PREFETCH_BYTES; done < bytes; done += GROUP_SIZE * PREFETCH_BYTES) {
+    for (uint done = own * PREFETCH_BYTES; done < bytes; done += all * PREFETCH_BYTES) {
         kiln_prefetch_line((global const uchar*)address + done);
     }
 }
+#ifdef LAB_DEST
+INLINE void prefetch_range(global const void* address, uint bytes) {
+    __asm__ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"((ulong)address & ~15UL), "r"((bytes + 15) & ~15U));
+}
+#endif

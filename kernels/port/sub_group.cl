@@ -1,54 +1,41 @@
-// A sub-group is SUB_GROUP_SIZE work-items with consecutive local_id(). Where the device has native sub-groups, it is
-// one of those. Elsewhere it has 16 work-items and is emulated with local memory and the work-group's barrier, so the
-// whole work-group must reach each of these calls together.
+// A sub-group is SUB_GROUP_SIZE work-items with consecutive local_id(), which are called its lanes. It is what NVIDIA
+// calls a warp and AMD a wave. Where a device offers none, the width is only logical, and local memory stands in.
 //
-// Prelude: what port/native_sub_group.cl asks for.
-#include "port/native_sub_group.cl"
+//     sub_group_sync()                        orders the lanes' accesses to local memory
+//     sub_group_read(storage, value, lane)    returns the value of another lane, which counts modulo the width
+//     sub_group_vote(storage, condition)      returns a mask of the lanes in which the condition holds
+//     sub_group_match(storage, byte)          returns a mask of the lanes that have the same byte as this one
+//
+// All lanes must make each call together. Unless SUB_GROUPS_ARE_INDEPENDENT, so must the whole work-group.
+//
+// Prelude: what port/lanes.cl asks for.
+#include "port/amd_wave.cl"
+#include "port/extension_sub_group.cl"
+#include "port/local_sub_group.cl"
+#include "port/ptx_warp.cl"
 
-#define SUB_GROUP_COUNT (GROUP_SIZE / SUB_GROUP_SIZE)
-#define HAS_NATIVE_SUB_GROUPS (SUB_GROUP_API != NO_SUB_GROUPS)
+#if SUB_GROUPS_ARE_INDEPENDENT
 
-INLINE uint sub_group_index(void) { return local_id() / SUB_GROUP_SIZE; }
-INLINE uint sub_group_lane(void) { return local_id() % SUB_GROUP_SIZE; }
-
-#if HAS_NATIVE_SUB_GROUPS
-
-// Orders the sub-group's accesses to local memory.
-INLINE void sub_group_sync(void) { native_sync(); }
-
-INLINE index_t sub_group_read(index_t value, uint lane) {
-    const ulong high = sizeof(index_t) == 8 ? native_read((uint)((ulong)value >> 32), lane) : 0;
-    return (index_t)(high << 32 | native_read((uint)value, lane));
-}
-
-typedef uint sub_group_sum_storage;
-
-INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, index_t value) {
-    (void)storage;
+#ifndef HAS_NATIVE_MATCH
+INLINE lane_mask native_match(uint byte) {
+    lane_mask lanes = ALL_LANES;
     UNROLL
-    for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {
-        const index_t below = sub_group_read(value, (sub_group_lane() - distance) % SUB_GROUP_SIZE);
-        if (sub_group_lane() >= distance) value += below;
+    for (uint bit = 1; bit < 256; bit *= 2) {
+        const bool is_set = (byte & bit) != 0;
+        lanes &= native_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
     }
-    return value;
+    return lanes;
 }
+#endif
 
-#else
-
-INLINE void sub_group_sync(void) { barrier(CLK_LOCAL_MEM_FENCE); }
-
-typedef struct {
-    index_t values[GROUP_SIZE];
-} sub_group_sum_storage;
-
-INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, index_t value) {
-    storage->values[local_id()] = value;
-    sub_group_sync();
-    UNROLL
-    for (uint lane = 0; lane < SUB_GROUP_SIZE - 1; ++lane) {
-        if (lane < sub_group_lane()) value += storage->values[sub_group_index() * SUB_GROUP_SIZE + lane];
-    }
-    return value;
+INLINE uint sub_group_read(local sub_group_storage* storage, uint value, uint lane) {
+    return (void)storage, native_read(value, lane);
+}
+INLINE lane_mask sub_group_vote(local sub_group_storage* storage, bool condition) {
+    return (void)storage, native_vote(condition);
+}
+INLINE lane_mask sub_group_match(local sub_group_storage* storage, uint byte) {
+    return (void)storage, native_match(byte);
 }
 
 #endif

@@ -14,6 +14,8 @@ INLINE uint opaque_value(uint value) {
     return value;
 }
 
+INLINE index_t opaque_index(index_t index) { return INDEX_BYTES == 4 ? opaque_value((uint)index) : index; }
+
 // NVIDIA's compiler keeps a pointer as a base and an offset, and adds them at each use. After this optimisation barrier
 // it keeps the sum.
 INLINE global void* opaque_pointer(global void* pointer) {
@@ -30,8 +32,22 @@ typedef uint opaque_zero;
 
 INLINE uint read_opaque_zero(local const opaque_zero* zero) { return *zero; }
 
-// NVIDIA's compiler merges the plain reads of one opaque zero. This read differs from all others.
-INLINE uint reread_opaque_zero(local const opaque_zero* zero) { return *(local const volatile opaque_zero*)zero; }
+// NVIDIA's compiler merges the like ends of two branches, which costs the usual branch its constant addresses. This
+// goes at the end of one of them.
+INLINE void keep_branch_apart(void) {
+#if PORT_NVIDIA
+    __asm__ volatile("" ::: "memory");
+#endif
+}
+
+// pocl goes wrong on some branches around barriers, although the whole work-group takes the same side. It also puts
+// barriers of its own into loops that only some work-items reach. The host then defines FRAGILE_BARRIERS, and branches
+// that only save time are not taken.
+#ifdef FRAGILE_BARRIERS
+#define TAKES_SHORT_CUTS 0
+#else
+#define TAKES_SHORT_CUTS 1
+#endif
 
 // NVIDIA's driver 580 gives wrong results for a run-time index into an array in a struct that was passed by value. A
 // loop over such an array must be unrolled in every program, so that each index is a constant.

@@ -7,11 +7,33 @@
 #include "port/workarounds.cl"
 #include "reduce/tile.cl"
 
-#if COMMUTES && CAN_KEEP_RUNNING_TOTALS(VALUE_BYTES)
+#if COMMUTES && GROUP_SIZE > 1
 
-// Each position in the tile has a running total, in a register on a GPU and in a vector lane on a CPU.
+INLINE total_t extend_by_tile(CAPTURES(load) load, CAPTURES(combine) combine, total_t own, chunk tile) {
+    item_t items[ITEMS_PER_THREAD];
+    load_tile(load, tile, items);
+    value_t total = value_of(items[0]);
+    UNROLL
+    for (uint k = 1; k < ITEMS_PER_THREAD; ++k) {
+        if (tile_has(tile, k * GROUP_SIZE + local_id())) total = kiln_combine(combine, total, value_of(items[k]));
+    }
+    return tile_has(tile, local_id()) ? extend(combine, own, total) : own;
+}
+
 INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
     const uint active_count = (uint)min(rest.end - rest.first, (ulong)GROUP_SIZE);
+    total_t own = no_total();
+    NO_UNROLL
+    for (; fills_tile(rest); rest.first += TILE_SIZE) own = extend_by_tile(load, combine, own, full_tile(rest.first));
+    if (rest.first < rest.end) own = extend_by_tile(load, combine, own, rest);
+    return group_scan(&storage->group, combine, own.value, active_count).all.value;
+}
+
+#elif COMMUTES && CAN_KEEP_RUNNING_TOTALS(VALUE_BYTES)
+
+// Each position in the tile has a running total, in a lane of the CPU's vectors.
+INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
+    (void)storage;
     total_t own = no_total();
     if (fills_tile(rest)) {
         value_t totals[ITEMS_PER_THREAD];
@@ -31,7 +53,7 @@ INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAP
     for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) {
         own = extend(combine, own, load_value(load, i));
     }
-    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, active_count).all.value;
+    return own.value;
 }
 
 #elif GROUP_SIZE == 1

@@ -2,13 +2,14 @@
 // neighbouring indices. Their values are then transposed through local memory, so that each work-item combines a row of
 // consecutive ones, and a scan over the work-group combines the rows.
 //
-// Prelude: ITEMS_PER_THREAD, which is odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the
-// function `load`, from an index to an item; and what group/total.cl asks for.
+// Prelude: ITEMS_PER_THREAD, which is odd to avoid bank conflicts; TRANSPOSES, which is 0 in a program that only loads
+// tiles; item_t, whose first bytes are a value_t; the function `load`, from an index to an item; and what
+// group/total.cl asks for.
 #include "group/chunk.cl"
 #include "group/scan.cl"
 
 typedef struct {
-    value_t values[TILE_SIZE];
+    value_t values[TRANSPOSES ? TILE_SIZE : 1];
     group_scan_storage group;
 } tile_storage;
 
@@ -22,7 +23,8 @@ INLINE value_t value_of(item_t item) {
 
 INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_load(load, i)); }
 INLINE local value_t* own_row(local tile_storage* storage) { return storage->values + local_id() * ITEMS_PER_THREAD; }
-INLINE bool row_has(chunk tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
+INLINE uint rows_in(chunk tile) { return (size_of_tile(tile) + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD; }
+INLINE bool row_has(chunk tile, uint k) { return tile_has(tile, local_id() * ITEMS_PER_THREAD + k); }
 
 // A partial tile repeats its last item, because a branch around each load would make it wait for the one before.
 INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
@@ -51,6 +53,5 @@ INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) co
         const value_t next = own_row(storage)[k];
         if (row_has(tile, k)) total = kiln_combine(combine, total, next);
     }
-    const uint rows = (size_of_tile(tile) + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD;
-    return group_scan(&storage->group, combine, total, rows);
+    return group_scan(&storage->group, combine, total, rows_in(tile));
 }

@@ -1,35 +1,26 @@
-// Stream compaction: keeps the items that pass a test, in one pass, and possibly in place. Each warp packs the kept
-// items of its share of a tile into local memory, with one ballot for each WARP_SIZE items. The tile then learns by
-// look-back how many items were kept before it, and the warps copy theirs out.
+// Stream compaction in one pass, and possibly in place. Each sub-group packs the kept items of its share of a tile into
+// local memory, with one vote for each round. The tile then learns by look-back how many items were kept before it, and
+// the sub-groups copy theirs out.
 //
-// Prelude: item_t; what scan/look_back.cl asks for, with a count as value_t; and these functions:
-//     load(i)                  returns an item
-//     keeps(i, item)           returns whether to keep it
-//     store(position, item)    writes a kept item; with IS_IN_PLACE, position i is where item i was loaded from
-//     finish(count)            receives the number of kept items
-#include "scan/look_back.cl"
+// Prelude: what scan/compact_hooks.cl and scan/prefix.cl ask for.
+#include "scan/compact_hooks.cl"
+#include "scan/prefix.cl"
 
-#define SHARE_SIZE (WARP_SIZE * ITEMS_PER_THREAD)
+#define SHARE_SIZE (SUB_GROUP_SIZE * ITEMS_PER_THREAD)
 #define BATCH 12  // A work-item has this many loads in flight.
 
 typedef struct {
-    CAPTURES(load) load;
-    CAPTURES(keeps) keeps;
-    CAPTURES(combine) combine;
-    CAPTURES(store) store;
-    CAPTURES(finish) finish;
-} compact_hooks;
-
-typedef struct {
-    item_t kept[WARPS][SHARE_SIZE];
-    uint counts[WARPS];
+    item_t kept[SUB_GROUP_COUNT][SHARE_SIZE];
+    uint counts[SUB_GROUP_COUNT];
     value_t before;
-    index_t ticket;
+    uint ticket;
+    sub_group_storage lanes;
 } compact_storage;
 
-// Returns how many items of the warp's share were kept. A partial tile repeats its last item, as in reduce/tile.cl.
-INLINE uint pack_share(local item_t* kept, compact_hooks hooks, chunk tile) {
-    const uint first = warp_id() * SHARE_SIZE + warp_lane(), lower_lanes = (1U << warp_lane()) - 1;
+// Returns how many items of the sub-group's share were kept.
+INLINE uint pack_share(local compact_storage* storage, compact_hooks hooks, chunk tile) {
+    local item_t* kept = storage->kept[sub_group_index()];
+    const uint first = sub_group_index() * SHARE_SIZE + sub_group_lane();
     uint count = 0;
     UNROLL
     for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
@@ -37,59 +28,56 @@ INLINE uint pack_share(local item_t* kept, compact_hooks hooks, chunk tile) {
         bool is_kept[BATCH];
         UNROLL
         for (uint k = 0; k < min((uint)BATCH, ITEMS_PER_THREAD - done); ++k) {
-            const uint offset = (done + k) * WARP_SIZE;
-            const bool exists = fills_tile(tile) || first + offset < size_of_tile(tile);
-            const ulong i = exists ? tile.first + first + offset : tile.end - 1;
-            items[k] = kiln_load(hooks.load, i);
-            is_kept[k] = kiln_keeps(hooks.keeps, i, items[k]) != 0 && exists;
+            is_kept[k] = load_and_test(hooks, tile, first, (done + k) * SUB_GROUP_SIZE, &items[k]);
         }
         UNROLL
         for (uint k = 0; k < min((uint)BATCH, ITEMS_PER_THREAD - done); ++k) {
-            const uint lanes = warp_ballot(is_kept[k]);
-            if (is_kept[k]) kept[count + popcount(lanes & lower_lanes)] = items[k];
-            count += popcount(lanes);
+            const lane_mask lanes = sub_group_vote(&storage->lanes, is_kept[k]);
+            if (is_kept[k]) kept[count + count_lanes(lanes & lower_lanes())] = items[k];
+            count += count_lanes(lanes);
         }
     }
     return count;
 }
 
-INLINE uint kept_by_first(local const compact_storage* storage, uint warps) {
+INLINE uint kept_by_first(local const compact_storage* storage, uint sub_groups) {
     uint sum = 0;
     UNROLL_PARTLY
-    for (uint warp = 0; warp < warps; ++warp) sum += storage->counts[warp];
+    for (uint other = 0; other < sub_groups; ++other) sum += storage->counts[other];
     return sum;
 }
 
-// Only the first warp calls this.
-INLINE void count_earlier_tiles(local compact_storage* storage, compact_hooks hooks, global ulong* states, ulong number,
+// Only the first sub-group calls this.
+INLINE void count_earlier_tiles(local compact_storage* storage, compact_hooks hooks, tile_chain chain, uint number,
                                 bool is_last) {
-    const value_t own = kept_by_first(storage, WARPS);
-    if (local_id() == 0) publish_aggregate(states, number, own);
-    const value_t before = resolve_prefix(hooks.combine, states, number, total_if(true, 0), own).value;
+    const value_t own = kept_by_first(storage, SUB_GROUP_COUNT);
+    if (local_id() == 0) publish_aggregate(chain, number, own);
+    const value_t before = resolve_prefix(&storage->lanes, ADDITION, chain, number, total_if(true, 0), own).value;
     if (local_id() != 0) return;
     storage->before = before;
     if (is_last) kiln_finish(hooks.finish, before + own);
 }
 
-KERNEL void compact_tiles(PARAMETERS(load), PARAMETERS(keeps), PARAMETERS(combine), PARAMETERS(store),
-                          PARAMETERS(finish), index_t count, global ulong* states) {
-    const compact_hooks hooks = {INITIALIZER(load), INITIALIZER(keeps), INITIALIZER(combine), INITIALIZER(store),
-                                 INITIALIZER(finish)};
+KERNEL void compact_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
+    BIND_HOOKS;
+    BIND_CHAIN;
     local compact_storage storage;
     prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
-    const ulong number = take_ticket(&storage.ticket, states);
-    const chunk tile = chunk_at(number * TILE_SIZE, TILE_SIZE, count);
-    local item_t* kept = storage.kept[warp_id()];
-    const uint own = fills_tile(tile) ? pack_share(kept, hooks, full_tile(tile.first)) : pack_share(kept, hooks, tile);
-    if (warp_lane() == 0) storage.counts[warp_id()] = own;
+    const uint number = take_ticket(&storage.ticket, ticket_counter);
+    const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
+    const uint own =
+        fills_tile(tile) ? pack_share(&storage, hooks, full_tile(tile.first)) : pack_share(&storage, hooks, tile);
+    if (sub_group_lane() == 0) storage.counts[sub_group_index()] = own;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (warp_id() == 0) count_earlier_tiles(&storage, hooks, states, number, tile.end == count);
-    const uint lower = kept_by_first(&storage, warp_id());
+    if (sub_group_index() == 0) count_earlier_tiles(&storage, hooks, chain, number, tile.end == count);
+    const uint lower = kept_by_first(&storage, sub_group_index());
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     // A share that stays where it is must not be written, since the next tile may still be reading its last item.
     const ulong position = (ulong)storage.before + lower;
-    if (IS_IN_PLACE && position + own == tile.first + (warp_id() + 1) * SHARE_SIZE) return;
+    if (IS_IN_PLACE && position + own == tile.first + (sub_group_index() + 1) * SHARE_SIZE) return;
     UNROLL_PARTLY
-    for (uint i = warp_lane(); i < own; i += WARP_SIZE) kiln_store(hooks.store, position + i, kept[i]);
+    for (uint i = sub_group_lane(); i < own; i += SUB_GROUP_SIZE) {
+        kiln_store(hooks.store, position + i, storage.kept[sub_group_index()][i]);
+    }
 }

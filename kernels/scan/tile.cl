@@ -34,7 +34,7 @@ INLINE void store_tile(local tile_storage* storage, scan_hooks hooks, chunk tile
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
         const uint index = k * GROUP_SIZE + local_id();
         const total_t within = total_if(!IS_EXCLUSIVE || index != 0, storage->values[index]);
-        if (index < size_of_tile(tile) && (stored >> k & 1) != 0) {
+        if (tile_has(tile, index) && (stored >> k & 1) != 0) {
             kiln_store(hooks.store, item_index(tile.first, k), items[k], join(hooks.combine, before, within).value);
         }
     }

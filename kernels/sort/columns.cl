@@ -22,16 +22,42 @@ typedef struct {
 #define BIND_COLUMNS(name) \
     const columns name = {name##_keys + name##_key_offset, name##_values + name##_value_offset * VALUE_WORDS}
 
-INLINE uint byte_of(bits_t bits, uint pass) {
-    return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);
+INLINE columns columns_from(columns base, index_t first) {
+    const columns result = {base.keys + first, base.values + first * VALUE_WORDS};
+    return result;
 }
 
-// Returns a bit for each digit of `bits` that is not zero.
-INLINE uint nonzero_digits(bits_t bits) {
-    uint digits = 0;
-    UNROLL
-    for (uint pass = 0; pass < KEY_DIGITS; ++pass) digits |= (uint)(byte_of(bits, pass) != 0) << pass;
-    return digits;
+INLINE void move_value(columns to, size_t destination, columns from, size_t source) {
+    for (size_t word = 0; word != VALUE_WORDS; ++word) {
+        to.values[destination * VALUE_WORDS + word] = from.values[source * VALUE_WORDS + word];
+    }
+}
+
+#define COPY_BATCH 8  // A work-item has this many loads in flight.
+#define COPY_WITH_GROUP(type, to, from, size)                                              \
+    {                                                                                      \
+        index_t i = local_id();                                                            \
+        NO_UNROLL                                                                          \
+        for (; i + (COPY_BATCH - 1) * GROUP_SIZE < (size); i += COPY_BATCH * GROUP_SIZE) { \
+            type batch[COPY_BATCH];                                                        \
+            UNROLL                                                                         \
+            for (uint j = 0; j < COPY_BATCH; ++j) batch[j] = ((from) + i)[j * GROUP_SIZE]; \
+            UNROLL                                                                         \
+            for (uint j = 0; j < COPY_BATCH; ++j) ((to) + i)[j * GROUP_SIZE] = batch[j];   \
+        }                                                                                  \
+        NO_UNROLL                                                                          \
+        for (; i < (size); i += GROUP_SIZE) (to)[i] = (from)[i];                           \
+    }
+
+INLINE void copy_with_group(columns to, columns from, index_t size) {
+    COPY_WITH_GROUP(sort_key_t, to.keys, from.keys, size)
+#if VALUE_WORDS > 0
+    COPY_WITH_GROUP(value_word_t, to.values, from.values, size * VALUE_WORDS)
+#endif
+}
+
+INLINE uint byte_of(bits_t bits, uint pass) {
+    return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);
 }
 
 // The parameters of a sort's kernels start with JOB_PARAMETERS, and BIND_JOB gathers those into `job`.
@@ -47,3 +73,8 @@ typedef struct {
     BIND_COLUMNS(data);  \
     BIND_COLUMNS(spare); \
     const sort_job job = {key, data, spare, count}
+
+INLINE columns side_of(sort_job job, bool is_spare, index_t first) {
+    const columns side = {is_spare ? job.spare.keys : job.data.keys, is_spare ? job.spare.values : job.data.values};
+    return columns_from(side, first);
+}

@@ -28,17 +28,6 @@ INLINE digit_field top_field(CAPTURES(key) key, bits_t varying, uint width) {
     return field;
 }
 
-INLINE columns columns_from(columns base, index_t first) {
-    const columns result = {base.keys + first, base.values + first * VALUE_WORDS};
-    return result;
-}
-
-INLINE void move_value(columns to, size_t destination, columns from, size_t source) {
-    for (size_t word = 0; word != VALUE_WORDS; ++word) {
-        to.values[destination * VALUE_WORDS + word] = from.values[source * VALUE_WORDS + word];
-    }
-}
-
 INLINE void copy_keys(global sort_key_t* restrict to, global const sort_key_t* restrict from, size_t count) {
     for (size_t i = 0; i != count; ++i) to[i] = from[i];
 }

@@ -10,12 +10,12 @@
 
 INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
 
-// The output may be the input. `cuts` may be null if there is only one tile.
+// The output may be the input. If there are several tiles, this also resets the flag of the passes.
 KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
-                       index_t output_offset, index_t count, global index_t* cuts) {
+                       index_t output_offset, index_t count, global index_t* flag, index_t flag_offset, index_t unset) {
     BIND(less);
     local tile_storage storage;
-    if (global_id() == GROUP_SIZE) cuts[group_count()] = 0;
+    if (global_id() == GROUP_SIZE) flag[flag_offset] = unset;
     const index_t first = group_id() * TILE_SIZE;
     const uint size = (uint)min((index_t)TILE_SIZE, count - first);
     const tile_input tile = {input + input_offset + first, input + input_offset + first, 0, size};

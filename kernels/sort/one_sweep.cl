@@ -1,22 +1,29 @@
 // A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
 // "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
-// of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it.
+// of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
+// for each digit. It takes fewer launches than sort/top_first.cl, which is what counts for a short input.
 //
-// Prelude: what sort/tile.cl and group/look_back.cl ask for.
-#include "group/look_back.cl"
-#include "port/prefetch.cl"
+// Prelude: what sort/tile.cl and group/look_back.cl ask for, with 32 bits for value_t and for shared words.
+#include "sort/pass.cl"
+
 #include "sort/scatter.cl"
 
+#include "group/look_back.cl"
+#include "port/prefetch.cl"
+
 typedef struct {
-    index_t digit_counts[KEY_DIGITS][RADIX];
-    index_t tickets[RADIX - 1];  // a tile counter for each pass, padded to keep the states aligned
-    uint varying_digits;
+    uint digit_counts[KEY_DIGITS][RADIX];
+    uint ticket, varying_digits;
+    uint padding[RADIX - 2];  // It keeps the states aligned.
 } sweep_header;
 
 // The header is followed by a look-back state for each tile and digit.
-INLINE global index_t* tile_states(global sweep_header* header) { return (global index_t*)(header + 1); }
+INLINE tile_chain chain_of(global sweep_header* header, uint pass, uint digit) {
+    const tile_chain chain = {(global uint*)(header + 1) + digit, RADIX, pass + 1};
+    return chain;
+}
 
-KERNEL void clear(global index_t* words, index_t count) {
+KERNEL void clear(global uint* words, index_t count) {
     NO_UNROLL
     for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
 }
@@ -64,12 +71,12 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
     NO_UNROLL
     for (uint i = local_id(); i < RADIX * KEY_DIGITS; i += GROUP_SIZE) {
         const uint digit = i / KEY_DIGITS, pass = i % KEY_DIGITS;
-        index_t total = 0;
+        uint total = 0;
         UNROLL
         for (uint copy = 0; copy < COPIES; ++copy)
             total += counters[digit][(copy + digit) % COPIES * KEY_DIGITS + pass];
         if (total == 0) continue;
-        shared_add(&header->digit_counts[pass][digit], total);
+        atomic_add(&header->digit_counts[pass][digit], total);
         if (digit != byte_of(first, pass)) varying |= 1U << pass;
     }
     if (varying != 0) atomic_or(&group_varying, varying);
@@ -78,44 +85,56 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
 }
 
 // Brings the keys of a tile that is about to start into the last-level cache.
-#define TILES_AHEAD 128
-INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
-    if (number + TILES_AHEAD >= pass.count / TILE_SIZE) return;
-    prefetch_with_group(pass.input.keys + (number + TILES_AHEAD) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t));
+INLINE void prefetch_later_tile(radix_pass pass, index_t count, index_t number) {
+    if (number + COMPUTE_UNITS >= count / TILE_SIZE) return;
+    prefetch_bytes(pass.input.keys + (number + COMPUTE_UNITS) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t), local_id(),
+                   GROUP_SIZE);
 }
 
-INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t number, global sweep_header* header) {
-    // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
-    index_t starts[OWNED_DIGITS] = {0};
-    if (number == 0) {
-        index_t totals[OWNED_DIGITS];
-        FOR_OWNED_DIGITS(i, digit) { totals[i] = header->digit_counts[pass.digit][digit]; }
-        sum_lower_digits(&storage->rank.sum, totals, starts);
-    }
-
-    global index_t* states = tile_states(header);
-    tile_state tile;
-    prefetch_later_tile(pass, number);
-    tile_count(storage, &tile, pass, number);
-    FOR_OWNED_DIGITS(i, digit) {
-        publish(&states[number * RADIX + digit], pass.number, number == 0 ? INCLUSIVE : AGGREGATE,
-                starts[i] + tile.digit_counts[i]);
-    }
-    tile_rank(storage, &tile, pass);
-    FOR_OWNED_DIGITS(i, digit) {
-        const index_t start = number == 0 ? starts[i] : look_back(states + digit, RADIX, pass.number, number);
-        publish(&states[number * RADIX + digit], pass.number, INCLUSIVE, start + tile.digit_counts[i]);
-        tile_set_destination(storage, &tile, i, digit, start);
-    }
-    tile_scatter(storage, &tile, pass);
-}
-
-KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
+KERNEL void sweep(JOB_PARAMETERS, uint pass_digit, global sweep_header* header) {
     BIND_JOB;
-    local tile_storage storage;
-    local index_t ticket;
-    const radix_pass pass = plan_pass(job, header->varying_digits, digit);
-    const index_t number = take_ticket(&ticket, &header->tickets[digit]);
-    if (pass.copies) copy_items(pass, number * TILE_SIZE, min((index_t)TILE_SIZE, count - number * TILE_SIZE));
-    if (pass.sorts) sweep_tile(&storage, pass, number, header);
+    local scatter_storage storage;
+    local uint ticket;
+    const radix_pass pass = plan_pass(job, header->varying_digits, pass_digit);
+    const digit_map map = {key, pass_digit};
+    group_votes votes = open_votes(&storage.tile.votes);
+    const uint number = take_ticket(&ticket, &header->ticket);
+    const index_t first = (index_t)number * TILE_SIZE;
+    tile_pass tile;
+    tile.input = columns_from(pass.input, first);
+    const uint size = (uint)min(count - first, (index_t)TILE_SIZE);
+    if (pass.copies) copy_with_group(columns_from(pass.output, first), tile.input, size);
+    if (!pass.sorts) return;
+
+    load_tile(&tile, size);
+    prefetch_later_tile(pass, count, number);
+    // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
+    digit_runs all;
+    FOR_OWNED_DIGITS(i, digit) { all.counts[i] = header->digit_counts[pass_digit][digit]; }
+    if (number == 0) find_starts(&storage.tile.rank.scan, &all);
+
+    count_tile(&storage, &votes, &tile, map);
+    FOR_OWNED_DIGITS(i, digit) {
+        publish(chain_of(header, pass.number, digit), number, number == 0 ? INCLUSIVE : AGGREGATE,
+                (number == 0 ? all.starts[i] : 0) + tile.runs.counts[i]);
+    }
+    stage_tile(&storage, &tile, map);
+    FOR_OWNED_DIGITS(i, digit) {
+        const tile_chain chain = chain_of(header, pass.number, digit);
+        const uint start =
+            number == 0 ? all.starts[i] : look_back(&storage.tile.rank.scan.lanes, ADDITION, chain, number);
+        publish(chain, number, INCLUSIVE, start + tile.runs.counts[i]);
+        set_destination(&storage, &tile, i, digit, start);
+#ifdef LAB_DEST
+        if ((number + digit) % LAB_EVERY == 0) {
+            const uint run = (uint)((ulong)all.counts[i] * TILE_SIZE / count) + 1;
+            const uint ahead = start + LAB_DEST * run, length = min(LAB_EVERY * run, 8192U);
+            if (ahead + length < count) {
+                prefetch_range(pass.output.keys + ahead, length * sizeof(sort_key_t));
+                if (VALUE_WORDS == 1) prefetch_range(pass.output.values + ahead, length * sizeof(value_word_t));
+            }
+        }
+#endif
+    }
+    scatter_tile(&storage, &votes, &tile, map, pass.output);
 }

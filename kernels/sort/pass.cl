@@ -1,18 +1,20 @@
-// Decides what the launch for one digit of a GPU radix sort has to do. The host knows nothing of the keys, and enqueues
-// a launch for every digit, of which there is an even number.
+// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
+// enqueues a launch for every digit, of which there is an even number.
 //
 // A digit in which all keys agree needs no pass, so its launch does nothing. If that leaves an odd number of passes,
 // the launch of the first such digit copies the items, so that the last pass ends in the user's arrays.
 //
-// Prelude: what sort/columns.cl asks for.
-#include "port/workarounds.cl"
+// Prelude: what group/share.cl and sort/columns.cl ask for.
+#include "group/share.cl"
 #include "sort/columns.cl"
 
 typedef struct {
     CAPTURES(key) key;
-    columns input, output;
-    index_t count;
     uint digit;
+} digit_map;
+
+typedef struct {
+    columns input, output;
     uint number;  // the number of earlier passes that sort
     bool sorts, copies;
 } radix_pass;
@@ -22,9 +24,6 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
     const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == 0;
     radix_pass pass;
-    pass.key = job.key;
-    pass.count = job.count;
-    pass.digit = digit;
     pass.number = popcount(varying & (own - 1));
     pass.sorts = (varying & own) != 0;
     pass.copies = copying == own;
@@ -35,29 +34,16 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     return pass;
 }
 
-INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(pass.key, key), pass.digit); }
+INLINE uint digit_of(digit_map map, sort_key_t key) { return byte_of(kiln_key(map.key, key), map.digit); }
 
-#define COPY_BATCH 8  // A work-item has this many loads in flight.
-#define COPY_WITH_GROUP(type, to, from, size)                                              \
-    {                                                                                      \
-        index_t i = local_id();                                                            \
-        NO_UNROLL                                                                          \
-        for (; i + (COPY_BATCH - 1) * GROUP_SIZE < (size); i += COPY_BATCH * GROUP_SIZE) { \
-            type batch[COPY_BATCH];                                                        \
-            UNROLL                                                                         \
-            for (uint j = 0; j < COPY_BATCH; ++j) batch[j] = (from + i)[j * GROUP_SIZE];   \
-            UNROLL                                                                         \
-            for (uint j = 0; j < COPY_BATCH; ++j) (to + i)[j * GROUP_SIZE] = batch[j];     \
-        }                                                                                  \
-        NO_UNROLL                                                                          \
-        for (; i < (size); i += GROUP_SIZE) (to)[i] = (from)[i];                           \
-    }
+INLINE void find_digits(digit_map map, const sort_key_t* keys, uint* digits, uint first) {
+    FOR_BATCH(i, first) digits[i] = digit_of(map, keys[i]);
+}
 
-// One work-group copies the items [first, first + size).
-INLINE void copy_items(radix_pass pass, index_t first, index_t size) {
-    COPY_WITH_GROUP(sort_key_t, pass.output.keys + first, pass.input.keys + first, size)
-#if VALUE_WORDS > 0
-    const index_t word = first * VALUE_WORDS;
-    COPY_WITH_GROUP(value_word_t, pass.output.values + word, pass.input.values + word, size * VALUE_WORDS)
-#endif
+#define DIGITS_ARE_BYTES
+#define KEEPS_EARLIER_PASSES 1
+
+// A stable pass leaves the keys in this order.
+INLINE bits_t digits_so_far(digit_map map, sort_key_t key) {
+    return (bits_t)kiln_key(map.key, key) << 8 * (sizeof(bits_t) - 1 - map.digit);
 }

@@ -1,157 +1,173 @@
-// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
-// neighbouring ranks, and moves the values in the same way. The code for a full tile is unrolled, and all other cases
-// take plain loops.
+// One pass of a radix sort over one tile. The work-group ranks the keys by their digit and reorders them in local
+// memory, so that the keys of each digit form a run that can be written with coalesced stores.
 //
-// Prelude: what sort/tile.cl asks for.
+// A caller runs load_tile, count_tile, stage_tile and scatter_tile. Before the last of these, the owner of each digit
+// calls set_destination to say where that digit's run goes. The sorts differ only in how they find that out.
+//
+// Prelude: what sort/tile.cl asks for. An earlier file defines digit_map, digit_of(map, key), find_digits for a batch,
+// and KEEPS_EARLIER_PASSES, which is 1 if even numbers without values must keep their order, as digits_so_far shows it.
 #include "sort/tile.cl"
 
-// Returns the index at which the key was written.
-INLINE index_t scatter_key(local const tile_storage* storage, radix_pass pass, sort_key_t key, uint rank) {
-    const index_t position = storage->displacements[digit_of(pass, key)] + rank;
-    pass.output.keys[position] = key;
-    return position;
+#define NEEDS_STABLE_RANKS (HAS_ORIGINS || KEEPS_EARLIER_PASSES)
+#define CHECKS_RANKS (NEEDS_STABLE_RANKS && RANK_BY_ATOMICS)
+
+typedef struct {
+    tile_storage tile;
+    opaque_zero zero;
+    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
+} scatter_storage;
+
+typedef struct {
+    columns input;
+    share own;
+    bool is_exact;
+    held_items items;
+    digit_runs runs;
+} tile_pass;
+
+INLINE void load_tile(tile_pass* tile, uint size) {
+    tile->own = own_share(size);
+    LOAD_ITEMS(sort_key_t, tile->items.keys, tile->own, tile->input.keys)
 }
 
-// Returns the rank of the `item`-th key of the sorted tile, skipping the ranks of the padding.
-INLINE uint rank_of_item(local const tile_storage* storage, const tile_state* tile, uint item) {
-    return item < storage->first_padding ? item : item + TILE_SIZE - tile->size;
-}
-
-INLINE void scatter_any_keys(local const tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    UNROLL_PARTLY
-    for (uint item = local_id(); item < tile->size; item += GROUP_SIZE) {
-        const uint rank = rank_of_item(storage, tile, item);
-        scatter_key(storage, pass, storage->staged.keys[rank], rank);
+// Whatever the map reads from local memory may be written just before this call.
+INLINE void count_tile(local scatter_storage* storage, group_votes* votes, tile_pass* tile, digit_map map) {
+    rank_clear(&storage->tile.rank);
+    if (local_id() == 0) storage->zero = 0;
+    tile->is_exact = needs_exact_ranks(votes, tile->own, tile->items.keys) || (NEEDS_STABLE_RANKS && !RANK_BY_ATOMICS);
+    FOR_BATCHES(first) {
+        uint digits[ITEMS_PER_THREAD];
+        find_digits(map, tile->items.keys, digits, first);
+        count_batch(&storage->tile, tile->own, &tile->items, digits, first);
     }
+    rank_scan(&storage->tile.rank, &tile->runs);
 }
 
-INLINE void scatter_full_keys(local const tile_storage* storage, radix_pass pass, index_t* positions) {
-    local const sort_key_t* own = storage->staged.keys + local_id();
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i)
-        positions[i] = scatter_key(storage, pass, own[i * GROUP_SIZE], i * GROUP_SIZE + local_id());
+INLINE void stage_tile(local scatter_storage* storage, tile_pass* tile, digit_map map) {
+#ifdef DIGITS_ARE_BYTES
+    tile->items.map = map;
+    tile->items.map.digit += read_opaque_zero(&storage->zero);
+#endif
+    (void)map;
+    const share own = own_share(tile->own.size);
+    FOR_ROUNDS(i) set_origin(&tile->items, i, offset_of(own, i));
+    stage_items(&storage->tile, own, &tile->items, tile->is_exact);
 }
 
-#if RANK_BY_ATOMICS
-
-// Returns whether the digits up to that of this pass put `a` before `b`.
-INLINE bool goes_before(radix_pass pass, sort_key_t a, sort_key_t b) {
-    const uint later_bits = 8 * (sizeof(bits_t) - 1 - pass.digit);
-    return (bits_t)(kiln_key(pass.key, a) << later_bits) < (bits_t)(kiln_key(pass.key, b) << later_bits);
+INLINE void set_destination(local scatter_storage* storage, const tile_pass* tile, uint owned, uint digit,
+                            index_t position) {
+    storage->displacements[digit] = position - (index_t)tile->runs.starts[owned];
 }
 
-// The owner of each digit repairs its run by an insertion sort. No key has far to go, because it can be out of order
-// only among the keys of its own sub-group.
-INLINE void repair_runs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    FOR_OWNED_DIGITS(i, digit) {
-        local sort_key_t* run = storage->staged.keys + tile->digit_starts[i];
+// Returns the work-item's part of the number of items that have passed the one before them in their run. The origins
+// may descend where a run starts, so the digits' owners take those places off again.
+INLINE uint count_misranked(local const tile_storage* storage, const tile_pass* tile) {
+    uint descents = 0;
+    if (!HAS_ORIGINS || !CHECKS_RANKS) return descents;
+    local const ushort* origins = storage->origins;
+    const uint first = opaque_value(local_id() * TIE_WINDOW);
+    if (first + TIE_WINDOW < tile->own.size) {
+        UNROLL
+        for (uint i = 0; i < TIE_WINDOW; ++i) descents += (origins + first)[i + 1] < (origins + first)[i];
+    } else {
         NO_UNROLL
-        for (uint next = 1; next < tile->digit_counts[i]; ++next) {
-            const sort_key_t key = run[next];
+        for (uint rank = first + 1; rank < tile->own.size; ++rank) descents += origins[rank] < origins[rank - 1];
+    }
+    FOR_OWNED_DIGITS(i, digit) {
+        const uint start = (uint)tile->runs.starts[i];
+        descents -= tile->runs.counts[i] != 0 && origins[start] < origins[sub_sat(start, 1U)];
+    }
+    return descents;
+}
+
+// Without origins, the keys themselves must show that a pass has kept the order of the earlier ones.
+INLINE bool is_out_of_order(local const tile_storage* storage, digit_map map, share own, uint round, sort_key_t key) {
+#if CHECKS_RANKS && !HAS_ORIGINS
+    const sort_key_t before = OWN_ITEM(storage->staged.keys - (round != 0 || own.first != 0), own, round);
+    return digits_so_far(map, key) < digits_so_far(map, before);
+#else
+    return (void)storage, (void)map, (void)own, (void)round, (void)key, false;
+#endif
+}
+
+// Returns whether a key was out of order.
+INLINE bool scatter_keys(local const scatter_storage* storage, digit_map map, share own, global sort_key_t* output,
+                         index_t* positions) {
+    bool has_disorder = false;
+    FOR_BATCHES(first) {
+        sort_key_t keys[ITEMS_PER_THREAD];
+        uint digits[ITEMS_PER_THREAD];
+        FOR_BATCH(i, first) keys[i] = OWN_ITEM(storage->tile.staged.keys, own, i);
+        find_digits(map, keys, digits, first);
+        FOR_BATCH(i, first) positions[i] = storage->displacements[digits[i]] + offset_of(own, i);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, {
+            output[positions[i]] = keys[i];
+            has_disorder |= is_out_of_order(&storage->tile, map, own, i, keys[i]);
+        })
+    }
+    return has_disorder;
+}
+
+INLINE bool belongs_before(digit_map map, staged_item a, staged_item b) {
+#if KEEPS_EARLIER_PASSES && !HAS_ORIGINS
+    return digits_so_far(map, a.key) < digits_so_far(map, b.key);
+#else
+    return (void)map, a.origin < b.origin;
+#endif
+}
+
+// The owner of each digit repairs its run by an insertion sort, and the keys are written again. No item has far to go,
+// because it can be out of order only among those of its own share.
+INLINE void repair_runs(local scatter_storage* storage, const tile_pass* tile, digit_map map, global sort_key_t* output,
+                        bool is_needed) {
+    FOR_OWNED_DIGITS(i, digit) {
+        const uint start = (uint)tile->runs.starts[i];
+        NO_UNROLL
+        for (uint next = start + 1; is_needed && next < start + tile->runs.counts[i]; ++next) {
+            const staged_item item = item_at(&storage->tile, next);
             uint hole = next;
             NO_UNROLL
-            for (; hole > 0 && goes_before(pass, key, run[hole - 1]); --hole) run[hole] = run[hole - 1];
-            run[hole] = key;
+            for (; hole > start && belongs_before(map, item, item_at(&storage->tile, hole - 1)); --hole) {
+                put_item(&storage->tile, hole, item_at(&storage->tile, hole - 1));
+            }
+            put_item(&storage->tile, hole, item);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-}
-
-// Writes a full tile that may have been ranked by atomics, and checks its order. Returns whether the keys had to be
-// repaired, in which case the caller must write them again.
-INLINE bool scatter_by_atomics(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    local const sort_key_t* own = storage->staged.keys + local_id();
-    bool is_out_of_order = false;
-    UNROLL
-    for (int i = 0; i < TILE_SIZE; i += GROUP_SIZE) {
-        const sort_key_t key = own[i], before = own[i == 0 && local_id() == 0 ? 0 : i - 1];
-        scatter_key(storage, pass, key, i + local_id());
-        is_out_of_order |= goes_before(pass, key, before);
+    NO_UNROLL
+    for (uint rank = local_id(); is_needed && rank < tile->own.size; rank += GROUP_SIZE) {
+        const sort_key_t key = storage->tile.staged.keys[rank];
+        output[storage->displacements[digit_of(map, key)] + rank] = key;
     }
-    if (is_out_of_order) atomic_or(&storage->is_out_of_order, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (!storage->is_out_of_order) return false;
-    repair_runs(storage, tile, pass);
-    return true;
 }
 
-#endif
-#if VALUE_WORDS == 1
-
-// A value of one word passes through local memory, as its key did.
-INLINE void scatter_full_pairs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    global const value_word_t* input = pass.input.values + tile->first + item_offset(0);
+INLINE void scatter_tile(local scatter_storage* storage, group_votes* votes, const tile_pass* tile, digit_map map,
+                         columns output) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const share own = own_share(tile->own.size);
     index_t positions[ITEMS_PER_THREAD];
+    const uint misranked =
+        count_misranked(&storage->tile, tile) + scatter_keys(storage, map, own, output.keys, positions);
+#if VALUE_WORDS == 1
     value_word_t values[ITEMS_PER_THREAD];
-    scatter_full_keys(storage, pass, positions);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) values[i] = input[i * SUB_GROUP_SIZE];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->staged.values[tile->ranks[i]] = values[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    local const value_word_t* own = storage->staged.values + local_id();
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) pass.output.values[positions[i]] = own[i * GROUP_SIZE];
-}
-
+    LOAD_ITEMS(value_word_t, values, own, tile->input.values)
 #endif
-#if VALUE_WORDS > 0
-
-// Values of any size are copied directly from the input to the output, with neighbouring work-items on neighbouring
-// words.
-INLINE void scatter_any_values(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    const uint first_offset = opaque_value(item_offset(0));
-    uint routes[ITEMS_PER_THREAD];
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_offset + i * SUB_GROUP_SIZE);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->staged.routes[tile->ranks[i]] = routes[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (index_t word = local_id(); word < (index_t)tile->size * VALUE_WORDS; word += 4 * GROUP_SIZE) {
-        value_word_t words[4];
-        index_t destinations[4];
-        UNROLL
-        for (uint i = 0; i < 4; ++i) {
-            const index_t own = min(word + i * GROUP_SIZE, (index_t)tile->size * VALUE_WORDS - 1),
-                          part = own % VALUE_WORDS;
-            const uint rank = rank_of_item(storage, tile, (uint)(own / VALUE_WORDS)),
-                       route = storage->staged.routes[rank];
-            words[i] = pass.input.values[(tile->first + (route & 0xffff)) * VALUE_WORDS + part];
-            destinations[i] = (storage->displacements[route >> 16] + rank) * VALUE_WORDS + part;
-        }
-        UNROLL
-        for (uint i = 0; i < 4; ++i) {
-            if (word + i * GROUP_SIZE < (index_t)tile->size * VALUE_WORDS)
-                pass.output.values[destinations[i]] = words[i];
-        }
-    }
-}
-
-#endif
-
-INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const bool is_full = tile->size == TILE_SIZE;
-#if RANK_BY_ATOMICS
-    if (!is_full || scatter_by_atomics(storage, tile, pass)) scatter_any_keys(storage, tile, pass);
+#if CHECKS_RANKS
+    const bool is_unstable = group_add(votes, misranked) != 0;
+    if (is_unstable || !TAKES_SHORT_CUTS) repair_runs(storage, tile, map, output.keys, is_unstable);
 #else
+    (void)votes, (void)misranked;
+    if (VALUE_WORDS == 1) barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 #if VALUE_WORDS == 1
-    if (is_full) {
-        scatter_full_pairs(storage, tile, pass);
-        return;
+    stage_values(&storage->tile, own, values);
+    FOR_BATCHES(first) {
+        FOR_BATCH(i, first) values[i] = sorted_value(&storage->tile, own, i);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, output.values[opaque_index(positions[i])] = values[i])
     }
-#endif
-    index_t positions[ITEMS_PER_THREAD];
-    if (is_full)
-        scatter_full_keys(storage, pass, positions);
-    else
-        scatter_any_keys(storage, tile, pass);
-#if VALUE_WORDS > 0
-    scatter_any_values(storage, tile, pass);
-#endif
+#elif VALUE_WORDS > 1
+    GATHER_VALUES(&storage->tile, output.values, tile->input.values, own.size, rank,
+                  storage->displacements[digit_of(map, storage->tile.staged.keys[rank])] + rank)
 #endif
 }

@@ -1,163 +1,189 @@
-// One pass of a radix sort over one tile. The work-group ranks the keys by their digit and reorders them in local
-// memory, so that the keys of each digit form a run that can be written with coalesced stores.
+// A tile of keys in local memory, which is what all GPU radix sorts reorder. The values stay where they are until the
+// keys have their order. They then follow by the keys' origins, which are their offsets in the unsorted tile.
 //
-// A caller runs tile_count, tile_rank, and then tile_scatter from sort/scatter.cl. Before the last of these, the owner
-// of each digit calls tile_set_destination to say where that digit's run goes. The GPU sorts differ only in how they
-// find that out.
-//
-// The keys are normally ranked by matching digits within a sub-group, which is always stable. With RANK_BY_ATOMICS,
-// keys without values take their ranks from a plain atomic increment instead. That is stable only if the hardware
-// serves the lanes in order, which nothing promises. So tile_scatter checks that the keys are in the order of all
-// digits so far, as they are after a stable pass, and repairs the order if they are not. Keys that agree in those
-// digits may have been swapped. That is harmless, because either a later pass tells them apart or they have the same
-// bits. Zeros and NaNs can be equal with different bits, so a tile that holds one is ranked by matching.
+// The origins also show whether ranking by atomics was stable. Numbers without values need none, since equal ones have
+// the same bits. Floating-point zeros and NaNs are the exception, and a tile that holds one is ranked exactly.
 //
 // Prelude: what group/rank.cl and sort/columns.cl ask for, and:
-//     ITEMS_PER_THREAD    the number of keys that each work-item holds
-//     RANK_BY_ATOMICS     1 to rank by atomics, and otherwise 0
-//     KEY_IS_WORD         1 if sort_key_t is an integer and not a struct
-//     KEY_IS_FLOAT        1 if the keys are floating-point numbers
+//     HAS_ORIGINS         1 unless the items are numbers without values
+//     KEY_IS_FLOAT        1 if they are floating-point numbers without values, and otherwise 0
+//     RANK_BY_ATOMICS     1 to try ranking by atomics first, and otherwise 0
 #include "group/rank.cl"
-#include "port/workarounds.cl"
-#include "sort/pass.cl"
+#include "group/vote.cl"
+#include "sort/columns.cl"
 
-#define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
-// If more lanes than this have the same digit, an atomic is slower than matching.
-#define MAX_ATOMIC_CONFLICTS 8
+// A work-item of sort/tile_ties.cl looks at this many consecutive items, also past the end of the tile. An odd number
+// avoids bank conflicts.
+#define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
 
 typedef struct {
     union {
-        sort_key_t keys[TILE_SIZE];
+        sort_key_t keys[TILE_SIZE + TIE_WINDOW];
 #if VALUE_WORDS == 1
         value_word_t values[TILE_SIZE];
 #endif
-#if VALUE_WORDS > 0
-        // A route has an item's digit in its high half, and its offset in the unsorted tile in its low half.
-        uint routes[TILE_SIZE];
-#endif
     } staged;
-    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
+    ushort origins[HAS_ORIGINS ? TILE_SIZE + TIE_WINDOW : 1];
     rank_storage rank;
-    // A partial tile is filled up with padding keys. They get consecutive ranks, starting at this one.
-    uint first_padding;
-    uint needs_matching, is_out_of_order;
-    opaque_zero zero;
+    vote_storage votes;
 } tile_storage;
 
+// A work-item's part of a tile. The digits and the origins are packed, to leave the registers to the keys.
 typedef struct {
-    index_t first;
-    uint size;
     sort_key_t keys[ITEMS_PER_THREAD];
-    uint ranks[ITEMS_PER_THREAD];
-    index_t digit_counts[OWNED_DIGITS], digit_starts[OWNED_DIGITS];
-} tile_state;
-
-// Returns the offset of a work-item's item in the unsorted tile. The items are striped within each sub-group, which is
-// the order that ranking keeps.
-INLINE uint item_offset(uint item) {
-    return (sub_group_index() * ITEMS_PER_THREAD + item) * SUB_GROUP_SIZE + sub_group_lane();
-}
-
-// A full tile has a loop without the test of bounds, because a branch around each load keeps NVIDIA's compiler from
-// overlapping the loads.
-INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_t padding) {
-    if (tile->size == TILE_SIZE) {
-        UNROLL
-        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = keys[i * SUB_GROUP_SIZE];
-    } else {
-        const int left = (int)tile->size - (int)item_offset(0);
-        UNROLL
-        for (int i = 0; i < ITEMS_PER_THREAD; ++i)
-            tile->keys[i] = i * SUB_GROUP_SIZE < left ? keys[i * SUB_GROUP_SIZE] : padding;
-    }
-}
-
-#if RANK_BY_ATOMICS
-// Returns whether this work-item sees a reason to rank the tile by matching: a partial tile, a key that is zero or NaN,
-// or many lanes with the same digit.
-INLINE bool needs_matching(const tile_state* tile, radix_pass pass) {
-    (void)pass;
-    bool result = tile->size != TILE_SIZE;
-#if KEY_IS_FLOAT
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) result |= 2 * tile->keys[i] - 1 >= 2 * as_uint(INFINITY);
+    uint origins[(ITEMS_PER_THREAD + 1) / 2];
+    uint digits[(ITEMS_PER_THREAD + 3) / 4];
+#ifdef DIGITS_ARE_BYTES
+    digit_map map;
 #endif
-#if HAS_NATIVE_SUB_GROUPS
-    result |= popcount(native_match(digit_of(pass, tile->keys[0]))) > MAX_ATOMIC_CONFLICTS;
-#endif
-    return result;
-}
-#endif
+} held_items;
 
-INLINE void tile_count(local tile_storage* storage, tile_state* tile, radix_pass pass, index_t number) {
-    tile->first = number * TILE_SIZE;
-    tile->size = (uint)min((index_t)TILE_SIZE, pass.count - tile->first);
-    const sort_key_t padding = {0};
-    load_keys(tile, pass.input.keys + tile->first + item_offset(0), padding);
-    if (local_id() == 0) storage->needs_matching = storage->zero = 0;
-    rank_clear(&storage->rank);
-#if RANK_BY_ATOMICS
-    if (local_id() == 0) storage->is_out_of_order = 0;
-    if (needs_matching(tile, pass)) atomic_or(&storage->needs_matching, 1);
-#endif
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) rank_count(&storage->rank, digit_of(pass, tile->keys[i]));
-    rank_scan(&storage->rank, tile->digit_counts, tile->digit_starts);
-    FOR_OWNED_DIGITS(i, digit) {
-        if (digit == digit_of(pass, padding)) {
-            tile->digit_counts[i] -= TILE_SIZE - tile->size;
-            storage->first_padding = (uint)(tile->digit_starts[i] + tile->digit_counts[i]);
-        }
-    }
-}
+INLINE uint origin_at(const held_items* items, uint i) { return items->origins[i / 2] >> i % 2 * 16; }
 
-#if RANK_BY_ATOMICS
-// Matching is the rare case here, and unrolled in full it would take a third of the build time, so it goes in batches.
-// Registers cannot be indexed at run time, so the keys move down after each batch.
-#define RANKED_AT_ONCE (ITEMS_PER_THREAD < 10 ? ITEMS_PER_THREAD : 10)
-INLINE void rank_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
-    NO_UNROLL
-    for (uint done = 0; done < ITEMS_PER_THREAD; done += RANKED_AT_ONCE) {
-        UNROLL
-        for (uint i = 0; i < RANKED_AT_ONCE; ++i) {
-            if (i == ITEMS_PER_THREAD % RANKED_AT_ONCE && done + i == ITEMS_PER_THREAD) return;
-            storage->staged.keys[rank_next(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
-        }
-        UNROLL
-        for (uint i = RANKED_AT_ONCE; i < ITEMS_PER_THREAD; ++i) tile->keys[i - RANKED_AT_ONCE] = tile->keys[i];
-    }
-}
+#ifdef DIGITS_ARE_BYTES
+// A byte is cheaper to extract again than to keep.
+INLINE uint digit_at(const held_items* items, uint i) { return digit_of(items->map, items->keys[i]); }
 #else
-INLINE void rank_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        tile->ranks[i] = rank_next(&storage->rank, digit_of(pass, tile->keys[i]));
-        storage->staged.keys[tile->ranks[i]] = tile->keys[i];
-    }
-}
+INLINE uint digit_at(const held_items* items, uint i) { return byte_of_int(items->digits[i / 4], i % 4); }
 #endif
 
-INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass pass) {
-    // The digits are computed again here. To keep them from tile_count would double the registers.
-    pass.digit += read_opaque_zero(&storage->zero);
-#if KEY_IS_WORD
-    const sort_key_t zero = (sort_key_t)read_opaque_zero(&storage->zero);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] ^= zero;
+// These two must be called in the order of the rounds.
+INLINE void set_digit(held_items* items, uint i, uint digit) {
+    items->digits[i / 4] = i % 4 == 0 ? digit : items->digits[i / 4] + (digit << i % 4 * 8);
+}
+INLINE void set_origin(held_items* items, uint i, uint origin) {
+    items->origins[i / 2] = i % 2 == 0 ? origin : items->origins[i / 2] + (origin << 16);
+}
+
+// Returns whether the tile must be ranked exactly. This is also a barrier.
+INLINE bool needs_exact_ranks(group_votes* votes, share own, const sort_key_t* keys) {
+#if KEY_IS_FLOAT
+    const sort_key_t infinity = (sort_key_t)(sizeof(sort_key_t) == 4 ? 0x7f800000 : 0x7ff0000000000000);
+    bool has_zero_or_nan = false;
+    WHERE_HELD(own, FOR_ROUNDS(i), i, has_zero_or_nan |= 2 * keys[i] - 1 >= 2 * infinity)
+    return group_or(votes, has_zero_or_nan) != 0;
+#else
+    (void)votes, (void)own, (void)keys;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return false;
 #endif
-    if (RANK_BY_ATOMICS && !storage->needs_matching) {
-        // The two ways to rank must not share their digits either.
-        pass.digit += reread_opaque_zero(&storage->zero);
-        UNROLL
-        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-            storage->staged.keys[rank_by_atomic(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
+}
+
+// Counts the digits of the batch from round `first` on, and keeps them.
+INLINE void count_batch(local tile_storage* storage, share own, held_items* items, const uint* digits, uint first) {
+    local uint* counters = own_counters(&storage->rank);
+    WHERE_HELD(own, FOR_BATCH(i, first), i, rank_count(counters, digits[i]))
+    FOR_BATCH(i, first) set_digit(items, i, digits[i]);
+}
+
+typedef struct {
+    sort_key_t key;
+    uint origin;
+} staged_item;
+
+INLINE staged_item item_at(local const tile_storage* storage, uint rank) {
+    const staged_item item = {storage->staged.keys[rank], HAS_ORIGINS ? storage->origins[rank] : 0};
+    return item;
+}
+
+INLINE void put_item(local tile_storage* storage, uint rank, staged_item item) {
+    storage->staged.keys[rank] = item.key;
+    if (HAS_ORIGINS) storage->origins[rank] = (ushort)item.origin;
+}
+
+INLINE void stage_item(local tile_storage* storage, const held_items* items, uint i, uint rank) {
+    const staged_item item = {items->keys[i], origin_at(items, i)};
+    put_item(storage, rank, item);
+}
+
+// Matching and partial shares are the rare cases, and unrolled in full they would take a third of the build time.
+// Registers cannot be indexed at run time, so the items move down after each batch.
+INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* items, bool by_matching) {
+    local uint* counters = own_counters(&storage->rank);
+    NO_UNROLL
+    for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
+        uint ranks[BATCH];
+        const uint end = min(own.size, own.first - sub_group_lane() + SHARE_SIZE);
+        const share batch = {offset_of(own, done), end, false, false};
+        if (by_matching) {
+            FOR_BATCH(i, 0) {
+                ranks[i] = 0;
+                if (i < ITEMS_PER_THREAD % BATCH || done + i < ITEMS_PER_THREAD) {
+                    ranks[i] = rank_by_matching(&storage->rank, counters, digit_at(items, i), held_lanes(batch, i));
+                }
+            }
+        } else {
+            FOR_BATCH(i, 0) ranks[i] = is_held(batch, i) ? rank_by_atomic(counters, digit_at(items, i)) : 0;
         }
-    } else {
-        rank_by_matching(storage, tile, pass);
+        FOR_BATCH(i, 0) {
+            if (is_held(batch, i)) stage_item(storage, items, i, ranks[i]);
+        }
+        UNROLL
+        for (uint i = BATCH; i < ITEMS_PER_THREAD; ++i) {
+            items->keys[i - BATCH] = items->keys[i];
+            items->digits[(i - BATCH) / 4] = items->digits[i / 4];
+            items->origins[(i - BATCH) / 2] = items->origins[i / 2];
+        }
     }
 }
 
-INLINE void tile_set_destination(local tile_storage* storage, const tile_state* tile, uint owned, uint digit,
-                                 index_t position) {
-    storage->displacements[digit] = position - tile->digit_starts[owned];
+INLINE void stage_full_share(local tile_storage* storage, const held_items* items) {
+    local uint* counters = own_counters(&storage->rank);
+    FOR_BATCHES(first) {
+        uint ranks[ITEMS_PER_THREAD];
+        FOR_BATCH(i, first) ranks[i] = rank_by_atomic(counters, digit_at(items, i));
+        FOR_BATCH(i, first) stage_item(storage, items, i, ranks[i]);
+    }
 }
+
+// Puts the items in the order of their digits, after rank_scan. The whole work-group must agree on `is_exact`.
+INLINE void stage_items(local tile_storage* storage, share own, held_items* items, bool is_exact) {
+    if (SUB_GROUPS_ARE_INDEPENDENT && own.is_empty) return;
+    const bool by_matching = is_exact || has_many_peers(&storage->rank, digit_at(items, 0));
+    if (by_matching) {
+        stage_in_a_loop(storage, own, items, true);
+    } else if (!own.is_full) {
+        stage_in_a_loop(storage, own, items, false);
+    } else {
+        stage_full_share(storage, items);
+    }
+}
+
+#if VALUE_WORDS == 1
+
+// Values of one word take the keys' place in local memory. A barrier must separate this from the last use of the keys.
+INLINE void stage_values(local tile_storage* storage, share own, const value_word_t* values) {
+    if (!own.is_empty) {
+        FOR_ROUNDS(i) OWN_ITEM(storage->staged.values, own, i) = values[i];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+// Past the end of the tile, the origins are whatever an earlier one has left.
+INLINE value_word_t sorted_value(local const tile_storage* storage, share own, uint round) {
+    return storage->staged.values[min((uint)OWN_ITEM(storage->origins, own, round), TILE_SIZE - 1U)];
+}
+
+#elif VALUE_WORDS > 1
+
+// Longer values are copied directly, with neighbouring work-items on neighbouring words. `destination` is an expression
+// that gives the index in `to` of the item at `rank`.
+#define WORDS_IN_FLIGHT 4
+#define GATHER_VALUES(storage, to, from, size, rank, destination)                                               \
+    for (index_t next = local_id(); next < (index_t)(size)*VALUE_WORDS; next += WORDS_IN_FLIGHT * GROUP_SIZE) { \
+        value_word_t words[WORDS_IN_FLIGHT];                                                                    \
+        index_t targets[WORDS_IN_FLIGHT];                                                                       \
+        UNROLL                                                                                                  \
+        for (uint i = 0; i < WORDS_IN_FLIGHT; ++i) {                                                            \
+            const index_t word = min(next + i * GROUP_SIZE, (index_t)(size)*VALUE_WORDS - 1);                   \
+            const uint rank = (uint)(word / VALUE_WORDS);                                                       \
+            words[i] = (from)[(index_t)(storage)->origins[rank] * VALUE_WORDS + word % VALUE_WORDS];            \
+            targets[i] = (index_t)(destination)*VALUE_WORDS + word % VALUE_WORDS;                               \
+        }                                                                                                       \
+        UNROLL                                                                                                  \
+        for (uint i = 0; i < WORDS_IN_FLIGHT; ++i) {                                                            \
+            if (next + i * GROUP_SIZE < (index_t)(size)*VALUE_WORDS) (to)[targets[i]] = words[i];               \
+        }                                                                                                       \
+    }
+
+#endif

@@ -7,6 +7,20 @@
 
 namespace kiln::detail::kernels {
 
+inline constexpr kernel_file group_addition{"group/addition.cl", {&language_captures, &port_compiler}, R"opencl(// Addition, as the operator that group/total.cl asks for, in a program whose scans only count.
+//
+// Prelude: value_t, an unsigned integer.
+// includes language/captures.cl
+// includes port/compiler.cl
+
+typedef value_t flag_t;
+typedef uchar CAPTURES(combine);
+
+#define ADDITION ((CAPTURES(combine))0)
+
+INLINE value_t kiln_combine(CAPTURES(combine) combine, value_t a, value_t b) { return (void)combine, a + b; }
+)opencl"};
+
 inline constexpr kernel_file group_chunk{"group/chunk.cl", {&port_compiler}, R"opencl(// A chunk is a range of consecutive indices that one work-group processes, a tile at a time. Within a tile the items
 // are striped: neighbouring work-items take neighbouring indices, so that their accesses coalesce. On a CPU a
 // work-group is one work-item, and a tile is a few vectors.
@@ -33,6 +47,9 @@ INLINE chunk own_chunk(index_t size, index_t count) { return chunk_at((ulong)gro
 INLINE bool fills_tile(chunk run) { return run.first + TILE_SIZE <= run.end; }
 INLINE uint size_of_tile(chunk tile) { return (uint)(tile.end - tile.first); }
 
+// The first test lets the compiler drop the second from the code for a full tile.
+INLINE bool tile_has(chunk tile, uint offset) { return fills_tile(tile) || offset < size_of_tile(tile); }
+
 // Returns the tile that begins at `first`, in a form from which the compiler can see that it is full.
 INLINE chunk full_tile(ulong first) {
     const chunk result = {first, first + TILE_SIZE};
@@ -43,55 +60,299 @@ INLINE chunk full_tile(ulong first) {
 INLINE ulong item_index(ulong first, uint k) { return first + local_id() + k * GROUP_SIZE; }
 )opencl"};
 
-inline constexpr kernel_file group_look_back{"group/look_back.cl", {&port_shared_word}, R"opencl(// Decoupled look-back (Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back", 2016), by
-// which a tile learns the total of all earlier tiles within one launch. Each tile publishes its own count, the
-// aggregate. It then adds up those of earlier tiles until it meets one that has published an inclusive prefix, and
+inline constexpr kernel_file group_extremes{"group/extremes.cl", {&port_compiler}, R"opencl(// The least and the greatest number of a work-group, by local atomics. OpenCL 1.2 has those only for 32 bits, so longer
+// numbers settle their high words first.
+//
+// Prelude: bits_t, an unsigned integer of 4 or 8 bytes.
+// includes port/compiler.cl
+
+#define WORDS_IN_BITS ((int)sizeof(bits_t) / 4)
+
+typedef struct {
+    uint least[WORDS_IN_BITS], greatest[WORDS_IN_BITS];
+} extremes_storage;
+
+typedef struct {
+    bits_t least, greatest;
+} extremes;
+
+// A barrier must follow this, and another must separate it from the last use of the storage.
+INLINE void clear_extremes(local extremes_storage* storage) {
+    if (local_id() >= WORDS_IN_BITS) return;
+    storage->least[local_id()] = UINT_MAX;
+    storage->greatest[local_id()] = 0;
+}
+
+INLINE extremes no_extremes(void) {
+    const extremes none = {~(bits_t)0, 0};
+    return none;
+}
+
+INLINE void widen(extremes* range, bits_t number) {
+    range->least = min(range->least, number);
+    range->greatest = max(range->greatest, number);
+}
+
+INLINE extremes group_extremes(local extremes_storage* storage, extremes own) {
+    extremes all = {0, 0};
+    bool may_be_least = true, may_be_greatest = true;
+    UNROLL
+    for (int word = WORDS_IN_BITS - 1; word >= 0; --word) {
+        const uint low = (uint)(own.least >> 32 * word), high = (uint)(own.greatest >> 32 * word);
+        if (may_be_least) atomic_min(&storage->least[word], low);
+        if (may_be_greatest) atomic_max(&storage->greatest[word], high);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        may_be_least = low == storage->least[word];
+        may_be_greatest = high == storage->greatest[word];
+        all.least |= (bits_t)storage->least[word] << 32 * word;
+        all.greatest |= (bits_t)storage->greatest[word] << 32 * word;
+    }
+    return all;
+}
+
+INLINE uint bit_width(bits_t bits) { return 8 * (uint)sizeof(bits_t) - (uint)clz(bits); }
+)opencl"};
+
+inline constexpr kernel_file group_total{"group/total.cl", {&language_captures, &port_workarounds}, R"opencl(// Totals under an operator that is associative, but need not commute or have an identity. In place of an identity, a
+// total carries a flag that says whether it holds a value yet.
+//
+// Prelude: value_t; flag_t, an unsigned integer as wide as the alignment of value_t; the function `combine`, of two
+// values.
+// includes language/captures.cl
+// includes port/workarounds.cl
+
+// The total of a sequence of values, which may be empty.
+typedef struct {
+    value_t value;
+    FLAG_WITHOUT_PADDING(flag_t) is_set;
+} total_t;
+
+INLINE total_t total_if(bool is_set, value_t value) {
+    const total_t total = {value, is_set};
+    return total;
+}
+
+INLINE total_t no_total(void) {
+    const value_t unused = {0};
+    return total_if(false, unused);
+}
+
+INLINE total_t extend(CAPTURES(combine) combine, total_t total, value_t next) {
+    if (total.is_set) next = kiln_combine(combine, total.value, next);
+    return total_if(true, next);
+}
+
+INLINE total_t join(CAPTURES(combine) combine, total_t first, total_t second) {
+    if (second.is_set) first = extend(combine, first, second.value);
+    return first;
+}
+)opencl"};
+
+inline constexpr kernel_file group_scan{"group/scan.cl", {&group_total, &port_sub_group}, R"opencl(// Inclusive scans over a sub-group and over a work-group, for values of any size. Within a sub-group the distance
+// doubles with each shuffle (Hillis and Steele, "Data Parallel Algorithms", 1986). Each work-item then adds the totals
+// of the sub-groups before its own.
+//
+// Prelude: what group/total.cl and port/sub_group.cl ask for.
+// includes group/total.cl
+// includes port/sub_group.cl
+
+#define WORDS_IN_VALUE ((uint)(sizeof(value_t) + 3) / 4)
+
+typedef union {
+    uint words[WORDS_IN_VALUE];
+    value_t value;
+} value_words;
+
+INLINE value_words words_of(value_t value) {
+    value_words parts = {{0}};
+    parts.value = value;
+    return parts;
+}
+
+INLINE value_t read_lane(local sub_group_storage* lanes, value_t value, uint lane) {
+    value_words parts = words_of(value);
+    UNROLL
+    for (uint i = 0; i < WORDS_IN_VALUE; ++i) parts.words[i] = sub_group_read(lanes, parts.words[i], lane);
+    return parts.value;
+}
+
+// Returns the total of the lanes from `first` up to this one. The operator is applied only in lanes from `first` on for
+// which `has_value` holds.
+INLINE value_t scan_lanes(local sub_group_storage* lanes, CAPTURES(combine) combine, value_t value, uint first,
+                          bool has_value) {
+    UNROLL
+    for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {
+        const value_t earlier = read_lane(lanes, value, sub_group_lane() - distance);
+        if (has_value && first + distance <= sub_group_lane()) value = kiln_combine(combine, earlier, value);
+    }
+    return value;
+}
+
+typedef struct {
+    value_t sub_group_totals[SUB_GROUP_COUNT];
+    sub_group_storage lanes;
+} group_scan_storage;
+
+typedef struct {
+    total_t lower;  // the total of the work-items before this one
+    total_t all;
+} group_totals;
+
+INLINE value_t total_of_sub_groups(local const group_scan_storage* storage, CAPTURES(combine) combine, uint count) {
+    value_t total = storage->sub_group_totals[0];
+    UNROLL
+    for (uint other = 1; other < SUB_GROUP_COUNT; ++other) {
+        const value_t next = storage->sub_group_totals[other];
+        if (other < count) total = kiln_combine(combine, total, next);
+    }
+    return total;
+}
+
+// Only the first `active_count` work-items have a value. A barrier must separate two uses of one storage.
+INLINE group_totals group_scan(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
+                               uint active_count) {
+    const bool is_active = local_id() < active_count;
+    value_t lower_in_sub_group = value;
+    if (!SUB_GROUPS_ARE_INDEPENDENT || sub_group_index() * SUB_GROUP_SIZE < active_count) {
+        value = scan_lanes(&storage->lanes, combine, value, 0, is_active);
+        lower_in_sub_group = read_lane(&storage->lanes, value, sub_group_lane() - 1);
+        if (local_id() == min(local_id() | (SUB_GROUP_SIZE - 1), active_count - 1)) {
+            storage->sub_group_totals[sub_group_index()] = value;
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    group_totals totals = {no_total(), no_total()};
+    if (active_count == 0) return totals;
+    totals.all = total_if(true, total_of_sub_groups(storage, combine, (active_count - 1) / SUB_GROUP_SIZE + 1));
+    if (!is_active) return totals;
+    if (sub_group_index() != 0) totals.lower = total_if(true, total_of_sub_groups(storage, combine, sub_group_index()));
+    if (sub_group_lane() != 0) totals.lower = extend(combine, totals.lower, lower_in_sub_group);
+    return totals;
+}
+)opencl"};
+
+inline constexpr kernel_file group_look_back{"group/look_back.cl", {&group_scan, &port_shared_word}, R"opencl(// Decoupled look-back (Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back", 2016), by
+// which a tile learns the total of all earlier tiles within one launch. Each tile publishes its own total, the
+// aggregate. It then combines those of earlier tiles until it meets one that has published an inclusive prefix, and
 // publishes its own. A tile waits for earlier ones, so the device must keep running the work-groups that it has
 // started, and tile numbers must come from take_ticket.
 //
-// A tile's state is one word, with a 2-bit flag above a count. The flags rotate with the pass, so that "inclusive" in
-// one pass reads as "not ready" in the next. The states are therefore zeroed only once, however many passes use them.
+// A tile's state has a word for each four bytes of its value, with a tag in every word. A word takes each tag only once,
+// so words with equal tags belong to the same value, and no fence is needed between them. The tags include the launch's
+// epoch, so what earlier launches left behind reads as "not ready", and needs no clearing.
 //
-// Prelude: what port/shared_word.cl asks for.
+// Words of 32 bits halve the traffic, for counts below 2^30. Their tags hold only the epoch's lowest bit, so every launch
+// must leave an inclusive prefix in every state, and the first must have epoch 1 and find zeros.
+//
+// Prelude: what group/scan.cl and port/shared_word.cl ask for, and:
+//     LOOK_BACK_LANES     1 if each work-item has a chain of its own, or SUB_GROUP_SIZE if a sub-group shares one
+//     LOOK_BACK_WINDOW    how many states a lane reads at once, since each read is a round trip to the last-level cache
+//     COMPUTE_UNITS       the device's
+// includes group/scan.cl
 // includes port/shared_word.cl
 
-#define FLAG_SHIFT (8 * INDEX_BYTES - 2)
-// This many states are read at once, because each read is a round trip to the last-level cache.
-#define LOOK_BACK_WINDOW 3
+enum { AGGREGATE, INCLUSIVE };
 
-enum { NOT_READY, AGGREGATE, INCLUSIVE };
+#define TAG_SHIFT (SHARED_WORD_BYTES == 8 ? 32 : 30)
 
-// Returns the work-group's tile number. An atomic counter hands the tiles out in the order in which the work-groups
-// start, whatever their ids, so every earlier tile has started too.
-INLINE index_t take_ticket(local index_t* ticket, global index_t* counter) {
-    if (local_id() == 0) *ticket = shared_add(counter, 1);
+typedef struct {
+    global shared_word* states;
+    uint stride;  // the number of words from one tile's state to the next
+    uint epoch;   // from 1 to 2^31 - 1, and not used before on these states
+} tile_chain;
+
+// A kernel with one chain takes it as CHAIN_PARAMETERS, and opens it with BIND_CHAIN. The first word is for
+// take_ticket.
+#define CHAIN_PARAMETERS global uint *ticket_counter, uint epoch
+#define BIND_CHAIN const tile_chain chain = {(global shared_word*)ticket_counter + 1, WORDS_IN_VALUE, epoch}
+
+// Every unit holds at least 1,024 work-items, so a grid that has no more than that starts as a whole.
+INLINE bool starts_at_once(void) { return group_count() <= COMPUTE_UNITS * (PORT_NVIDIA ? 1024 / GROUP_SIZE : 1); }
+
+// Returns the work-group's tile number. A counter hands the tiles out in the order in which the work-groups start,
+// whatever their ids, so every earlier tile has started too. The last one sets it back to 0. This is also a barrier.
+INLINE uint take_ticket(local uint* ticket, global uint* counter) {
+    if (local_id() == 0 && !starts_at_once()) {
+        *ticket = atomic_inc(counter);
+        if (*ticket == group_count() - 1) atomic_xchg(counter, 0);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
-    return *ticket;
+    return starts_at_once() ? (uint)group_id() : *ticket;
 }
 
-INLINE void publish(global index_t* state, uint pass, uint flag, index_t count) {
-    shared_store(state, (index_t)(2 * pass + flag) << FLAG_SHIFT | count);
+INLINE global shared_word* state_of(tile_chain chain, uint tile) { return chain.states + (size_t)tile * chain.stride; }
+
+INLINE void publish(tile_chain chain, uint tile, uint flag, value_t value) {
+    const value_words parts = words_of(value);
+    UNROLL
+    for (uint i = 0; i < WORDS_IN_VALUE; ++i) {
+        shared_store(state_of(chain, tile) + i, (shared_word)(2 * chain.epoch + flag) << TAG_SHIFT | parts.words[i]);
+    }
 }
 
-// Returns the sum over the tiles [0, tile), whose states lie `stride` words apart. Tile 0 must publish an inclusive
-// count without looking back.
-INLINE index_t look_back(global index_t* states, uint stride, uint pass, index_t tile) {
-    index_t sum = 0;
-    for (;;) {
-        index_t window[LOOK_BACK_WINDOW];
+// The total of some consecutive tiles.
+typedef struct {
+    value_t value;
+    FLAG_WITHOUT_PADDING(flag_t) is_inclusive;
+} tile_state;
+
+// Returns whether the tile has published a whole value.
+INLINE bool read_state(tile_chain chain, uint tile, tile_state* state) {
+    value_words parts;
+    uint tags[WORDS_IN_VALUE];
+    bool is_ready = true;
+    UNROLL
+    for (uint i = 0; i < WORDS_IN_VALUE; ++i) {
+        const shared_word word = shared_load(state_of(chain, tile) + i) ^ (shared_word)(2 * chain.epoch) << TAG_SHIFT;
+        parts.words[i] = (uint)(word & (((shared_word)1 << TAG_SHIFT) - 1));
+        tags[i] = (uint)(word >> TAG_SHIFT);
+        is_ready &= tags[i] == tags[0];
+    }
+    state->value = parts.value;
+    state->is_inclusive = tags[0] == INCLUSIVE;
+    return is_ready & (tags[0] <= INCLUSIVE);
+}
+
+// Waits for the LOOK_BACK_WINDOW tiles before `end`, and returns their total from the last inclusive one on. Tile 0
+// stands in for any that would lie before it.
+INLINE tile_state await_window(CAPTURES(combine) combine, tile_chain chain, uint end) {
+    tile_state window[LOOK_BACK_WINDOW];
+    for (bool is_ready = false; !is_ready;) {
+        is_ready = true;
         UNROLL
         for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) {
-            window[i] = shared_load(states + (tile > i ? tile - 1 - i : 0) * stride);
-        }
-        UNROLL
-        for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) {
-            const uint flag = ((uint)(window[i] >> FLAG_SHIFT) - 2 * pass) % 4;
-            if (flag == NOT_READY) break;
-            sum += window[i] << 2 >> 2;
-            if (flag == INCLUSIVE) return sum;
-            --tile;
+            is_ready &= read_state(chain, sub_sat(end, LOOK_BACK_WINDOW - i), &window[i]);
         }
     }
+    tile_state total = window[0];
+    UNROLL
+    for (uint i = 1; i < LOOK_BACK_WINDOW; ++i) {
+        total.value = window[i].is_inclusive ? window[i].value : kiln_combine(combine, total.value, window[i].value);
+        total.is_inclusive |= window[i].is_inclusive;
+    }
+    return total;
+}
+
+// Returns the total of the tiles before this one. Tile 0 must publish an inclusive prefix instead of calling this.
+INLINE value_t look_back(local sub_group_storage* lanes, CAPTURES(combine) combine, tile_chain chain, uint tile) {
+    if (!starts_at_once()) shared_pause();  // Looking too early only slows down the tiles that are being waited for.
+    const uint later_lanes = LOOK_BACK_LANES - 1 - local_id() % LOOK_BACK_LANES;
+    total_t total = no_total();
+    for (bool is_complete = false; !is_complete; tile -= LOOK_BACK_LANES * LOOK_BACK_WINDOW) {
+        tile_state seen = await_window(combine, chain, sub_sat(tile, later_lanes * LOOK_BACK_WINDOW));
+#if LOOK_BACK_LANES > 1
+        const lane_mask inclusive = sub_group_vote(lanes, seen.is_inclusive);
+        seen.value = scan_lanes(lanes, combine, seen.value, highest_lane(inclusive | 1), true);
+        seen.value = read_lane(lanes, seen.value, SUB_GROUP_SIZE - 1);
+        is_complete = inclusive != 0;
+#else
+        (void)lanes;
+        is_complete = seen.is_inclusive;
+#endif
+        total = join(combine, total_if(true, seen.value), total);
+    }
+    return total.value;
 }
 )opencl"};
 
@@ -158,32 +419,37 @@ INLINE void store_pack(global word_t* buffer, index_t position, pack value) {
 }
 )opencl"};
 
-inline constexpr kernel_file group_partition{"group/partition.cl", {&port_warp}, R"opencl(// A partition of a work-group is PARTITION_SIZE consecutive work-items that share one problem, like a tiled_partition
-// in CUDA. It may be one work-item, several, or the whole work-group. Partitions that share a warp or a barrier must
-// make these calls together, so a loop around them must end on partition_any.
+inline constexpr kernel_file group_partition{"group/partition.cl", {&port_sub_group}, R"opencl(// A partition of a work-group is PARTITION_SIZE consecutive work-items that share one problem, like a tiled_partition
+// in CUDA. It may be one work-item, several, or the whole work-group. Partitions that share a sub-group or a barrier
+// must make these calls together, so a loop around them must end on partition_any.
 //
-// Prelude: PARTITION_SIZE. It and GROUP_SIZE are powers of two.
-// includes port/warp.cl
+// Prelude: PARTITION_SIZE, which like GROUP_SIZE is a power of two; and what port/sub_group.cl asks for, with
+// independent sub-groups.
+// includes port/sub_group.cl
 
 #define PARTITIONS (GROUP_SIZE / PARTITION_SIZE)
 #define PARTITION_FAN_IN 8
 
 typedef struct {
-    ulong values[PARTITION_SIZE > WARP_SIZE ? GROUP_SIZE : 1];
+    ulong values[PARTITION_SIZE > SUB_GROUP_SIZE ? GROUP_SIZE : 1];
+    sub_group_storage lanes;
 } partition_storage;
 
 INLINE uint partition_id(void) { return local_id() / PARTITION_SIZE; }
 INLINE uint partition_lane(void) { return local_id() % PARTITION_SIZE; }
 
 // Returns the greatest value among each `width` consecutive work-items, to all of them. They exchange values by
-// shuffles within a warp, and through local memory between warps.
+// shuffles within a sub-group, and through local memory between sub-groups.
 INLINE ulong butterfly_max(local partition_storage* storage, ulong value, uint width) {
     UNROLL
-    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
-        if (distance < width) value = max(value, warp_shuffle_xor(value, distance));
+    for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {
+        if (distance >= width) continue;
+        const uint other = sub_group_lane() ^ distance;
+        value = max(value, upsample(sub_group_read(&storage->lanes, (uint)(value >> 32), other),
+                                    sub_group_read(&storage->lanes, (uint)value, other)));
     }
-#if PARTITION_SIZE > WARP_SIZE
-    for (uint stride = WARP_SIZE; stride < width; stride *= PARTITION_FAN_IN) {
+#if PARTITION_SIZE > SUB_GROUP_SIZE
+    for (uint stride = SUB_GROUP_SIZE; stride < width; stride *= PARTITION_FAN_IN) {
         storage->values[local_id()] = value;
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLL
@@ -192,8 +458,6 @@ INLINE ulong butterfly_max(local partition_storage* storage, ulong value, uint w
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-#else
-    (void)storage;
 #endif
     return value;
 }
@@ -207,244 +471,256 @@ INLINE ulong partition_max(local partition_storage* storage, ulong value) {
 INLINE bool partition_any(local partition_storage* storage, bool condition) {
 #if PARTITION_SIZE == 1 || PARTITIONS == 1
     return (void)storage, condition;
-#elif PARTITION_SIZE <= WARP_SIZE
-    return (void)storage, warp_any(condition);
+#elif PARTITION_SIZE <= SUB_GROUP_SIZE
+    return sub_group_vote(&storage->lanes, condition) != 0;
 #else
     return butterfly_max(storage, condition, GROUP_SIZE) != 0;
 #endif
 }
 )opencl"};
 
-inline constexpr kernel_file group_sum{"group/sum.cl", {&port_sub_group}, R"opencl(// An exclusive prefix sum of indices over a work-group. Each sub-group scans its own values, and each work-item then
-// adds the totals of the sub-groups before its own.
+inline constexpr kernel_file group_share{"group/share.cl", {&port_lanes, &port_workarounds}, R"opencl(// A tile as the radix sorts hold it in registers. Each sub-group has a share of consecutive items, and takes one for
+// each lane in each round.
 //
-// Prelude: what port/sub_group.cl asks for.
-// includes port/sub_group.cl
+// A test of bounds around each item keeps a GPU from overlapping their accesses. So a full share has code of its own
+// without those tests, and a share past the end of the tile is skipped as a whole.
+//
+// Prelude: ITEMS_PER_THREAD; and what port/lanes.cl asks for.
+// includes port/lanes.cl
+// includes port/workarounds.cl
+
+#define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
+#define SHARE_SIZE (SUB_GROUP_SIZE * ITEMS_PER_THREAD)
 
 typedef struct {
-    index_t sub_group_totals[SUB_GROUP_COUNT];
-    sub_group_sum_storage within_sub_group;
-} group_sum_storage;
+    uint first;  // the offset in the tile of the work-item's first item
+    uint size;   // that of the whole tile
+    bool is_empty, is_full;
+} share;
 
-// Returns the sum of the values of all lower work-items. A barrier must separate two uses of one storage.
-INLINE index_t group_exclusive_sum(local group_sum_storage* storage, index_t value) {
-    index_t sum = sub_group_inclusive_sum(&storage->within_sub_group, value);
-    if (sub_group_lane() == SUB_GROUP_SIZE - 1) storage->sub_group_totals[sub_group_index()] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint sub_group = 0; sub_group + 1 < SUB_GROUP_COUNT; ++sub_group) {
-        if (sub_group < sub_group_index()) sum += storage->sub_group_totals[sub_group];
+// The offset is opaque, or NVIDIA's compiler would keep those of all rounds in registers from one use to the next.
+INLINE share own_share(uint size) {
+    const uint start = sub_group_index() * SHARE_SIZE;
+    const share own = {opaque_value(start + sub_group_lane()), size, TAKES_SHORT_CUTS && start >= size, TAKES_SHORT_CUTS && start + SHARE_SIZE <= size};
+    return own;
+}
+
+INLINE uint offset_of(share own, uint round) { return own.first + round * SUB_GROUP_SIZE; }
+INLINE bool is_held(share own, uint round) {
+    return (int)(round * SUB_GROUP_SIZE) < (int)(opaque_value(own.size) - own.first);
+}
+
+// The work-item's item of a round, in an array that is as long as the tile.
+#define OWN_ITEM(array, own, round) ((array) + (own).first)[(round)*SUB_GROUP_SIZE]
+
+#define FOR_ROUNDS(i) \
+    UNROLL            \
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i)
+
+// A batch is as many rounds as it takes to hide the latency of local memory. More would only cost registers.
+#ifndef BATCH
+#define BATCH 8
+#endif
+#define FOR_BATCHES(first) \
+    UNROLL                 \
+    for (uint first = 0; first < ITEMS_PER_THREAD; first += BATCH)
+#define FOR_BATCH(i, first) \
+    UNROLL                  \
+    for (uint i = (first); i < (first) + BATCH && i < ITEMS_PER_THREAD; ++i)
+
+// Runs `statement` in those rounds `i` of `loop` in which the work-item holds an item.
+#define WHERE_HELD(own, loop, i, statement) \
+    if ((own).is_full) {                    \
+        loop statement;                     \
+        keep_branch_apart();                \
+    } else if (!(own).is_empty) {           \
+        loop {                              \
+            if (is_held(own, i)) statement; \
+        }                                   \
     }
-    return sum - value;
+
+// Fills `items` from an array, with zeros past its end.
+#define LOAD_ITEMS(type, items, own, array) \
+    if ((own).is_full) { \
+        FOR_ROUNDS(i) items[i] = OWN_ITEM(array, own, i); \
+        keep_branch_apart(); \
+    } else { \
+        const type zero = {0}; \
+        FOR_ROUNDS(i) items[i] = is_held(own, i) ? OWN_ITEM(array, own, i) : zero; \
+    }
+)opencl"};
+
+inline constexpr kernel_file group_sum{"group/sum.cl", {&group_addition, &group_scan}, R"opencl(// The scan of group/scan.cl, for counts.
+//
+// Prelude: what group/addition.cl and port/sub_group.cl ask for.
+// includes group/addition.cl
+// includes group/scan.cl
+
+typedef struct {
+    value_t lower, all;
+} group_sums;
+
+INLINE group_sums group_sum(local group_scan_storage* storage, value_t value, uint active_count) {
+    const group_totals totals = group_scan(storage, ADDITION, value, active_count);
+    const group_sums sums = {totals.lower.value, totals.all.value};  // An empty total holds 0.
+    return sums;
 }
 )opencl"};
 
-inline constexpr kernel_file group_rank{"group/rank.cl", {&group_sum}, R"opencl(// Stable ranking of a work-group's items by an 8-bit digit, by the warp-level multi-split that Onesweep uses (Adinets
-// and Merrill, 2022).
+inline constexpr kernel_file group_rank{"group/rank.cl", {&group_share, &group_sum}, R"opencl(// Stable ranking of a tile's items by an 8-bit digit, by the warp-level multi-split that Onesweep uses (Adinets and
+// Merrill, 2022).
 //
-// Each work-item ranks one item in each round. The items are ordered by sub-group, then by round, then by lane. Each
-// sub-group has a counter for each digit, which holds the rank of its next item with that digit. The lanes that have
-// the same digit in a round are peers, and a lane's rank is the counter plus the number of its peers in lower lanes. A
-// native sub-group finds the peers by a ballot on each bit. An emulated one collects them in the low half of the
-// counter, which limits a work-group to 65,535 items.
+// Each sub-group has a counter for each digit, which holds the rank of the next item of its share with that digit. The
+// lanes that have the same digit in a round are peers, and a lane's rank is the counter plus the number of its peers in
+// lower lanes. To rank exactly, the peers find each other by matching.
 //
-// A caller runs rank_clear, then rank_count for each item, then rank_scan, and then rank_next for each item.
+// A bare atomic increment takes a fraction of that time, and is stable too if the hardware serves the lanes in order.
+// Nothing promises that, so a caller that ranks by atomics must check the result, unless the order does not matter.
 //
-// Prelude: what port/sub_group.cl asks for.
+// A caller runs rank_clear, a barrier, rank_count for each item, rank_scan, and then one of the two for each item.
+//
+// Prelude: what group/share.cl and group/sum.cl ask for.
+// includes group/share.cl
 // includes group/sum.cl
 
 #define RADIX 256
-#define RANK_SHIFT (HAS_NATIVE_SUB_GROUPS ? 0 : SUB_GROUP_SIZE)
+
+// If more lanes than this have the same digit, an atomic is slower than matching.
+#ifndef MAX_ATOMIC_CONFLICTS
+#define MAX_ATOMIC_CONFLICTS 8
+#endif
 
 // Each digit has an owner, which is the work-item that keeps its totals. In a work-group of fewer than RADIX
 // work-items, each owns several consecutive digits.
 #define OWNED_DIGITS ((RADIX + GROUP_SIZE - 1) / GROUP_SIZE)
+#define OWNERS ((RADIX + OWNED_DIGITS - 1) / OWNED_DIGITS)
 #define FOR_OWNED_DIGITS(i, digit)                                                      \
     UNROLL                                                                              \
     for (uint i = 0, digit = local_id() * OWNED_DIGITS; i < OWNED_DIGITS; ++i, ++digit) \
         if (OWNED_DIGITS * GROUP_SIZE == RADIX || digit < RADIX)
 
 typedef struct {
-    uint counters[SUB_GROUP_COUNT][RADIX];
-    group_sum_storage sum;
+    union {
+        uint words[SUB_GROUP_COUNT][RADIX];
+        uint4 packs[SUB_GROUP_COUNT * RADIX / 4];
+    } counters;
+    group_scan_storage scan;
 } rank_storage;
 
-// Turns the owners' count for each digit into the total of all lower digits.
-INLINE void sum_lower_digits(local group_sum_storage* storage, const index_t* counts, index_t* starts) {
-    index_t owned = 0;
-    FOR_OWNED_DIGITS(i, digit) { owned += counts[i]; }
-    index_t start = group_exclusive_sum(storage, owned);
+// The number of items with each of a work-item's own digits, and the number of those with lower digits.
+typedef struct {
+    value_t counts[OWNED_DIGITS], starts[OWNED_DIGITS];
+} digit_runs;
+
+INLINE void find_starts(local group_scan_storage* storage, digit_runs* runs) {
+    value_t owned = 0;
+    FOR_OWNED_DIGITS(i, digit) { owned += runs->counts[i]; }
+    value_t start = group_sum(storage, owned, OWNERS).lower;
     FOR_OWNED_DIGITS(i, digit) {
-        starts[i] = start;
-        start += counts[i];
+        runs->starts[i] = start;
+        start += runs->counts[i];
     }
 }
 
 INLINE void rank_clear(local rank_storage* storage) {
     UNROLL
-    for (uint i = 0; i < RADIX / SUB_GROUP_SIZE; ++i) ((local uint*)storage->counters)[i * GROUP_SIZE + local_id()] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = 0; i < RADIX / 4 / SUB_GROUP_SIZE; ++i) storage->counters.packs[i * GROUP_SIZE + local_id()] = 0;
 }
 
-INLINE void rank_count(local rank_storage* storage, uint digit) {
-    atomic_inc(&storage->counters[sub_group_index()][digit]);
-}
+INLINE local uint* own_counters(local rank_storage* storage) { return storage->counters.words[sub_group_index()]; }
 
-// Gives the owner of each digit the number of items with that digit, and the rank of the first of them.
-INLINE void rank_scan(local rank_storage* storage, index_t* counts, index_t* starts) {
+INLINE void rank_count(local uint* counters, uint digit) { atomic_inc(counters + digit); }
+
+// Gives the owner of each digit its run in the sorted tile.
+INLINE void rank_scan(local rank_storage* storage, digit_runs* runs) {
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_OWNED_DIGITS(i, digit) {
         uint count = 0;
         UNROLL
-        for (uint sub_group = 0; sub_group < SUB_GROUP_COUNT; ++sub_group) count += storage->counters[sub_group][digit];
-        counts[i] = count;
+        for (uint other = 0; other < SUB_GROUP_COUNT; ++other) count += storage->counters.words[other][digit];
+        runs->counts[i] = count;
     }
-    sum_lower_digits(&storage->sum, counts, starts);
+    find_starts(&storage->scan, runs);
     FOR_OWNED_DIGITS(i, digit) {
-        uint rank = (uint)starts[i];
+        uint counts[SUB_GROUP_COUNT], rank = (uint)runs->starts[i];
         UNROLL
-        for (uint sub_group = 0; sub_group < SUB_GROUP_COUNT; ++sub_group) {
-            const uint count = storage->counters[sub_group][digit];
-            storage->counters[sub_group][digit] = rank << RANK_SHIFT;
-            rank += count;
+        for (uint other = 0; other < SUB_GROUP_COUNT; ++other) counts[other] = storage->counters.words[other][digit];
+        UNROLL
+        for (uint other = 0; other < SUB_GROUP_COUNT; ++other) {
+            storage->counters.words[other][digit] = rank;
+            rank += counts[other];
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE uint rank_next(local rank_storage* storage, uint digit) {
-    local uint* counter = &storage->counters[sub_group_index()][digit];
-    const lane_mask own_bit = (lane_mask)1 << sub_group_lane();
-#if HAS_NATIVE_SUB_GROUPS
-    const lane_mask peers = native_match(digit);
-    const uint state = *counter;
-#else
-    atomic_or(counter, own_bit);
+INLINE uint rank_by_atomic(local uint* counters, uint digit) { return atomic_inc(counters + digit); }
+
+// All lanes make this call, and `held` has a bit for those that have an item.
+INLINE uint rank_by_matching(local rank_storage* storage, local uint* counters, uint digit, lane_mask held) {
+    const lane_mask peers = sub_group_match(&storage->scan.lanes, digit) & held;
+    const uint rank = counters[digit] + count_lanes(peers & lower_lanes());
     sub_group_sync();
-    const uint state = *counter;
-    const lane_mask peers = state;
-#endif
-    sub_group_sync();
-    const uint rank = (state >> RANK_SHIFT) + (uint)popcount(peers & (own_bit - 1));
-    const bool is_last_peer = (peers & (ALL_LANES - 2 * own_bit + 1)) == 0;
-    if (is_last_peer) *counter = (rank + 1) << RANK_SHIFT;
+    if (peers >> sub_group_lane() == 1) counters[digit] = rank + 1;  // This is the last of the peers.
     sub_group_sync();
     return rank;
 }
 
-// This can replace rank_next at a fraction of its cost. OpenCL does not say in which order the lanes of a sub-group get
-// their turn at an atomic, so the caller must check that the result is stable.
-INLINE uint rank_by_atomic(local rank_storage* storage, uint digit) {
-    local uint* counter = &storage->counters[sub_group_index()][digit];
-    return (RANK_SHIFT == 0 ? atomic_inc(counter) : atomic_add(counter, 1U << RANK_SHIFT)) >> RANK_SHIFT;
+INLINE lane_mask held_lanes(share own, uint round) {
+    const uint left = sub_sat(own.size, offset_of(own, round) - sub_group_lane());
+    return left >= SUB_GROUP_SIZE ? ALL_LANES : ((lane_mask)1 << left) - 1;
+}
+
+// Guesses from one round whether matching is the faster way. Through local memory it never is.
+INLINE bool has_many_peers(local rank_storage* storage, uint digit) {
+    if (SUB_GROUP_API == NO_SUB_GROUPS) return false;
+    local sub_group_storage* lanes = &storage->scan.lanes;
+    return sub_group_vote(lanes, count_lanes(sub_group_match(lanes, digit)) > MAX_ATOMIC_CONFLICTS) != 0;
 }
 )opencl"};
 
-inline constexpr kernel_file group_total{"group/total.cl", {&language_captures, &port_workarounds}, R"opencl(// Totals under an operator that is associative, but need not commute or have an identity. In place of an identity, a
-// total carries a flag that says whether it holds a value yet.
+inline constexpr kernel_file group_vote{"group/vote.cl", {&port_compiler}, R"opencl(// Votes of a whole work-group, at one barrier each. They take turns with three words, so that one can be cleared while
+// the last is still being read and the next is already being written.
 //
-// Prelude: value_t; flag_t, an unsigned integer as wide as the alignment of value_t; the function `combine`, of two
-// values.
-// includes language/captures.cl
-// includes port/workarounds.cl
-
-// The total of a sequence of values, which may be empty.
-typedef struct {
-    value_t value;
-    FLAG_WITHOUT_PADDING(flag_t) is_set;
-} total_t;
-
-INLINE total_t total_if(bool is_set, value_t value) {
-    const total_t total = {value, is_set};
-    return total;
-}
-
-INLINE total_t no_total(void) {
-    const value_t unused = {0};
-    return total_if(false, unused);
-}
-
-INLINE total_t extend(CAPTURES(combine) combine, total_t total, value_t next) {
-    if (total.is_set) next = kiln_combine(combine, total.value, next);
-    return total_if(true, next);
-}
-
-INLINE total_t join(CAPTURES(combine) combine, total_t first, total_t second) {
-    if (second.is_set) first = extend(combine, first, second.value);
-    return first;
-}
-)opencl"};
-
-inline constexpr kernel_file group_scan{"group/scan.cl", {&group_total, &port_warp}, R"opencl(// Inclusive scans over a warp and over a work-group, for values of any size, by the method of Hillis and Steele ("Data
-// Parallel Algorithms", 1986). Within a warp, the distance doubles with each shuffle. Between warps the values pass
-// through two alternating buffers in local memory, and the distance grows fourfold at each barrier.
-//
-// Prelude: what group/total.cl asks for.
-// includes group/total.cl
-// includes port/warp.cl
-
-#define WORDS_IN_VALUE ((sizeof(value_t) + 3) / 4)
-
-typedef union {
-    uint words[WORDS_IN_VALUE];
-    value_t value;
-} value_words;
-
-INLINE value_words words_of(value_t value) {
-    value_words parts = {{0}};
-    parts.value = value;
-    return parts;
-}
-
-INLINE value_t warp_read_value(value_t value, uint lane) {
-    value_words parts = words_of(value);
-    UNROLL
-    for (uint i = 0; i < WORDS_IN_VALUE; ++i) parts.words[i] = warp_read(parts.words[i], lane);
-    return parts.value;
-}
-
-// Returns the total of the lanes from `first` up to this one. The operator is applied only in lanes from `first` on for
-// which `has_value` holds.
-INLINE value_t warp_scan(CAPTURES(combine) combine, value_t value, uint first, bool has_value) {
-    UNROLL
-    for (uint distance = 1; distance < WARP_SIZE; distance *= 2) {
-        const value_t earlier = warp_read_value(value, warp_lane() - distance);
-        if (has_value && first + distance <= warp_lane()) value = kiln_combine(combine, earlier, value);
-    }
-    return value;
-}
+// Prelude: what port/compiler.cl asks for.
+// includes port/compiler.cl
 
 typedef struct {
-    value_t buffers[2][GROUP_SIZE];
-} group_scan_storage;
+    uint words[3];
+} vote_storage;
 
 typedef struct {
-    total_t lower;  // the total of the work-items before this one
-    total_t all;
-} group_totals;
+    local vote_storage* storage;
+    uint turn;
+} group_votes;
 
-// Only the first `active_count` work-items have a value. A barrier must separate two uses of one storage.
-INLINE group_totals group_scan(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
-                               uint active_count) {
-    const uint own = local_id(), last_of_warp = own | (WARP_SIZE - 1);
-    uint current = 0;
-    value = warp_scan(combine, value, 0, own < active_count);
-    storage->buffers[current][own] = value;
+// A barrier must come before the first vote.
+INLINE group_votes open_votes(local vote_storage* storage) {
+    if (local_id() == 0) storage->words[0] = 0;
+    const group_votes votes = {storage, 0};
+    return votes;
+}
+
+INLINE local uint* next_vote(group_votes* votes) {
+    local uint* word = &votes->storage->words[votes->turn];
+    votes->turn = votes->turn == 2 ? 0 : votes->turn + 1;
+    if (local_id() == 0) votes->storage->words[votes->turn] = 0;
+    return word;
+}
+
+// Each of these two is also a barrier for local memory.
+INLINE uint group_or(group_votes* votes, uint bits) {
+    local uint* word = next_vote(votes);
+    if (bits != 0) atomic_or(word, bits);
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint distance = WARP_SIZE; distance < GROUP_SIZE; distance *= 4) {
-        UNROLL
-        for (uint back = distance; back < min(4 * distance, (uint)GROUP_SIZE); back += distance) {
-            const value_t earlier = storage->buffers[current][last_of_warp - min(back, last_of_warp)];
-            if (back <= own && own < active_count) value = kiln_combine(combine, earlier, value);
-        }
-        current ^= 1;
-        storage->buffers[current][own] = value;
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
-    const group_totals totals = {total_if(0 < own && own < active_count, storage->buffers[current][max(own, 1U) - 1]),
-                                 total_if(0 < active_count, storage->buffers[current][max(active_count, 1U) - 1])};
-    return totals;
+    return *word;
+}
+
+INLINE uint group_add(group_votes* votes, uint number) {
+    local uint* word = next_vote(votes);
+    if (number != 0) atomic_add(word, number);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *word;
 }
 )opencl"};
 

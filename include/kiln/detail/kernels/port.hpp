@@ -31,7 +31,7 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// A
 #endif
 
 // A CPU runs the kernels that use sub-groups only to stand in for a GPU, and unrolling them multiplies its build time.
-#if PORT_CPU && defined(SUB_GROUP_SIZE)
+#if PORT_CPU && defined(SUB_GROUP_SIZE) && SUB_GROUP_SIZE > 1
 #define UNROLL _Pragma("nounroll")
 #else
 #define UNROLL _Pragma("unroll")
@@ -66,7 +66,12 @@ INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_su
 #elif defined(MOST_REGISTERS)
 // NVIDIA's compiler ignores a limit on registers in a kernel that names its work-group size.
 #define KERNEL kernel
-INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
+// The id is read afresh at each use, or all that follows from it would be computed before the first loop, and spilled.
+INLINE uint local_id(void) {
+    uint id;
+    __asm__ volatile("mov.u32 %0, %%tid.x;" : "=r"(id));
+    return id % GROUP_SIZE;
+}
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 INLINE uint local_id(void) { return (uint)get_local_id(0); }
@@ -83,6 +88,75 @@ INLINE index_t group_count(void) { return (index_t)get_num_groups(0); }
 #endif
 INLINE index_t global_id(void) { return group_id() * GROUP_SIZE + local_id(); }
 INLINE index_t global_size(void) { return group_count() * GROUP_SIZE; }
+)opencl"};
+
+inline constexpr kernel_file port_lanes{"port/lanes.cl", {&port_compiler}, R"opencl(// What the ports of port/sub_group.cl have in common: the numbering of lanes, and masks with a bit for each.
+//
+// Prelude: SUB_GROUP_SIZE, a power of two up to 64 that divides GROUP_SIZE; SUB_GROUP_API, one of the numbers in
+// port/compiler.cl.
+// includes port/compiler.cl
+
+#define SUB_GROUP_COUNT (GROUP_SIZE / SUB_GROUP_SIZE)
+
+// Whether one sub-group may make a call of port/sub_group.cl while the others do something else.
+#define SUB_GROUPS_ARE_INDEPENDENT (SUB_GROUP_API != NO_SUB_GROUPS || SUB_GROUP_SIZE == 1)
+
+#if SUB_GROUP_SIZE > 32
+typedef ulong lane_mask;
+#else
+typedef uint lane_mask;
+#endif
+
+#define MASK_BITS (8 * (uint)sizeof(lane_mask))
+#define ALL_LANES (~(lane_mask)0 >> (MASK_BITS - SUB_GROUP_SIZE))
+
+// Only the local-memory port keeps anything here.
+typedef struct {
+    uint words[SUB_GROUPS_ARE_INDEPENDENT ? 1 : GROUP_SIZE];
+} sub_group_storage;
+
+INLINE uint sub_group_index(void) { return local_id() / SUB_GROUP_SIZE; }
+INLINE uint sub_group_lane(void) { return local_id() % SUB_GROUP_SIZE; }
+
+INLINE lane_mask lower_lanes(void) { return ((lane_mask)1 << sub_group_lane()) - 1; }
+INLINE uint count_lanes(lane_mask lanes) { return (uint)popcount(lanes); }
+INLINE uint highest_lane(lane_mask lanes) { return MASK_BITS - 1 - (uint)clz(lanes); }
+)opencl"};
+
+inline constexpr kernel_file port_amd_wave{"port/amd_wave.cl", {&port_lanes}, R"opencl(// The port of port/sub_group.cl to AMD's waves, through the builtins of Clang 16 and later.
+//
+// Prelude: what port/lanes.cl asks for.
+// includes port/lanes.cl
+
+#if SUB_GROUP_API == AMD_WAVES
+
+// A wave may be twice as wide as the device reports. Its halves then count as two sub-groups.
+INLINE uint first_wave_lane(void) {
+    return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0)) / SUB_GROUP_SIZE * SUB_GROUP_SIZE;
+}
+
+// A wave runs in lockstep, so this only keeps the compiler from moving accesses across it.
+INLINE void sub_group_sync(void) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+// The instruction addresses lanes in bytes.
+INLINE uint native_read(uint value, uint lane) {
+    return (uint)__builtin_amdgcn_ds_bpermute((int)(4 * (first_wave_lane() + lane % SUB_GROUP_SIZE)), (int)value);
+}
+
+// From Clang 18 on, the wide vote serves waves of either width.
+INLINE lane_mask native_vote(bool condition) {
+#if __clang_major__ >= 18 || SUB_GROUP_SIZE == 64
+    return (lane_mask)(__builtin_amdgcn_ballot_w64(condition) >> first_wave_lane()) & ALL_LANES;
+#else
+    return __builtin_amdgcn_ballot_w32(condition);
+#endif
+}
+
+#endif
 )opencl"};
 
 inline constexpr kernel_file port_bytes{"port/bytes.cl", {&port_compiler}, R"opencl(// Extracts a byte of a word, where the byte's number is known only at run time. NVIDIA's GPUs have one instruction for
@@ -113,160 +187,82 @@ INLINE uint byte_of_long(ulong word, uint number) { return (uint)(word >> 8 * nu
 #endif
 )opencl"};
 
-inline constexpr kernel_file port_warp{"port/warp.cl", {&port_compiler}, R"opencl(// A warp is WARP_SIZE consecutive work-items that exchange values by shuffles and ballots, without memory. On any
-// device but NVIDIA's GPUs, each work-item is a warp by itself. The whole warp must reach each of these calls together.
+inline constexpr kernel_file port_extension_sub_group{"port/extension_sub_group.cl", {&port_lanes}, R"opencl(// The ports of port/sub_group.cl to Khronos's extensions, cl_khr_subgroup_ballot and cl_khr_subgroup_shuffle, and to
+// Intel's older cl_intel_subgroups. In both, a shuffle from a lane that does not exist is undefined.
 //
-// Prelude: what port/compiler.cl asks for.
-// includes port/compiler.cl
+// Prelude: what port/lanes.cl asks for.
+// includes port/lanes.cl
 
-#if PORT_NVIDIA && GROUP_SIZE % 32 == 0
-
-#define WARP_SIZE 32
-
-// Orders the warp's accesses to memory.
-INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
-
-// Returns the value of another lane, whose number is taken modulo WARP_SIZE.
-INLINE uint warp_read(uint value, uint lane) {
-    uint result;
-    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
-    return result;
-}
-
-INLINE uint warp_shuffle_xor_word(uint value, uint distance) {
-    uint result;
-    __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(distance));
-    return result;
-}
-
-// Returns the value of the lane whose number differs from this one's in the bits of `distance`.
-INLINE ulong warp_shuffle_xor(ulong value, uint distance) {
-    return upsample(warp_shuffle_xor_word((uint)(value >> 32), distance), warp_shuffle_xor_word((uint)value, distance));
-}
-
-// Returns a mask with a bit for each lane whose condition holds.
-INLINE uint warp_ballot(bool condition) {
-    uint lanes;
-    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
-                     : "=r"(lanes)
-                     : "r"((uint)condition));
-    return lanes;
-}
-
-#else
-
-#define WARP_SIZE 1
-
-INLINE void warp_sync(void) {}
-INLINE uint warp_read(uint value, uint lane) { return (void)lane, value; }
-INLINE ulong warp_shuffle_xor(ulong value, uint distance) { return (void)distance, value; }
-INLINE uint warp_ballot(bool condition) { return condition; }
-
+#if SUB_GROUP_API == KHRONOS_SUB_GROUPS || SUB_GROUP_API == INTEL_SUB_GROUPS
+INLINE void sub_group_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
 #endif
 
-#define WARPS (GROUP_SIZE / WARP_SIZE)
+#if SUB_GROUP_API == KHRONOS_SUB_GROUPS
 
-INLINE uint warp_id(void) { return local_id() / WARP_SIZE; }
-INLINE uint warp_lane(void) { return local_id() % WARP_SIZE; }
-INLINE bool warp_any(bool condition) { return warp_ballot(condition) != 0; }
-)opencl"};
+INLINE uint native_read(uint value, uint lane) { return sub_group_shuffle(value, lane % SUB_GROUP_SIZE); }
 
-inline constexpr kernel_file port_native_sub_group{"port/native_sub_group.cl", {&port_warp}, R"opencl(// The hardware's own sub-groups, which NVIDIA calls warps and AMD calls waves, behind one set of names. All lanes of a
-// sub-group must make each call together.
-//
-//     native_sync()               orders the lanes' accesses to local memory
-//     native_match(byte)          returns a mask of the lanes that have the same byte, found by a ballot on each bit
-//     native_read(value, lane)    returns the value of another lane, as a shuffle does
-//
-// Prelude: SUB_GROUP_SIZE, the number of lanes, from 8 to 64; SUB_GROUP_API, one of the numbers in port/compiler.cl.
-// includes port/warp.cl
-
-#if SUB_GROUP_SIZE > 32
-typedef ulong lane_mask;
-#else
-typedef uint lane_mask;
-#endif
-
-#define ALL_LANES (~(lane_mask)0 >> (8 * sizeof(lane_mask) - SUB_GROUP_SIZE))
-
-#if SUB_GROUP_API == PTX_WARPS
-
-INLINE void native_sync(void) { warp_sync(); }
-INLINE uint native_read(uint value, uint lane) { return warp_read(value, lane); }
-
-// The eight ballots form one block of assembly. The compiler would use a select where a predicated `not` is enough, and
-// it is slow to build many small blocks.
-#define MATCH_BIT(bit)             \
-    "and.b32 alike, %1, " #bit     \
-    "; setp.ne.u32 set, alike, 0;" \
-    "vote.sync.ballot.b32 alike, set, 0xffffffff; @!set not.b32 alike, alike; and.b32 lanes, lanes, alike;"
-
-INLINE lane_mask native_match(uint byte) {
-    uint lanes;
-    // clang-format off
-    __asm__ volatile("{ .reg .pred set; .reg .b32 alike, lanes; mov.b32 lanes, 0xffffffff;"
-                     MATCH_BIT(1) MATCH_BIT(2) MATCH_BIT(4) MATCH_BIT(8)
-                     MATCH_BIT(16) MATCH_BIT(32) MATCH_BIT(64) MATCH_BIT(128)
-                     "mov.b32 %0, lanes; }" : "=r"(lanes) : "r"(byte));
-    // clang-format on
-    return lanes;
-}
-
-#elif SUB_GROUP_API == AMD_WAVES
-
-// A wave may be twice as wide as the device reports. Its halves then count as two sub-groups.
-INLINE uint first_wave_lane(void) {
-    return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0)) / SUB_GROUP_SIZE * SUB_GROUP_SIZE;
-}
-
-INLINE void native_sync(void) {
-    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
-    __builtin_amdgcn_wave_barrier();
-    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
-}
-
-INLINE lane_mask native_ballot(bool condition) {
-    enum { NOT_EQUAL = 33 };  // This is LLVM's number for the comparison.
-    return (lane_mask)(__builtin_amdgcn_uicmp(condition, 0, NOT_EQUAL) >> first_wave_lane());
-}
-
-INLINE uint native_read(uint value, uint lane) {
-    return (uint)__builtin_amdgcn_ds_bpermute((int)(4 * (first_wave_lane() + lane)), (int)value);
-}
-
-#elif SUB_GROUP_API == KHRONOS_SUB_GROUPS
-
-INLINE void native_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
-
-INLINE lane_mask native_ballot(bool condition) {
+INLINE lane_mask native_vote(bool condition) {
     const uint4 lanes = sub_group_ballot(condition);
-    return (lane_mask)upsample(lanes.y, lanes.x);
+    return (lane_mask)upsample(lanes.y, lanes.x) & ALL_LANES;
 }
-
-INLINE uint native_read(uint value, uint lane) { return sub_group_shuffle(value, lane); }
 
 #elif SUB_GROUP_API == INTEL_SUB_GROUPS
 
-INLINE void native_sync(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
+INLINE uint native_read(uint value, uint lane) { return intel_sub_group_shuffle(value, lane % SUB_GROUP_SIZE); }
 
-INLINE lane_mask native_ballot(bool condition) {
-    return sub_group_reduce_add((lane_mask)condition << get_sub_group_local_id());
-}
-
-INLINE uint native_read(uint value, uint lane) { return intel_sub_group_shuffle(value, lane); }
+// The extension has no vote. Each lane adds its own bit.
+INLINE lane_mask native_vote(bool condition) { return sub_group_reduce_add((lane_mask)condition << sub_group_lane()); }
 
 #endif
+)opencl"};
 
-#if SUB_GROUP_API != NO_SUB_GROUPS && SUB_GROUP_API != PTX_WARPS
-INLINE lane_mask native_match(uint byte) {
-    lane_mask lanes = ALL_LANES;
-    UNROLL
-    for (uint bit = 1; bit < 256; bit *= 2) {
-        const bool is_set = (byte & bit) != 0;
-        lanes &= native_ballot(is_set) ^ (is_set ? 0 : ALL_LANES);
-    }
+inline constexpr kernel_file port_local_sub_group{"port/local_sub_group.cl", {&port_lanes}, R"opencl(// The port of port/sub_group.cl to plain OpenCL C 1.2. Lanes exchange values through local memory, with the
+// work-group's barrier. A sub-group of one lane needs neither.
+//
+// Prelude: what port/lanes.cl asks for.
+// includes port/lanes.cl
+
+#if SUB_GROUP_API == NO_SUB_GROUPS
+
+INLINE void sub_group_sync(void) {
+    if (SUB_GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#if SUB_GROUP_SIZE == 1
+
+INLINE uint native_read(uint value, uint lane) { return (void)lane, value; }
+INLINE lane_mask native_vote(bool condition) { return condition; }
+
+#else
+
+// Returns the values of all lanes. The first barrier ends the reads of the call before.
+INLINE local const uint* share_with_lanes(local sub_group_storage* storage, uint value) {
+    sub_group_sync();
+    storage->words[local_id()] = value;
+    sub_group_sync();
+    return storage->words + sub_group_index() * SUB_GROUP_SIZE;
+}
+
+INLINE lane_mask lanes_with(local const uint* values, uint wanted) {
+    lane_mask lanes = 0;
+    UNROLL_PARTLY
+    for (uint lane = 0; lane < SUB_GROUP_SIZE; ++lane) lanes |= (lane_mask)(values[lane] == wanted) << lane;
     return lanes;
 }
+
+INLINE uint sub_group_read(local sub_group_storage* storage, uint value, uint lane) {
+    return share_with_lanes(storage, value)[lane % SUB_GROUP_SIZE];
+}
+
+INLINE lane_mask sub_group_vote(local sub_group_storage* storage, bool condition) {
+    return lanes_with(share_with_lanes(storage, condition), true);
+}
+
+INLINE lane_mask sub_group_match(local sub_group_storage* storage, uint byte) {
+    return lanes_with(share_with_lanes(storage, byte), byte);
+}
+
+#endif
 #endif
 )opencl"};
 
@@ -298,12 +294,18 @@ static inline void kiln_prefetch_line(global const void* address) {
 #endif
 }
 
-INLINE void prefetch_with_group(global const void* address, uint bytes) {
+// This work-item is number `own` of `all` that share the job.
+INLINE void prefetch_bytes(global const void* address, uint bytes, uint own, uint all) {
     NO_UNROLL
-    for (uint done = local_id() * PREFETCH_BYTES; done < bytes; done += GROUP_SIZE * PREFETCH_BYTES) {
+    for (uint done = own * PREFETCH_BYTES; done < bytes; done += all * PREFETCH_BYTES) {
         kiln_prefetch_line((global const uchar*)address + done);
     }
 }
+#ifdef LAB_DEST
+INLINE void prefetch_range(global const void* address, uint bytes) {
+    __asm__ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"((ulong)address & ~15UL), "r"((bytes + 15) & ~15U));
+}
+#endif
 )opencl"};
 
 inline constexpr kernel_file port_probe{"port/probe.cl", {&port_compiler}, R"opencl(// Tests a driver for three faults of Mesa's Rusticl that give wrong results without an error, and that no kernel can
@@ -371,21 +373,61 @@ KERNEL void find_driver_faults(global uint* faults) {
 }
 )opencl"};
 
-inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_compiler}, R"opencl(// Index-sized words of global memory that several work-groups use during one launch. Each access is a relaxed atomic
-// one: it is never torn, and it eventually sees the writes of other work-groups. It orders no other memory, so a word
-// must carry its own flag, or a shared_fence must stand between it and the memory that it guards.
+inline constexpr kernel_file port_ptx_warp{"port/ptx_warp.cl", {&port_lanes}, R"opencl(// The port of port/sub_group.cl to NVIDIA's warps, in inline PTX. Each instruction names all 32 lanes as its members,
+// and so waits for them (PTX ISA: shfl.sync, vote.sync and bar.warp.sync).
 //
-// Prelude: INDEX_BYTES; optionally PAUSE_NANOSECONDS, the length of shared_pause.
-// includes port/compiler.cl
+// Prelude: what port/lanes.cl asks for.
+// includes port/lanes.cl
 
-#if INDEX_BYTES == 8
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#define INDEX_ATOMIC(operation) atom_##operation
-#else
-#define INDEX_ATOMIC(operation) atomic_##operation
+#if SUB_GROUP_API == PTX_WARPS
+
+INLINE void sub_group_sync(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+// The instruction uses only the low five bits of the lane.
+INLINE uint native_read(uint value, uint lane) {
+    uint result;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(value), "r"(lane));
+    return result;
+}
+
+INLINE lane_mask native_vote(bool condition) {
+    uint lanes;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+                     : "=r"(lanes)
+                     : "r"((uint)condition));
+    return lanes;
+}
+
+// The eight votes form one block of assembly. The compiler would use a select where a predicated `not` is enough, and
+// it is slow to build many small blocks.
+#define HAS_NATIVE_MATCH
+#define MATCH_BIT(word, bit)         \
+    "and.b32 alike, " word ", " #bit \
+    "; setp.ne.u32 set, alike, 0;"   \
+    "vote.sync.ballot.b32 alike, set, 0xffffffff; @!set not.b32 alike, alike; and.b32 lanes, lanes, alike;"
+
+// The high bits are taken from a copy. The assembler would otherwise test all bits in one instruction, which fills
+// every predicate register, and CUDA 13's then fails to allocate those in some kernels.
+INLINE lane_mask native_match(uint byte) {
+    uint lanes;
+    // clang-format off
+    __asm__ volatile("{ .reg .pred set; .reg .b32 alike, lanes; mov.b32 lanes, 0xffffffff;"
+                     MATCH_BIT("%1", 1) MATCH_BIT("%1", 2) MATCH_BIT("%1", 4) MATCH_BIT("%1", 8)
+                     MATCH_BIT("%2", 256) MATCH_BIT("%2", 512) MATCH_BIT("%2", 1024) MATCH_BIT("%2", 2048)
+                     "mov.b32 %0, lanes; }" : "=r"(lanes) : "r"(byte), "r"(byte * 0x10010));
+    // clang-format on
+    return lanes;
+}
+
 #endif
+)opencl"};
 
-INLINE index_t shared_add(global index_t* word, index_t amount) { return INDEX_ATOMIC(add)(word, amount); }
+inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_compiler}, R"opencl(// Words of global memory that several work-groups use during one launch. Each access is a relaxed atomic one: it is
+// never torn, and it eventually sees the writes of other work-groups. It orders no other memory, so a word must carry
+// its own flag, or a shared_fence must stand between it and the memory that it guards.
+//
+// Prelude: SHARED_WORD_BYTES, which is 4 or 8; optionally PAUSE_NANOSECONDS, the length of shared_pause.
+// includes port/compiler.cl
 
 // Sleeps, to give other work-groups time to write. Only NVIDIA's GPUs can sleep, from sm_70 on.
 #if PORT_NVIDIA && defined(PAUSE_NANOSECONDS)
@@ -394,69 +436,65 @@ INLINE void shared_pause(void) { __asm__ volatile("nanosleep.u32 %0;" : : "r"(PA
 INLINE void shared_pause(void) {}
 #endif
 
+#if SHARED_WORD_BYTES == 8
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+typedef ulong shared_word;
+#define SHARED_ATOMIC(operation) atom_##operation
+#else
+typedef uint shared_word;
+#define SHARED_ATOMIC(operation) atomic_##operation
+#endif
+
 #if PORT_NVIDIA
 // PTX defines a volatile access as a relaxed one, which is all that is asked here, at a fraction of an atomic's cost.
-INLINE index_t shared_load(global index_t* word) { return *(global volatile index_t*)word; }
-INLINE void shared_store(global index_t* word, index_t value) { *(global volatile index_t*)word = value; }
+INLINE shared_word shared_load(global shared_word* word) { return *(global volatile shared_word*)word; }
+INLINE void shared_store(global shared_word* word, shared_word value) { *(global volatile shared_word*)word = value; }
 INLINE void shared_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
 #else
-INLINE index_t shared_load(global index_t* word) { return shared_add(word, 0); }
-INLINE void shared_store(global index_t* word, index_t value) { INDEX_ATOMIC(xchg)(word, value); }
+INLINE shared_word shared_load(global shared_word* word) { return SHARED_ATOMIC(add)(word, 0); }
+INLINE void shared_store(global shared_word* word, shared_word value) { SHARED_ATOMIC(xchg)(word, value); }
 INLINE void shared_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
 #endif
 )opencl"};
 
-inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_native_sub_group}, R"opencl(// A sub-group is SUB_GROUP_SIZE work-items with consecutive local_id(). Where the device has native sub-groups, it is
-// one of those. Elsewhere it has 16 work-items and is emulated with local memory and the work-group's barrier, so the
-// whole work-group must reach each of these calls together.
+inline constexpr kernel_file port_sub_group{"port/sub_group.cl", {&port_amd_wave, &port_extension_sub_group, &port_local_sub_group, &port_ptx_warp}, R"opencl(// A sub-group is SUB_GROUP_SIZE work-items with consecutive local_id(), which are called its lanes. It is what NVIDIA
+// calls a warp and AMD a wave. Where a device offers none, the width is only logical, and local memory stands in.
 //
-// Prelude: what port/native_sub_group.cl asks for.
-// includes port/native_sub_group.cl
+//     sub_group_sync()                        orders the lanes' accesses to local memory
+//     sub_group_read(storage, value, lane)    returns the value of another lane, which counts modulo the width
+//     sub_group_vote(storage, condition)      returns a mask of the lanes in which the condition holds
+//     sub_group_match(storage, byte)          returns a mask of the lanes that have the same byte as this one
+//
+// All lanes must make each call together. Unless SUB_GROUPS_ARE_INDEPENDENT, so must the whole work-group.
+//
+// Prelude: what port/lanes.cl asks for.
+// includes port/amd_wave.cl
+// includes port/extension_sub_group.cl
+// includes port/local_sub_group.cl
+// includes port/ptx_warp.cl
 
-#define SUB_GROUP_COUNT (GROUP_SIZE / SUB_GROUP_SIZE)
-#define HAS_NATIVE_SUB_GROUPS (SUB_GROUP_API != NO_SUB_GROUPS)
+#if SUB_GROUPS_ARE_INDEPENDENT
 
-INLINE uint sub_group_index(void) { return local_id() / SUB_GROUP_SIZE; }
-INLINE uint sub_group_lane(void) { return local_id() % SUB_GROUP_SIZE; }
-
-#if HAS_NATIVE_SUB_GROUPS
-
-// Orders the sub-group's accesses to local memory.
-INLINE void sub_group_sync(void) { native_sync(); }
-
-INLINE index_t sub_group_read(index_t value, uint lane) {
-    const ulong high = sizeof(index_t) == 8 ? native_read((uint)((ulong)value >> 32), lane) : 0;
-    return (index_t)(high << 32 | native_read((uint)value, lane));
-}
-
-typedef uint sub_group_sum_storage;
-
-INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, index_t value) {
-    (void)storage;
+#ifndef HAS_NATIVE_MATCH
+INLINE lane_mask native_match(uint byte) {
+    lane_mask lanes = ALL_LANES;
     UNROLL
-    for (uint distance = 1; distance < SUB_GROUP_SIZE; distance *= 2) {
-        const index_t below = sub_group_read(value, (sub_group_lane() - distance) % SUB_GROUP_SIZE);
-        if (sub_group_lane() >= distance) value += below;
+    for (uint bit = 1; bit < 256; bit *= 2) {
+        const bool is_set = (byte & bit) != 0;
+        lanes &= native_vote(is_set) ^ (is_set ? 0 : ALL_LANES);
     }
-    return value;
+    return lanes;
 }
+#endif
 
-#else
-
-INLINE void sub_group_sync(void) { barrier(CLK_LOCAL_MEM_FENCE); }
-
-typedef struct {
-    index_t values[GROUP_SIZE];
-} sub_group_sum_storage;
-
-INLINE index_t sub_group_inclusive_sum(local sub_group_sum_storage* storage, index_t value) {
-    storage->values[local_id()] = value;
-    sub_group_sync();
-    UNROLL
-    for (uint lane = 0; lane < SUB_GROUP_SIZE - 1; ++lane) {
-        if (lane < sub_group_lane()) value += storage->values[sub_group_index() * SUB_GROUP_SIZE + lane];
-    }
-    return value;
+INLINE uint sub_group_read(local sub_group_storage* storage, uint value, uint lane) {
+    return (void)storage, native_read(value, lane);
+}
+INLINE lane_mask sub_group_vote(local sub_group_storage* storage, bool condition) {
+    return (void)storage, native_vote(condition);
+}
+INLINE lane_mask sub_group_match(local sub_group_storage* storage, uint byte) {
+    return (void)storage, native_match(byte);
 }
 
 #endif
@@ -502,6 +540,8 @@ INLINE uint opaque_value(uint value) {
     return value;
 }
 
+INLINE index_t opaque_index(index_t index) { return INDEX_BYTES == 4 ? opaque_value((uint)index) : index; }
+
 // NVIDIA's compiler keeps a pointer as a base and an offset, and adds them at each use. After this optimisation barrier
 // it keeps the sum.
 INLINE global void* opaque_pointer(global void* pointer) {
@@ -518,8 +558,22 @@ typedef uint opaque_zero;
 
 INLINE uint read_opaque_zero(local const opaque_zero* zero) { return *zero; }
 
-// NVIDIA's compiler merges the plain reads of one opaque zero. This read differs from all others.
-INLINE uint reread_opaque_zero(local const opaque_zero* zero) { return *(local const volatile opaque_zero*)zero; }
+// NVIDIA's compiler merges the like ends of two branches, which costs the usual branch its constant addresses. This
+// goes at the end of one of them.
+INLINE void keep_branch_apart(void) {
+#if PORT_NVIDIA
+    __asm__ volatile("" ::: "memory");
+#endif
+}
+
+// pocl goes wrong on some branches around barriers, although the whole work-group takes the same side. It also puts
+// barriers of its own into loops that only some work-items reach. The host then defines FRAGILE_BARRIERS, and branches
+// that only save time are not taken.
+#ifdef FRAGILE_BARRIERS
+#define TAKES_SHORT_CUTS 0
+#else
+#define TAKES_SHORT_CUTS 1
+#endif
 
 // NVIDIA's driver 580 gives wrong results for a run-time index into an array in a struct that was passed by value. A
 // loop over such an array must be unrolled in every program, so that each index is a constant.

@@ -11,13 +11,14 @@ inline constexpr kernel_file reduce_tile{"reduce/tile.cl", {&group_chunk, &group
 // neighbouring indices. Their values are then transposed through local memory, so that each work-item combines a row of
 // consecutive ones, and a scan over the work-group combines the rows.
 //
-// Prelude: ITEMS_PER_THREAD, which is odd to avoid bank conflicts; item_t, whose first bytes are a value_t; the
-// function `load`, from an index to an item; and what group/total.cl asks for.
+// Prelude: ITEMS_PER_THREAD, which is odd to avoid bank conflicts; TRANSPOSES, which is 0 in a program that only loads
+// tiles; item_t, whose first bytes are a value_t; the function `load`, from an index to an item; and what
+// group/total.cl asks for.
 // includes group/chunk.cl
 // includes group/scan.cl
 
 typedef struct {
-    value_t values[TILE_SIZE];
+    value_t values[TRANSPOSES ? TILE_SIZE : 1];
     group_scan_storage group;
 } tile_storage;
 
@@ -31,7 +32,8 @@ INLINE value_t value_of(item_t item) {
 
 INLINE value_t load_value(CAPTURES(load) load, ulong i) { return value_of(kiln_load(load, i)); }
 INLINE local value_t* own_row(local tile_storage* storage) { return storage->values + local_id() * ITEMS_PER_THREAD; }
-INLINE bool row_has(chunk tile, uint k) { return local_id() * ITEMS_PER_THREAD + k < size_of_tile(tile); }
+INLINE uint rows_in(chunk tile) { return (size_of_tile(tile) + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD; }
+INLINE bool row_has(chunk tile, uint k) { return tile_has(tile, local_id() * ITEMS_PER_THREAD + k); }
 
 // A partial tile repeats its last item, because a branch around each load would make it wait for the one before.
 INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
@@ -60,8 +62,7 @@ INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) co
         const value_t next = own_row(storage)[k];
         if (row_has(tile, k)) total = kiln_combine(combine, total, next);
     }
-    const uint rows = (size_of_tile(tile) + ITEMS_PER_THREAD - 1) / ITEMS_PER_THREAD;
-    return group_scan(&storage->group, combine, total, rows);
+    return group_scan(&storage->group, combine, total, rows_in(tile));
 }
 )opencl"};
 
@@ -74,11 +75,33 @@ inline constexpr kernel_file reduce_chunk{"reduce/chunk.cl", {&port_workarounds,
 // includes port/workarounds.cl
 // includes reduce/tile.cl
 
-#if COMMUTES && CAN_KEEP_RUNNING_TOTALS(VALUE_BYTES)
+#if COMMUTES && GROUP_SIZE > 1
 
-// Each position in the tile has a running total, in a register on a GPU and in a vector lane on a CPU.
+INLINE total_t extend_by_tile(CAPTURES(load) load, CAPTURES(combine) combine, total_t own, chunk tile) {
+    item_t items[ITEMS_PER_THREAD];
+    load_tile(load, tile, items);
+    value_t total = value_of(items[0]);
+    UNROLL
+    for (uint k = 1; k < ITEMS_PER_THREAD; ++k) {
+        if (tile_has(tile, k * GROUP_SIZE + local_id())) total = kiln_combine(combine, total, value_of(items[k]));
+    }
+    return tile_has(tile, local_id()) ? extend(combine, own, total) : own;
+}
+
 INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
     const uint active_count = (uint)min(rest.end - rest.first, (ulong)GROUP_SIZE);
+    total_t own = no_total();
+    NO_UNROLL
+    for (; fills_tile(rest); rest.first += TILE_SIZE) own = extend_by_tile(load, combine, own, full_tile(rest.first));
+    if (rest.first < rest.end) own = extend_by_tile(load, combine, own, rest);
+    return group_scan(&storage->group, combine, own.value, active_count).all.value;
+}
+
+#elif COMMUTES && CAN_KEEP_RUNNING_TOTALS(VALUE_BYTES)
+
+// Each position in the tile has a running total, in a lane of the CPU's vectors.
+INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk rest) {
+    (void)storage;
     total_t own = no_total();
     if (fills_tile(rest)) {
         value_t totals[ITEMS_PER_THREAD];
@@ -98,7 +121,7 @@ INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAP
     for (ulong i = item_index(rest.first, 0); i < rest.end; i += GROUP_SIZE) {
         own = extend(combine, own, load_value(load, i));
     }
-    return GROUP_SIZE == 1 ? own.value : group_scan(&storage->group, combine, own.value, active_count).all.value;
+    return own.value;
 }
 
 #elif GROUP_SIZE == 1
@@ -163,6 +186,45 @@ KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), uint chunks, 
     local tile_storage storage;
     const total_t total = total_of_chunks(&storage, combine, totals, chunks);
     if (local_id() == 0) kiln_finish(finish, total.value);
+}
+)opencl"};
+
+inline constexpr kernel_file reduce_single_pass{"reduce/single_pass.cl", {&group_look_back, &reduce_chunk}, R"opencl(// Reduces a range in one launch. Each work-group reduces a chunk and publishes its total, as for a look-back. The last
+// one waits for them all, and combines them in their order. It alone waits, so the others need no tickets.
+//
+// Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl and group/look_back.cl ask for.
+// includes group/look_back.cl
+// includes reduce/chunk.cl
+
+INLINE value_t await_totals(local tile_storage* storage, CAPTURES(combine) combine, tile_chain chain, uint count) {
+    // Each work-item takes a row of windows. The rows end with the last total, so the first may be short.
+    const uint row_size = ((count - 1) / (GROUP_SIZE * LOOK_BACK_WINDOW) + 1) * LOOK_BACK_WINDOW;
+    const uint rows = (count - 1) / row_size + 1;
+    total_t own = no_total();
+    if (local_id() < rows) {
+        const uint end = count - (rows - 1 - local_id()) * row_size;
+        NO_UNROLL
+        for (uint done = 0; done < min(row_size, end); done += LOOK_BACK_WINDOW) {
+            own = join(combine, total_if(true, await_window(combine, chain, end - done).value), own);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return group_scan(&storage->group, combine, own.value, rows).all.value;
+}
+
+KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,
+                          CHAIN_PARAMETERS) {
+    BIND(load);
+    BIND(combine);
+    BIND(finish);
+    BIND_CHAIN;
+    local tile_storage storage;
+    value_t total = total_chunk(&storage, load, combine, own_chunk(chunk_size, count));
+    const uint number = (uint)group_id(), chunks = (uint)group_count();
+    if (chunks > 1 && local_id() == 0) publish(chain, number, number == 0 ? INCLUSIVE : AGGREGATE, total);
+    if (number + 1 < chunks) return;
+    if (chunks > 1) total = await_totals(&storage, combine, chain, chunks);
+    if (local_id() == 0) kiln_finish(finish, total);
 }
 )opencl"};
 

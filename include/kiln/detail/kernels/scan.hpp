@@ -8,129 +8,103 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file scan_look_back{"scan/look_back.cl", {&group_chunk, &group_look_back, &group_scan, &port_prefetch}, R"opencl(// The decoupled look-back of group/look_back.cl, for any operator and values of any size. A tile's state has a 64-bit
-// word for each four bytes of its value, with a flag in every word. A word takes each flag only once, so words with
-// equal flags belong to the same value, and no fence is needed between them. The first warp of a work-group looks back,
-// with each lane at one tile. The buffer `states` starts with the counter for take_ticket.
+inline constexpr kernel_file scan_compact_hooks{"scan/compact_hooks.cl", {&group_chunk, &group_sum}, R"opencl(// The traced functions of a stream compaction, which keeps the items that pass a test.
 //
-// Prelude: what group/chunk.cl and group/scan.cl ask for, with a 64-bit index_t, and:
-//     prefetch(i)        a function that prefetches what the load of an index will read
-//     WIDEST_PREFETCH    the size in bytes of the largest element that it prefetches
-//     IS_IN_PLACE        1 if a tile may store where an earlier one loads; fences then put the loads first
-// includes group/chunk.cl
-// includes group/look_back.cl
-// includes group/scan.cl
-// includes port/prefetch.cl
-
-KERNEL void clear_states(global ulong* states, index_t count) {
-    if (global_id() < count) states[global_id()] = 0;
-}
-
-// A tile cannot publish its total before its items have arrived, and all later tiles wait for that. Each tile therefore
-// prefetches the items of a tile that is about to start into the last-level cache.
-#define TILES_AHEAD 64
-INLINE void prefetch_later_tile(CAPTURES(prefetch) prefetch, ulong count) {
-    const uint step = max(PREFETCH_BYTES / WIDEST_PREFETCH, 1);
-    const chunk later = chunk_at((group_id() + TILES_AHEAD) * TILE_SIZE, TILE_SIZE, count);
-    if (!fills_tile(later)) return;
-    NO_UNROLL
-    for (uint i = local_id() * step; i < TILE_SIZE; i += GROUP_SIZE * step) kiln_prefetch(prefetch, later.first + i);
-}
-
-INLINE global ulong* state_of(global ulong* states, ulong tile) { return states + 1 + tile * WORDS_IN_VALUE; }
-
-INLINE void publish_value(global ulong* state, uint flag, value_t value) {
-    const value_words parts = words_of(value);
-    UNROLL
-    for (uint i = 0; i < WORDS_IN_VALUE; ++i) shared_store(state + i, upsample(flag, parts.words[i]));
-}
-
-// Spins until a tile has published a whole value, and returns its flag.
-INLINE uint await_value(global ulong* state, value_t* value) {
-    for (;;) {
-        value_words parts;
-        uint flags = 0;  // This has a bit for each flag that was seen.
-        UNROLL
-        for (uint i = 0; i < WORDS_IN_VALUE; ++i) {
-            const ulong word = shared_load(state + i);
-            parts.words[i] = (uint)word;
-            flags |= 1U << (uint)(word >> 32);
-        }
-        *value = parts.value;
-        if (flags == 1U << AGGREGATE) return AGGREGATE;
-        if (flags == 1U << INCLUSIVE) return INCLUSIVE;
-    }
-}
-
-// Returns the total of the tiles before this one, which must not be the first.
-INLINE total_t look_back_at_values(CAPTURES(combine) combine, global ulong* states, ulong tile) {
-    // Looking too early only slows down the tiles that are being waited for.
-    shared_pause();
-    total_t total = no_total();
-    uint inclusive;  // This has a bit for each lane that saw an inclusive prefix.
-    do {
-        const ulong seen = tile - min(tile, (ulong)(WARP_SIZE - warp_lane()));
-        value_t value;
-        inclusive = warp_ballot(await_value(state_of(states, seen), &value) == INCLUSIVE);
-        value = warp_scan(combine, value, 31 - clz(inclusive | 1), true);
-        total = join(combine, total_if(true, warp_read_value(value, WARP_SIZE - 1)), total);
-        tile -= WARP_SIZE;
-    } while (inclusive == 0);
-    return total;
-}
-
-// Publishes this tile's own total. One work-item calls it as early as possible, but after a barrier that follows the
-// tile's loads.
-INLINE void publish_aggregate(global ulong* states, ulong tile, value_t own) {
-    if (IS_IN_PLACE) shared_fence();
-    if (tile != 0) publish_value(state_of(states, tile), AGGREGATE, own);
-}
-
-// Returns the total of `start` and the tiles before this one, and publishes this tile's inclusive prefix. The first
-// warp calls it, after publish_aggregate.
-INLINE total_t resolve_prefix(CAPTURES(combine) combine, global ulong* states, ulong tile, total_t start, value_t own) {
-    if (tile != 0) start = look_back_at_values(combine, states, tile);
-    if (IS_IN_PLACE) {
-        warp_sync();  // What one lane has seen must hold for all lanes.
-        shared_fence();
-    }
-    if (local_id() == 0) publish_value(state_of(states, tile), INCLUSIVE, extend(combine, start, own).value);
-    return start;
-}
-)opencl"};
-
-inline constexpr kernel_file scan_compact{"scan/compact.cl", {&scan_look_back}, R"opencl(// Stream compaction: keeps the items that pass a test, in one pass, and possibly in place. Each warp packs the kept
-// items of its share of a tile into local memory, with one ballot for each WARP_SIZE items. The tile then learns by
-// look-back how many items were kept before it, and the warps copy theirs out.
-//
-// Prelude: item_t; what scan/look_back.cl asks for, with a count as value_t; and these functions:
+// Prelude: item_t; value_t, an unsigned integer that can count the items; what group/chunk.cl asks for; and:
 //     load(i)                  returns an item
 //     keeps(i, item)           returns whether to keep it
 //     store(position, item)    writes a kept item; with IS_IN_PLACE, position i is where item i was loaded from
 //     finish(count)            receives the number of kept items
-// includes scan/look_back.cl
-
-#define SHARE_SIZE (WARP_SIZE * ITEMS_PER_THREAD)
-#define BATCH 12  // A work-item has this many loads in flight.
+// includes group/chunk.cl
+// includes group/sum.cl
 
 typedef struct {
     CAPTURES(load) load;
     CAPTURES(keeps) keeps;
-    CAPTURES(combine) combine;
     CAPTURES(store) store;
     CAPTURES(finish) finish;
 } compact_hooks;
 
+#define HOOK_PARAMETERS PARAMETERS(load), PARAMETERS(keeps), PARAMETERS(store), PARAMETERS(finish)
+#define BIND_HOOKS \
+    const compact_hooks hooks = {INITIALIZER(load), INITIALIZER(keeps), INITIALIZER(store), INITIALIZER(finish)}
+
+// Loads the item at `first + offset` in a tile, and returns whether to keep it. A partial tile repeats its last item,
+// as in reduce/tile.cl. The two parts of the position are added last, so that a constant one becomes part of the
+// address.
+INLINE bool load_and_test(compact_hooks hooks, chunk tile, uint first, uint offset, item_t* item) {
+    const bool exists = tile_has(tile, first + offset);
+    const ulong i = exists ? tile.first + first + offset : tile.end - 1;
+    *item = kiln_load(hooks.load, i);
+    return kiln_keeps(hooks.keeps, i, *item) != 0 && exists;
+}
+)opencl"};
+
+inline constexpr kernel_file scan_prefix{"scan/prefix.cl", {&group_chunk, &group_look_back, &port_prefetch}, R"opencl(// How a tile of a single-pass scan gets its number and its prefix. The work-group's first sub-group looks back.
+//
+// Prelude: what group/chunk.cl and group/look_back.cl ask for, with independent sub-groups, and:
+//     prefetch(i)        a function that prefetches what the load of an index will read
+//     WIDEST_PREFETCH    the size in bytes of the largest element that it prefetches
+//     TILES_AHEAD        how far ahead to prefetch, or 0 not to
+//     IS_IN_PLACE        1 if a tile may store where an earlier one loads; fences then put the loads first
+// includes group/chunk.cl
+// includes group/look_back.cl
+// includes port/prefetch.cl
+
+// A tile cannot publish its total before its items have arrived, and all later tiles wait for that. Each tile therefore
+// prefetches the items of a tile that is about to start into the last-level cache.
+INLINE void prefetch_later_tile(CAPTURES(prefetch) prefetch, ulong count) {
+    const uint step = max(PREFETCH_BYTES / WIDEST_PREFETCH, 1);
+    const chunk later = chunk_at(((ulong)group_id() + TILES_AHEAD) * TILE_SIZE, TILE_SIZE, count);
+    if (TILES_AHEAD == 0 || !fills_tile(later)) return;
+    NO_UNROLL
+    for (uint i = local_id() * step; i < TILE_SIZE; i += GROUP_SIZE * step) kiln_prefetch(prefetch, later.first + i);
+}
+
+// Publishes this tile's own total. One work-item calls it as early as possible, but after a barrier that follows the
+// tile's loads.
+INLINE void publish_aggregate(tile_chain chain, uint tile, value_t own) {
+    if (IS_IN_PLACE) shared_fence();
+    if (tile != 0) publish(chain, tile, AGGREGATE, own);
+}
+
+// Returns the total of `start` and the tiles before this one, and publishes this tile's inclusive prefix. The first
+// sub-group calls it, after publish_aggregate.
+INLINE total_t resolve_prefix(local sub_group_storage* lanes, CAPTURES(combine) combine, tile_chain chain, uint tile,
+                              total_t start, value_t own) {
+    if (tile != 0) start = total_if(true, look_back(lanes, combine, chain, tile));
+    if (IS_IN_PLACE) {
+        sub_group_sync();  // What one lane has seen must hold for all lanes.
+        shared_fence();
+    }
+    if (local_id() == 0) publish(chain, tile, INCLUSIVE, extend(combine, start, own).value);
+    return start;
+}
+)opencl"};
+
+inline constexpr kernel_file scan_compact{"scan/compact.cl", {&scan_compact_hooks, &scan_prefix}, R"opencl(// Stream compaction in one pass, and possibly in place. Each sub-group packs the kept items of its share of a tile into
+// local memory, with one vote for each round. The tile then learns by look-back how many items were kept before it, and
+// the sub-groups copy theirs out.
+//
+// Prelude: what scan/compact_hooks.cl and scan/prefix.cl ask for.
+// includes scan/compact_hooks.cl
+// includes scan/prefix.cl
+
+#define SHARE_SIZE (SUB_GROUP_SIZE * ITEMS_PER_THREAD)
+#define BATCH 12  // A work-item has this many loads in flight.
+
 typedef struct {
-    item_t kept[WARPS][SHARE_SIZE];
-    uint counts[WARPS];
+    item_t kept[SUB_GROUP_COUNT][SHARE_SIZE];
+    uint counts[SUB_GROUP_COUNT];
     value_t before;
-    index_t ticket;
+    uint ticket;
+    sub_group_storage lanes;
 } compact_storage;
 
-// Returns how many items of the warp's share were kept. A partial tile repeats its last item, as in reduce/tile.cl.
-INLINE uint pack_share(local item_t* kept, compact_hooks hooks, chunk tile) {
-    const uint first = warp_id() * SHARE_SIZE + warp_lane(), lower_lanes = (1U << warp_lane()) - 1;
+// Returns how many items of the sub-group's share were kept.
+INLINE uint pack_share(local compact_storage* storage, compact_hooks hooks, chunk tile) {
+    local item_t* kept = storage->kept[sub_group_index()];
+    const uint first = sub_group_index() * SHARE_SIZE + sub_group_lane();
     uint count = 0;
     UNROLL
     for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
@@ -138,61 +112,58 @@ INLINE uint pack_share(local item_t* kept, compact_hooks hooks, chunk tile) {
         bool is_kept[BATCH];
         UNROLL
         for (uint k = 0; k < min((uint)BATCH, ITEMS_PER_THREAD - done); ++k) {
-            const uint offset = (done + k) * WARP_SIZE;
-            const bool exists = fills_tile(tile) || first + offset < size_of_tile(tile);
-            const ulong i = exists ? tile.first + first + offset : tile.end - 1;
-            items[k] = kiln_load(hooks.load, i);
-            is_kept[k] = kiln_keeps(hooks.keeps, i, items[k]) != 0 && exists;
+            is_kept[k] = load_and_test(hooks, tile, first, (done + k) * SUB_GROUP_SIZE, &items[k]);
         }
         UNROLL
         for (uint k = 0; k < min((uint)BATCH, ITEMS_PER_THREAD - done); ++k) {
-            const uint lanes = warp_ballot(is_kept[k]);
-            if (is_kept[k]) kept[count + popcount(lanes & lower_lanes)] = items[k];
-            count += popcount(lanes);
+            const lane_mask lanes = sub_group_vote(&storage->lanes, is_kept[k]);
+            if (is_kept[k]) kept[count + count_lanes(lanes & lower_lanes())] = items[k];
+            count += count_lanes(lanes);
         }
     }
     return count;
 }
 
-INLINE uint kept_by_first(local const compact_storage* storage, uint warps) {
+INLINE uint kept_by_first(local const compact_storage* storage, uint sub_groups) {
     uint sum = 0;
     UNROLL_PARTLY
-    for (uint warp = 0; warp < warps; ++warp) sum += storage->counts[warp];
+    for (uint other = 0; other < sub_groups; ++other) sum += storage->counts[other];
     return sum;
 }
 
-// Only the first warp calls this.
-INLINE void count_earlier_tiles(local compact_storage* storage, compact_hooks hooks, global ulong* states, ulong number,
+// Only the first sub-group calls this.
+INLINE void count_earlier_tiles(local compact_storage* storage, compact_hooks hooks, tile_chain chain, uint number,
                                 bool is_last) {
-    const value_t own = kept_by_first(storage, WARPS);
-    if (local_id() == 0) publish_aggregate(states, number, own);
-    const value_t before = resolve_prefix(hooks.combine, states, number, total_if(true, 0), own).value;
+    const value_t own = kept_by_first(storage, SUB_GROUP_COUNT);
+    if (local_id() == 0) publish_aggregate(chain, number, own);
+    const value_t before = resolve_prefix(&storage->lanes, ADDITION, chain, number, total_if(true, 0), own).value;
     if (local_id() != 0) return;
     storage->before = before;
     if (is_last) kiln_finish(hooks.finish, before + own);
 }
 
-KERNEL void compact_tiles(PARAMETERS(load), PARAMETERS(keeps), PARAMETERS(combine), PARAMETERS(store),
-                          PARAMETERS(finish), index_t count, global ulong* states) {
-    const compact_hooks hooks = {INITIALIZER(load), INITIALIZER(keeps), INITIALIZER(combine), INITIALIZER(store),
-                                 INITIALIZER(finish)};
+KERNEL void compact_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
+    BIND_HOOKS;
+    BIND_CHAIN;
     local compact_storage storage;
     prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
-    const ulong number = take_ticket(&storage.ticket, states);
-    const chunk tile = chunk_at(number * TILE_SIZE, TILE_SIZE, count);
-    local item_t* kept = storage.kept[warp_id()];
-    const uint own = fills_tile(tile) ? pack_share(kept, hooks, full_tile(tile.first)) : pack_share(kept, hooks, tile);
-    if (warp_lane() == 0) storage.counts[warp_id()] = own;
+    const uint number = take_ticket(&storage.ticket, ticket_counter);
+    const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
+    const uint own =
+        fills_tile(tile) ? pack_share(&storage, hooks, full_tile(tile.first)) : pack_share(&storage, hooks, tile);
+    if (sub_group_lane() == 0) storage.counts[sub_group_index()] = own;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (warp_id() == 0) count_earlier_tiles(&storage, hooks, states, number, tile.end == count);
-    const uint lower = kept_by_first(&storage, warp_id());
+    if (sub_group_index() == 0) count_earlier_tiles(&storage, hooks, chain, number, tile.end == count);
+    const uint lower = kept_by_first(&storage, sub_group_index());
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     // A share that stays where it is must not be written, since the next tile may still be reading its last item.
     const ulong position = (ulong)storage.before + lower;
-    if (IS_IN_PLACE && position + own == tile.first + (warp_id() + 1) * SHARE_SIZE) return;
+    if (IS_IN_PLACE && position + own == tile.first + (sub_group_index() + 1) * SHARE_SIZE) return;
     UNROLL_PARTLY
-    for (uint i = warp_lane(); i < own; i += WARP_SIZE) kiln_store(hooks.store, position + i, kept[i]);
+    for (uint i = sub_group_lane(); i < own; i += SUB_GROUP_SIZE) {
+        kiln_store(hooks.store, position + i, storage.kept[sub_group_index()][i]);
+    }
 }
 )opencl"};
 
@@ -338,7 +309,7 @@ INLINE void store_tile(local tile_storage* storage, scan_hooks hooks, chunk tile
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
         const uint index = k * GROUP_SIZE + local_id();
         const total_t within = total_if(!IS_EXCLUSIVE || index != 0, storage->values[index]);
-        if (index < size_of_tile(tile) && (stored >> k & 1) != 0) {
+        if (tile_has(tile, index) && (stored >> k & 1) != 0) {
             kiln_store(hooks.store, item_index(tile.first, k), items[k], join(hooks.combine, before, within).value);
         }
     }
@@ -381,48 +352,298 @@ KERNEL void scan_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, glob
 }
 )opencl"};
 
-inline constexpr kernel_file scan_single_pass{"scan/single_pass.cl", {&scan_look_back, &scan_tile}, R"opencl(// A scan in one pass, by decoupled look-back (Merrill and Garland, 2016). A tile publishes its total, scans its rows
+inline constexpr kernel_file scan_portable_compact{"scan/portable_compact.cl", {&scan_compact_hooks}, R"opencl(// Stream compaction for any GPU. One launch counts the kept items of each chunk, and the next copies them. No
+// work-group waits for another, and no votes are needed: a tile's flags pass through local memory, where one work-item
+// turns each row of 32 into a mask. An item's rank is then that of its row, plus the bits below its own.
+//
+// Prelude: what scan/compact_hooks.cl asks for, with at most 32 items for each work-item.
+// includes scan/compact_hooks.cl
+
+#define ROW_SIZE 32
+#define ROWS ((TILE_SIZE + ROW_SIZE - 1) / ROW_SIZE)
+
+typedef struct {
+    union {
+        uchar bytes[ROWS * ROW_SIZE];
+        uint4 packs[ROWS][2];
+    } flags;
+    item_t kept[TILE_SIZE];
+    uint2 rows[ROWS];  // a mask, and the rank of the row's first kept item
+    group_scan_storage scan;
+} compact_storage;
+
+// Returns a bit for each of the work-item's items that is kept.
+INLINE uint load_and_test_tile(compact_hooks hooks, chunk tile, item_t* items) {
+    uint kept = 0;
+    UNROLL
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
+        kept |= (uint)load_and_test(hooks, tile, local_id(), k * GROUP_SIZE, &items[k]) << k;
+    }
+    return kept;
+}
+
+INLINE uint test_tile(compact_hooks hooks, chunk rest, item_t* items) {
+    return fills_tile(rest) ? load_and_test_tile(hooks, full_tile(rest.first), items)
+                            : load_and_test_tile(hooks, rest, items);
+}
+
+KERNEL void count_kept(HOOK_PARAMETERS, index_t count, index_t chunk_size, global value_t* totals) {
+    BIND_HOOKS;
+    local group_scan_storage storage;
+    value_t kept = 0;
+    for (chunk rest = own_chunk(chunk_size, count); rest.first < rest.end; rest.first += TILE_SIZE) {
+        item_t items[ITEMS_PER_THREAD];
+        kept += popcount(test_tile(hooks, rest, items));
+    }
+    kept = group_sum(&storage, kept, GROUP_SIZE).all;
+    if (local_id() == 0) totals[group_id()] = kept;
+}
+
+// The product gathers the low bits of a word's four bytes at its top.
+INLINE uint mask_of_flags(uint4 flags) {
+    const uint4 nibbles = flags * 0x10204080 >> 28;
+    return nibbles.x | nibbles.y << 4 | nibbles.z << 8 | nibbles.w << 12;
+}
+
+// Fills in the rows, and returns the number of kept items.
+INLINE uint rank_rows(local compact_storage* storage, uint kept) {
+    UNROLL
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) storage->flags.bytes[k * GROUP_SIZE + local_id()] = kept >> k & 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    local const uint4* packs = storage->flags.packs[min(local_id(), ROWS - 1U)];
+    const uint mask = mask_of_flags(packs[0]) | mask_of_flags(packs[1]) << 16;
+    const group_sums sums = group_sum(&storage->scan, popcount(mask), ROWS);
+    if (local_id() < ROWS) storage->rows[local_id()] = (uint2)(mask, (uint)sums.lower);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return (uint)sums.all;
+}
+
+KERNEL void copy_kept(HOOK_PARAMETERS, index_t count, index_t chunk_size, global const value_t* totals) {
+    BIND_HOOKS;
+    local compact_storage storage;
+    for (uint i = TILE_SIZE + local_id(); i < ROWS * ROW_SIZE; i += GROUP_SIZE) storage.flags.bytes[i] = 0;
+    value_t position = 0;
+    for (index_t other = local_id(); other < group_id(); other += GROUP_SIZE) position += totals[other];
+    position = group_sum(&storage.scan, position, GROUP_SIZE).all;
+
+    chunk rest = own_chunk(chunk_size, count);
+    for (; rest.first < rest.end; rest.first += TILE_SIZE) {
+        item_t items[ITEMS_PER_THREAD];
+        const uint kept = test_tile(hooks, rest, items), kept_count = rank_rows(&storage, kept);
+        UNROLL
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
+            const uint index = k * GROUP_SIZE + local_id();
+            const uint2 row = storage.rows[index / ROW_SIZE];
+            const uint rank = row.y + popcount(row.x & ((1U << index % ROW_SIZE) - 1));
+            if (kept >> k & 1) storage.kept[rank] = items[k];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        UNROLL_PARTLY
+        for (uint i = local_id(); i < kept_count; i += GROUP_SIZE)
+            kiln_store(hooks.store, position + i, storage.kept[i]);
+        position += kept_count;
+    }
+    if (rest.end == count && local_id() == 0) kiln_finish(hooks.finish, position);
+}
+)opencl"};
+
+inline constexpr kernel_file scan_share_prefix{"scan/share_prefix.cl", {&scan_hooks, &scan_prefix}, R"opencl(// The step of a single-pass scan in which a tile's first sub-group looks back, and tells the others.
+//
+// Prelude: what scan/hooks.cl and scan/prefix.cl ask for.
+// includes scan/hooks.cl
+// includes scan/prefix.cl
+
+// Returns the total of everything before the tile, whose own total is `own`. This is also a barrier.
+INLINE total_t share_prefix(local value_t* shared, local sub_group_storage* lanes, scan_hooks hooks, tile_chain chain,
+                            uint number, value_t own, bool is_last) {
+    if (sub_group_index() == 0) {
+        const total_t before = resolve_prefix(lanes, hooks.combine, chain, number, starting_total(hooks), own);
+        if (local_id() == 0) *shared = before.value;
+        if (local_id() == 0 && is_last) kiln_finish(hooks.finish, extend(hooks.combine, before, own).value);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return total_if(IS_EXCLUSIVE || number != 0, *shared);
+}
+)opencl"};
+
+inline constexpr kernel_file scan_runs{"scan/runs.cl", {&reduce_tile, &scan_share_prefix}, R"opencl(// The single-pass scan of scan/single_pass.cl, for the algorithms by key. Their values are pairs of a count of runs and
+// a total, and an item's own count is only 0 or 1. So local memory holds the totals and a flag, and not whole pairs. A
+// selective scan stores just the items that begin a run, and lists those so that their stores coalesce.
+//
+// Prelude: what reduce/tile.cl and scan/share_prefix.cl ask for; IS_SELECTIVE; an odd ITEMS_PER_THREAD, of at most 31;
+// and:
+//     run_total_t             the second half of a pair
+//     pair(count, total)      a function that makes a value_t
+//     runs_in(value), total_in(value)    functions that take one apart
+// includes reduce/tile.cl
+// includes scan/share_prefix.cl
+
+#define BATCH 8  // A work-item has the loads of this many items in flight.
+
+typedef struct {
+    run_total_t totals[TILE_SIZE];
+    ushort
+        heads[TILE_SIZE];  // whether each item begins a run, and in a selective scan later the offsets of those that do
+    group_scan_storage group;
+    value_t before;
+    uint ticket;
+} runs_storage;
+
+INLINE value_t make_pair(uint runs, run_total_t total) { return kiln_pair((CAPTURES(pair)){0}, runs, total); }
+INLINE uint runs_in(value_t value) { return (uint)kiln_runs_in((CAPTURES(runs_in)){0}, value); }
+INLINE run_total_t total_in(value_t value) { return kiln_total_in((CAPTURES(total_in)){0}, value); }
+
+// A partial tile repeats its last item, as in reduce/tile.cl.
+INLINE void stage_items(local runs_storage* storage, scan_hooks hooks, chunk tile) {
+    UNROLL
+    for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
+        value_t values[BATCH];
+        UNROLL
+        for (uint k = 0; k < min((uint)BATCH, ITEMS_PER_THREAD - done); ++k) {
+            const ulong i = item_index(tile.first, done + k);
+            values[k] = value_of(kiln_load(hooks.load, fills_tile(tile) ? i : min(i, tile.end - 1)));
+        }
+        UNROLL
+        for (uint k = 0; k < min((uint)BATCH, ITEMS_PER_THREAD - done); ++k) {
+            storage->totals[(done + k) * GROUP_SIZE + local_id()] = total_in(values[k]);
+            storage->heads[(done + k) * GROUP_SIZE + local_id()] = (ushort)runs_in(values[k]);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+// Returns the total of the work-item's row, and sets a bit of `heads` for each of its items that begins a run.
+INLINE value_t total_row(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint* heads) {
+    const uint first = local_id() * ITEMS_PER_THREAD;
+    *heads = storage->heads[first];
+    value_t total = make_pair(*heads, storage->totals[first]);
+    UNROLL
+    for (uint k = 1; k < ITEMS_PER_THREAD; ++k) {
+        const uint is_head = storage->heads[first + k];
+        const value_t next = make_pair(is_head, storage->totals[first + k]);
+        *heads |= is_head << k;
+        if (row_has(tile, k)) total = kiln_combine(hooks.combine, total, next);
+    }
+    *heads = opaque_value(*heads);
+    return total;
+}
+
+// Replaces the row's totals by prefixes within the tile. Unless the scan is selective, bit 1 of a flag then tells
+// whether its prefix includes a head.
+INLINE void scan_row(local runs_storage* storage, scan_hooks hooks, chunk tile, uint heads, total_t running) {
+    const uint first = local_id() * ITEMS_PER_THREAD;
+    UNROLL
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
+        const uint is_head = heads >> k & 1;
+        const value_t before = running.value, next = make_pair(is_head, storage->totals[first + k]);
+        if (row_has(tile, k)) running = extend(hooks.combine, running, next);
+        const value_t prefix = IS_EXCLUSIVE ? before : running.value;
+        storage->totals[first + k] = total_in(prefix);
+        if (!IS_SELECTIVE) storage->heads[first + k] = (ushort)(is_head | (runs_in(prefix) != 0) << 1);
+        if (IS_SELECTIVE && is_head && row_has(tile, k)) storage->heads[runs_in(prefix)] = (ushort)(first + k);
+    }
+}
+
+// `runs` is the number of heads in the item's prefix within the tile.
+INLINE void store_item(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint offset, item_t item,
+                       uint runs, total_t before) {
+    const total_t within = total_if(!IS_EXCLUSIVE || offset != 0, make_pair(runs, storage->totals[offset]));
+    kiln_store(hooks.store, tile.first + offset, item, join(hooks.combine, before, within).value);
+}
+
+INLINE void store_items(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint runs, total_t before) {
+#if IS_SELECTIVE
+    // The items are loaded again, from the cache, for their keys.
+    for (uint done = 0; done < runs; done += BATCH / 2 * GROUP_SIZE) {
+        uint offsets[BATCH / 2];
+        item_t items[BATCH / 2];
+        UNROLL
+        for (uint k = 0; k < BATCH / 2; ++k) {
+            offsets[k] = storage->heads[min(done + k * GROUP_SIZE + local_id(), runs - 1)];
+            items[k] = kiln_load(hooks.load, tile.first + offsets[k]);
+        }
+        UNROLL
+        for (uint k = 0; k < BATCH / 2; ++k) {
+            const uint run = done + k * GROUP_SIZE + local_id();
+            if (run < runs) store_item(storage, hooks, tile, offsets[k], items[k], run, before);
+        }
+    }
+#else
+    (void)runs;
+    UNROLL
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
+        const uint offset = k * GROUP_SIZE + local_id(), flags = storage->heads[offset];
+        const item_t item = make_pair(flags & 1, storage->totals[offset]);
+        if (tile_has(tile, offset)) store_item(storage, hooks, tile, offset, item, flags >> 1, before);
+    }
+#endif
+}
+
+INLINE void scan_tile(local runs_storage* storage, scan_hooks hooks, tile_chain chain, uint number, chunk tile,
+                      ulong count) {
+    uint heads;
+    stage_items(storage, hooks, tile);
+    const value_t row_total = total_row(storage, hooks, tile, &heads);
+    const group_totals own = group_scan(&storage->group, hooks.combine, row_total, rows_in(tile));
+    if (local_id() == 0) publish_aggregate(chain, number, own.all.value);
+    scan_row(storage, hooks, tile, heads, own.lower);
+    const total_t before =
+        share_prefix(&storage->before, &storage->group.lanes, hooks, chain, number, own.all.value, tile.end == count);
+    store_items(storage, hooks, tile, runs_in(own.all.value), before);
+}
+
+KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
+    BIND_HOOKS;
+    BIND_CHAIN;
+    local runs_storage storage;
+    prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
+    const uint number = take_ticket(&storage.ticket, ticket_counter);
+    const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
+    if (fills_tile(tile)) {
+        scan_tile(&storage, hooks, chain, number, full_tile(tile.first), count);
+    } else {
+        scan_tile(&storage, hooks, chain, number, tile, count);
+    }
+}
+)opencl"};
+
+inline constexpr kernel_file scan_single_pass{"scan/single_pass.cl", {&scan_share_prefix, &scan_tile}, R"opencl(// A scan in one pass, by decoupled look-back (Merrill and Garland, 2016). A tile publishes its total, scans its rows
 // while the tiles before it catch up, and then looks back for its prefix.
 //
-// Prelude: what scan/look_back.cl and scan/tile.cl ask for.
-// includes scan/look_back.cl
+// Prelude: what scan/share_prefix.cl and scan/tile.cl ask for.
+// includes scan/share_prefix.cl
 // includes scan/tile.cl
 
 typedef struct {
     tile_storage tile;
     value_t before;
-    index_t ticket;
+    uint ticket;
 } pass_storage;
 
-INLINE void scan_tile(local pass_storage* storage, scan_hooks hooks, global ulong* states, ulong number, chunk tile,
+INLINE void scan_tile(local pass_storage* storage, scan_hooks hooks, tile_chain chain, uint number, chunk tile,
                       ulong count) {
     item_t items[ITEMS_PER_THREAD];
     load_tile(hooks.load, tile, items);
     const uint stored = stored_items(hooks, items);
     const group_totals own = total_tile(&storage->tile, hooks.combine, tile, items);
-    if (local_id() == 0) publish_aggregate(states, number, own.all.value);
+    if (local_id() == 0) publish_aggregate(chain, number, own.all.value);
     scan_rows(&storage->tile, hooks, tile, own.lower);
-    if (warp_id() == 0) {
-        const total_t before = resolve_prefix(hooks.combine, states, number, starting_total(hooks), own.all.value);
-        if (local_id() == 0) {
-            storage->before = before.value;
-            if (tile.end == count) kiln_finish(hooks.finish, extend(hooks.combine, before, own.all.value).value);
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    store_tile(&storage->tile, hooks, tile, items, stored, total_if(number != 0, storage->before));
+    const total_t before = share_prefix(&storage->before, &storage->tile.group.lanes, hooks, chain, number,
+                                        own.all.value, tile.end == count);
+    store_tile(&storage->tile, hooks, tile, items, stored, before);
 }
 
-KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, global ulong* states) {
+KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
     BIND_HOOKS;
+    BIND_CHAIN;
     local pass_storage storage;
     prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
-    const ulong number = take_ticket(&storage.ticket, states);
-    const chunk tile = chunk_at(number * TILE_SIZE, TILE_SIZE, count);
+    const uint number = take_ticket(&storage.ticket, ticket_counter);
+    const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
     if (fills_tile(tile)) {
-        scan_tile(&storage, hooks, states, number, full_tile(tile.first), count);
+        scan_tile(&storage, hooks, chain, number, full_tile(tile.first), count);
     } else {
-        scan_tile(&storage, hooks, states, number, tile, count);
+        scan_tile(&storage, hooks, chain, number, tile, count);
     }
 }
 )opencl"};

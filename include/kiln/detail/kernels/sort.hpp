@@ -33,16 +33,42 @@ typedef struct {
 #define BIND_COLUMNS(name) \
     const columns name = {name##_keys + name##_key_offset, name##_values + name##_value_offset * VALUE_WORDS}
 
-INLINE uint byte_of(bits_t bits, uint pass) {
-    return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);
+INLINE columns columns_from(columns base, index_t first) {
+    const columns result = {base.keys + first, base.values + first * VALUE_WORDS};
+    return result;
 }
 
-// Returns a bit for each digit of `bits` that is not zero.
-INLINE uint nonzero_digits(bits_t bits) {
-    uint digits = 0;
-    UNROLL
-    for (uint pass = 0; pass < KEY_DIGITS; ++pass) digits |= (uint)(byte_of(bits, pass) != 0) << pass;
-    return digits;
+INLINE void move_value(columns to, size_t destination, columns from, size_t source) {
+    for (size_t word = 0; word != VALUE_WORDS; ++word) {
+        to.values[destination * VALUE_WORDS + word] = from.values[source * VALUE_WORDS + word];
+    }
+}
+
+#define COPY_BATCH 8  // A work-item has this many loads in flight.
+#define COPY_WITH_GROUP(type, to, from, size)                                              \
+    {                                                                                      \
+        index_t i = local_id();                                                            \
+        NO_UNROLL                                                                          \
+        for (; i + (COPY_BATCH - 1) * GROUP_SIZE < (size); i += COPY_BATCH * GROUP_SIZE) { \
+            type batch[COPY_BATCH];                                                        \
+            UNROLL                                                                         \
+            for (uint j = 0; j < COPY_BATCH; ++j) batch[j] = ((from) + i)[j * GROUP_SIZE]; \
+            UNROLL                                                                         \
+            for (uint j = 0; j < COPY_BATCH; ++j) ((to) + i)[j * GROUP_SIZE] = batch[j];   \
+        }                                                                                  \
+        NO_UNROLL                                                                          \
+        for (; i < (size); i += GROUP_SIZE) (to)[i] = (from)[i];                           \
+    }
+
+INLINE void copy_with_group(columns to, columns from, index_t size) {
+    COPY_WITH_GROUP(sort_key_t, to.keys, from.keys, size)
+#if VALUE_WORDS > 0
+    COPY_WITH_GROUP(value_word_t, to.values, from.values, size * VALUE_WORDS)
+#endif
+}
+
+INLINE uint byte_of(bits_t bits, uint pass) {
+    return sizeof(bits) == 8 ? byte_of_long(bits, pass) : byte_of_int((uint)bits, pass);
 }
 
 // The parameters of a sort's kernels start with JOB_PARAMETERS, and BIND_JOB gathers those into `job`.
@@ -58,6 +84,11 @@ typedef struct {
     BIND_COLUMNS(data);  \
     BIND_COLUMNS(spare); \
     const sort_job job = {key, data, spare, count}
+
+INLINE columns side_of(sort_job job, bool is_spare, index_t first) {
+    const columns side = {is_spare ? job.spare.keys : job.data.keys, is_spare ? job.spare.values : job.data.values};
+    return columns_from(side, first);
+}
 )opencl"};
 
 inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, &sort_columns}, R"opencl(// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
@@ -88,17 +119,6 @@ INLINE digit_field top_field(CAPTURES(key) key, bits_t varying, uint width) {
     width = min(width, top);
     const digit_field field = {key, top == 0 ? 0 : top - width, (1U << width) - 1};
     return field;
-}
-
-INLINE columns columns_from(columns base, index_t first) {
-    const columns result = {base.keys + first, base.values + first * VALUE_WORDS};
-    return result;
-}
-
-INLINE void move_value(columns to, size_t destination, columns from, size_t source) {
-    for (size_t word = 0; word != VALUE_WORDS; ++word) {
-        to.values[destination * VALUE_WORDS + word] = from.values[source * VALUE_WORDS + word];
-    }
 }
 
 INLINE void copy_keys(global sort_key_t* restrict to, global const sort_key_t* restrict from, size_t count) {
@@ -578,150 +598,621 @@ KERNEL void sort_alone(JOB_PARAMETERS) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_few_tiles{"sort/few_tiles.cl", {&group_rank, &port_workarounds, &sort_columns}, R"opencl(// The sort of a small input, whose time is mostly that of its launches. A work-group takes a tile through all radix
-// passes in local memory. If there are several tiles, a second launch merges them all at once: a key's rank in the
-// output is the sum of its ranks in the tiles, which binary searches find.
+inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote, &sort_columns}, R"opencl(// A tile of keys in local memory, which is what all GPU radix sorts reorder. The values stay where they are until the
+// keys have their order. They then follow by the keys' origins, which are their offsets in the unsorted tile.
 //
-// The passes reorder 16-bit indices, and the keys and values move only once, at the end. A round is one item for each
-// work-item. A tile runs only the rounds that its size needs, so a small tile costs less than a full one.
+// The origins also show whether ranking by atomics was stable. Numbers without values need none, since equal ones have
+// the same bits. Floating-point zeros and NaNs are the exception, and a tile that holds one is ranked exactly.
 //
-// With RANK_BY_ATOMICS, the ranks first come from a plain atomic increment. That is stable only if the hardware serves
-// the lanes in order, which nothing promises. If the indices then show that the sort was not stable, it starts again
-// and ranks by matching digits.
-//
-// Prelude: ITEMS_PER_THREAD; RANK_BY_ATOMICS, which is 0 or 1; and what group/rank.cl and sort/columns.cl ask for.
+// Prelude: what group/rank.cl and sort/columns.cl ask for, and:
+//     HAS_ORIGINS         1 unless the items are numbers without values
+//     KEY_IS_FLOAT        1 if they are floating-point numbers without values, and otherwise 0
+//     RANK_BY_ATOMICS     1 to try ranking by atomics first, and otherwise 0
 // includes group/rank.cl
-// includes port/workarounds.cl
+// includes group/vote.cl
 // includes sort/columns.cl
 
-#define TILE_CAPACITY (GROUP_SIZE * ITEMS_PER_THREAD)
-#define SEARCHES_IN_FLIGHT 8
+// A work-item of sort/tile_ties.cl looks at this many consecutive items, also past the end of the tile. An odd number
+// avoids bank conflicts.
+#define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
 
 typedef struct {
     union {
-        sort_key_t keys[TILE_CAPACITY];
-#if VALUE_WORDS > 0
-        value_word_t words[TILE_CAPACITY];
+        sort_key_t keys[TILE_SIZE + TIE_WINDOW];
+#if VALUE_WORDS == 1
+        value_word_t values[TILE_SIZE];
 #endif
     } staged;
-    ushort order[TILE_CAPACITY];  // the index of the item at each rank
+    ushort origins[HAS_ORIGINS ? TILE_SIZE + TIE_WINDOW : 1];
     rank_storage rank;
-    uint varying_digits, is_out_of_order;
+    vote_storage votes;
 } tile_storage;
 
-// Runs `statement` for each round. The rounds go in fours, so that four loads overlap, and `i` may therefore pass
-// `rounds` by up to three.
-#define FOR_ROUNDS(i, rounds, statement)                                                            \
-    UNROLL                                                                                          \
-    for (uint first_of_four = 0; first_of_four < ITEMS_PER_THREAD; first_of_four += 4) {            \
-        if (first_of_four >= (rounds)) SKIP_THE_REST;                                               \
-        UNROLL                                                                                      \
-        for (uint i = first_of_four; i < first_of_four + 4 && i < ITEMS_PER_THREAD; ++i) statement; \
-    }
-
-INLINE void load_tile(local tile_storage* storage, CAPTURES(key) key, global const sort_key_t* input, uint size,
-                      uint rounds) {
-    if (local_id() == 0) storage->varying_digits = storage->is_out_of_order = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const bits_t reference = kiln_key(key, input[0]);
+// A work-item's part of a tile. The digits and the origins are packed, to leave the registers to the keys.
+typedef struct {
     sort_key_t keys[ITEMS_PER_THREAD];
-    bits_t varying = 0;
-    FOR_ROUNDS(i, rounds, keys[i] = input[min(i * GROUP_SIZE + local_id(), size - 1)])
-    FOR_ROUNDS(i, rounds, {
-        storage->staged.keys[i * GROUP_SIZE + local_id()] = keys[i];
-        storage->order[i * GROUP_SIZE + local_id()] = (ushort)(i * GROUP_SIZE + local_id());
-        varying |= kiln_key(key, keys[i]) ^ reference;
-    })
-    atomic_or(&storage->varying_digits, nonzero_digits(varying));
+    uint origins[(ITEMS_PER_THREAD + 1) / 2];
+    uint digits[(ITEMS_PER_THREAD + 3) / 4];
+#ifdef DIGITS_ARE_BYTES
+    digit_map map;
+#endif
+} held_items;
+
+INLINE uint origin_at(const held_items* items, uint i) { return items->origins[i / 2] >> i % 2 * 16; }
+
+#ifdef DIGITS_ARE_BYTES
+// A byte is cheaper to extract again than to keep.
+INLINE uint digit_at(const held_items* items, uint i) { return digit_of(items->map, items->keys[i]); }
+#else
+INLINE uint digit_at(const held_items* items, uint i) { return byte_of_int(items->digits[i / 4], i % 4); }
+#endif
+
+// These two must be called in the order of the rounds.
+INLINE void set_digit(held_items* items, uint i, uint digit) {
+    items->digits[i / 4] = i % 4 == 0 ? digit : items->digits[i / 4] + (digit << i % 4 * 8);
+}
+INLINE void set_origin(held_items* items, uint i, uint origin) {
+    items->origins[i / 2] = i % 2 == 0 ? origin : items->origins[i / 2] + (origin << 16);
+}
+
+// Returns whether the tile must be ranked exactly. This is also a barrier.
+INLINE bool needs_exact_ranks(group_votes* votes, share own, const sort_key_t* keys) {
+#if KEY_IS_FLOAT
+    const sort_key_t infinity = (sort_key_t)(sizeof(sort_key_t) == 4 ? 0x7f800000 : 0x7ff0000000000000);
+    bool has_zero_or_nan = false;
+    WHERE_HELD(own, FOR_ROUNDS(i), i, has_zero_or_nan |= 2 * keys[i] - 1 >= 2 * infinity)
+    return group_or(votes, has_zero_or_nan) != 0;
+#else
+    (void)votes, (void)own, (void)keys;
     barrier(CLK_LOCAL_MEM_FENCE);
+    return false;
+#endif
 }
 
-// Returns the index of the item at a rank, with its digit in the high half. The padding that fills the last round gets
-// the highest digit, and so stays last.
-INLINE uint item_and_digit(local const tile_storage* storage, CAPTURES(key) key, uint rank, uint size, uint pass) {
-    const uint item = storage->order[rank];
-    return (item < size ? byte_of(kiln_key(key, storage->staged.keys[item]), pass) : RADIX - 1) << 16 | item;
+// Counts the digits of the batch from round `first` on, and keeps them.
+INLINE void count_batch(local tile_storage* storage, share own, held_items* items, const uint* digits, uint first) {
+    local uint* counters = own_counters(&storage->rank);
+    WHERE_HELD(own, FOR_BATCH(i, first), i, rank_count(counters, digits[i]))
+    FOR_BATCH(i, first) set_digit(items, i, digits[i]);
 }
 
-INLINE void sort_on_digit(local tile_storage* storage, CAPTURES(key) key, uint size, uint rounds, uint pass,
-                          bool ranks_by_atomics) {
-    const uint first = sub_group_index() * rounds * SUB_GROUP_SIZE + sub_group_lane();
-    uint own[ITEMS_PER_THREAD];
-    FOR_ROUNDS(i, rounds,
-               own[i] = item_and_digit(storage, key, first + min(i, rounds - 1) * SUB_GROUP_SIZE, size, pass))
-    rank_clear(&storage->rank);
-    FOR_ROUNDS(i, rounds, if (i < rounds) rank_count(&storage->rank, own[i] >> 16))
-    index_t digit_counts[OWNED_DIGITS], digit_starts[OWNED_DIGITS];
-    rank_scan(&storage->rank, digit_counts, digit_starts);
-    if (ranks_by_atomics) {
-        uint ranks[ITEMS_PER_THREAD];
-        FOR_ROUNDS(i, rounds, if (i < rounds) ranks[i] = rank_by_atomic(&storage->rank, own[i] >> 16))
-        FOR_ROUNDS(i, rounds, if (i < rounds) storage->order[ranks[i]] = (ushort)own[i])
-    } else {
+typedef struct {
+    sort_key_t key;
+    uint origin;
+} staged_item;
+
+INLINE staged_item item_at(local const tile_storage* storage, uint rank) {
+    const staged_item item = {storage->staged.keys[rank], HAS_ORIGINS ? storage->origins[rank] : 0};
+    return item;
+}
+
+INLINE void put_item(local tile_storage* storage, uint rank, staged_item item) {
+    storage->staged.keys[rank] = item.key;
+    if (HAS_ORIGINS) storage->origins[rank] = (ushort)item.origin;
+}
+
+INLINE void stage_item(local tile_storage* storage, const held_items* items, uint i, uint rank) {
+    const staged_item item = {items->keys[i], origin_at(items, i)};
+    put_item(storage, rank, item);
+}
+
+// Matching and partial shares are the rare cases, and unrolled in full they would take a third of the build time.
+// Registers cannot be indexed at run time, so the items move down after each batch.
+INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* items, bool by_matching) {
+    local uint* counters = own_counters(&storage->rank);
+    NO_UNROLL
+    for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
+        uint ranks[BATCH];
+        const uint end = min(own.size, own.first - sub_group_lane() + SHARE_SIZE);
+        const share batch = {offset_of(own, done), end, false, false};
+        if (by_matching) {
+            FOR_BATCH(i, 0) {
+                ranks[i] = 0;
+                if (i < ITEMS_PER_THREAD % BATCH || done + i < ITEMS_PER_THREAD) {
+                    ranks[i] = rank_by_matching(&storage->rank, counters, digit_at(items, i), held_lanes(batch, i));
+                }
+            }
+        } else {
+            FOR_BATCH(i, 0) ranks[i] = is_held(batch, i) ? rank_by_atomic(counters, digit_at(items, i)) : 0;
+        }
+        FOR_BATCH(i, 0) {
+            if (is_held(batch, i)) stage_item(storage, items, i, ranks[i]);
+        }
         UNROLL
-        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-            if (i >= rounds) SKIP_THE_REST;
-            storage->order[rank_next(&storage->rank, own[i] >> 16)] = (ushort)own[i];
+        for (uint i = BATCH; i < ITEMS_PER_THREAD; ++i) {
+            items->keys[i - BATCH] = items->keys[i];
+            items->digits[(i - BATCH) / 4] = items->digits[i / 4];
+            items->origins[(i - BATCH) / 2] = items->origins[i / 2];
         }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE bool is_stably_sorted(local tile_storage* storage, CAPTURES(key) key, uint size) {
-    bool is_in_order = true;
-    UNROLL_PARTLY
-    for (uint rank = local_id() + 1; rank < size; rank += GROUP_SIZE) {
-        const uint a = storage->order[rank - 1], b = storage->order[rank];
-        const bits_t a_bits = kiln_key(key, storage->staged.keys[a]), b_bits = kiln_key(key, storage->staged.keys[b]);
-        is_in_order &= (a < size) & (b < size) & ((a_bits < b_bits) | ((a_bits == b_bits) & (a < b)));
+INLINE void stage_full_share(local tile_storage* storage, const held_items* items) {
+    local uint* counters = own_counters(&storage->rank);
+    FOR_BATCHES(first) {
+        uint ranks[ITEMS_PER_THREAD];
+        FOR_BATCH(i, first) ranks[i] = rank_by_atomic(counters, digit_at(items, i));
+        FOR_BATCH(i, first) stage_item(storage, items, i, ranks[i]);
     }
-    if (!is_in_order) atomic_or(&storage->is_out_of_order, 1);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return !storage->is_out_of_order;
 }
 
-INLINE void find_order(local tile_storage* storage, CAPTURES(key) key, uint size, uint rounds) {
-    for (bool ranks_by_atomics = RANK_BY_ATOMICS;; ranks_by_atomics = false) {
-        for (uint digits = storage->varying_digits; digits != 0; digits &= digits - 1) {
-            sort_on_digit(storage, key, size, rounds, popcount(~digits & (digits - 1)), ranks_by_atomics);
+// Puts the items in the order of their digits, after rank_scan. The whole work-group must agree on `is_exact`.
+INLINE void stage_items(local tile_storage* storage, share own, held_items* items, bool is_exact) {
+    if (SUB_GROUPS_ARE_INDEPENDENT && own.is_empty) return;
+    const bool by_matching = is_exact || has_many_peers(&storage->rank, digit_at(items, 0));
+    if (by_matching) {
+        stage_in_a_loop(storage, own, items, true);
+    } else if (!own.is_full) {
+        stage_in_a_loop(storage, own, items, false);
+    } else {
+        stage_full_share(storage, items);
+    }
+}
+
+#if VALUE_WORDS == 1
+
+// Values of one word take the keys' place in local memory. A barrier must separate this from the last use of the keys.
+INLINE void stage_values(local tile_storage* storage, share own, const value_word_t* values) {
+    if (!own.is_empty) {
+        FOR_ROUNDS(i) OWN_ITEM(storage->staged.values, own, i) = values[i];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+// Past the end of the tile, the origins are whatever an earlier one has left.
+INLINE value_word_t sorted_value(local const tile_storage* storage, share own, uint round) {
+    return storage->staged.values[min((uint)OWN_ITEM(storage->origins, own, round), TILE_SIZE - 1U)];
+}
+
+#elif VALUE_WORDS > 1
+
+// Longer values are copied directly, with neighbouring work-items on neighbouring words. `destination` is an expression
+// that gives the index in `to` of the item at `rank`.
+#define WORDS_IN_FLIGHT 4
+#define GATHER_VALUES(storage, to, from, size, rank, destination)                                               \
+    for (index_t next = local_id(); next < (index_t)(size)*VALUE_WORDS; next += WORDS_IN_FLIGHT * GROUP_SIZE) { \
+        value_word_t words[WORDS_IN_FLIGHT];                                                                    \
+        index_t targets[WORDS_IN_FLIGHT];                                                                       \
+        UNROLL                                                                                                  \
+        for (uint i = 0; i < WORDS_IN_FLIGHT; ++i) {                                                            \
+            const index_t word = min(next + i * GROUP_SIZE, (index_t)(size)*VALUE_WORDS - 1);                   \
+            const uint rank = (uint)(word / VALUE_WORDS);                                                       \
+            words[i] = (from)[(index_t)(storage)->origins[rank] * VALUE_WORDS + word % VALUE_WORDS];            \
+            targets[i] = (index_t)(destination)*VALUE_WORDS + word % VALUE_WORDS;                               \
+        }                                                                                                       \
+        UNROLL                                                                                                  \
+        for (uint i = 0; i < WORDS_IN_FLIGHT; ++i) {                                                            \
+            if (next + i * GROUP_SIZE < (index_t)(size)*VALUE_WORDS) (to)[targets[i]] = words[i];               \
+        }                                                                                                       \
+    }
+
+#endif
+)opencl"};
+
+inline constexpr kernel_file sort_digit_map{"sort/digit_map.cl", {&group_extremes, &sort_tile}, R"opencl(// The digits by which a sort from the top splits a segment. They are not bits of the key, but any rising function of
+// it, chosen from a sample so that each digit gets about as many keys.
+//
+// The range of the sample is cut into equal cells, with one more at each end for the keys outside it. If the sample is
+// spread evenly, each digit takes equally many cells. Otherwise a table gives each cell its digit. A cell with many
+// keys then has a digit to itself, and the next split looks at that cell alone.
+//
+// Prelude: CELLS, a power of two from 512 to 4,096; and what sort/tile.cl asks for.
+// includes group/extremes.cl
+// includes sort/tile.cl
+
+#define KEEPS_EARLIER_PASSES 0
+#define GREATEST_BITS (~(bits_t)0 >> 8 * (sizeof(bits_t) - KEY_DIGITS))
+#ifndef SAMPLES_PER_DIGIT
+#define SAMPLES_PER_DIGIT 32
+#endif
+#ifndef SAMPLE_ROUNDS
+#define SAMPLE_ROUNDS 16  // A work-item takes no more samples than this.
+#endif
+#ifndef SAMPLE_RUN
+#define SAMPLE_RUN 4  // This many neighbours are sampled together, since they cost one access.
+#endif
+
+typedef struct {
+    ulong base;  // where cell 0 would begin if it were like the others
+    uint shift, last_cell;
+    uint scale;  // the digits for each cell, times 2^16
+    uint has_table;
+} cell_grid;
+
+typedef union {
+    uchar digits[CELLS];
+    uint4 packs[CELLS / 16];
+} cell_table;
+
+typedef struct {
+    CAPTURES(key) key;
+    cell_grid grid;
+    local const cell_table* table;
+} digit_map;
+
+INLINE uint cell_of(cell_grid grid, bits_t bits) {
+    return (uint)min((max(bits, (bits_t)grid.base) - (bits_t)grid.base) >> grid.shift, (bits_t)grid.last_cell);
+}
+
+INLINE uint even_digit(cell_grid grid, uint cell) { return cell * grid.scale >> 16; }
+
+INLINE uint digit_of(digit_map map, sort_key_t key) {
+    const uint cell = cell_of(map.grid, kiln_key(map.key, key));
+    return map.grid.has_table ? map.table->digits[cell] : even_digit(map.grid, cell);
+}
+
+INLINE void find_digits(digit_map map, const sort_key_t* keys, uint* digits, uint first) {
+    FOR_BATCH(i, first) digits[i] = cell_of(map.grid, kiln_key(map.key, keys[i]));
+    if (map.grid.has_table) {
+        FOR_BATCH(i, first) digits[i] = map.table->digits[digits[i]];
+        keep_branch_apart();
+    } else {
+        FOR_BATCH(i, first) digits[i] = even_digit(map.grid, digits[i]);
+    }
+}
+
+// Returns the first cell whose digit is at least this one.
+INLINE uint first_cell_from(cell_grid grid, global const cell_table* table, uint digit) {
+    uint low = 0, high = grid.last_cell + 1;
+    while (low < high) {
+        const uint middle = (low + high) / 2;
+        const bool is_before = (grid.has_table ? table->digits[middle] : even_digit(grid, middle)) < digit;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
+    }
+    return low;
+}
+
+// Returns whether all keys that can have this digit are equal.
+INLINE bool is_one_key(cell_grid grid, global const cell_table* table, uint digit) {
+    if (grid.shift != 0) return false;
+    const uint first = first_cell_from(grid, table, digit), last = first_cell_from(grid, table, digit + 1) - 1;
+    return (first == 0 ? 0 : grid.base + first) == (last == grid.last_cell ? GREATEST_BITS : grid.base + last);
+}
+
+// Cells start at multiples of their width, so that they follow the binary structure of floats and Morton codes.
+INLINE cell_grid grid_around(extremes range) {
+    cell_grid grid;
+    grid.shift = sub_sat(bit_width(range.greatest - range.least), bit_width(CELLS - 1));
+    for (;; ++grid.shift) {
+        const bits_t first = sub_sat(range.least >> grid.shift, (bits_t)1);
+        const bits_t last = min(add_sat(range.greatest >> grid.shift, (bits_t)1), GREATEST_BITS >> grid.shift);
+        grid.base = first << grid.shift;
+        grid.last_cell = (uint)(last - first);
+        if (grid.last_cell < CELLS) return grid;
+    }
+}
+
+// Returns the index of the n-th sample. The keys are cut into equal strata, and each has a run of samples at a random
+// place, so no pattern of the input can hide from them.
+INLINE index_t sampled_index(uint n, uint strata, index_t size, uint seed) {
+    uint random = (n / SAMPLE_RUN + seed) * 0x9e3779b1;
+    random = (random ^ random >> 15) * 0x85ebca77;
+    const uint width = UINT_MAX / strata, fraction = n / SAMPLE_RUN * width + mul_hi(random, width);
+    return min(mul_hi((index_t)fraction << (8 * INDEX_BYTES - 32), size) + n % SAMPLE_RUN, size - 1);
+}
+
+typedef struct {
+    union {
+        uint by_digit[RADIX];
+        uint by_cell[CELLS / 2];  // Each word counts two cells.
+    } counts;
+    cell_table table;
+    extremes_storage extremes;
+    group_scan_storage scan;
+} map_storage;
+
+// Returns whether even digits share out the sample no worse than a table made from it would share out the keys. By
+// chance alone, the variance of the counts equals their mean.
+INLINE bool is_even_enough(local map_storage* storage, uint samples, uint digits) {
+    value_t squares = 0;
+    FOR_OWNED_DIGITS(i, digit) { squares += storage->counts.by_digit[digit] * storage->counts.by_digit[digit]; }
+    squares = group_sum(&storage->scan, squares, OWNERS).all;
+    return squares <= samples * samples / digits + 2 * samples;
+}
+
+// Gives each cell the digit in whose share of the sample its middle lies.
+INLINE void fill_table(local map_storage* storage, uint samples, uint digits) {
+    const uint words = (CELLS / 2 + GROUP_SIZE - 1) / GROUP_SIZE, scale = (digits << 15) / (samples + 1);
+    const uint first = min(local_id() * words, CELLS / 2U), end = min(first + words, CELLS / 2U);
+    uint counts = 0;
+    for (uint word = first; word < end; ++word) counts += storage->counts.by_cell[word];
+    uint before = (uint)group_sum(&storage->scan, (counts & 0xffff) + (counts >> 16), GROUP_SIZE).lower;
+    for (uint cell = 2 * first; cell < 2 * end; ++cell) {
+        const uint count = storage->counts.by_cell[cell / 2] >> 16 * (cell % 2) & 0xffff;
+        storage->table.digits[cell] = (uchar)((2 * before + count) * scale >> 16);
+        before += count;
+    }
+}
+
+// Chooses up to `digits` digits for these keys. The result depends on nothing but the arguments, so every work-group
+// that shares a segment can choose them by itself. A barrier must come before the first use of the table.
+INLINE cell_grid choose_digits(local map_storage* storage, CAPTURES(key) key, global const sort_key_t* keys,
+                               index_t size, uint digits, bool may_have_table, uint seed) {
+    const uint rounds = min((SAMPLES_PER_DIGIT * digits + GROUP_SIZE - 1) / GROUP_SIZE, (uint)SAMPLE_ROUNDS);
+    const uint samples = rounds * GROUP_SIZE, first = opaque_value(local_id());
+    bits_t sample[SAMPLE_ROUNDS];
+    extremes range = no_extremes();
+    UNROLL
+    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
+        const uint n = i < rounds ? i * GROUP_SIZE + first : 0;
+        sample[i] = kiln_key(key, keys[sampled_index(n, samples / SAMPLE_RUN, size, seed)]);
+        widen(&range, sample[i]);
+    }
+    clear_extremes(&storage->extremes);
+    FOR_OWNED_DIGITS(i, digit) { storage->counts.by_digit[digit] = 0; }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    cell_grid grid = grid_around(group_extremes(&storage->extremes, range));
+    grid.scale = min((digits << 16) / (grid.last_cell + 1), 1U << 16);
+    uint cells[SAMPLE_ROUNDS];
+    UNROLL
+    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
+        cells[i] = cell_of(grid, sample[i]);
+        if (i < rounds) atomic_inc(&storage->counts.by_digit[even_digit(grid, cells[i])]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    grid.has_table = !is_even_enough(storage, samples, digits) && may_have_table && grid.last_cell >= digits;
+#ifdef LAB_TABLE
+    grid.has_table = may_have_table;
+#endif
+    if (!grid.has_table) return grid;
+
+    for (uint word = local_id(); word < CELLS / 2; word += GROUP_SIZE) storage->counts.by_cell[word] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL
+    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
+        if (i < rounds) atomic_add(&storage->counts.by_cell[cells[i] / 2], 1U << 16 * (cells[i] % 2));
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    fill_table(storage, samples, digits);
+    return grid;
+}
+)opencl"};
+
+inline constexpr kernel_file sort_tile_ties{"sort/tile_ties.cl", {&sort_tile}, R"opencl(// Completes the order of a tile that is sorted by the top bits of its keys, and so proves it. Keys that agree in those
+// bits are ties, and lie side by side. Where there are few, an insertion sort costs far less than a pass for each of
+// the other bytes.
+//
+// Each work-item sorts a window of consecutive items. The windows then shift by half of their width, back and forth,
+// until nothing crosses a border any more.
+//
+// Prelude: what sort/tile.cl asks for.
+// includes sort/tile.cl
+
+#define MAX_WINDOW_SHIFTS 6
+
+#if TIE_WINDOW < 31
+typedef uint window_mask;
+#else
+typedef ulong window_mask;
+#endif
+
+// What a work-item may find. An order has no fault if it is right.
+enum { OUT_OF_ORDER = 1, TOO_MANY_TIES = 2, MISRANKED = 4 };
+
+// The tile is sorted by (bits - least) >> shift.
+typedef struct {
+    CAPTURES(key) key;
+    bits_t least;
+    uint shift;
+} top_bits;
+
+INLINE bool goes_before(top_bits top, staged_item a, staged_item b) {
+    const bits_t a_bits = kiln_key(top.key, a.key), b_bits = kiln_key(top.key, b.key);
+    return (a_bits < b_bits) | ((a_bits == b_bits) & (a.origin < b.origin));
+}
+
+// Equal keys are not called ties, since stable passes have put them in order.
+INLINE bool are_ties(top_bits top, staged_item a, staged_item b) {
+    const bits_t a_bits = kiln_key(top.key, a.key), b_bits = kiln_key(top.key, b.key);
+    return a_bits != b_bits && (a_bits - top.least) >> top.shift == (b_bits - top.least) >> top.shift;
+}
+
+// Sets bit i of `descents` if item i of the work-item's window goes before the item that it follows. The bit after the
+// window's last is for its border with the next.
+INLINE uint find_descents(local const tile_storage* storage, top_bits top, uint size, window_mask* descents) {
+    const uint first = opaque_value(local_id() * TIE_WINDOW);
+    *descents = 0;
+    if (first >= size) return 0;
+    const staged_item head = item_at(storage, first);
+    staged_item previous = head;
+    UNROLL
+    for (uint i = 1; i <= TIE_WINDOW; ++i) {
+        const staged_item next = item_at(storage, first + i);  // The tile has room for this.
+        *descents |= (window_mask)goes_before(top, next, previous) << i;
+        previous = next;
+    }
+    const bool is_inside = first + TIE_WINDOW < size;
+    if (!is_inside) *descents &= ((window_mask)1 << (size - first)) - 1;
+    if (*descents == 0) return 0;
+    return is_inside && TIE_WINDOW > 4 && are_ties(top, head, previous) ? TOO_MANY_TIES : OUT_OF_ORDER;
+}
+
+// Sorts the window from `first` on by insertion, given the offsets at which it may descend. Returns the faults that it
+// has mended.
+INLINE uint sort_window(local tile_storage* storage, top_bits top, uint size, uint first, window_mask descents) {
+    uint faults = 0;
+    const uint length = min((uint)TIE_WINDOW, sub_sat(size, first));
+    NO_UNROLL
+    while ((descents &= ((window_mask)1 << length) - 1) != 0) {
+        const window_mask lowest = descents & -descents;
+        const uint rank = first + (uint)popcount(lowest - 1);
+        const staged_item item = item_at(storage, rank);
+        uint hole = rank;
+        NO_UNROLL
+        for (; hole > first; --hole) {
+            const staged_item passed = item_at(storage, hole - 1);
+            if (!goes_before(top, item, passed)) break;
+            faults |= are_ties(top, item, passed) ? OUT_OF_ORDER : MISRANKED;
+            put_item(storage, hole, passed);
         }
-        if (!ranks_by_atomics || is_stably_sorted(storage, key, size)) return;
-        for (uint i = local_id(); i < rounds * GROUP_SIZE; i += GROUP_SIZE) storage->order[i] = (ushort)i;
+        descents ^= lowest;
+        if (hole == rank) continue;
+        put_item(storage, hole, item);
+        descents |= 2 * lowest;  // The next item now follows a greater one than before.
+    }
+    return faults;
+}
+
+// Returns the faults that are left. A barrier must come before this, and it ends with one.
+INLINE uint settle_ties(local tile_storage* storage, group_votes* votes, top_bits top, uint size) {
+    window_mask descents;
+    uint faults = group_or(votes, find_descents(storage, top, size, &descents));
+    NO_UNROLL
+    for (uint shifts = 0; faults == OUT_OF_ORDER && shifts <= MAX_WINDOW_SHIFTS; ++shifts) {
+        const uint offset = shifts % 2 * (TIE_WINDOW / 2 + 1);
+        faults = sort_window(storage, top, size, local_id() * TIE_WINDOW + offset, descents);
+        faults = group_or(votes, shifts == 0 ? faults | OUT_OF_ORDER : faults);  // At first, no border is looked at.
+        // The next window can descend only at the present one's border.
+        descents = (window_mask)1 << (offset == 0 ? TIE_WINDOW / 2 : offset);
+    }
+    return faults;
+}
+)opencl"};
+
+inline constexpr kernel_file sort_tile_sort{"sort/tile_sort.cl", {&group_extremes, &sort_tile_ties}, R"opencl(// Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
+// That leaves few ties among a few thousand keys, however long they are, and sort/tile_ties.cl settles those. If there
+// are too many, the sort starts again with twice the bits.
+//
+// Prelude: what sort/tile_ties.cl asks for.
+// includes group/extremes.cl
+// includes sort/tile_ties.cl
+
+#ifndef FIRST_PASSES
+#define FIRST_PASSES 2
+#endif
+
+typedef struct {
+    tile_storage tile;
+    extremes_storage extremes;
+} sort_storage;
+
+INLINE extremes extremes_of(CAPTURES(key) key, share own, const sort_key_t* keys) {
+    extremes range = no_extremes();
+    WHERE_HELD(own, FOR_ROUNDS(i), i, widen(&range, kiln_key(key, keys[i])))
+    return range;
+}
+
+INLINE void count_top_bits(local tile_storage* tile, share own, held_items* items, top_bits top, uint shift,
+                           uint mask) {
+    FOR_BATCHES(first) {
+        uint digits[ITEMS_PER_THREAD];
+        FOR_BATCH(i, first) digits[i] = (uint)((kiln_key(top.key, items->keys[i]) - top.least) >> shift) & mask;
+        count_batch(tile, own, items, digits, first);
+    }
+}
+
+// Makes up to `passes` radix passes, and returns the bits by which the staged keys are then sorted.
+INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes, CAPTURES(key) key,
+                                 global const sort_key_t* input, uint size, uint passes, bool is_exact) {
+    local tile_storage* tile = &storage->tile;
+    held_items items;
+    share own = own_share(size);
+    LOAD_ITEMS(sort_key_t, items.keys, own, input)
+    FOR_ROUNDS(i) set_origin(&items, i, offset_of(own, i));
+    clear_extremes(&storage->extremes);
+    rank_clear(&tile->rank);
+    is_exact |= needs_exact_ranks(votes, own, items.keys);
+    const extremes range = group_extremes(&storage->extremes, extremes_of(key, own, items.keys));
+
+    // The digits share the bits evenly, since a narrow one would make the atomics collide.
+    const uint width = bit_width((range.greatest - range.least) | 1);
+    passes = min(passes, (width + 7) / 8);
+    const uint digit_bits = min(8U, (width + passes - 1) / passes);
+    const top_bits top = {key, range.least, sub_sat(width, passes * digit_bits)};
+    NO_UNROLL
+    for (uint shift = top.shift;;) {
+        own = own_share(size);
+        FOR_ROUNDS(i) items.digits[i / 4] = 0;
+        if (!own.is_empty) count_top_bits(tile, own, &items, top, shift, (1U << digit_bits) - 1);
+        digit_runs runs;
+        rank_scan(&tile->rank, &runs);
+        stage_items(tile, own, &items, is_exact);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        shift += digit_bits;
+        if (shift >= width) return top;
+
+        rank_clear(&tile->rank);
+        FOR_ROUNDS(i) items.keys[i] = OWN_ITEM(tile->staged.keys, own, i);
+        FOR_ROUNDS(i) set_origin(&items, i, HAS_ORIGINS ? OWN_ITEM(tile->origins, own, i) : 0);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 }
 
-// Sorts each tile from `data` into `spare`, which may be the same arrays.
-KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
-    BIND_JOB;
-    local tile_storage storage;
-    const index_t first = group_id() * tile_size;
-    const uint size = (uint)min((index_t)tile_size, count - first), rounds = (size + GROUP_SIZE - 1) / GROUP_SIZE;
-    load_tile(&storage, key, job.data.keys + first, size, rounds);
-    find_order(&storage, key, size, rounds);
+// Sorts `size` items from `input` into `output`, which may be the same arrays. In that case values of several words
+// take a detour through `spare_values`.
+INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
+                      global value_word_t* spare_values, uint size) {
+    local tile_storage* tile = &storage->tile;
+    uint passes = FIRST_PASSES;
+    NO_UNROLL
+    for (bool is_exact = !RANK_BY_ATOMICS;;) {
+        const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
+#ifdef LAB_NO_TIES
+        break;
+#endif
+        const uint faults = settle_ties(tile, votes, top, size);
+        if (faults == 0 || (is_exact && top.shift == 0)) break;
+        if (!is_exact && (faults & MISRANKED || top.shift == 0)) {
+            is_exact = true;
+        } else {
+            passes *= 2;
+        }
+    }
 
     barrier(CLK_GLOBAL_MEM_FENCE);  // In place, all reads must come before any write.
-    UNROLL_PARTLY
-    for (uint i = local_id(); i < size; i += GROUP_SIZE) {
-        COPY_BETWEEN_ADDRESS_SPACES(sort_key_t, job.spare.keys[first + i], storage.staged.keys[storage.order[i]])
-    }
-#if VALUE_WORDS > 0
-    for (uint part = 0; part < VALUE_WORDS; ++part) {
-        global const value_word_t* from = job.data.values + first * VALUE_WORDS + part;
-        global value_word_t* to = job.spare.values + first * VALUE_WORDS + part;
-        value_word_t words[ITEMS_PER_THREAD];
-        FOR_ROUNDS(i, rounds, words[i] = from[(index_t)min(i * GROUP_SIZE + local_id(), size - 1) * VALUE_WORDS])
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        FOR_ROUNDS(i, rounds, storage.staged.words[i * GROUP_SIZE + local_id()] = words[i])
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (index_t i = local_id(); i < size; i += GROUP_SIZE)
-            to[i * VALUE_WORDS] = storage.staged.words[storage.order[i]];
-    }
+    const share own = own_share(size);
+#if VALUE_WORDS == 1
+    value_word_t values[ITEMS_PER_THREAD];
+    LOAD_ITEMS(value_word_t, values, own, input.values)
 #endif
+    FOR_BATCHES(first) {
+        sort_key_t keys[ITEMS_PER_THREAD];
+        FOR_BATCH(i, first) keys[i] = OWN_ITEM(tile->staged.keys, own, i);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, OWN_ITEM(output.keys, own, i) = keys[i])
+    }
+    (void)spare_values;
+#if VALUE_WORDS == 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+    stage_values(tile, own, values);
+    FOR_BATCHES(first) {
+        FOR_BATCH(i, first) values[i] = sorted_value(tile, own, i);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, OWN_ITEM(output.values, own, i) = values[i])
+    }
+#elif VALUE_WORDS > 1
+    if (input.values == output.values) {
+        COPY_WITH_GROUP(value_word_t, spare_values, input.values, (index_t)size * VALUE_WORDS)
+        input.values = spare_values;
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    GATHER_VALUES(tile, output.values, input.values, size, rank, rank)
+#endif
+}
+)opencl"};
+
+inline constexpr kernel_file sort_few_tiles{"sort/few_tiles.cl", {&sort_tile_sort}, R"opencl(// The sort of a small input, whose time is mostly that of its launches. A work-group sorts each tile in local memory.
+// If there are several tiles, a second launch merges them all at once: a key's rank in the output is the sum of its
+// ranks in the tiles, which binary searches find.
+//
+// Prelude: what sort/tile_sort.cl asks for.
+// includes sort/tile_sort.cl
+
+#define SEARCHES_IN_FLIGHT 8
+
+// A single tile is sorted in place, and several into `spare`.
+KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
+    BIND_JOB;
+    local sort_storage storage;
+    group_votes votes = open_votes(&storage.tile.votes);
+    if (KEY_IS_FLOAT) barrier(CLK_LOCAL_MEM_FENCE);
+    const index_t first = group_id() * tile_size;
+    sort_tile(&storage, &votes, key, side_of(job, false, first), side_of(job, group_count() > 1, first),
+              job.spare.values, (uint)min((index_t)tile_size, count - first));
 }
 
 // Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.
-INLINE bool goes_before(sort_job job, uint other, uint own, bits_t bits) {
+INLINE bool is_passed(sort_job job, uint other, uint own, bits_t bits) {
     const bits_t others = kiln_key(job.key, job.spare.keys[min(other, (uint)job.count - 1)]);
     return (other < job.count) & ((others < bits) | ((others == bits) & (other < own)));
 }
@@ -742,16 +1233,53 @@ KERNEL void merge_tiles(JOB_PARAMETERS, uint tile_size) {
         for (uint step = tile_size / 2; step != 0; step /= 2) {
             UNROLL
             for (uint i = 0; i < SEARCHES_IN_FLIGHT; ++i)
-                found[i] += goes_before(job, found[i] + step - 1, own, bits) ? step : 0;
+                found[i] += is_passed(job, found[i] + step - 1, own, bits) ? step : 0;
         }
         UNROLL
         for (uint i = 0; i < SEARCHES_IN_FLIGHT; ++i)
-            rank += (found[i] & (tile_size - 1)) + goes_before(job, found[i], own, bits);
+            rank += (found[i] & (tile_size - 1)) + is_passed(job, found[i], own, bits);
     }
 
     job.data.keys[rank] = own_key;
-    for (uint part = 0; part != VALUE_WORDS; ++part) {
-        job.data.values[rank * VALUE_WORDS + part] = job.spare.values[(index_t)own * VALUE_WORDS + part];
+    move_value(job.data, rank, job.spare, own);
+}
+)opencl"};
+
+inline constexpr kernel_file sort_last_resort{"sort/last_resort.cl", {&sort_columns}, R"opencl(// One work-group sorts a range of any length by merging, in global memory. Each item finds its place in the merge of
+// two runs by a binary search. This is slow, and is there only so that the result never depends on the luck of a
+// sample.
+//
+// Prelude: what sort/columns.cl asks for.
+// includes sort/columns.cl
+
+INLINE void merge_runs(CAPTURES(key) key, columns from, columns to, index_t size, index_t run) {
+    NO_UNROLL
+    for (index_t own = local_id(); own < size; own += GROUP_SIZE) {
+        const index_t other = (own & ~(run - 1)) ^ run;
+        const sort_key_t own_key = from.keys[own];
+        const bits_t bits = kiln_key(key, own_key);
+        index_t passed = 0, most = min(run, sub_sat(size, other));
+        while (passed < most) {
+            const index_t middle = passed + (most - passed) / 2;
+            const bits_t others = kiln_key(key, from.keys[other + middle]);
+            const bool is_before = others < bits || (others == bits && other < own);
+            passed = is_before ? middle + 1 : passed;
+            most = is_before ? most : middle;
+        }
+        to.keys[(own & ~run) + passed] = own_key;
+        move_value(to, (own & ~run) + passed, from, own);
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+// The result ends in `data`. A pass whose runs are longer than the range just copies it.
+INLINE void sort_slowly(CAPTURES(key) key, columns data, columns spare, index_t size, bool is_in_spare) {
+    NO_UNROLL
+    for (index_t run = 1; run < size || is_in_spare; is_in_spare = !is_in_spare) {
+        const columns from = {is_in_spare ? spare.keys : data.keys, is_in_spare ? spare.values : data.values};
+        const columns to = {is_in_spare ? data.keys : spare.keys, is_in_spare ? data.values : spare.values};
+        merge_runs(key, from, to, size, run);
+        run = run < size ? add_sat(run, run) : run;
     }
 }
 )opencl"};
@@ -832,12 +1360,12 @@ inline constexpr kernel_file sort_merge_gpu{"sort/merge_gpu.cl", {&merge_transfe
 
 INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
 
-// The output may be the input. `cuts` may be null if there is only one tile.
+// The output may be the input. If there are several tiles, this also resets the flag of the passes.
 KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
-                       index_t output_offset, index_t count, global index_t* cuts) {
+                       index_t output_offset, index_t count, global index_t* flag, index_t flag_offset, index_t unset) {
     BIND(less);
     local tile_storage storage;
-    if (global_id() == GROUP_SIZE) cuts[group_count()] = 0;
+    if (global_id() == GROUP_SIZE) flag[flag_offset] = unset;
     const index_t first = group_id() * TILE_SIZE;
     const uint size = (uint)min((index_t)TILE_SIZE, count - first);
     const tile_input tile = {input + input_offset + first, input + input_offset + first, 0, size};
@@ -885,21 +1413,94 @@ KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t in
 }
 )opencl"};
 
-inline constexpr kernel_file sort_pass{"sort/pass.cl", {&port_workarounds, &sort_columns}, R"opencl(// Decides what the launch for one digit of a GPU radix sort has to do. The host knows nothing of the keys, and enqueues
-// a launch for every digit, of which there is an even number.
+inline constexpr kernel_file sort_merge_short{"sort/merge_short.cl", {&sort_merge_gpu}, R"opencl(// The passes of sort/merge_gpu.cl for a short input, whose time is mostly that of its launches. Here a pass is one
+// launch, in which each work-group finds the two cuts of its tile by itself.
+//
+// It is then too late to tell the others if the cuts do not fit together. So the number of the first such pass is noted
+// in `bad_pass`. Later passes do nothing, and a last launch brings back that pass's input, so that no item is lost.
+//
+// Prelude: what sort/merge_gpu.cl asks for, with a GROUP_SIZE of at least 4.
+// includes sort/merge_gpu.cl
+
+#define PROBES (GROUP_SIZE < 128 ? GROUP_SIZE / 2 : 64)  // A search tries this many cuts at once.
+#define MAX_SEARCH_STEPS 32
+
+typedef struct {
+    uint passed[MAX_SEARCH_STEPS][2];
+} search_storage;
+
+// Finds the cuts for two numbers of outputs, as merge/path.cl would, in a few round trips to memory.
+INLINE uint2 find_two_cuts(local search_storage* storage, CAPTURES(less) less, global const item_t* runs, uint a_size,
+                           uint b_size, uint2 outputs) {
+    for (uint i = local_id(); i < 2 * MAX_SEARCH_STEPS; i += GROUP_SIZE) storage->passed[i / 2][i % 2] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint search = local_id() / PROBES;
+    uint2 low = outputs - min(outputs, b_size), high = min(outputs, a_size);
+    for (uint step = 0; any(low < high); ++step) {
+        const uint2 stride = (high - low) / PROBES + 1;
+        const uint2 middles = low + (local_id() % PROBES + 1) * stride - 1;
+        const uint middle = search == 0 ? middles.x : middles.y, own_outputs = search == 0 ? outputs.x : outputs.y;
+        if (search < 2 && middle < (search == 0 ? high.x : high.y) &&
+            !kiln_less(less, runs[a_size + own_outputs - 1 - middle], runs[middle])) {
+            atomic_inc(&storage->passed[step][search]);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const uint2 passed = (uint2)(storage->passed[step][0], storage->passed[step][1]);
+        low += passed * stride;
+        high = min(high, low + stride - 1);
+    }
+    return low;
+}
+
+KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset,
+                                global item_t* output, index_t output_offset, index_t count, uint pass,
+                                global uint* bad_pass) {
+    BIND(less);
+    local tile_storage storage;
+    local search_storage search;
+    local uint first_bad_pass;
+    if (local_id() == 0) first_bad_pass = atomic_or(bad_pass, 0);
+    const run_pair pair = pair_around(group_id(), (index_t)1 << pass, TILE_SIZE, count);
+    const index_t first = group_id() * TILE_SIZE;
+    const uint outputs = (uint)(first - pair.first), size = (uint)min((index_t)TILE_SIZE, count - first);
+    global const item_t* runs = input + input_offset + pair.first;
+    const uint2 cuts =
+        find_two_cuts(&search, less, runs, (uint)pair.a_size, (uint)pair.b_size, (uint2)(outputs, outputs + size));
+    const bool cuts_fit = cuts.y - cuts.x <= size;
+    if (!cuts_fit && local_id() == 0) atomic_min(bad_pass, pass);
+
+    const uint a_size = cuts_fit ? cuts.y - cuts.x : 0;
+    const tile_input tile = {runs + cuts.x, cuts_fit ? runs + pair.a_size + (outputs - cuts.x) : runs, a_size, size};
+    load_tile(&storage, tile);
+    merge_staged(&storage, less, 0, tile.a_size, size);
+    if (first_bad_pass >= pass) store_tile(&storage, tile, output + output_offset + first);
+}
+
+// The last of the passes reads from `spare`.
+KERNEL void undo_bad_pass(global item_t* data, index_t offset, global const item_t* spare, index_t count, uint passes,
+                          global const uint* bad_pass) {
+    if (*bad_pass >= passes || (passes - *bad_pass) % 2 == 0) return;
+    for (index_t i = global_id(); i < count; i += global_size()) data[offset + i] = spare[i];
+}
+)opencl"};
+
+inline constexpr kernel_file sort_pass{"sort/pass.cl", {&group_share, &sort_columns}, R"opencl(// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
+// enqueues a launch for every digit, of which there is an even number.
 //
 // A digit in which all keys agree needs no pass, so its launch does nothing. If that leaves an odd number of passes,
 // the launch of the first such digit copies the items, so that the last pass ends in the user's arrays.
 //
-// Prelude: what sort/columns.cl asks for.
-// includes port/workarounds.cl
+// Prelude: what group/share.cl and sort/columns.cl ask for.
+// includes group/share.cl
 // includes sort/columns.cl
 
 typedef struct {
     CAPTURES(key) key;
-    columns input, output;
-    index_t count;
     uint digit;
+} digit_map;
+
+typedef struct {
+    columns input, output;
     uint number;  // the number of earlier passes that sort
     bool sorts, copies;
 } radix_pass;
@@ -909,9 +1510,6 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
     const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == 0;
     radix_pass pass;
-    pass.key = job.key;
-    pass.count = job.count;
-    pass.digit = digit;
     pass.number = popcount(varying & (own - 1));
     pass.sorts = (varying & own) != 0;
     pass.copies = copying == own;
@@ -922,377 +1520,222 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     return pass;
 }
 
-INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(pass.key, key), pass.digit); }
+INLINE uint digit_of(digit_map map, sort_key_t key) { return byte_of(kiln_key(map.key, key), map.digit); }
 
-#define COPY_BATCH 8  // A work-item has this many loads in flight.
-#define COPY_WITH_GROUP(type, to, from, size)                                              \
-    {                                                                                      \
-        index_t i = local_id();                                                            \
-        NO_UNROLL                                                                          \
-        for (; i + (COPY_BATCH - 1) * GROUP_SIZE < (size); i += COPY_BATCH * GROUP_SIZE) { \
-            type batch[COPY_BATCH];                                                        \
-            UNROLL                                                                         \
-            for (uint j = 0; j < COPY_BATCH; ++j) batch[j] = (from + i)[j * GROUP_SIZE];   \
-            UNROLL                                                                         \
-            for (uint j = 0; j < COPY_BATCH; ++j) (to + i)[j * GROUP_SIZE] = batch[j];     \
-        }                                                                                  \
-        NO_UNROLL                                                                          \
-        for (; i < (size); i += GROUP_SIZE) (to)[i] = (from)[i];                           \
-    }
+INLINE void find_digits(digit_map map, const sort_key_t* keys, uint* digits, uint first) {
+    FOR_BATCH(i, first) digits[i] = digit_of(map, keys[i]);
+}
 
-// One work-group copies the items [first, first + size).
-INLINE void copy_items(radix_pass pass, index_t first, index_t size) {
-    COPY_WITH_GROUP(sort_key_t, pass.output.keys + first, pass.input.keys + first, size)
-#if VALUE_WORDS > 0
-    const index_t word = first * VALUE_WORDS;
-    COPY_WITH_GROUP(value_word_t, pass.output.values + word, pass.input.values + word, size * VALUE_WORDS)
-#endif
+#define DIGITS_ARE_BYTES
+#define KEEPS_EARLIER_PASSES 1
+
+// A stable pass leaves the keys in this order.
+INLINE bits_t digits_so_far(digit_map map, sort_key_t key) {
+    return (bits_t)kiln_key(map.key, key) << 8 * (sizeof(bits_t) - 1 - map.digit);
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &port_workarounds, &sort_pass}, R"opencl(// One pass of a radix sort over one tile. The work-group ranks the keys by their digit and reorders them in local
+inline constexpr kernel_file sort_scatter{"sort/scatter.cl", {&sort_tile}, R"opencl(// One pass of a radix sort over one tile. The work-group ranks the keys by their digit and reorders them in local
 // memory, so that the keys of each digit form a run that can be written with coalesced stores.
 //
-// A caller runs tile_count, tile_rank, and then tile_scatter from sort/scatter.cl. Before the last of these, the owner
-// of each digit calls tile_set_destination to say where that digit's run goes. The GPU sorts differ only in how they
-// find that out.
+// A caller runs load_tile, count_tile, stage_tile and scatter_tile. Before the last of these, the owner of each digit
+// calls set_destination to say where that digit's run goes. The sorts differ only in how they find that out.
 //
-// The keys are normally ranked by matching digits within a sub-group, which is always stable. With RANK_BY_ATOMICS,
-// keys without values take their ranks from a plain atomic increment instead. That is stable only if the hardware
-// serves the lanes in order, which nothing promises. So tile_scatter checks that the keys are in the order of all
-// digits so far, as they are after a stable pass, and repairs the order if they are not. Keys that agree in those
-// digits may have been swapped. That is harmless, because either a later pass tells them apart or they have the same
-// bits. Zeros and NaNs can be equal with different bits, so a tile that holds one is ranked by matching.
-//
-// Prelude: what group/rank.cl and sort/columns.cl ask for, and:
-//     ITEMS_PER_THREAD    the number of keys that each work-item holds
-//     RANK_BY_ATOMICS     1 to rank by atomics, and otherwise 0
-//     KEY_IS_WORD         1 if sort_key_t is an integer and not a struct
-//     KEY_IS_FLOAT        1 if the keys are floating-point numbers
-// includes group/rank.cl
-// includes port/workarounds.cl
-// includes sort/pass.cl
-
-#define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
-// If more lanes than this have the same digit, an atomic is slower than matching.
-#define MAX_ATOMIC_CONFLICTS 8
-
-typedef struct {
-    union {
-        sort_key_t keys[TILE_SIZE];
-#if VALUE_WORDS == 1
-        value_word_t values[TILE_SIZE];
-#endif
-#if VALUE_WORDS > 0
-        // A route has an item's digit in its high half, and its offset in the unsorted tile in its low half.
-        uint routes[TILE_SIZE];
-#endif
-    } staged;
-    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
-    rank_storage rank;
-    // A partial tile is filled up with padding keys. They get consecutive ranks, starting at this one.
-    uint first_padding;
-    uint needs_matching, is_out_of_order;
-    opaque_zero zero;
-} tile_storage;
-
-typedef struct {
-    index_t first;
-    uint size;
-    sort_key_t keys[ITEMS_PER_THREAD];
-    uint ranks[ITEMS_PER_THREAD];
-    index_t digit_counts[OWNED_DIGITS], digit_starts[OWNED_DIGITS];
-} tile_state;
-
-// Returns the offset of a work-item's item in the unsorted tile. The items are striped within each sub-group, which is
-// the order that ranking keeps.
-INLINE uint item_offset(uint item) {
-    return (sub_group_index() * ITEMS_PER_THREAD + item) * SUB_GROUP_SIZE + sub_group_lane();
-}
-
-// A full tile has a loop without the test of bounds, because a branch around each load keeps NVIDIA's compiler from
-// overlapping the loads.
-INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_t padding) {
-    if (tile->size == TILE_SIZE) {
-        UNROLL
-        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = keys[i * SUB_GROUP_SIZE];
-    } else {
-        const int left = (int)tile->size - (int)item_offset(0);
-        UNROLL
-        for (int i = 0; i < ITEMS_PER_THREAD; ++i)
-            tile->keys[i] = i * SUB_GROUP_SIZE < left ? keys[i * SUB_GROUP_SIZE] : padding;
-    }
-}
-
-#if RANK_BY_ATOMICS
-// Returns whether this work-item sees a reason to rank the tile by matching: a partial tile, a key that is zero or NaN,
-// or many lanes with the same digit.
-INLINE bool needs_matching(const tile_state* tile, radix_pass pass) {
-    (void)pass;
-    bool result = tile->size != TILE_SIZE;
-#if KEY_IS_FLOAT
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) result |= 2 * tile->keys[i] - 1 >= 2 * as_uint(INFINITY);
-#endif
-#if HAS_NATIVE_SUB_GROUPS
-    result |= popcount(native_match(digit_of(pass, tile->keys[0]))) > MAX_ATOMIC_CONFLICTS;
-#endif
-    return result;
-}
-#endif
-
-INLINE void tile_count(local tile_storage* storage, tile_state* tile, radix_pass pass, index_t number) {
-    tile->first = number * TILE_SIZE;
-    tile->size = (uint)min((index_t)TILE_SIZE, pass.count - tile->first);
-    const sort_key_t padding = {0};
-    load_keys(tile, pass.input.keys + tile->first + item_offset(0), padding);
-    if (local_id() == 0) storage->needs_matching = storage->zero = 0;
-    rank_clear(&storage->rank);
-#if RANK_BY_ATOMICS
-    if (local_id() == 0) storage->is_out_of_order = 0;
-    if (needs_matching(tile, pass)) atomic_or(&storage->needs_matching, 1);
-#endif
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) rank_count(&storage->rank, digit_of(pass, tile->keys[i]));
-    rank_scan(&storage->rank, tile->digit_counts, tile->digit_starts);
-    FOR_OWNED_DIGITS(i, digit) {
-        if (digit == digit_of(pass, padding)) {
-            tile->digit_counts[i] -= TILE_SIZE - tile->size;
-            storage->first_padding = (uint)(tile->digit_starts[i] + tile->digit_counts[i]);
-        }
-    }
-}
-
-#if RANK_BY_ATOMICS
-// Matching is the rare case here, and unrolled in full it would take a third of the build time, so it goes in batches.
-// Registers cannot be indexed at run time, so the keys move down after each batch.
-#define RANKED_AT_ONCE (ITEMS_PER_THREAD < 10 ? ITEMS_PER_THREAD : 10)
-INLINE void rank_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
-    NO_UNROLL
-    for (uint done = 0; done < ITEMS_PER_THREAD; done += RANKED_AT_ONCE) {
-        UNROLL
-        for (uint i = 0; i < RANKED_AT_ONCE; ++i) {
-            if (i == ITEMS_PER_THREAD % RANKED_AT_ONCE && done + i == ITEMS_PER_THREAD) return;
-            storage->staged.keys[rank_next(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
-        }
-        UNROLL
-        for (uint i = RANKED_AT_ONCE; i < ITEMS_PER_THREAD; ++i) tile->keys[i - RANKED_AT_ONCE] = tile->keys[i];
-    }
-}
-#else
-INLINE void rank_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        tile->ranks[i] = rank_next(&storage->rank, digit_of(pass, tile->keys[i]));
-        storage->staged.keys[tile->ranks[i]] = tile->keys[i];
-    }
-}
-#endif
-
-INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass pass) {
-    // The digits are computed again here. To keep them from tile_count would double the registers.
-    pass.digit += read_opaque_zero(&storage->zero);
-#if KEY_IS_WORD
-    const sort_key_t zero = (sort_key_t)read_opaque_zero(&storage->zero);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] ^= zero;
-#endif
-    if (RANK_BY_ATOMICS && !storage->needs_matching) {
-        // The two ways to rank must not share their digits either.
-        pass.digit += reread_opaque_zero(&storage->zero);
-        UNROLL
-        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-            storage->staged.keys[rank_by_atomic(&storage->rank, digit_of(pass, tile->keys[i]))] = tile->keys[i];
-        }
-    } else {
-        rank_by_matching(storage, tile, pass);
-    }
-}
-
-INLINE void tile_set_destination(local tile_storage* storage, const tile_state* tile, uint owned, uint digit,
-                                 index_t position) {
-    storage->displacements[digit] = position - tile->digit_starts[owned];
-}
-)opencl"};
-
-inline constexpr kernel_file sort_scatter{"sort/scatter.cl", {&sort_tile}, R"opencl(// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
-// neighbouring ranks, and moves the values in the same way. The code for a full tile is unrolled, and all other cases
-// take plain loops.
-//
-// Prelude: what sort/tile.cl asks for.
+// Prelude: what sort/tile.cl asks for. An earlier file defines digit_map, digit_of(map, key), find_digits for a batch,
+// and KEEPS_EARLIER_PASSES, which is 1 if even numbers without values must keep their order, as digits_so_far shows it.
 // includes sort/tile.cl
 
-// Returns the index at which the key was written.
-INLINE index_t scatter_key(local const tile_storage* storage, radix_pass pass, sort_key_t key, uint rank) {
-    const index_t position = storage->displacements[digit_of(pass, key)] + rank;
-    pass.output.keys[position] = key;
-    return position;
+#define NEEDS_STABLE_RANKS (HAS_ORIGINS || KEEPS_EARLIER_PASSES)
+#define CHECKS_RANKS (NEEDS_STABLE_RANKS && RANK_BY_ATOMICS)
+
+typedef struct {
+    tile_storage tile;
+    opaque_zero zero;
+    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
+} scatter_storage;
+
+typedef struct {
+    columns input;
+    share own;
+    bool is_exact;
+    held_items items;
+    digit_runs runs;
+} tile_pass;
+
+INLINE void load_tile(tile_pass* tile, uint size) {
+    tile->own = own_share(size);
+    LOAD_ITEMS(sort_key_t, tile->items.keys, tile->own, tile->input.keys)
 }
 
-// Returns the rank of the `item`-th key of the sorted tile, skipping the ranks of the padding.
-INLINE uint rank_of_item(local const tile_storage* storage, const tile_state* tile, uint item) {
-    return item < storage->first_padding ? item : item + TILE_SIZE - tile->size;
-}
-
-INLINE void scatter_any_keys(local const tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    UNROLL_PARTLY
-    for (uint item = local_id(); item < tile->size; item += GROUP_SIZE) {
-        const uint rank = rank_of_item(storage, tile, item);
-        scatter_key(storage, pass, storage->staged.keys[rank], rank);
+// Whatever the map reads from local memory may be written just before this call.
+INLINE void count_tile(local scatter_storage* storage, group_votes* votes, tile_pass* tile, digit_map map) {
+    rank_clear(&storage->tile.rank);
+    if (local_id() == 0) storage->zero = 0;
+    tile->is_exact = needs_exact_ranks(votes, tile->own, tile->items.keys) || (NEEDS_STABLE_RANKS && !RANK_BY_ATOMICS);
+    FOR_BATCHES(first) {
+        uint digits[ITEMS_PER_THREAD];
+        find_digits(map, tile->items.keys, digits, first);
+        count_batch(&storage->tile, tile->own, &tile->items, digits, first);
     }
+    rank_scan(&storage->tile.rank, &tile->runs);
 }
 
-INLINE void scatter_full_keys(local const tile_storage* storage, radix_pass pass, index_t* positions) {
-    local const sort_key_t* own = storage->staged.keys + local_id();
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i)
-        positions[i] = scatter_key(storage, pass, own[i * GROUP_SIZE], i * GROUP_SIZE + local_id());
+INLINE void stage_tile(local scatter_storage* storage, tile_pass* tile, digit_map map) {
+#ifdef DIGITS_ARE_BYTES
+    tile->items.map = map;
+    tile->items.map.digit += read_opaque_zero(&storage->zero);
+#endif
+    (void)map;
+    const share own = own_share(tile->own.size);
+    FOR_ROUNDS(i) set_origin(&tile->items, i, offset_of(own, i));
+    stage_items(&storage->tile, own, &tile->items, tile->is_exact);
 }
 
-#if RANK_BY_ATOMICS
-
-// Returns whether the digits up to that of this pass put `a` before `b`.
-INLINE bool goes_before(radix_pass pass, sort_key_t a, sort_key_t b) {
-    const uint later_bits = 8 * (sizeof(bits_t) - 1 - pass.digit);
-    return (bits_t)(kiln_key(pass.key, a) << later_bits) < (bits_t)(kiln_key(pass.key, b) << later_bits);
+INLINE void set_destination(local scatter_storage* storage, const tile_pass* tile, uint owned, uint digit,
+                            index_t position) {
+    storage->displacements[digit] = position - (index_t)tile->runs.starts[owned];
 }
 
-// The owner of each digit repairs its run by an insertion sort. No key has far to go, because it can be out of order
-// only among the keys of its own sub-group.
-INLINE void repair_runs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    FOR_OWNED_DIGITS(i, digit) {
-        local sort_key_t* run = storage->staged.keys + tile->digit_starts[i];
+// Returns the work-item's part of the number of items that have passed the one before them in their run. The origins
+// may descend where a run starts, so the digits' owners take those places off again.
+INLINE uint count_misranked(local const tile_storage* storage, const tile_pass* tile) {
+    uint descents = 0;
+    if (!HAS_ORIGINS || !CHECKS_RANKS) return descents;
+    local const ushort* origins = storage->origins;
+    const uint first = opaque_value(local_id() * TIE_WINDOW);
+    if (first + TIE_WINDOW < tile->own.size) {
+        UNROLL
+        for (uint i = 0; i < TIE_WINDOW; ++i) descents += (origins + first)[i + 1] < (origins + first)[i];
+    } else {
         NO_UNROLL
-        for (uint next = 1; next < tile->digit_counts[i]; ++next) {
-            const sort_key_t key = run[next];
+        for (uint rank = first + 1; rank < tile->own.size; ++rank) descents += origins[rank] < origins[rank - 1];
+    }
+    FOR_OWNED_DIGITS(i, digit) {
+        const uint start = (uint)tile->runs.starts[i];
+        descents -= tile->runs.counts[i] != 0 && origins[start] < origins[sub_sat(start, 1U)];
+    }
+    return descents;
+}
+
+// Without origins, the keys themselves must show that a pass has kept the order of the earlier ones.
+INLINE bool is_out_of_order(local const tile_storage* storage, digit_map map, share own, uint round, sort_key_t key) {
+#if CHECKS_RANKS && !HAS_ORIGINS
+    const sort_key_t before = OWN_ITEM(storage->staged.keys - (round != 0 || own.first != 0), own, round);
+    return digits_so_far(map, key) < digits_so_far(map, before);
+#else
+    return (void)storage, (void)map, (void)own, (void)round, (void)key, false;
+#endif
+}
+
+// Returns whether a key was out of order.
+INLINE bool scatter_keys(local const scatter_storage* storage, digit_map map, share own, global sort_key_t* output,
+                         index_t* positions) {
+    bool has_disorder = false;
+    FOR_BATCHES(first) {
+        sort_key_t keys[ITEMS_PER_THREAD];
+        uint digits[ITEMS_PER_THREAD];
+        FOR_BATCH(i, first) keys[i] = OWN_ITEM(storage->tile.staged.keys, own, i);
+        find_digits(map, keys, digits, first);
+        FOR_BATCH(i, first) positions[i] = storage->displacements[digits[i]] + offset_of(own, i);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, {
+            output[positions[i]] = keys[i];
+            has_disorder |= is_out_of_order(&storage->tile, map, own, i, keys[i]);
+        })
+    }
+    return has_disorder;
+}
+
+INLINE bool belongs_before(digit_map map, staged_item a, staged_item b) {
+#if KEEPS_EARLIER_PASSES && !HAS_ORIGINS
+    return digits_so_far(map, a.key) < digits_so_far(map, b.key);
+#else
+    return (void)map, a.origin < b.origin;
+#endif
+}
+
+// The owner of each digit repairs its run by an insertion sort, and the keys are written again. No item has far to go,
+// because it can be out of order only among those of its own share.
+INLINE void repair_runs(local scatter_storage* storage, const tile_pass* tile, digit_map map, global sort_key_t* output,
+                        bool is_needed) {
+    FOR_OWNED_DIGITS(i, digit) {
+        const uint start = (uint)tile->runs.starts[i];
+        NO_UNROLL
+        for (uint next = start + 1; is_needed && next < start + tile->runs.counts[i]; ++next) {
+            const staged_item item = item_at(&storage->tile, next);
             uint hole = next;
             NO_UNROLL
-            for (; hole > 0 && goes_before(pass, key, run[hole - 1]); --hole) run[hole] = run[hole - 1];
-            run[hole] = key;
+            for (; hole > start && belongs_before(map, item, item_at(&storage->tile, hole - 1)); --hole) {
+                put_item(&storage->tile, hole, item_at(&storage->tile, hole - 1));
+            }
+            put_item(&storage->tile, hole, item);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-}
-
-// Writes a full tile that may have been ranked by atomics, and checks its order. Returns whether the keys had to be
-// repaired, in which case the caller must write them again.
-INLINE bool scatter_by_atomics(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    local const sort_key_t* own = storage->staged.keys + local_id();
-    bool is_out_of_order = false;
-    UNROLL
-    for (int i = 0; i < TILE_SIZE; i += GROUP_SIZE) {
-        const sort_key_t key = own[i], before = own[i == 0 && local_id() == 0 ? 0 : i - 1];
-        scatter_key(storage, pass, key, i + local_id());
-        is_out_of_order |= goes_before(pass, key, before);
+    NO_UNROLL
+    for (uint rank = local_id(); is_needed && rank < tile->own.size; rank += GROUP_SIZE) {
+        const sort_key_t key = storage->tile.staged.keys[rank];
+        output[storage->displacements[digit_of(map, key)] + rank] = key;
     }
-    if (is_out_of_order) atomic_or(&storage->is_out_of_order, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (!storage->is_out_of_order) return false;
-    repair_runs(storage, tile, pass);
-    return true;
 }
 
-#endif
-#if VALUE_WORDS == 1
-
-// A value of one word passes through local memory, as its key did.
-INLINE void scatter_full_pairs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    global const value_word_t* input = pass.input.values + tile->first + item_offset(0);
+INLINE void scatter_tile(local scatter_storage* storage, group_votes* votes, const tile_pass* tile, digit_map map,
+                         columns output) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const share own = own_share(tile->own.size);
     index_t positions[ITEMS_PER_THREAD];
+    const uint misranked =
+        count_misranked(&storage->tile, tile) + scatter_keys(storage, map, own, output.keys, positions);
+#if VALUE_WORDS == 1
     value_word_t values[ITEMS_PER_THREAD];
-    scatter_full_keys(storage, pass, positions);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) values[i] = input[i * SUB_GROUP_SIZE];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->staged.values[tile->ranks[i]] = values[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    local const value_word_t* own = storage->staged.values + local_id();
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) pass.output.values[positions[i]] = own[i * GROUP_SIZE];
-}
-
+    LOAD_ITEMS(value_word_t, values, own, tile->input.values)
 #endif
-#if VALUE_WORDS > 0
-
-// Values of any size are copied directly from the input to the output, with neighbouring work-items on neighbouring
-// words.
-INLINE void scatter_any_values(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    const uint first_offset = opaque_value(item_offset(0));
-    uint routes[ITEMS_PER_THREAD];
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
-        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_offset + i * SUB_GROUP_SIZE);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->staged.routes[tile->ranks[i]] = routes[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (index_t word = local_id(); word < (index_t)tile->size * VALUE_WORDS; word += 4 * GROUP_SIZE) {
-        value_word_t words[4];
-        index_t destinations[4];
-        UNROLL
-        for (uint i = 0; i < 4; ++i) {
-            const index_t own = min(word + i * GROUP_SIZE, (index_t)tile->size * VALUE_WORDS - 1),
-                          part = own % VALUE_WORDS;
-            const uint rank = rank_of_item(storage, tile, (uint)(own / VALUE_WORDS)),
-                       route = storage->staged.routes[rank];
-            words[i] = pass.input.values[(tile->first + (route & 0xffff)) * VALUE_WORDS + part];
-            destinations[i] = (storage->displacements[route >> 16] + rank) * VALUE_WORDS + part;
-        }
-        UNROLL
-        for (uint i = 0; i < 4; ++i) {
-            if (word + i * GROUP_SIZE < (index_t)tile->size * VALUE_WORDS)
-                pass.output.values[destinations[i]] = words[i];
-        }
-    }
-}
-
-#endif
-
-INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const bool is_full = tile->size == TILE_SIZE;
-#if RANK_BY_ATOMICS
-    if (!is_full || scatter_by_atomics(storage, tile, pass)) scatter_any_keys(storage, tile, pass);
+#if CHECKS_RANKS
+    const bool is_unstable = group_add(votes, misranked) != 0;
+    if (is_unstable || !TAKES_SHORT_CUTS) repair_runs(storage, tile, map, output.keys, is_unstable);
 #else
+    (void)votes, (void)misranked;
+    if (VALUE_WORDS == 1) barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 #if VALUE_WORDS == 1
-    if (is_full) {
-        scatter_full_pairs(storage, tile, pass);
-        return;
+    stage_values(&storage->tile, own, values);
+    FOR_BATCHES(first) {
+        FOR_BATCH(i, first) values[i] = sorted_value(&storage->tile, own, i);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, output.values[opaque_index(positions[i])] = values[i])
     }
-#endif
-    index_t positions[ITEMS_PER_THREAD];
-    if (is_full)
-        scatter_full_keys(storage, pass, positions);
-    else
-        scatter_any_keys(storage, tile, pass);
-#if VALUE_WORDS > 0
-    scatter_any_values(storage, tile, pass);
-#endif
+#elif VALUE_WORDS > 1
+    GATHER_VALUES(&storage->tile, output.values, tile->input.values, own.size, rank,
+                  storage->displacements[digit_of(map, storage->tile.staged.keys[rank])] + rank)
 #endif
 }
 )opencl"};
 
-inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&group_look_back, &port_prefetch, &sort_scatter}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
+inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&sort_pass, &sort_scatter, &group_look_back, &port_prefetch}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
 // "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
-// of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it.
+// of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
+// for each digit. It takes fewer launches than sort/top_first.cl, which is what counts for a short input.
 //
-// Prelude: what sort/tile.cl and group/look_back.cl ask for.
-// includes group/look_back.cl
-// includes port/prefetch.cl
+// Prelude: what sort/tile.cl and group/look_back.cl ask for, with 32 bits for value_t and for shared words.
+// includes sort/pass.cl
+
 // includes sort/scatter.cl
 
+// includes group/look_back.cl
+// includes port/prefetch.cl
+
 typedef struct {
-    index_t digit_counts[KEY_DIGITS][RADIX];
-    index_t tickets[RADIX - 1];  // a tile counter for each pass, padded to keep the states aligned
-    uint varying_digits;
+    uint digit_counts[KEY_DIGITS][RADIX];
+    uint ticket, varying_digits;
+    uint padding[RADIX - 2];  // It keeps the states aligned.
 } sweep_header;
 
 // The header is followed by a look-back state for each tile and digit.
-INLINE global index_t* tile_states(global sweep_header* header) { return (global index_t*)(header + 1); }
+INLINE tile_chain chain_of(global sweep_header* header, uint pass, uint digit) {
+    const tile_chain chain = {(global uint*)(header + 1) + digit, RADIX, pass + 1};
+    return chain;
+}
 
-KERNEL void clear(global index_t* words, index_t count) {
+KERNEL void clear(global uint* words, index_t count) {
     NO_UNROLL
     for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
 }
@@ -1340,12 +1783,12 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
     NO_UNROLL
     for (uint i = local_id(); i < RADIX * KEY_DIGITS; i += GROUP_SIZE) {
         const uint digit = i / KEY_DIGITS, pass = i % KEY_DIGITS;
-        index_t total = 0;
+        uint total = 0;
         UNROLL
         for (uint copy = 0; copy < COPIES; ++copy)
             total += counters[digit][(copy + digit) % COPIES * KEY_DIGITS + pass];
         if (total == 0) continue;
-        shared_add(&header->digit_counts[pass][digit], total);
+        atomic_add(&header->digit_counts[pass][digit], total);
         if (digit != byte_of(first, pass)) varying |= 1U << pass;
     }
     if (varying != 0) atomic_or(&group_varying, varying);
@@ -1354,156 +1797,516 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
 }
 
 // Brings the keys of a tile that is about to start into the last-level cache.
-#define TILES_AHEAD 128
-INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
-    if (number + TILES_AHEAD >= pass.count / TILE_SIZE) return;
-    prefetch_with_group(pass.input.keys + (number + TILES_AHEAD) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t));
+INLINE void prefetch_later_tile(radix_pass pass, index_t count, index_t number) {
+    if (number + COMPUTE_UNITS >= count / TILE_SIZE) return;
+    prefetch_bytes(pass.input.keys + (number + COMPUTE_UNITS) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t), local_id(),
+                   GROUP_SIZE);
 }
 
-INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, index_t number, global sweep_header* header) {
-    // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
-    index_t starts[OWNED_DIGITS] = {0};
-    if (number == 0) {
-        index_t totals[OWNED_DIGITS];
-        FOR_OWNED_DIGITS(i, digit) { totals[i] = header->digit_counts[pass.digit][digit]; }
-        sum_lower_digits(&storage->rank.sum, totals, starts);
-    }
-
-    global index_t* states = tile_states(header);
-    tile_state tile;
-    prefetch_later_tile(pass, number);
-    tile_count(storage, &tile, pass, number);
-    FOR_OWNED_DIGITS(i, digit) {
-        publish(&states[number * RADIX + digit], pass.number, number == 0 ? INCLUSIVE : AGGREGATE,
-                starts[i] + tile.digit_counts[i]);
-    }
-    tile_rank(storage, &tile, pass);
-    FOR_OWNED_DIGITS(i, digit) {
-        const index_t start = number == 0 ? starts[i] : look_back(states + digit, RADIX, pass.number, number);
-        publish(&states[number * RADIX + digit], pass.number, INCLUSIVE, start + tile.digit_counts[i]);
-        tile_set_destination(storage, &tile, i, digit, start);
-    }
-    tile_scatter(storage, &tile, pass);
-}
-
-KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
+KERNEL void sweep(JOB_PARAMETERS, uint pass_digit, global sweep_header* header) {
     BIND_JOB;
-    local tile_storage storage;
-    local index_t ticket;
-    const radix_pass pass = plan_pass(job, header->varying_digits, digit);
-    const index_t number = take_ticket(&ticket, &header->tickets[digit]);
-    if (pass.copies) copy_items(pass, number * TILE_SIZE, min((index_t)TILE_SIZE, count - number * TILE_SIZE));
-    if (pass.sorts) sweep_tile(&storage, pass, number, header);
+    local scatter_storage storage;
+    local uint ticket;
+    const radix_pass pass = plan_pass(job, header->varying_digits, pass_digit);
+    const digit_map map = {key, pass_digit};
+    group_votes votes = open_votes(&storage.tile.votes);
+    const uint number = take_ticket(&ticket, &header->ticket);
+    const index_t first = (index_t)number * TILE_SIZE;
+    tile_pass tile;
+    tile.input = columns_from(pass.input, first);
+    const uint size = (uint)min(count - first, (index_t)TILE_SIZE);
+    if (pass.copies) copy_with_group(columns_from(pass.output, first), tile.input, size);
+    if (!pass.sorts) return;
+
+    load_tile(&tile, size);
+    prefetch_later_tile(pass, count, number);
+    // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
+    digit_runs all;
+    FOR_OWNED_DIGITS(i, digit) { all.counts[i] = header->digit_counts[pass_digit][digit]; }
+    if (number == 0) find_starts(&storage.tile.rank.scan, &all);
+
+    count_tile(&storage, &votes, &tile, map);
+    FOR_OWNED_DIGITS(i, digit) {
+        publish(chain_of(header, pass.number, digit), number, number == 0 ? INCLUSIVE : AGGREGATE,
+                (number == 0 ? all.starts[i] : 0) + tile.runs.counts[i]);
+    }
+    stage_tile(&storage, &tile, map);
+    FOR_OWNED_DIGITS(i, digit) {
+        const tile_chain chain = chain_of(header, pass.number, digit);
+        const uint start =
+            number == 0 ? all.starts[i] : look_back(&storage.tile.rank.scan.lanes, ADDITION, chain, number);
+        publish(chain, number, INCLUSIVE, start + tile.runs.counts[i]);
+        set_destination(&storage, &tile, i, digit, start);
+#ifdef LAB_DEST
+        if ((number + digit) % LAB_EVERY == 0) {
+            const uint run = (uint)((ulong)all.counts[i] * TILE_SIZE / count) + 1;
+            const uint ahead = start + LAB_DEST * run, length = min(LAB_EVERY * run, 8192U);
+            if (ahead + length < count) {
+                prefetch_range(pass.output.keys + ahead, length * sizeof(sort_key_t));
+                if (VALUE_WORDS == 1) prefetch_range(pass.output.values + ahead, length * sizeof(value_word_t));
+            }
+        }
+#endif
+    }
+    scatter_tile(&storage, &votes, &tile, map, pass.output);
 }
 )opencl"};
 
-inline constexpr kernel_file sort_portable{"sort/portable.cl", {&sort_scatter}, R"opencl(// A least-significant-digit radix sort by reduce-then-scan, for GPUs that promise no progress between work-groups. Each
-// work-group has a chunk of consecutive tiles. A pass takes three launches, which count each chunk's digits, scan the
-// counts along the chunks, and move the keys. No work-group ever waits for another.
+inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_digit_map}, R"opencl(// The lists through which the launches of sort/top_first.cl hand each other their work. The host sizes them for the
+// worst case, in include/kiln/detail/sort/top_first.hpp.
 //
-// The buffer `table` has a row for each of the RADIX values of a digit, with a cell for each chunk and a last cell for
-// the total. The first pass adds a row for each digit of the key, which counts the chunks in which that digit differs
-// from the first key's.
+// A segment is a range that is too long for a tile, and must be split. Its tiles are numbered on from those of the
+// level's other segments, and a chunk is a run of them that one work-group counts. A bucket is a range that needs no
+// more splitting. Either may lie on either side of the sort.
 //
-// Prelude: what sort/tile.cl asks for.
-// includes sort/scatter.cl
+// Prelude: what sort/digit_map.cl asks for.
+// includes sort/digit_map.cl
 
-#define COUNTER_COPIES 4  // Several copies spread the atomics on a frequent digit.
-#define KEYS_IN_FLIGHT 8
+#define MAX_LEVELS 31
+#define MAX_BUCKET_SIZE 0xff00
 
-INLINE global index_t* table_row(global index_t* table, uint row) { return table + row * (group_count() + 1); }
+typedef struct {
+    index_t first, size;
+    uint first_tile, chunk_tiles, digits;
+    uint is_in_spare;
+} segment;
 
-INLINE uint varying_digits(global index_t* table) {
-    uint varying = 0;
+// How a segment is split. If all its keys have one digit, there is nothing to move.
+typedef struct {
+    cell_grid grid;
+    uint table, moves;
+} split_plan;
+
+// What a work-group needs to start on a tile, in one piece.
+typedef struct __attribute__((aligned(16))) {
+    index_t first;
+    ushort size, digits;
+    uint is_in_spare, segment;
+    uint segment_row, chunk_row, tile_row;
+} tile_entry;
+
+typedef struct {
+    uint segment, number;
+} chunk_entry;
+
+typedef struct {
+    index_t first;
+    ushort size;
+    uchar is_in_spare, is_sorted;
+} bucket;
+
+typedef struct {
+    uint segments, chunks, tiles;
+    uint moves;  // whether any segment does
+} level_sizes;
+
+typedef struct {
+    level_sizes levels[MAX_LEVELS + 1];
+    uint buckets;
+} list_sizes;
+
+typedef struct {
+    global list_sizes* sizes;
+    global segment* segments;  // The levels take turns with the even and the odd entries.
+    global split_plan* plans;  // one for each segment of the present level
+    global chunk_entry* chunks;
+    global tile_entry* tiles;
+    global index_t* counts;     // a row of most_digits for each tile
+    global cell_table* tables;  // one for each table_spacing items, which a segment needs to have one
+    global bucket* buckets;
+    uint most_digits, most_chunk_tiles, table_spacing;
+} work_lists;
+
+#define LIST_PARAMETERS                                                                                       \
+    global list_sizes *sizes, global segment *segments, global split_plan *plans, global chunk_entry *chunks, \
+        global tile_entry *tiles, global index_t *counts, global cell_table *tables, global bucket *buckets,  \
+        uint most_digits, uint most_chunk_tiles, uint table_spacing
+#define BIND_LISTS                                                                                   \
+    const work_lists lists = {sizes,  segments, plans,       chunks,           tiles,        counts, \
+                              tables, buckets,  most_digits, most_chunk_tiles, table_spacing}
+
+INLINE global segment* segment_at(work_lists lists, uint level, uint number) {
+    return lists.segments + 2 * (size_t)number + level % 2;
+}
+INLINE global index_t* row_of(work_lists lists, uint tile) { return lists.counts + (size_t)tile * lists.most_digits; }
+INLINE uint tiles_in(index_t size) { return (uint)((size + TILE_SIZE - 1) / TILE_SIZE); }
+INLINE uint chunks_in(segment of) { return (tiles_in(of.size) + of.chunk_tiles - 1) / of.chunk_tiles; }
+
+// Fewer digits make longer runs, which are written faster. A segment therefore gets just enough, shared evenly among
+// the splits that it needs, for the last to leave several digits for each tile. Those are then packed into full
+// buckets.
+#ifndef DIGITS_PER_TILE
+#define DIGITS_PER_TILE 4.4F
+#endif
+INLINE uint digits_for(work_lists lists, index_t size) {
+    if (size < lists.table_spacing) return lists.most_digits;  // They must make up for the table.
+    const float tiles = (float)size / TILE_SIZE, most = (float)lists.most_digits;
+    const float splits = ceil(native_log2(1.3F * tiles) / native_log2(most));
+    return (uint)clamp(native_exp2(native_log2(DIGITS_PER_TILE * tiles) / splits) + 1, min(32.0F, most), most);
+}
+
+// Each chunk costs a sample, so a segment has few, but enough to keep a long one from holding up its level.
+INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool is_in_spare) {
+    const uint chunk_tiles = min(max((tiles_in(size) + 3) / 4, 4U), lists.most_chunk_tiles);
+    const segment result = {first, size, 0, chunk_tiles, digits_for(lists, size), is_in_spare};
+    return result;
+}
+
+// What one digit of a split adds to the lists: a segment, buckets, or nothing.
+typedef struct {
+    index_t first, size;
+    bool is_in_spare, is_sorted;
+} part;
+
+// A number of entries in each list, or a place in each.
+enum { SEGMENTS, CHUNKS, TILES, BUCKETS, LIST_COUNT };
+
+INLINE bool needs_split(part of) { return of.size > TILE_SIZE && !of.is_sorted; }
+
+// Equal keys may be any number, and are cut into pieces. They need nothing more if they are on the right side.
+INLINE uint buckets_in(part of) {
+    if (needs_split(of) || (of.is_sorted && !of.is_in_spare)) return 0;
+    return (uint)((of.size + MAX_BUCKET_SIZE - 1) / MAX_BUCKET_SIZE);
+}
+
+// Takes places after those that the work-group has counted in `taken` so far.
+INLINE void take_places(work_lists lists, part of, local uint* taken, uint* places) {
+    const segment added = make_segment(lists, of.first, of.size, of.is_in_spare);
+    const uint entries[LIST_COUNT] = {needs_split(of), needs_split(of) ? chunks_in(added) : 0,
+                                      needs_split(of) ? tiles_in(of.size) : 0, buckets_in(of)};
     UNROLL
-    for (uint digit = 0; digit < KEY_DIGITS; ++digit) {
-        varying |= (uint)(table_row(table, RADIX + digit)[group_count()] != 0) << digit;
+    for (uint list = 0; list < LIST_COUNT; ++list) places[list] = atomic_add(taken + list, entries[list]);
+}
+
+// Turns the work-group's counts into where its entries start, with one global atomic for each list.
+INLINE void reserve_places(work_lists lists, uint level, local uint* taken) {
+    global level_sizes* sizes = &lists.sizes->levels[level];
+    const uint list = local_id();
+    if (list >= LIST_COUNT) return;
+    taken[list] = atomic_add(list == SEGMENTS ? &sizes->segments
+                             : list == CHUNKS ? &sizes->chunks
+                             : list == TILES  ? &sizes->tiles
+                                              : &lists.sizes->buckets,
+                             taken[list]);
+}
+
+INLINE void add_part(work_lists lists, uint level, part of, local const uint* starts, const uint* places) {
+    NO_UNROLL
+    for (uint i = 0; i < buckets_in(of); ++i) {
+        const index_t done = (index_t)i * MAX_BUCKET_SIZE;
+        lists.buckets[starts[BUCKETS] + places[BUCKETS] + i] = (bucket){
+            of.first + done, (ushort)min(of.size - done, (index_t)MAX_BUCKET_SIZE), of.is_in_spare, of.is_sorted};
     }
-    return varying;
+    if (!needs_split(of)) return;
+    const uint number = starts[SEGMENTS] + places[SEGMENTS];
+    segment added = make_segment(lists, of.first, of.size, of.is_in_spare);
+    added.first_tile = starts[TILES] + places[TILES];
+    *segment_at(lists, level, number) = added;
+    NO_UNROLL
+    for (uint i = 0; i < chunks_in(added); ++i)
+        lists.chunks[starts[CHUNKS] + places[CHUNKS] + i] = (chunk_entry){number, i};
+}
+)opencl"};
+
+inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&sort_work_lists, &port_prefetch, &sort_last_resort, &sort_scatter, &sort_tile_sort}, R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
+// Hybrid Radix Sort on GPUs", 2017). Two splits leave buckets that fit local memory, where all other bits cost one more
+// read and write, however long the keys are. No work-group ever waits for another.
+//
+// A level splits all segments, in three launches: count_digits, plan_split and split_tiles. The host knows nothing of
+// the keys, and enqueues as many levels as the worst ones need. Those that have no segment do nothing. Last,
+// sort_buckets brings everything to its end in the user's arrays.
+//
+// A tile finds where its keys of a digit go by adding up to three rows of counts. Each chunk has a row that counts the
+// chunks before it, and each tile one that counts the tiles before it in its chunk. The first of either needs none. So
+// the first chunk's row holds where each digit starts, and a segment has as many rows as tiles.
+//
+// Prelude: what sort/work_lists.cl asks for.
+// includes sort/work_lists.cl
+
+// includes port/prefetch.cl
+// includes sort/last_resort.cl
+// includes sort/scatter.cl
+// includes sort/tile_sort.cl
+
+// The grid need not match the amount of work, which only the device knows.
+#define FOR_OWN_WORK(number, amount) \
+    NO_UNROLL                        \
+    for (uint number = (uint)group_id(), end_of_work = (amount); number < end_of_work; number += (uint)group_count())
+
+#define FOR_DIGITS_OF(of, i, digit) FOR_OWNED_DIGITS(i, digit) if (digit < (of).digits)
+
+INLINE uint size_of_tile(segment of, uint tile) {
+    return (uint)min(of.size - (index_t)tile * TILE_SIZE, (index_t)TILE_SIZE);
 }
 
-// Counts a key, and returns the bits in which it differs from `reference`.
-INLINE bits_t count_key(local uint (*counters)[COUNTER_COPIES], radix_pass pass, sort_key_t key, bits_t reference) {
-    atomic_inc(&counters[digit_of(pass, key)][local_id() % COUNTER_COPIES]);
-    return kiln_key(pass.key, key) ^ reference;
+INLINE void copy_table(global cell_table* to, local const cell_table* from) {
+    for (uint i = local_id(); i < CELLS / 16; i += GROUP_SIZE) to->packs[i] = from->packs[i];
 }
 
-KERNEL void count_digits(JOB_PARAMETERS, index_t chunk_tiles, uint pass_digit, global index_t* table) {
-    BIND_JOB;
-    local uint counters[RADIX][COUNTER_COPIES], group_varying;
-    const radix_pass pass = plan_pass(job, pass_digit == 0 ? 1 : varying_digits(table), pass_digit);
-    if (!pass.sorts) return;
-    for (uint i = local_id(); i < RADIX * COUNTER_COPIES; i += GROUP_SIZE) ((local uint*)counters)[i] = 0;
-    if (local_id() == 0) group_varying = 0;
+// The first level has one segment, and needs no list to know it.
+INLINE void start_lists(work_lists lists, segment whole) {
+    for (uint level = local_id(); level <= MAX_LEVELS; level += GROUP_SIZE) {
+        const level_sizes sizes = {level == 0, 0, level == 0 ? tiles_in(whole.size) : 0, false};
+        lists.sizes->levels[level] = sizes;
+    }
+    if (local_id() != 0) return;
+    lists.sizes->buckets = 0;
+    *lists.segments = whole;
+}
+
+INLINE void count_tile_digits(local uint* counters, digit_map map, global const sort_key_t* input, uint size) {
+    const share own = own_share(size);
+    sort_key_t keys[ITEMS_PER_THREAD];
+    LOAD_ITEMS(sort_key_t, keys, own, input)
     barrier(CLK_LOCAL_MEM_FENCE);
-
-    const index_t first = group_id() * chunk_tiles * TILE_SIZE;
-    const index_t end = first + min(chunk_tiles * TILE_SIZE, count - first);
-    const bits_t reference = kiln_key(key, pass.input.keys[0]);
-    bits_t varying = 0;
-    index_t next = first + local_id();
-    for (; next + (KEYS_IN_FLIGHT - 1) * GROUP_SIZE < end; next += KEYS_IN_FLIGHT * GROUP_SIZE) {
-        sort_key_t keys[KEYS_IN_FLIGHT];
-        UNROLL
-        for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) keys[i] = (pass.input.keys + next)[i * GROUP_SIZE];
-        UNROLL
-        for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) varying |= count_key(counters, pass, keys[i], reference);
+    FOR_BATCHES(first) {
+        uint digits[ITEMS_PER_THREAD];
+        find_digits(map, keys, digits, first);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, atomic_inc(&counters[digits[i]]))
     }
-    for (; next < end; next += GROUP_SIZE) varying |= count_key(counters, pass, pass.input.keys[next], reference);
-    atomic_or(&group_varying, nonzero_digits(varying));
     barrier(CLK_LOCAL_MEM_FENCE);
-
-    for (uint digit = local_id(); pass_digit == 0 && digit < KEY_DIGITS; digit += GROUP_SIZE) {
-        table_row(table, RADIX + digit)[group_id()] = group_varying >> digit & 1;
-    }
-    FOR_OWNED_DIGITS(i, digit) {
-        index_t total = 0;
-        UNROLL
-        for (uint part = 0; part < COUNTER_COPIES; ++part) total += counters[digit][part];
-        table_row(table, digit)[group_id()] = total;
-    }
 }
 
-// Replaces each count by the sum of those before it in its row. Each row has one work-group.
-KERNEL void sum_rows(global index_t* table, uint chunks) {
-    local group_sum_storage storage;
-    global index_t* row = table + group_id() * (chunks + 1);
-    const uint share = (chunks + GROUP_SIZE - 1) / GROUP_SIZE;
-    const uint first = min(local_id() * share, chunks), end = min(first + share, chunks);
-    index_t own = 0;
-    for (uint i = first; i < end; ++i) own += row[i];
-    index_t sum = group_exclusive_sum(&storage, own);
-    for (uint i = first; i < end; ++i) {
-        const index_t cell = row[i];
-        row[i] = sum;
-        sum += cell;
-    }
-    if (local_id() == GROUP_SIZE - 1) row[chunks] = sum;
-}
-
-KERNEL void move_keys(JOB_PARAMETERS, index_t chunk_tiles, uint pass_digit, global index_t* table) {
+KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint seed) {
     BIND_JOB;
-    local tile_storage storage;
-    const radix_pass pass = plan_pass(job, varying_digits(table), pass_digit);
-    const index_t first = group_id() * chunk_tiles;
-    if (pass.copies) copy_items(pass, first * TILE_SIZE, min(chunk_tiles * TILE_SIZE, count - first * TILE_SIZE));
-    if (!pass.sorts) return;
+    BIND_LISTS;
+    local map_storage storage;
+    local uint counters[RADIX];
+    const segment whole = make_segment(lists, 0, count, false);
+    if (level == 0 && group_id() == 0) start_lists(lists, whole);
 
-    index_t totals[OWNED_DIGITS], positions[OWNED_DIGITS];
-    FOR_OWNED_DIGITS(i, digit) { totals[i] = table_row(table, digit)[group_count()]; }
-    sum_lower_digits(&storage.rank.sum, totals, positions);
-    FOR_OWNED_DIGITS(i, digit) { positions[i] += table_row(table, digit)[group_id()]; }
-
-    const index_t end = min(first + chunk_tiles, (count + TILE_SIZE - 1) / TILE_SIZE);
-    for (index_t number = first; number < end; ++number) {
-        tile_state tile;
-        tile_count(&storage, &tile, pass, number);
-        FOR_OWNED_DIGITS(i, digit) {
-            tile_set_destination(&storage, &tile, i, digit, positions[i]);
-            positions[i] += tile.digit_counts[i];
+    FOR_OWN_WORK(number, level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
+        chunk_entry chunk = {0, number};
+        segment own = whole;
+        if (level != 0) {
+            chunk = lists.chunks[number];
+            own = *segment_at(lists, level, chunk.segment);
         }
-        tile_rank(&storage, &tile, pass);
-        tile_scatter(&storage, &tile, pass);
+        global const sort_key_t* input = side_of(job, own.is_in_spare, own.first).keys;
+        const uint first_tile = chunk.number * own.chunk_tiles, chunks = chunks_in(own);
+        const uint end_tile = min(first_tile + own.chunk_tiles, tiles_in(own.size));
+        prefetch_bytes(input + (index_t)first_tile * TILE_SIZE, size_of_tile(own, first_tile) * sizeof(sort_key_t),
+                       local_id(), GROUP_SIZE);
+        FOR_OWNED_DIGITS(i, digit) { counters[digit] = 0; }
+        const cell_grid grid =
+            choose_digits(&storage, key, input, own.size, own.digits, own.size >= lists.table_spacing, seed);
+        const digit_map map = {key, grid, &storage.table};
+
+        NO_UNROLL
+        for (uint tile = first_tile; tile < end_tile; ++tile) {
+            const index_t offset = (index_t)tile * TILE_SIZE;
+            const uint chunk_row = own.first_tile + chunk.number;
+            const uint next_row = own.first_tile + chunks + tile - chunk.number;
+            const tile_entry entry = {own.first + offset, (ushort)size_of_tile(own, tile),
+                                      (ushort)own.digits, own.is_in_spare,
+                                      chunk.segment,      own.first_tile,
+                                      chunk_row,          tile == first_tile ? chunk_row : next_row - 1};
+            if (local_id() == 0) lists.tiles[own.first_tile + tile] = entry;
+            count_tile_digits(counters, map, input + offset, entry.size);
+            global index_t* row = row_of(lists, tile + 1 < end_tile ? next_row : chunk_row);
+            FOR_DIGITS_OF(own, i, digit) { row[digit] = counters[digit]; }
+        }
+        const split_plan plan = {grid, (uint)(own.first / lists.table_spacing), false};
+        if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage.table);
+        if (chunk.number == 0 && local_id() == 0) lists.plans[chunk.segment] = plan;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}
+
+#define ROWS_IN_FLIGHT 24
+
+// Replaces each chunk's count of a digit by that of the chunks before it, and returns the total.
+INLINE index_t sum_over_chunks(work_lists lists, segment own, uint digit) {
+    global index_t* column = row_of(lists, own.first_tile) + digit;
+    const size_t stride = lists.most_digits;
+    const uint chunks = chunks_in(own);
+    index_t sum = 0;
+    uint done = 0;
+    NO_UNROLL
+    for (; done + ROWS_IN_FLIGHT <= chunks; done += ROWS_IN_FLIGHT, column += ROWS_IN_FLIGHT * stride) {
+        index_t counts[ROWS_IN_FLIGHT];
+        UNROLL
+        for (uint i = 0; i < ROWS_IN_FLIGHT; ++i) counts[i] = column[i * stride];
+        UNROLL
+        for (uint i = 0; i < ROWS_IN_FLIGHT; ++i) {
+            column[i * stride] = sum;
+            sum += counts[i];
+        }
+    }
+    NO_UNROLL
+    for (; done < chunks; done += 4, column += 4 * stride) {
+        index_t counts[4];
+        UNROLL
+        for (uint i = 0; i < 4; ++i) counts[i] = done + i < chunks ? column[i * stride] : 0;
+        UNROLL
+        for (uint i = 0; i < 4; ++i) {
+            if (done + i < chunks) column[i * stride] = sum;
+            sum += counts[i];
+        }
+    }
+    return sum;
+}
+
+typedef struct {
+    index_t starts[RADIX + 1];
+    ushort pack_ends[RADIX];  // For the first digit of a pack, this is the digit after its last, and otherwise 0.
+    uint taken[LIST_COUNT];
+    group_scan_storage scan;
+    vote_storage votes;
+} plan_storage;
+
+// Packs neighbouring digits together for as long as they fit a tile.
+INLINE void pack_digits(local plan_storage* storage, uint digits) {
+    uint first = 0;
+    index_t limit = TILE_SIZE;
+    UNROLL_PARTLY
+    for (uint digit = 1; digit < digits; ++digit) {
+        const index_t start = storage->starts[digit], end = storage->starts[digit + 1];
+        storage->pack_ends[first] = (ushort)digit;
+        first = end > limit ? digit : first;
+        limit = end > limit ? start + TILE_SIZE : limit;
+    }
+    storage->pack_ends[first] = (ushort)digits;
+}
+
+KERNEL void plan_split(LIST_PARAMETERS, uint level) {
+    BIND_LISTS;
+    local plan_storage storage;
+    group_votes votes = open_votes(&storage.votes);
+    FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
+        const segment own = *segment_at(lists, level, number);
+        const cell_grid grid = lists.plans[number].grid;
+        global const cell_table* table = lists.tables + lists.plans[number].table;
+        digit_runs runs;
+        FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < own.digits ? sum_over_chunks(lists, own, digit) : 0; }
+        find_starts(&storage.scan, &runs);
+        if (local_id() < LIST_COUNT) storage.taken[local_id()] = 0;
+        bool has_all = false;
+        FOR_DIGITS_OF(own, i, digit) {
+            row_of(lists, own.first_tile)[digit] = own.first + runs.starts[i];
+            storage.starts[digit + 1] = runs.starts[i] + runs.counts[i];
+            storage.pack_ends[digit] = 0;
+            has_all |= runs.counts[i] == own.size;
+        }
+        const bool stays = group_or(&votes, has_all) != 0;
+        if (local_id() == 0) pack_digits(&storage, own.digits);
+        if (local_id() == 0 && !stays) {
+            lists.plans[number].moves = true;
+            atomic_or(&lists.sizes->levels[level].moves, true);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        part parts[OWNED_DIGITS];
+        uint places[OWNED_DIGITS][LIST_COUNT];
+        FOR_DIGITS_OF(own, i, digit) {
+            const uint end = storage.pack_ends[digit];
+            parts[i].first = own.first + runs.starts[i];
+            parts[i].size = end == 0 ? 0 : storage.starts[end] - runs.starts[i];
+            parts[i].is_in_spare = stays ? own.is_in_spare : !own.is_in_spare;
+            parts[i].is_sorted = parts[i].size > TILE_SIZE && is_one_key(grid, table, digit);
+            take_places(lists, parts[i], storage.taken, places[i]);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        reserve_places(lists, level + 1, storage.taken);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_DIGITS_OF(own, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
+    }
+}
+
+#ifndef TILES_AHEAD
+#define TILES_AHEAD 0
+#endif
+
+// The last sub-group, which has the least else to do, brings what a later work-group will read into the last-level
+// cache. Only the first round of a grid goes through the work in order.
+INLINE bool prefetches(uint number, uint end) {
+    return TILES_AHEAD > 0 && sub_group_index() == SUB_GROUP_COUNT - 1 &&
+           number + TILES_AHEAD < min(end, (uint)group_count());
+}
+
+INLINE void prefetch_items(columns items, uint size) {
+    prefetch_bytes(items.keys, size * sizeof(sort_key_t), sub_group_lane(), SUB_GROUP_SIZE);
+    if (VALUE_WORDS == 1) prefetch_bytes(items.values, size * sizeof(value_word_t), sub_group_lane(), SUB_GROUP_SIZE);
+}
+
+KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
+    BIND_JOB;
+    BIND_LISTS;
+    local scatter_storage storage;
+    local cell_table table;
+    group_votes votes = open_votes(&storage.tile.votes);
+    const level_sizes work = lists.sizes->levels[level];
+    FOR_OWN_WORK(number, work.moves ? work.tiles : 0) {
+        const tile_entry own = lists.tiles[number];
+        if (prefetches(number, work.tiles)) {
+            const tile_entry later = lists.tiles[number + TILES_AHEAD];
+            prefetch_items(side_of(job, later.is_in_spare, later.first), later.size);
+        }
+        const split_plan plan = lists.plans[own.segment];
+        const digit_map map = {key, plan.grid, &table};
+        tile_pass tile;
+        tile.input = side_of(job, own.is_in_spare, own.first);
+        load_tile(&tile, own.size);
+        index_t positions[OWNED_DIGITS] = {0};
+        FOR_DIGITS_OF(own, i, digit) {
+            positions[i] = row_of(lists, own.segment_row)[digit];
+            if (own.chunk_row != own.segment_row) positions[i] += row_of(lists, own.chunk_row)[digit];
+            if (own.tile_row != own.chunk_row) positions[i] += row_of(lists, own.tile_row)[digit];
+        }
+        if (!plan.moves) continue;
+#ifdef LAB_DEST
+        // Each digit's destination for the next tiles is fetched in one piece.
+        const uint ahead = LAB_DEST + (LAB_EVERY - 1 - (number + local_id()) % LAB_EVERY);
+        if ((number + local_id()) % LAB_EVERY == 0 && number + LAB_DEST < work.tiles) {
+            const tile_entry later = lists.tiles[number + LAB_DEST];
+            const uint digit = local_id();
+            if (digit < later.digits) {
+                index_t at = row_of(lists, later.segment_row)[digit];
+                if (later.chunk_row != later.segment_row) at += row_of(lists, later.chunk_row)[digit];
+                if (later.tile_row != later.chunk_row) at += row_of(lists, later.tile_row)[digit];
+                const uint length = LAB_EVERY * TILE_SIZE / later.digits;
+                const columns to = side_of(job, !later.is_in_spare, at);
+                if (at + length < count) {
+                    if (LAB_KEYS) prefetch_range(to.keys, length * sizeof(sort_key_t));
+                    if (VALUE_WORDS == 1) prefetch_range(to.values, length * sizeof(value_word_t));
+                }
+            }
+        }
+#endif
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint i = local_id(); plan.grid.has_table && i < CELLS / 16; i += GROUP_SIZE) {
+            table.packs[i] = lists.tables[plan.table].packs[i];
+        }
+        count_tile(&storage, &votes, &tile, map);
+        stage_tile(&storage, &tile, map);
+        FOR_OWNED_DIGITS(i, digit) { set_destination(&storage, &tile, i, digit, positions[i]); }
+        scatter_tile(&storage, &votes, &tile, map, side_of(job, !own.is_in_spare, 0));
+    }
+}
+
+KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
+    BIND_JOB;
+    BIND_LISTS;
+    local sort_storage storage;
+    group_votes votes = open_votes(&storage.tile.votes);
+    FOR_OWN_WORK(number, lists.sizes->buckets) {
+        const bucket own = lists.buckets[number];
+        const columns input = side_of(job, own.is_in_spare, own.first), output = columns_from(job.data, own.first);
+        if (prefetches(number, end_of_work)) {
+            const bucket later = lists.buckets[number + TILES_AHEAD];
+            if (!later.is_sorted) prefetch_items(side_of(job, later.is_in_spare, later.first), later.size);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (own.is_sorted) {
+            copy_with_group(output, input, own.size);
+        } else {
+            sort_tile(&storage, &votes, key, input, output, columns_from(job.spare, own.first).values, own.size);
+        }
+    }
+    FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
+        const segment left = *segment_at(lists, level, number);
+        sort_slowly(key, columns_from(job.data, left.first), columns_from(job.spare, left.first), left.size,
+                    left.is_in_spare);
     }
 }
 )opencl"};

@@ -14,6 +14,8 @@ inline constexpr std::size_t max_merge_item_bytes = 32;
 
 struct merge_tuning {
     tile_shape tile{256, 17};  // This is for 4-byte items. Larger ones get fewer.
+    std::size_t short_bytes = std::size_t{16} << 20;  // A sort of no more than this takes one launch for each pass.
+    tile_shape short_tile{512, 9};
     std::size_t cpu_least_chunk = std::size_t{1} << 12;
 
     explicit merge_tuning(tuning_store& store) {
@@ -28,7 +30,7 @@ inline tile_shape fit_merge_tile(const target& target, tile_shape wish, std::siz
     tile_shape shape{target.group_size(wish.group_size),
                      wish.items_per_thread * 4 / std::max<std::size_t>(item_bytes, 4) | 1};
     const auto fits = [&] {
-        return (shape.size() + shape.items_per_thread + 1) * item_bytes + (4 + other_bytes) * shape.group_size + 32 <=
+        return (shape.size() + shape.items_per_thread + 1) * item_bytes + (4 + other_bytes) * shape.group_size + 320 <=
                target.device.local_bytes;
     };
     while (!fits() && shape.items_per_thread > 1) shape.items_per_thread -= 2;
@@ -38,7 +40,7 @@ inline tile_shape fit_merge_tile(const target& target, tile_shape wish, std::siz
 }
 
 inline tile_shape describe_merges(source& code, const target& target, const trace& less, std::size_t item_bytes,
-                                  const kernel_file& for_cpu, const kernel_file& for_gpu) {
+                                  const kernel_file& for_cpu, const kernel_file& for_gpu, tile_shape wish) {
     write_function(code, "less", less);
     code.alias("item_t", raw_type(item_bytes));
     if (target.device.kind == device_kind::cpu) {
@@ -47,7 +49,7 @@ inline tile_shape describe_merges(source& code, const target& target, const trac
         return {1, 1};
     }
     code.include(for_gpu);
-    return fit_merge_tile(target, target.tuning.get<merge_tuning>().tile, item_bytes, 0);
+    return fit_merge_tile(target, wish, item_bytes, 0);
 }
 
 }  // namespace kiln::detail

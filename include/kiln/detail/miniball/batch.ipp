@@ -2,6 +2,7 @@
 // by that. That kernel passes over any set that would hold up the others, and leaves it to those for large sets.
 #pragma once
 
+#include <kiln/detail/group/sub_group.hpp>
 #include <kiln/detail/kernels/miniball.hpp>
 #include <kiln/detail/miniball/job.hpp>
 #include <kiln/detail/miniball/tuning.hpp>
@@ -65,6 +66,7 @@ struct miniball_partitions_recipe : miniball_recipe {
             target,
             (std::min)(target.tuning.get<miniball_tuning>().group_size, target.device.local_bytes / local_bytes));
         describe_job(code, target, 1);
+        describe_sub_groups(code, sub_groups_for(target, group_size, 1));
         code.define("PARTITION_SIZE", (std::min)(partition_size, group_size));
         code.define("STREAMS_POINTS", streams() || group_size < partition_size ? 1 : 0);
         code.include(kernels::miniball_partitions);
@@ -126,6 +128,7 @@ struct miniball_large_recipe : miniball_recipe {
         const std::size_t group_size = group_size_for(target, target.tuning.get<miniball_tuning>().large_group_size);
         code.include(kernels);
         describe_job(code, target, 1);
+        describe_sub_groups(code, sub_groups_for(target, group_size, 1));
         code.define("PARTITION_SIZE", group_size);
         return {group_size, 0};
     }

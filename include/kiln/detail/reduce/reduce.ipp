@@ -15,14 +15,17 @@ struct reduce_recipe {
     static constexpr const char* name = "reduce";
 
     trace load, combine, finish;
-    bool commutes;
+    bool commutes, is_single_pass;
 
-    recipe_key key() const { return {load, combine, finish, commutes}; }
+    recipe_key key() const { return {load, combine, finish, commutes, is_single_pass}; }
 
     tile_shape describe(source& code, const target& target) const {
         write_function(code, "finish", finish);
-        code.include(kernels::reduce_reduce);
-        return describe_totals(code, target, load, combine, commutes, target.tuning.get<reduce_tuning>().tile);
+        const auto& tuned = target.tuning.get<reduce_tuning>();
+        code.define("TRANSPOSES", commutes ? 0 : 1);
+        code.include(is_single_pass ? kernels::reduce_single_pass : kernels::reduce_reduce);
+        if (is_single_pass) describe_look_back(code, target, 1, divide_up(32, (std::max)(combine.result_type().bytes, std::size_t{4})));
+        return describe_totals(code, target, load, combine, commutes, tuned.tile, scan_width);
     }
 };
 
@@ -30,10 +33,16 @@ KILN_DETAIL_DEFINE void run_reduce(device_call& call, std::size_t count, load_ho
                                    finish_hook finish) {
     if (count == 0) return;
     const reduce_recipe recipe{trace_load(load, by.bytes), trace_binary(by.combine, by.bytes, by.bytes),
-                               trace_finish(finish, by.bytes), by.commutes};
+                               trace_finish(finish, by.bytes), by.commutes,
+        can_look_back(call.device()) && by.bytes <= max_chained_bytes};
     program& built = call.prepare(recipe, count);
     const chunk_layout chunks =
         cut_chunks(call, built, count, call.tuning().get<reduce_tuning>().chunks_per_unit, by.bytes);
+    if (recipe.is_single_pass) {
+        const tile_chain chain = chunks.count == 1 ? tile_chain{} : call.scratch_for_chain(chunks.count * divide_up(by.bytes, 4));
+        return call.launch(built, "reduce_chunks", chunks.count, recipe.load, recipe.combine, recipe.finish,
+                           index{count}, index{chunks.size}, chain);
+    }
     cl_mem totals = call.scratch(chunks.count == 1 ? 0 : chunks.count * by.bytes);
     call.launch(built, "reduce_chunks", chunks.count, recipe.load, recipe.combine, recipe.finish, index{count},
                 index{chunks.size}, totals);

@@ -25,7 +25,20 @@ class tuning_store;
 struct any_recipe;
 struct device_state;
 struct program;
+struct scratch_request;
 struct target;
+
+/// Where the work-groups of one launch leave each other their totals, as kernels/group/look_back.cl describes it.
+struct tile_chain {
+    cl_mem words;
+    cl_uint epoch;
+
+    template <class Setter>
+    void for_each_argument(Setter& set) const {
+        set(words);
+        set(epoch);
+    }
+};
 
 class device_call {
 public:
@@ -73,6 +86,9 @@ public:
         return {scratch(count * element_bytes), nullptr, 0, element_bytes};
     }
 
+    /// Returns scratch for one launch, with room for a ticket counter and `words` more. It seldom needs clearing.
+    tile_chain scratch_for_chain(std::size_t words);
+
     /// Call this between an out_of_memory and another attempt. It waits for the calls that ran short earlier to end,
     /// and for the commands that use idle scratch, and frees that.
     void make_room();
@@ -103,7 +119,8 @@ private:
 
     std::size_t borrowed_count() const;
     std::size_t borrowed_bytes() const;
-    void borrow_new_block(std::size_t bytes);
+    scratch_block& borrow(const scratch_request& wanted);
+    void borrow_new_block(const scratch_request& wanted);
     void set_aside_after(std::size_t kept) noexcept;
     void give_back_spares() noexcept;
     void free_idle_scratch();

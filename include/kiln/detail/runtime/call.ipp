@@ -128,7 +128,7 @@ KILN_DETAIL_DEFINE cl_int device_call::try_enqueue(command next) {
     cl_event event = nullptr;
     status = retry_if_out_of_memory(next, device().compiles_at_launch ? &event : nullptr);
     if (status != CL_SUCCESS) return status;
-    for (scratch_block& block : borrowed_) block.has_new_use = true;
+    for (scratch_block& block : borrowed_) block.has_new_use = !block.is_for_chains;
     if (event != nullptr) state_->guard.watch(event);
     check(keep_order(), "enqueuing a barrier");
     return CL_SUCCESS;
@@ -155,20 +155,41 @@ KILN_DETAIL_DEFINE compute::buffer device_call::allocate(std::size_t bytes) try 
     return allocate_buffer(context(), bytes, device());
 }
 
-KILN_DETAIL_DEFINE cl_mem device_call::scratch(std::size_t bytes) {
-    if (bytes == 0) return nullptr;
-    if (!move_best_fit(spares_, borrowed_, bytes, queue_.get())) {
-        give_back_spares();
-        if (!state_->scratch.lend(borrowed_, bytes, queue_.get())) borrow_new_block(bytes);
-    }
-    return borrowed_.back().buffer.get();
+/// Clears a block for chains, or else just the first byte.
+inline cl_int fill_with_zeros(cl_command_queue queue, const scratch_block& block, cl_event* event) {
+    const cl_ulong zero = 0;
+    const std::size_t bytes = block.is_for_chains ? block.bytes : 1;
+    return clEnqueueFillBuffer(queue, block.buffer.get(), &zero, block.is_for_chains ? sizeof(zero) : 1, 0, bytes, 0,
+                               nullptr, event);
 }
 
-KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::borrow_new_block(std::size_t bytes) {
+KILN_DETAIL_DEFINE cl_mem device_call::scratch(std::size_t bytes) {
+    return bytes == 0 ? nullptr : borrow({bytes, false}).buffer.get();
+}
+
+KILN_DETAIL_DEFINE tile_chain device_call::scratch_for_chain(std::size_t words) {
+    scratch_block& block = borrow({(1 + words) * sizeof(cl_ulong), true});
+    if (block.epoch == scratch_block::last_epoch) {
+        enqueue("a fill", [&](cl_event* event) { return fill_with_zeros(queue_.get(), block, event); });
+        block.epoch = 0;
+    }
+    return {block.buffer.get(), ++block.epoch};
+}
+
+KILN_DETAIL_DEFINE scratch_block& device_call::borrow(const scratch_request& wanted) {
+    if (!move_best_fit(spares_, borrowed_, wanted, queue_.get())) {
+        give_back_spares();
+        if (!state_->scratch.lend(borrowed_, wanted, queue_.get())) borrow_new_block(wanted);
+    }
+    return borrowed_.back();
+}
+
+KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::borrow_new_block(const scratch_request& wanted) {
+    const std::size_t bytes = wanted.bytes;
     const deadline limit;
     for (bool is_first = true;; is_first = false) {
         try {
-            state_->scratch.lend_new(borrowed_, bytes, queue_.get(), device());
+            state_->scratch.lend_new(borrowed_, wanted, queue_.get(), device());
             break;
         } catch (const out_of_memory& lack) {
             // What other calls hold of the memory limit comes back as soon as they have enqueued their work.
@@ -181,10 +202,8 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::borrow_new_block(std::size
 
     // Drivers allocate at first use. This is a use, so that a call finds out before it has changed any data. Migrating
     // the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
-    const cl_uchar zero = 0;
-    const cl_int status = try_enqueue([&](cl_event* event) {
-        return clEnqueueFillBuffer(queue_.get(), borrowed_.back().buffer.get(), &zero, 1, 0, 1, 0, nullptr, event);
-    });
+    const cl_int status =
+        try_enqueue([&](cl_event* event) { return fill_with_zeros(queue_.get(), borrowed_.back(), event); });
     if (status == CL_SUCCESS) return;
     borrowed_.pop_back();
     if (is_out_of_memory(status)) throw out_of_memory(bytes, device().memory_bytes, status);

@@ -80,7 +80,7 @@ public:
                 target.may_use_sub_groups = false;
                 continue;
             }
-            if (largest_group(result) >= result.shape.group_size) break;
+            if (target.device.understates_group_sizes || largest_group(result) >= result.shape.group_size) break;
             if (result.shape.group_size == 1) target.lacks(join({"the resources to run ", recipe.name}));
             target.max_group_size = result.shape.group_size / 2;
         }

@@ -154,6 +154,7 @@ KILN_DETAIL_COLD inline device_profile probe(cl_device_id device, bool portable)
     result.compiles_at_launch = result.breaks_optimised_barriers = platform == "Portable Computing Language";
     result.aborts_on_gpu_segments =
         result.breaks_optimised_barriers && result.is_cpu && device_text(device, CL_DRIVER_VERSION).rfind("5.", 0) == 0;
+    result.understates_group_sizes = platform == "NVIDIA CUDA";
     result.needs_plain_code = platform == "Oclgrind";
 
     // llvmpipe may limit a work-item's loops, so it gets a GPU's kernels, with the work cut into many small shares.

@@ -57,6 +57,8 @@ struct device_profile {
     /// A started work-group keeps running while another waits for it. OpenCL does not promise that, and waiting hangs
     /// Apple and Mali GPUs.
     bool groups_may_wait = false;
+    /// NVIDIA's driver says of every kernel that it allows groups of 256, also of one that was compiled for more.
+    bool understates_group_sizes = false;
     /// pocl finishes compiling a kernel on a worker thread when it is launched, and crashes if the process exits then.
     bool compiles_at_launch = false;
     /// pocl aborts, or goes wrong, on the barriers of the GPU sorts and scans once they have been optimised.

@@ -38,12 +38,15 @@ struct target {
 
     /// Call this for a program whose barriers lie in loops or after branches.
     void protect_barriers(source& code) const {
-        if (device.breaks_optimised_barriers && device.is_cpu) code.options += " -cl-opt-disable";
+        if (!device.breaks_optimised_barriers || !device.is_cpu) return;
+        code.options += " -cl-opt-disable";
+        code.define("FRAGILE_BARRIERS", 1);
     }
 
     /// Limits the registers of each work-item. Only NVIDIA's compiler takes such a limit, and 256 means none.
-    KILN_DETAIL_COLD void limit_registers(source& code, std::size_t registers) const {
-        if (device.kind != device_kind::nvidia || registers >= 256) return;
+    KILN_DETAIL_COLD void limit_registers(source& code, std::size_t registers, std::size_t group_size) const {
+        // A group has 2^16 registers at most. The compiler sees to that by itself only if there is no limit.
+        if (device.kind != device_kind::nvidia || registers >= 256 || registers * group_size > 65536) return;
         code.define("MOST_REGISTERS", registers);
         code.options += join({" -cl-nv-maxrregcount=", decimal(registers)});
     }

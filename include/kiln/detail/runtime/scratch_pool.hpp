@@ -2,6 +2,9 @@
 //
 // A block comes back as soon as its call has enqueued its work, which may still be running. The same queue can take it
 // again at once, since its commands run in order. Any other queue can once that work has ended.
+//
+// Blocks for chains are apart from the others, since they keep their contents from one call to the next. Each stays with
+// its queue, which saves a short call the marker that would tell when its work has ended.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
@@ -41,13 +44,19 @@ struct memory_account {
     std::mutex turn;
 };
 
+struct scratch_request {
+    std::size_t bytes;
+    bool is_for_chains;
+};
+
 class scratch_block {
 public:
     static constexpr std::size_t small_bytes = 256;
+    static constexpr cl_uint last_epoch = 0x7fffffff;
 
     /// Books the bytes, or throws out_of_memory. Allocating them is left to the caller.
-    KILN_DETAIL_COLD scratch_block(std::size_t size, std::shared_ptr<memory_account> account, std::size_t limit)
-        : bytes(size), account_(std::move(account)) {
+    KILN_DETAIL_COLD scratch_block(std::size_t size, bool for_chains, std::shared_ptr<memory_account> account, std::size_t limit)
+        : bytes(size), is_for_chains(for_chains), account_(std::move(account)) {
         std::size_t booked = account_->booked.load();
         do {
             if (size > limit) throw out_of_memory(size, limit);
@@ -63,12 +72,16 @@ public:
         account_->booked.fetch_sub(bytes);
     }
 
-    bool is_free_for(cl_command_queue queue) const { return last_queue.get() == queue || has_ended(last_use); }
+    bool is_free_for(cl_command_queue queue) const { return last_queue.get() == queue || (!is_for_chains && has_ended(last_use)); }
 
     /// A request for a few words must not take, or make way for, a block that a copy of the data could use.
-    bool is_of_same_class(std::size_t size) const { return (bytes <= small_bytes) == (size <= small_bytes); }
+    bool is_of_same_class(const scratch_request& wanted) const {
+        return is_for_chains == wanted.is_for_chains && (is_for_chains || (bytes <= small_bytes) == (wanted.bytes <= small_bytes));
+    }
 
     const std::size_t bytes;
+    const bool is_for_chains;
+    cl_uint epoch = 0;  // This is that of the last chain.
     compute::buffer buffer;
     compute::command_queue last_queue;  // It is held, so that no new queue can get the same handle.
     compute::event last_use;
@@ -82,11 +95,11 @@ private:
 using scratch_blocks = std::list<scratch_block>;
 
 /// Moves the smallest block that will do to the end of `to`, and returns whether there was one.
-KILN_DETAIL_NOINLINE inline bool move_best_fit(scratch_blocks& from, scratch_blocks& to, std::size_t bytes,
+KILN_DETAIL_NOINLINE inline bool move_best_fit(scratch_blocks& from, scratch_blocks& to, const scratch_request& wanted,
                                                cl_command_queue queue) {
     auto best = from.end();
     for (auto it = from.begin(); it != from.end(); ++it) {
-        const bool fits = it->bytes >= bytes && it->is_of_same_class(bytes);
+        const bool fits = it->bytes >= wanted.bytes && it->is_of_same_class(wanted);
         if (fits && (best == from.end() || it->bytes < best->bytes) && it->is_free_for(queue)) best = it;
     }
     if (best == from.end()) return false;
@@ -101,20 +114,23 @@ public:
 
     const std::shared_ptr<memory_account>& account() const { return account_; }
 
-    /// Appends an idle block of at least `bytes` to `borrowed`, and returns whether there was one.
-    bool lend(scratch_blocks& borrowed, std::size_t bytes, cl_command_queue queue) {
+    /// Appends an idle block that will do to `borrowed`, and returns whether there was one.
+    bool lend(scratch_blocks& borrowed, const scratch_request& wanted, cl_command_queue queue) {
         const std::lock_guard<std::mutex> lock(mutex_);
-        return move_best_fit(idle_, borrowed, bytes, queue);
+        return move_best_fit(idle_, borrowed, wanted, queue);
     }
 
     /// Appends a new block, or throws out_of_memory.
-    KILN_DETAIL_COLD void lend_new(scratch_blocks& borrowed, std::size_t bytes, cl_command_queue queue,
+    KILN_DETAIL_COLD void lend_new(scratch_blocks& borrowed, const scratch_request& wanted, cl_command_queue queue,
                                    const device_profile& device) {
-        drop_outgrown(bytes, queue);
+        drop_outgrown(wanted, queue);
+        if (wanted.is_for_chains) drop_stale_chains();
+        const std::size_t bytes = wanted.bytes;
         const bool has_room = limit_ == no_limit && bytes < device.max_buffer_bytes;
         scratch_blocks fresh;
         scratch_block& block = fresh.emplace_back(
-            has_room ? (std::min)(with_headroom(bytes), device.max_buffer_bytes) : bytes, account_, limit_);
+            has_room ? (std::min)(with_headroom(bytes), device.max_buffer_bytes) : bytes, wanted.is_for_chains, account_, limit_);
+        if (wanted.is_for_chains) block.last_queue = compute::command_queue(queue);
         block.buffer = allocate_buffer(context_, block.bytes, device);
         borrowed.splice(borrowed.end(), fresh);
     }
@@ -145,16 +161,25 @@ private:
     }
 
     /// Frees the largest block that is too small, or a growing input would leave one of every size.
-    void drop_outgrown(std::size_t bytes, cl_command_queue queue) {
+    void drop_outgrown(const scratch_request& wanted, cl_command_queue queue) {
         const std::lock_guard<std::mutex> lock(mutex_);
         auto outgrown = idle_.end();
         for (auto it = idle_.begin(); it != idle_.end(); ++it) {
             // The driver keeps a buffer while commands use it, so under a limit it must stay booked until then.
             const bool can_go = limit_ == no_limit ? it->is_free_for(queue) : has_ended(it->last_use);
-            const bool is_too_small = it->bytes < bytes && it->is_of_same_class(bytes);
+            const bool is_too_small = it->bytes < wanted.bytes && it->is_of_same_class(wanted);
             if (can_go && is_too_small && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
         }
         if (outgrown != idle_.end()) idle_.erase(outgrown);
+    }
+
+    /// Keeps the blocks for chains that were used last, since nothing tells when a queue has gone.
+    void drop_stale_chains() {
+        constexpr std::ptrdiff_t most_kept = 15;
+        const auto is_for_chains = [](const scratch_block& block) { return block.is_for_chains; };
+        const std::lock_guard<std::mutex> lock(mutex_);
+        while (std::count_if(idle_.begin(), idle_.end(), is_for_chains) > most_kept)
+            idle_.erase(std::find_if(idle_.begin(), idle_.end(), is_for_chains));
     }
 
     cl_context context_;

@@ -3,6 +3,7 @@
 
 #include <kiln/detail/kernels/scan.hpp>
 #include <kiln/detail/language/prefetch.hpp>
+#include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/reduce/prelude.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 #include <kiln/detail/scan/job.hpp>
@@ -58,18 +59,22 @@ struct scan_recipe {
                 hooks.finish, hooks.commutes, hooks.is_exclusive, hooks.is_selective};
     }
 
-    tile_shape describe_with(const kernel_file& kernels, source& code, const target& target) const {
+    void describe_hooks(source& code) const {
         write_function(code, "start", hooks.start);
         write_function(code, "is_stored", hooks.is_stored);
         write_function(code, "store", hooks.store);
         write_function(code, "finish", hooks.finish);
+        code.define("TRANSPOSES", 1);
         code.define("IS_EXCLUSIVE", hooks.is_exclusive ? 1 : 0);
         code.define("IS_SELECTIVE", hooks.is_selective ? 1 : 0);
+    }
+
+    tile_shape describe_with(const kernel_file& kernels, source& code, const target& target, tile_shape wish, std::size_t logical_width) const {
+        describe_hooks(code);
         code.include(kernels);
-        tile_shape wish = target.tuning.get<scan_tuning>().tile;
         // A GPU's work-item gets an odd number of items, and has a bit for each in one word.
         if (target.device.kind != device_kind::cpu && wish.items_per_thread > 31) wish.items_per_thread = 31;
-        return describe_totals(code, target, hooks.load, hooks.combine, hooks.commutes, wish);
+        return describe_totals(code, target, hooks.load, hooks.combine, hooks.commutes, wish, logical_width);
     }
 };
 
@@ -77,7 +82,7 @@ struct cpu_scan_recipe : scan_recipe {
     static constexpr const char* name = "scan_cpu";
 
     tile_shape describe(source& code, const target& target) const {
-        return describe_with(kernels::scan_cpu, code, target);
+        return describe_with(kernels::scan_cpu, code, target, target.tuning.get<scan_tuning>().tile, 1);
     }
 };
 
@@ -85,78 +90,160 @@ struct portable_scan_recipe : scan_recipe {
     static constexpr const char* name = "scan_portable";
 
     tile_shape describe(source& code, const target& target) const {
-        return describe_with(kernels::scan_portable, code, target);
+        return describe_with(kernels::scan_portable, code, target, target.tuning.get<scan_tuning>().tile, scan_width);
     }
 };
 
-inline bool can_look_back(const device_profile& device) {
-    return device.groups_may_wait && device.kind != device_kind::cpu;
-}
-
 /// Larger values leave a tile so few items that looking back would read more than a second pass does.
 inline bool scans_in_one_pass(const device_profile& device, std::size_t value_bytes) {
-    return can_look_back(device) && value_bytes <= 16;
+    return can_look_back(device) && value_bytes <= max_chained_bytes;
 }
 
-/// Writes what kernels/scan/look_back.cl asks for.
-KILN_DETAIL_COLD inline void describe_look_back(source& code, const target& target, const trace& load,
-                                                bool is_in_place) {
+/// A short range is over before the device is full. Its time is one tile's, so it gets programs with small tiles.
+inline bool is_short_scan(const device_call& call, std::size_t count, std::size_t item_bytes) {
+    return count * item_bytes <= call.tuning().get<scan_tuning>().short_bytes;
+}
+
+/// Writes what kernels/scan/prefix.cl asks for.
+KILN_DETAIL_COLD inline void describe_prefix(source& code, const target& target, tile_shape shape, const trace& load,
+                                             bool is_short, bool is_in_place) {
     const auto& tuned = target.tuning.get<scan_tuning>();
     write_prefetch(code, load);
+    describe_look_back(code, target, sub_groups_for(target, shape.group_size, 1).size,
+                       is_short ? tuned.short_window : tuned.window);
     code.define("IS_IN_PLACE", is_in_place ? 1 : 0);
+    code.define("TILES_AHEAD", is_short ? 0 : tuned.tiles_ahead);
+    if (is_short) return;
     if (tuned.look_back_pause != 0) code.define("PAUSE_NANOSECONDS", tuned.look_back_pause);
     // The more tiles are under way, the less their waiting costs. Large items would spill.
-    if (load.result_type().bytes <= 12) target.limit_registers(code, tuned.registers);
+    if (load.result_type().bytes <= tuned.capped_bytes) target.limit_registers(code, tuned.registers, shape.group_size);
 }
 
-/// Launches a single-pass kernel, with scratch for the state of each tile.
+/// Launches a single-pass kernel, with a state for each tile.
 template <class Hooks>
 void launch_with_look_back(device_call& call, const any_recipe& recipe, const char* kernel, const Hooks& hooks,
                            std::size_t count) {
-    program& built = call.prepare(recipe, unbounded);  // The states are as wide as indices, and need 64 bits.
+    program& built = call.prepare(recipe, count);
     const std::size_t tiles = divide_up(count, built.shape.size());
-    const std::size_t words = 1 + tiles * divide_up(hooks.value_bytes(), 4);
-    cl_mem states = call.scratch(words * sizeof(cl_ulong));
-    call.launch(built, "clear_states", divide_up(words, built.shape.group_size), states, index{words});
-    call.launch(built, kernel, tiles, hooks, index{count}, states);
+    call.launch(built, kernel, tiles, hooks, index{count},
+                call.scratch_for_chain(tiles * divide_up(hooks.value_bytes(), 4)));
 }
 
 struct single_pass_scan_recipe : scan_recipe {
     static constexpr const char* name = "scan_single_pass";
 
+    bool is_short;
+
+    recipe_key key() const {
+        recipe_key result = scan_recipe::key();
+        result.add(std::size_t{is_short});
+        return result;
+    }
+
     tile_shape describe(source& code, const target& target) const {
-        describe_look_back(code, target, hooks.load, false);
-        return describe_with(kernels::scan_single_pass, code, target);
+        const auto& tuned = target.tuning.get<scan_tuning>();
+        const tile_shape shape =
+            describe_with(kernels::scan_single_pass, code, target, is_short ? tuned.short_tile : tuned.tile, 1);
+        describe_prefix(code, target, shape, hooks.load, is_short, false);
+        return shape;
     }
 };
 
-/// Keeps the items that pass a test, in a single pass. The traces are those of kernels/scan/compact.cl.
-struct compact_recipe {
-    static constexpr const char* name = "compact";
+struct runs_scan_recipe : single_pass_scan_recipe {
+    static constexpr const char* name = "scan_runs";
 
-    trace load, keeps, combine, store, finish;
-    bool is_in_place;
+    std::size_t count_bytes;
 
-    recipe_key key() const { return {load, keeps, combine, store, finish, is_in_place}; }
-    std::size_t value_bytes() const { return combine.result_type().bytes; }
-
-    void for_each_argument(argument_setter& set) const {
-        for (const trace* hook : {&load, &keeps, &combine, &store, &finish}) set(*hook);
+    recipe_key key() const {
+        recipe_key result = single_pass_scan_recipe::key();
+        result.add(count_bytes);
+        return result;
     }
 
     tile_shape describe(source& code, const target& target) const {
+        const raw_pair pair{count_bytes, hooks.value_bytes() - count_bytes};
+        write_function(code, "pair", trace([&](trace& record) {
+                           const symbol runs = record.parameter(raw_type(count_bytes));
+                           const symbol total = record.parameter(raw_type(pair.second_bytes));
+                           record.returns(pair.make(runs, total), raw_type(pair.bytes()));
+                       }));
+        write_function(code, "runs_in", trace_unary([](symbol both) { return both; }, pair.bytes(), count_bytes));
+        write_function(code, "total_in",
+                       trace_unary([&](symbol both) { return pair.second(both); }, pair.bytes(), pair.second_bytes));
+        code.alias("run_total_t", raw_type(pair.second_bytes));
+
+        const auto& tuned = target.tuning.get<scan_tuning>();
+        tile_shape shape = scale_tile(target, is_short ? tuned.short_tile : tuned.runs_tile, pair.second_bytes);
+        shape.items_per_thread = std::min<std::size_t>(shape.items_per_thread | 1, 31);
+        shape = fit_tile(target, shape, pair.second_bytes + 2, scan_bytes_each(target, pair.bytes(), 1));
+        describe_hooks(code);
+        describe_values(code, target, hooks.load, hooks.combine, false, shape, 1);
+        describe_prefix(code, target, shape, hooks.load, is_short, false);
+        code.include(kernels::scan_runs);
+        return shape;
+    }
+};
+
+/// The traces of kernels/scan/compact_hooks.cl.
+struct compact_hooks {
+    trace load, keeps, store, finish;
+    std::size_t count_bytes;
+
+    std::size_t value_bytes() const { return count_bytes; }
+
+    void for_each_argument(argument_setter& set) const {
+        for (const trace* hook : {&load, &keeps, &store, &finish}) set(*hook);
+    }
+
+    KILN_DETAIL_COLD void describe(source& code, const target& target) const {
         write_function(code, "load", load);
         write_function(code, "keeps", keeps);
         write_function(code, "store", store);
         write_function(code, "finish", finish);
-        describe_operator(code, combine);
-        describe_look_back(code, target, load, is_in_place);
+        code.alias("item_t", load.result_type());
+        code.alias("value_t", raw_type(count_bytes));
         target.protect_barriers(code);
-        const device_type item = load.result_type();
-        code.alias("item_t", item);
+    }
+};
+
+struct compact_recipe {
+    static constexpr const char* name = "compact";
+
+    const compact_hooks& hooks;
+    bool is_short, is_in_place;
+
+    recipe_key key() const {
+        return {hooks.load, hooks.keeps, hooks.store, hooks.finish, hooks.count_bytes, is_short, is_in_place};
+    }
+
+    tile_shape describe(source& code, const target& target) const {
+        const auto& tuned = target.tuning.get<scan_tuning>();
+        const std::size_t bytes = hooks.load.result_type().bytes;
+        const tile_shape wish = is_short ? tuned.short_compact_tile : tuned.compact_tile;
+        const tile_shape shape = fit_tile(target, scale_tile(target, wish, bytes), bytes, 4);
+        hooks.describe(code, target);
+        describe_sub_groups(code, sub_groups_for(target, shape.group_size, 1));
+        describe_prefix(code, target, shape, hooks.load, is_short, is_in_place);
         code.include(kernels::scan_compact);
-        const tile_shape wish = target.tuning.get<scan_tuning>().compact_tile;
-        return fit_tile(target, scale_tile(target, wish, item.bytes), item.bytes, 4);
+        return shape;
+    }
+};
+
+struct portable_compact_recipe {
+    static constexpr const char* name = "compact_portable";
+
+    const compact_hooks& hooks;
+
+    recipe_key key() const { return {hooks.load, hooks.keeps, hooks.store, hooks.finish, hooks.count_bytes}; }
+
+    tile_shape describe(source& code, const target& target) const {
+        tile_shape shape = scale_tile(target, target.tuning.get<scan_tuning>().compact_tile, hooks.load.result_type().bytes);
+        shape.items_per_thread = std::min<std::size_t>(shape.items_per_thread, 32);
+        shape = fit_tile(target, shape, hooks.load.result_type().bytes + 2, 16);
+        hooks.describe(code, target);
+        describe_sub_groups(code, sub_groups_for(target, shape.group_size, scan_width));
+        code.include(kernels::scan_portable_compact);
+        return shape;
     }
 };
 

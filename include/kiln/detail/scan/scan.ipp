@@ -44,7 +44,10 @@ KILN_DETAIL_DEFINE void run_scan(device_call& call, const scan_job& job) {
     }
     const scan_hooks hooks(job);
     if (scans_in_one_pass(call.device(), job.by.bytes)) {
-        launch_with_look_back(call, single_pass_scan_recipe{{hooks}}, "scan_tiles", hooks, job.count);
+        const single_pass_scan_recipe recipe{{hooks}, is_short_scan(call, job.count, job.by.bytes - job.run_count_bytes)};
+        if (job.run_count_bytes != 0)
+            return launch_with_look_back(call, runs_scan_recipe{recipe, job.run_count_bytes}, "scan_tiles", hooks, job.count);
+        launch_with_look_back(call, recipe, "scan_tiles", hooks, job.count);
     } else if (call.device().kind == device_kind::cpu) {
         scan_on_cpu(call, hooks, job.count);
     } else {
@@ -62,6 +65,7 @@ public:
     symbol make(const index_expr& begun, symbol value) const { return pair_.make(symbol_of(begun), value); }
     index_expr begun(symbol total) const { return runs_.read(total); }
     symbol value(symbol total) const { return pair_.second(total); }
+    std::size_t count_bytes() const { return runs_.bytes; }
     any_operator as_operator() const { return {pair_.bytes(), *this, false}; }
 
     symbol operator()(symbol a, symbol b) const {
@@ -96,6 +100,7 @@ KILN_DETAIL_DEFINE void scan_by_key(device_call& call, const keyed_values& input
     const auto start = [&] { return totals.make(first_index(), (*init)()); };
     scan_job job{input.count, by.bytes, load, by, store};
     if (init) job.start = start;
+    job.run_count_bytes = totals.count_bytes();
     run_scan(call, job);
 }
 
@@ -124,7 +129,7 @@ KILN_DETAIL_DEFINE void reduce_runs(device_call& call, const keyed_values& input
         values.store(totals.begun(total), totals.value(total));
         result.store(first_index(), symbol_of(next_index(totals.begun(total))));
     };
-    run_scan(call, {input.count - 1, item.bytes(), load, by, store, start, begins_run, finish});
+    run_scan(call, {input.count - 1, item.bytes(), load, by, store, start, begins_run, finish, totals.count_bytes()});
 }
 
 }  // namespace kiln::detail

@@ -26,6 +26,17 @@ inline bool compacts_in_one_pass(const device_profile& device, std::size_t item_
     return can_look_back(device) && item_bytes <= 128;
 }
 
+/// Counts, and then copies. Scratch is a count for each chunk.
+inline void compact_portably(device_call& call, const compact_hooks& hooks, std::size_t count) {
+    program& built = call.prepare(portable_compact_recipe{hooks}, count);
+    const chunk_layout chunks =
+        cut_chunks(call, built, count, call.tuning().get<scan_tuning>().chunks_per_unit, hooks.count_bytes);
+    const std::size_t followed = chunks.count - 1;
+    cl_mem totals = call.scratch(followed * hooks.count_bytes);
+    if (followed != 0) call.launch(built, "count_kept", followed, hooks, index{count}, index{chunks.size}, totals);
+    call.launch(built, "copy_kept", chunks.count, hooks, index{count}, index{chunks.size}, totals);
+}
+
 KILN_DETAIL_DEFINE std::size_t await_kept(device_call& call, const any_range& input, std::size_t count,
                                           const selection& test) {
     if (count <= test.lead) return count;
@@ -35,8 +46,7 @@ KILN_DETAIL_DEFINE std::size_t await_kept(device_call& call, const any_range& in
     return test.lead + await_match_count(call, count - test.lead, passes);
 }
 
-/// One selection: by a kernel of its own where the device can look back, and elsewhere by an exclusive scan that
-/// counts.
+/// One selection: by a compaction on a GPU, and on a CPU by an exclusive scan that counts.
 struct select_pass {
     using end_hook = function_ref<void(const index_expr&)>;
 
@@ -49,12 +59,12 @@ struct select_pass {
     /// Calls finish(the end of what was written).
     void run(device_call& call, const selection& test, end_hook finish) const {
         const counter kept(call, static_cast<std::size_t>(first_output) + tests);
-        if (tests != 0 && compacts_in_one_pass(call.device(), from.bytes)) return in_one_pass(call, test, kept, finish);
+        if (tests != 0 && call.device().kind != device_kind::cpu) return by_compaction(call, test, kept, finish);
         by_scan(call, test, kept, finish);
     }
 
 private:
-    void in_one_pass(device_call& call, const selection& test, counter kept, end_hook finish) const {
+    void by_compaction(device_call& call, const selection& test, counter kept, end_hook finish) const {
         const auto load = [&](const index_expr& i) { return from.load(tested_index(test, i)); };
         const auto keeps = [&](trace& record) {
             const index_expr i = index_parameter(record);
@@ -62,13 +72,11 @@ private:
         };
         const auto store = [&](const index_expr& rank, symbol element) { to.store(first_output + rank, element); };
         const auto report = [&](symbol total) { finish(first_output + kept.read(total)); };
-        const compact_recipe recipe{trace_load(load, from.bytes),
-                                    trace(keeps),
-                                    trace_binary(kept, kept.bytes, kept.bytes),
-                                    trace_store(store, from.bytes),
-                                    trace_finish(report, kept.bytes),
-                                    is_in_place};
-        launch_with_look_back(call, recipe, "compact_tiles", recipe, tests);
+        const compact_hooks hooks{trace_load(load, from.bytes), trace(keeps), trace_store(store, from.bytes),
+                                  trace_finish(report, kept.bytes), kept.bytes};
+        if (!compacts_in_one_pass(call.device(), from.bytes)) return compact_portably(call, hooks, tests);
+        const compact_recipe recipe{hooks, is_short_scan(call, tests, from.bytes), is_in_place};
+        launch_with_look_back(call, recipe, "compact_tiles", hooks, tests);
     }
 
     void by_scan(device_call& call, const selection& test, counter kept, end_hook finish) const {

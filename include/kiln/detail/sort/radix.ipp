@@ -7,110 +7,52 @@
 #include <kiln/detail/runtime/program.hpp>
 #include <kiln/detail/sort/index_order.hpp>
 #include <kiln/detail/sort/job.hpp>
-#include <kiln/detail/sort/radix_tile.hpp>
-#include <kiln/detail/sort/tuning.hpp>
+#include <kiln/detail/sort/radix_format.hpp>
+#include <kiln/detail/sort/top_first.hpp>
 
 #include <algorithm>
 
 namespace kiln::detail {
 
-/// What decides the source of a radix sort. The recipe of each derives from it.
-struct radix_format {
-    const radix_key& sort_key;
-    std::size_t value_bytes;
-
-    recipe_key key() const { return {sort_key.bits, sort_key.digits, sort_key.kind, value_bytes}; }
-    std::size_t item_bytes() const { return sort_key.bytes + value_bytes; }
-
-    /// Writes what kernels/sort/columns.cl asks for.
-    KILN_DETAIL_COLD void describe_columns(source& code) const {
-        write_function(code, "key", sort_key.bits);
-        code.alias("sort_key_t", raw_type(sort_key.bytes));
-        code.alias("bits_t", raw_type(bits_bytes(sort_key.digits)));
-        code.alias("value_word_t", raw_type(word_bytes(value_bytes)));
-        code.define("KEY_DIGITS", sort_key.digits);
-        code.define("VALUE_WORDS", word_count(value_bytes));
-    }
-
-    /// Writes what kernels/sort/tile.cl asks for.
-    KILN_DETAIL_COLD tile_shape describe_passes(const kernel_file& kernels, source& code, const target& target) const {
-        const auto& tuned = target.tuning.get<gpu_sort_tuning>();
-        code.include(kernels);
-        describe_columns(code);
-        describe_sub_groups(code, target);
-        // Checking the ranks of longer keys costs more than computing them exactly.
-        const bool may_use_atomics = value_bytes == 0 && sort_key.kind != key_kind::derived && sort_key.bytes <= 4;
-        code.define("RANK_BY_ATOMICS", may_use_atomics ? tuned.ranks_by_atomics : 0);
-        code.define("KEY_IS_WORD", word_bytes(sort_key.bytes) == sort_key.bytes ? 1 : 0);
-        target.limit_registers(code, value_bytes == 0 ? tuned.keys_registers : tuned.pairs_registers);
-        code.define("KEY_IS_FLOAT", sort_key.kind == key_kind::floating ? 1 : 0);
-        return fit_pass_tile(target, sort_key.bytes, value_bytes);
-    }
-};
-
-/// One side of a sort, as COLUMN_PARAMETERS in kernels/sort/columns.cl. The offsets count elements.
-struct columns {
-    position keys, values;
-
-    void for_each_argument(argument_setter& set) const {
-        set(keys);
-        set(values);
-    }
-};
-
-/// As a kernel's argument, this is JOB_PARAMETERS in kernels/sort/columns.cl.
-struct radix_job : radix_format {
-    columns data, spare;
-    std::size_t count;
-
-    KILN_DETAIL_NOINLINE void for_each_argument(argument_setter& set) const {
-        set(sort_key.bits);
-        set(data);
-        set(spare);
-        set(index{count});
-    }
-
-    std::size_t largest_index() const {
-        return (std::max)(data.keys.offset + count, (data.values.offset + count) * word_count(value_bytes));
-    }
-
-    /// Returns the number of launches that kernels/sort/pass.cl plans for.
-    std::size_t pass_count() const { return sort_key.used_digits + sort_key.used_digits % 2; }
-
-    KILN_DETAIL_NOINLINE void borrow_spare(device_call& call) {
-        spare = {};
-        const bool values_are_larger = value_bytes > sort_key.bytes;
-        if (values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
-        spare.keys.buffer = call.scratch(count * sort_key.bytes);
-        if (!values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
-    }
-};
-
 struct few_tiles_recipe : radix_format {
     static constexpr const char* name = "sort_few_tiles";
 
+    tile_shape fit(const target& target) const {
+        return fit_tile(target, target.tuning.get<gpu_sort_tuning>().single_tile, 0);
+    }
+
     tile_shape describe(source& code, const target& target) const {
-        describe_columns(code);
-        describe_sub_groups(code, target);
-        code.define("RANK_BY_ATOMICS", target.tuning.get<gpu_sort_tuning>().ranks_by_atomics);
+        const tile_shape shape = fit(target);
+        describe_tile(code, target, shape, 4);
         code.include(kernels::sort_few_tiles);
-        return fit_single_tile(target, sort_key.bytes, value_bytes);
+        return shape;
     }
 };
 
-/// Sorts a small input on a GPU, or returns false if it is too large. One tile takes one launch and no scratch. A few
-/// take two launches, and a copy of the data.
+/// Returns the smallest power of two that leaves few enough tiles, or failing that the largest that fits.
+inline std::size_t merged_tile_size(const gpu_sort_tuning& tuned, tile_shape shape, std::size_t count) {
+    std::size_t size = 1;
+    while (2 * size <= shape.size() && (size < shape.group_size || size * tuned.merged_tiles < count)) size *= 2;
+    return size;
+}
+
+/// The merge's work for each key grows with the number of tiles, so only inputs up to this size are sorted that way.
+inline std::size_t few_tiles_limit(const gpu_sort_tuning& tuned, tile_shape shape) {
+    return (std::max)(shape.size(), tuned.most_merged_tiles * merged_tile_size(tuned, shape, SIZE_MAX));
+}
+
+/// Sorts a small input on a GPU, or returns false if it is too large. One tile takes one launch, and no scratch unless
+/// its values have several words. A few take two launches, and a copy of the data.
 inline bool try_sort_few_tiles(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
-    const tile_shape planned =
-        fit_single_tile(call.target_for(job.largest_index()), job.sort_key.bytes, job.value_bytes);
-    if (job.count > few_tiles_limit(tuned, planned)) return false;
-    program& built = call.prepare(few_tiles_recipe{job}, job.largest_index());
+    const few_tiles_recipe recipe{job};
+    if (job.count > few_tiles_limit(tuned, recipe.fit(call.target_for(job.largest_index())))) return false;
+    program& built = call.prepare(recipe, job.largest_index());
     if (job.count > few_tiles_limit(tuned, built.shape)) return false;  // The build had to shrink the group.
 
     const bool is_one_tile = job.count <= built.shape.size();
     const auto tile_size =
         static_cast<cl_uint>(is_one_tile ? job.count : merged_tile_size(tuned, built.shape, job.count));
-    if (!is_one_tile) job.borrow_spare(call);
+    if (!is_one_tile || word_count(job.value_bytes) > 1) job.borrow_spare(call);
     call.launch(built, "sort_tiles", divide_up(job.count, tile_size), job, tile_size);
     if (!is_one_tile) call.launch(built, "merge_tiles", divide_up(job.count, built.shape.group_size), job, tile_size);
     return true;
@@ -119,57 +61,43 @@ inline bool try_sort_few_tiles(device_call& call, const gpu_sort_tuning& tuned, 
 struct one_sweep_recipe : radix_format {
     static constexpr const char* name = "sort_one_sweep";
 
+    tile_shape fit(const target& target) const {
+        return fit_tile(target, target.tuning.get<gpu_sort_tuning>().sweep_tile, scatter_bytes(target));
+    }
+
     tile_shape describe(source& code, const target& target) const {
-        return describe_passes(kernels::sort_one_sweep, code, target);
+        const auto& tuned = target.tuning.get<gpu_sort_tuning>();
+        const tile_shape shape = fit(target);
+        describe_tile(code, target, shape, 4);
+        describe_look_back(code, target, 1, tuned.look_back_window, 4);
+        target.limit_registers(code, value_bytes == 0 ? tuned.sweep_registers : tuned.pairs_registers, shape.group_size);
+        code.include(kernels::sort_one_sweep);
+        return shape;
     }
 };
 
+/// A pass for each byte wins on a short input, by its fewer launches, and on keys of two bytes. Its histogram takes
+/// 32 KiB of local memory, and its look-back counts in 30 bits.
+inline bool suits_one_sweep(const device_profile& device, const gpu_sort_tuning& tuned, const radix_job& job) {
+    if (!device.groups_may_wait || device.local_bytes <= 32 << 10 || job.count >= 1 << 30) return false;
+    const std::size_t digits = job.sort_key.used_digits;
+    return digits <= 2 || job.count <= (digits > 4 ? tuned.most_swept_long_keys : tuned.most_swept_keys);
+}
+
 /// Takes one launch for each digit, on GPUs whose work-groups may wait for each other. Scratch is a copy of the data,
-/// and a word for each tile and digit.
+/// and a look-back state for each tile and digit.
 inline void sort_one_sweep(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
-    // A look-back state keeps its count in an index, below two bits of flag.
-    program& built = call.prepare(one_sweep_recipe{job}, (std::max)(job.largest_index(), 4 * job.count));
+    program& built = call.prepare(one_sweep_recipe{job}, job.largest_index());
     const std::size_t tiles = divide_up(job.count, built.shape.size());
-    const std::size_t state_words = (job.sort_key.digits + 1 + tiles) * radix;  // A sweep_header precedes the states.
+    const std::size_t state_words = (job.sort_key.digits + 1 + tiles) * radix;  // A sweep_header comes first.
     const std::size_t groups = (std::min)(tiles, call.device().compute_units * tuned.histogram_groups_per_unit);
     job.borrow_spare(call);
-    cl_mem state = call.scratch(state_words * built.index_bytes);
+    cl_mem state = call.scratch(state_words * sizeof(cl_uint));
 
     call.launch(built, "clear", groups, state, index{state_words});
     call.launch(built, "histogram", groups, job, state);
-    for (cl_uint digit = 0; digit < job.pass_count(); ++digit) call.launch(built, "sweep", tiles, job, digit, state);
-}
-
-struct portable_radix_recipe : radix_format {
-    static constexpr const char* name = "sort_portable";
-
-    tile_shape describe(source& code, const target& target) const {
-        return describe_passes(kernels::sort_portable, code, target);
-    }
-};
-
-/// Takes three launches for each digit, on any GPU. Scratch is a copy of the data, and a table whose size follows the
-/// device and not the input.
-inline void sort_portable(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
-    program& built = call.prepare(portable_radix_recipe{job}, job.largest_index());
-    const std::size_t tiles = divide_up(job.count, built.shape.size());
-    const std::size_t most_chunks = call.device().compute_units * tuned.chunks_per_unit;
-    const std::size_t rows = radix + job.sort_key.digits;
-    const std::size_t least_bytes = tuned.key_bytes_per_count_byte * rows * built.index_bytes;
-    const std::size_t shortest = divide_up(least_bytes, built.shape.size() * job.sort_key.bytes);
-    const std::size_t longest = (std::size_t{1} << 31) / built.shape.size();  // Digits are counted in 32 bits.
-    const std::size_t chunk_tiles = std::clamp(divide_up(tiles, most_chunks), shortest, longest);
-    const std::size_t chunks = divide_up(tiles, chunk_tiles);
-    job.borrow_spare(call);
-    cl_mem table = call.scratch(rows * (chunks + 1) * built.index_bytes);
-
-    for (cl_uint digit = 0; digit < job.pass_count(); ++digit) {
-        if (digit < job.sort_key.used_digits) {
-            call.launch(built, "count_digits", chunks, job, index{chunk_tiles}, digit, table);
-            call.launch(built, "sum_rows", digit == 0 ? rows : radix, table, static_cast<cl_uint>(chunks));
-        }
-        call.launch(built, "move_keys", chunks, job, index{chunk_tiles}, digit, table);
-    }
+    const std::size_t passes = job.sort_key.used_digits + job.sort_key.used_digits % 2;  // as kernels/sort/pass.cl plans
+    for (cl_uint digit = 0; digit < passes; ++digit) call.launch(built, "sweep", tiles, job, digit, state);
 }
 
 struct cpu_radix_recipe : radix_format {
@@ -177,7 +105,7 @@ struct cpu_radix_recipe : radix_format {
 
     tile_shape describe(source& code, const target& target) const {
         const auto& tuned = target.tuning.get<cpu_sort_tuning>();
-        describe_columns(code);
+        describe_columns(code, 1);
         code.define("CACHED_ITEMS", tuned.cached_bytes / item_bytes());
         code.define("MAX_BUCKET_BITS", tuned.max_bucket_bits);
         code.include(kernels::sort_cpu);
@@ -239,11 +167,8 @@ KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, cons
 
     const auto& tuned = call.tuning().get<gpu_sort_tuning>();
     if (try_sort_few_tiles(call, tuned, job)) return;
-    // The histogram's counters alone take 32 KiB. With one digit both sorts read the keys twice, and the portable one
-    // needs less scratch.
-    if (device.groups_may_wait && device.local_bytes > 32 << 10 && key.digits > 1)
-        return sort_one_sweep(call, tuned, job);
-    sort_portable(call, tuned, job);
+    if (suits_one_sweep(device, tuned, job)) return sort_one_sweep(call, tuned, job);
+    sort_top_first(call, job);
 }
 
 /// Sorts `items` by keys that are worked out once, into scratch. A key of more than 8 bytes takes a stable sort for

@@ -9,28 +9,35 @@ namespace kiln::detail {
 
 struct gpu_sort_tuning {
     /// Ranking keys by a bare local atomic pays only where that serves a sub-group's lanes in their order.
-    std::size_t ranks_by_atomics = 0;
+    std::size_t ranks_by_atomics = 1;
+    std::size_t logical_width = 32;  // This is for a device without sub-groups.
 
     tile_shape single_tile{256, 16};
     std::size_t merged_tiles = 8;  // An input of a few tiles aims for this many.
     std::size_t most_merged_tiles = 8;
 
-    tile_shape keys_tile{256, 24};
-    tile_shape pairs_tile{256, 24};
+    tile_shape sweep_tile{256, 38};
+    std::size_t most_swept_keys = std::size_t{1} << 22;
+    std::size_t most_swept_long_keys = std::size_t{1} << 20;
+    std::size_t histogram_groups_per_unit = 6;
+    std::size_t look_back_window = 3;
+    std::size_t sweep_registers = 64;
+    std::size_t most_cells = 2048;
+
+    tile_shape keys_tile{256, 36};
+    tile_shape pairs_tile{256, 36};
     std::size_t keys_registers = 256;  // These two limit each work-item on NVIDIA.
     std::size_t pairs_registers = 256;
-    std::size_t histogram_groups_per_unit = 6;
-    std::size_t chunks_per_unit = 12;
-    std::size_t key_bytes_per_count_byte = 10;  // A chunk has at least this many, which bounds the scratch.
+    std::size_t chunks_per_unit = 3;
+    std::size_t data_bytes_per_table_byte = 40;  // These two bound the scratch.
+    std::size_t least_digits = 32;
+    std::size_t most_levels = 31;
 
     explicit gpu_sort_tuning(tuning_store& store) {
         if (store.applies("vendor nvidia")) {
-            ranks_by_atomics = 1;
-            single_tile = {256, 24};
+            single_tile = {512, 10};
             most_merged_tiles = 24;
-            keys_tile = pairs_tile = {256, 38};
-            keys_registers = 64;  // Four groups then fit each multiprocessor.
-            pairs_registers = 128;
+            keys_registers = pairs_registers = 80;  // Two groups then fit each multiprocessor.
         }
         store.read("sort_ranks_hastily", ranks_by_atomics);
         store.read("sort_single_tile", single_tile);

@@ -1,0 +1,115 @@
+// What the radix sorts have in common: their arguments, their prelude, and on a GPU the fit of a tile to local memory.
+#pragma once
+
+#include <kiln/detail/group/sub_group.hpp>
+#include <kiln/detail/runtime/program.hpp>
+#include <kiln/detail/sort/job.hpp>
+#include <kiln/detail/sort/tuning.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+namespace kiln::detail {
+
+inline constexpr std::size_t radix = 256;
+
+/// What decides the source of a radix sort. The recipe of each derives from it.
+struct radix_format {
+    const radix_key& sort_key;
+    std::size_t value_bytes;
+
+    recipe_key key() const { return {sort_key.bits, sort_key.digits, sort_key.kind, value_bytes}; }
+    std::size_t item_bytes() const { return sort_key.bytes + value_bytes; }
+    bool has_origins() const { return value_bytes != 0 || sort_key.kind == key_kind::derived; }
+
+    /// Writes what kernels/sort/columns.cl asks for.
+    KILN_DETAIL_COLD void describe_columns(source& code, std::size_t least_bits_bytes) const {
+        write_function(code, "key", sort_key.bits);
+        code.alias("sort_key_t", raw_type(sort_key.bytes));
+        code.alias("bits_t", raw_type((std::max)(bits_bytes(sort_key.digits), least_bits_bytes)));
+        code.alias("value_word_t", raw_type(word_bytes(value_bytes)));
+        code.define("KEY_DIGITS", sort_key.digits);
+        code.define("VALUE_WORDS", word_count(value_bytes));
+    }
+
+    /// Returns the largest shape up to `wish` for which kernels/sort/tile.cl leaves `other_bytes` of local memory.
+    KILN_DETAIL_NOINLINE tile_shape fit_tile(const target& target, tile_shape wish, std::size_t other_bytes) const {
+        const std::size_t width = ranking_sub_groups(target, power_of_two_within(target.max_group_size)).size;
+        const auto fixed_bytes = [&](std::size_t group_size) {
+            return divide_up(group_size, width) * radix * 4 + other_bytes + 96 +
+                   group_scan_bytes(ranking_sub_groups(target, group_size), group_size, target.index_bytes);
+        };
+        const std::size_t staged_bytes =
+            (std::max)(sort_key.bytes, word_count(value_bytes) == 1 ? value_bytes : 0) + (has_origins() ? 2 : 0);
+        // pocl 3.1 goes wrong on groups in which some work-items own no digit.
+        const std::size_t largest = target.device.breaks_optimised_barriers ? radix : wish.group_size;
+        std::size_t group_size =
+            power_of_two_within(target.group_size((std::max)((std::min)(wish.group_size, largest), width)));
+        // Groups shrink until the counters leave the items a fair share.
+        const std::size_t local_bytes = target.device.local_bytes;
+        while (group_size > width && fixed_bytes(group_size) + 3 * group_size * staged_bytes > local_bytes)
+            group_size /= 2;
+        // The staging area has room for one more work-item's items, and two beyond those.
+        if (group_size < 16 || fixed_bytes(group_size) + (group_size + 3) * staged_bytes > local_bytes)
+            target.lacks("work-groups of 16, or the local memory to sort elements of this size on a GPU");
+        const std::size_t room = (local_bytes - fixed_bytes(group_size)) / staged_bytes - 2;
+        return {group_size, (std::min)(wish.items_per_thread, room / (group_size + 1))};
+    }
+
+    /// Writes what kernels/sort/tile.cl asks for. Its scans count in numbers of `count_bytes`.
+    KILN_DETAIL_COLD void describe_tile(source& code, const target& target, tile_shape shape,
+                                        std::size_t count_bytes) const {
+        describe_columns(code, 4);
+        describe_sub_groups(code, ranking_sub_groups(target, shape.group_size));
+        target.protect_barriers(code);
+        code.alias("value_t", raw_type(count_bytes));
+        code.define("HAS_ORIGINS", has_origins() ? 1 : 0);
+        code.define("KEY_IS_FLOAT", !has_origins() && sort_key.kind == key_kind::floating ? 1 : 0);
+        code.define("RANK_BY_ATOMICS", target.tuning.get<gpu_sort_tuning>().ranks_by_atomics);
+    }
+
+    /// Returns the local memory that kernels/sort/scatter.cl adds to a tile's.
+    static std::size_t scatter_bytes(const target& target) { return radix * target.index_bytes; }
+
+private:
+    static sub_group_support ranking_sub_groups(const target& target, std::size_t group_size) {
+        return sub_groups_for(target, group_size, target.tuning.get<gpu_sort_tuning>().logical_width);
+    }
+};
+
+/// One side of a sort, as COLUMN_PARAMETERS in kernels/sort/columns.cl. The offsets count elements.
+struct columns {
+    position keys, values;
+
+    void for_each_argument(argument_setter& set) const {
+        set(keys);
+        set(values);
+    }
+};
+
+/// As a kernel's argument, this is JOB_PARAMETERS in kernels/sort/columns.cl.
+struct radix_job : radix_format {
+    columns data, spare;
+    std::size_t count;
+
+    KILN_DETAIL_NOINLINE void for_each_argument(argument_setter& set) const {
+        set(sort_key.bits);
+        set(data);
+        set(spare);
+        set(index{count});
+    }
+
+    std::size_t largest_index() const {
+        return (std::max)(data.keys.offset + count, (data.values.offset + count) * word_count(value_bytes));
+    }
+
+    KILN_DETAIL_NOINLINE void borrow_spare(device_call& call) {
+        spare = {};
+        const bool values_are_larger = value_bytes > sort_key.bytes;
+        if (values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
+        spare.keys.buffer = call.scratch(count * sort_key.bytes);
+        if (!values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
+    }
+};
+
+}  // namespace kiln::detail
