@@ -98,7 +98,7 @@ INLINE uint rank_by_matching(local rank_storage* storage, local uint* counters, 
 }
 
 INLINE lane_mask held_lanes(share own, uint round) {
-    const uint left = sub_sat(own.size, offset_of(own, round) - sub_group_lane());
+    const uint left = EXCESS(own.size, offset_of(own, round) - sub_group_lane());
     return left >= SUB_GROUP_SIZE ? ALL_LANES : ((lane_mask)1 << left) - 1;
 }
 

@@ -20,7 +20,8 @@ typedef struct {
 // The offset is opaque, or NVIDIA's compiler would keep those of all rounds in registers from one use to the next.
 INLINE share own_share(uint size) {
     const uint start = sub_group_index() * SHARE_SIZE;
-    const share own = {opaque_value(start + sub_group_lane()), size, TAKES_SHORT_CUTS && start >= size, TAKES_SHORT_CUTS && start + SHARE_SIZE <= size};
+    const share own = {opaque_value(start + sub_group_lane()), size, TAKES_SHORT_CUTS && start >= size,
+                       TAKES_SHORT_CUTS && start + SHARE_SIZE <= size};
     return own;
 }
 
@@ -59,11 +60,11 @@ INLINE bool is_held(share own, uint round) {
     }
 
 // Fills `items` from an array, with zeros past its end.
-#define LOAD_ITEMS(type, items, own, array) \
-    if ((own).is_full) { \
-        FOR_ROUNDS(i) items[i] = OWN_ITEM(array, own, i); \
-        keep_branch_apart(); \
-    } else { \
-        const type zero = {0}; \
+#define LOAD_ITEMS(type, items, own, array)                                        \
+    if ((own).is_full) {                                                           \
+        FOR_ROUNDS(i) items[i] = OWN_ITEM(array, own, i);                          \
+        keep_branch_apart();                                                       \
+    } else {                                                                       \
+        const type zero = {0};                                                     \
         FOR_ROUNDS(i) items[i] = is_held(own, i) ? OWN_ITEM(array, own, i) : zero; \
     }

@@ -33,8 +33,3 @@ INLINE void prefetch_bytes(global const void* address, uint bytes, uint own, uin
         kiln_prefetch_line((global const uchar*)address + done);
     }
 }
-#ifdef LAB_DEST
-INLINE void prefetch_range(global const void* address, uint bytes) {
-    __asm__ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"((ulong)address & ~15UL), "r"((bytes + 15) & ~15U));
-}
-#endif

@@ -32,6 +32,9 @@ typedef uint opaque_zero;
 
 INLINE uint read_opaque_zero(local const opaque_zero* zero) { return *zero; }
 
+// NVIDIA's compiler merges the plain reads of one opaque zero. This read differs from all others.
+INLINE uint reread_opaque_zero(local const opaque_zero* zero) { return *(local const volatile opaque_zero*)zero; }
+
 // NVIDIA's compiler merges the like ends of two branches, which costs the usual branch its constant addresses. This
 // goes at the end of one of them.
 INLINE void keep_branch_apart(void) {
@@ -48,6 +51,9 @@ INLINE void keep_branch_apart(void) {
 #else
 #define TAKES_SHORT_CUTS 1
 #endif
+
+// This is sub_sat, which NVIDIA's compiler works out in twice the bits.
+#define EXCESS(a, b) (max((a), (b)) - (b))
 
 // NVIDIA's driver 580 gives wrong results for a run-time index into an array in a struct that was passed by value. A
 // loop over such an array must be unrolled in every program, so that each index is a constant.

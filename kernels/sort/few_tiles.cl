@@ -15,7 +15,7 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     if (KEY_IS_FLOAT) barrier(CLK_LOCAL_MEM_FENCE);
     const index_t first = group_id() * tile_size;
     sort_tile(&storage, &votes, key, side_of(job, false, first), side_of(job, group_count() > 1, first),
-              job.spare.values, (uint)min((index_t)tile_size, count - first));
+              job.spare.values, (uint)min((index_t)tile_size, count - first), FIRST_PASSES);
 }
 
 // Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.

@@ -3,6 +3,7 @@
 // sample.
 //
 // Prelude: what sort/columns.cl asks for.
+#include "port/workarounds.cl"
 #include "sort/columns.cl"
 
 INLINE void merge_runs(CAPTURES(key) key, columns from, columns to, index_t size, index_t run) {
@@ -11,7 +12,7 @@ INLINE void merge_runs(CAPTURES(key) key, columns from, columns to, index_t size
         const index_t other = (own & ~(run - 1)) ^ run;
         const sort_key_t own_key = from.keys[own];
         const bits_t bits = kiln_key(key, own_key);
-        index_t passed = 0, most = min(run, sub_sat(size, other));
+        index_t passed = 0, most = min(run, EXCESS(size, other));
         while (passed < most) {
             const index_t middle = passed + (most - passed) / 2;
             const bits_t others = kiln_key(key, from.keys[other + middle]);

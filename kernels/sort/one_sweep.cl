@@ -1,12 +1,11 @@
 // A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
 // "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
 // of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
-// for each digit. It takes fewer launches than sort/top_first.cl, which is what counts for a short input.
+// for each digit. It beats sort/top_first.cl on short keys.
 //
-// Prelude: what sort/tile.cl and group/look_back.cl ask for, with 32 bits for value_t and for shared words.
-#include "sort/pass.cl"
-
-#include "sort/scatter.cl"
+// Prelude: IS_FALLBACK, which is 0 or 1; and what sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for
+// value_t and for shared words.
+#include "sort/sweep_scatter.cl"
 
 #include "group/look_back.cl"
 #include "port/prefetch.cl"
@@ -23,7 +22,11 @@ INLINE tile_chain chain_of(global sweep_header* header, uint pass, uint digit) {
     return chain;
 }
 
-KERNEL void clear(global uint* words, index_t count) {
+// As the fallback of sort/top_first.cl, the kernels mostly find that they are not wanted. No digit varies then.
+INLINE bool is_idle(global const uint* is_wanted) { return IS_FALLBACK && !*is_wanted; }
+
+KERNEL void clear(global uint* words, index_t count, global const uint* is_wanted) {
+    if (is_idle(is_wanted)) count = sizeof(sweep_header) / sizeof(uint);
     NO_UNROLL
     for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
 }
@@ -43,8 +46,9 @@ INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     }
 }
 
-KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
+KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, global const uint* is_wanted) {
     BIND_JOB;
+    if (is_idle(is_wanted)) return;
     local uint counters[RADIX][BANKS], group_varying;
     if (local_id() == 0) group_varying = 0;
     for (uint i = local_id(); i < RADIX * BANKS; i += GROUP_SIZE) counters[i / BANKS][i % BANKS] = 0;
@@ -85,56 +89,57 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
 }
 
 // Brings the keys of a tile that is about to start into the last-level cache.
-INLINE void prefetch_later_tile(radix_pass pass, index_t count, index_t number) {
-    if (number + COMPUTE_UNITS >= count / TILE_SIZE) return;
+INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
+    if (number + COMPUTE_UNITS >= pass.count / TILE_SIZE) return;
     prefetch_bytes(pass.input.keys + (number + COMPUTE_UNITS) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t), local_id(),
                    GROUP_SIZE);
 }
 
-KERNEL void sweep(JOB_PARAMETERS, uint pass_digit, global sweep_header* header) {
-    BIND_JOB;
-    local scatter_storage storage;
-    local uint ticket;
-    const radix_pass pass = plan_pass(job, header->varying_digits, pass_digit);
-    const digit_map map = {key, pass_digit};
-    group_votes votes = open_votes(&storage.tile.votes);
-    const uint number = take_ticket(&ticket, &header->ticket);
-    const index_t first = (index_t)number * TILE_SIZE;
-    tile_pass tile;
-    tile.input = columns_from(pass.input, first);
-    const uint size = (uint)min(count - first, (index_t)TILE_SIZE);
-    if (pass.copies) copy_with_group(columns_from(pass.output, first), tile.input, size);
-    if (!pass.sorts) return;
-
-    load_tile(&tile, size);
-    prefetch_later_tile(pass, count, number);
+INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, uint number, global sweep_header* header) {
     // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
-    digit_runs all;
-    FOR_OWNED_DIGITS(i, digit) { all.counts[i] = header->digit_counts[pass_digit][digit]; }
-    if (number == 0) find_starts(&storage.tile.rank.scan, &all);
+    digit_runs all = {{0}, {0}};
+    if (number == 0 || !TAKES_SHORT_CUTS) {
+        FOR_OWNED_DIGITS(i, digit) { all.counts[i] = number == 0 ? header->digit_counts[pass.digit][digit] : 0; }
+        find_starts(&storage->rank.scan, &all);
+    }
 
-    count_tile(&storage, &votes, &tile, map);
+    tile_state tile;
+    prefetch_later_tile(pass, number);
+    tile_count(storage, &tile, pass, number);
     FOR_OWNED_DIGITS(i, digit) {
         publish(chain_of(header, pass.number, digit), number, number == 0 ? INCLUSIVE : AGGREGATE,
-                (number == 0 ? all.starts[i] : 0) + tile.runs.counts[i]);
+                all.starts[i] + tile.runs.counts[i]);
     }
-    stage_tile(&storage, &tile, map);
+    tile_rank(storage, &tile, pass);
     FOR_OWNED_DIGITS(i, digit) {
         const tile_chain chain = chain_of(header, pass.number, digit);
-        const uint start =
-            number == 0 ? all.starts[i] : look_back(&storage.tile.rank.scan.lanes, ADDITION, chain, number);
+        const uint start = number == 0 ? all.starts[i] : look_back(&storage->rank.scan.lanes, ADDITION, chain, number);
         publish(chain, number, INCLUSIVE, start + tile.runs.counts[i]);
-        set_destination(&storage, &tile, i, digit, start);
-#ifdef LAB_DEST
-        if ((number + digit) % LAB_EVERY == 0) {
-            const uint run = (uint)((ulong)all.counts[i] * TILE_SIZE / count) + 1;
-            const uint ahead = start + LAB_DEST * run, length = min(LAB_EVERY * run, 8192U);
-            if (ahead + length < count) {
-                prefetch_range(pass.output.keys + ahead, length * sizeof(sort_key_t));
-                if (VALUE_WORDS == 1) prefetch_range(pass.output.values + ahead, length * sizeof(value_word_t));
-            }
-        }
-#endif
+        tile_set_destination(storage, &tile, i, digit, start);
     }
-    scatter_tile(&storage, &votes, &tile, map, pass.output);
+    tile_scatter(storage, &tile, pass);
+}
+
+INLINE void sweep_or_copy(local tile_storage* storage, radix_pass pass, uint number, global sweep_header* header) {
+    const index_t first = (index_t)number * TILE_SIZE, size = min(pass.count - first, (index_t)TILE_SIZE);
+    if (pass.copies) copy_with_group(columns_from(pass.output, first), columns_from(pass.input, first), size);
+    if (pass.sorts) sweep_tile(storage, pass, number, header);
+}
+
+// A work-group costs time even without work. So a fallback has just enough to fill the device, and each takes many
+// tiles.
+KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
+    BIND_JOB;
+    local tile_storage storage;
+    local uint ticket;
+    const radix_pass pass = plan_pass(job, header->varying_digits, digit);
+#if IS_FALLBACK
+    const uint tiles = pass.sorts || pass.copies ? (uint)((count + TILE_SIZE - 1) / TILE_SIZE) : 0;
+    for (uint number; (number = draw_ticket(&ticket, &header->ticket, tiles + (uint)group_count())) < tiles;) {
+        sweep_or_copy(&storage, pass, number, header);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+#else
+    sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket), header);
+#endif
 }

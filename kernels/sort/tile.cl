@@ -1,5 +1,5 @@
-// A tile of keys in local memory, which is what all GPU radix sorts reorder. The values stay where they are until the
-// keys have their order. They then follow by the keys' origins, which are their offsets in the unsorted tile.
+// A tile of keys in local memory, which is what a split and a tile sort reorder. The values stay where they are until
+// the keys have their order. They then follow by the keys' origins, which are their offsets in the unsorted tile.
 //
 // The origins also show whether ranking by atomics was stable. Numbers without values need none, since equal ones have
 // the same bits. Floating-point zeros and NaNs are the exception, and a tile that holds one is ranked exactly.
@@ -33,19 +33,10 @@ typedef struct {
     sort_key_t keys[ITEMS_PER_THREAD];
     uint origins[(ITEMS_PER_THREAD + 1) / 2];
     uint digits[(ITEMS_PER_THREAD + 3) / 4];
-#ifdef DIGITS_ARE_BYTES
-    digit_map map;
-#endif
 } held_items;
 
 INLINE uint origin_at(const held_items* items, uint i) { return items->origins[i / 2] >> i % 2 * 16; }
-
-#ifdef DIGITS_ARE_BYTES
-// A byte is cheaper to extract again than to keep.
-INLINE uint digit_at(const held_items* items, uint i) { return digit_of(items->map, items->keys[i]); }
-#else
 INLINE uint digit_at(const held_items* items, uint i) { return byte_of_int(items->digits[i / 4], i % 4); }
-#endif
 
 // These two must be called in the order of the rounds.
 INLINE void set_digit(held_items* items, uint i, uint digit) {

@@ -1,6 +1,6 @@
 // Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
 // That leaves few ties among a few thousand keys, however long they are, and sort/tile_ties.cl settles those. If there
-// are too many, the sort starts again with twice the bits.
+// are too many, the sort starts again with more bits, or with all.
 //
 // Prelude: what sort/tile_ties.cl asks for.
 #include "group/extremes.cl"
@@ -47,7 +47,7 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
     const uint width = bit_width((range.greatest - range.least) | 1);
     passes = min(passes, (width + 7) / 8);
     const uint digit_bits = min(8U, (width + passes - 1) / passes);
-    const top_bits top = {key, range.least, sub_sat(width, passes * digit_bits)};
+    const top_bits top = {key, range.least, EXCESS(width, passes * digit_bits)};
     NO_UNROLL
     for (uint shift = top.shift;;) {
         own = own_share(size);
@@ -70,9 +70,8 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
 // Sorts `size` items from `input` into `output`, which may be the same arrays. In that case values of several words
 // take a detour through `spare_values`.
 INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
-                      global value_word_t* spare_values, uint size) {
+                      global value_word_t* spare_values, uint size, uint passes) {
     local tile_storage* tile = &storage->tile;
-    uint passes = FIRST_PASSES;
     NO_UNROLL
     for (bool is_exact = !RANK_BY_ATOMICS;;) {
         const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
@@ -84,7 +83,7 @@ INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
         if (!is_exact && (faults & MISRANKED || top.shift == 0)) {
             is_exact = true;
         } else {
-            passes *= 2;
+            passes = faults == MOSTLY_TIES || passes >= 2 * FIRST_PASSES ? sizeof(bits_t) : passes + 2;
         }
     }
 

@@ -17,7 +17,7 @@ typedef ulong window_mask;
 #endif
 
 // What a work-item may find. An order has no fault if it is right.
-enum { OUT_OF_ORDER = 1, TOO_MANY_TIES = 2, MISRANKED = 4 };
+enum { OUT_OF_ORDER = 1, TOO_MANY_TIES = 2, MISRANKED = 4, MOSTLY_TIES = 8 };
 
 // The tile is sorted by (bits - least) >> shift.
 typedef struct {
@@ -61,7 +61,7 @@ INLINE uint find_descents(local const tile_storage* storage, top_bits top, uint 
 // has mended.
 INLINE uint sort_window(local tile_storage* storage, top_bits top, uint size, uint first, window_mask descents) {
     uint faults = 0;
-    const uint length = min((uint)TIE_WINDOW, sub_sat(size, first));
+    const uint length = min((uint)TIE_WINDOW, EXCESS(size, first));
     NO_UNROLL
     while ((descents &= ((window_mask)1 << length) - 1) != 0) {
         const window_mask lowest = descents & -descents;
@@ -86,7 +86,12 @@ INLINE uint sort_window(local tile_storage* storage, top_bits top, uint size, ui
 // Returns the faults that are left. A barrier must come before this, and it ends with one.
 INLINE uint settle_ties(local tile_storage* storage, group_votes* votes, top_bits top, uint size) {
     window_mask descents;
-    uint faults = group_or(votes, find_descents(storage, top, size, &descents));
+    const uint found = find_descents(storage, top, size, &descents);
+    const uint counts = group_add(votes, found == TOO_MANY_TIES ? 1 << 16 : found == OUT_OF_ORDER), tied = counts >> 16;
+    uint faults = 4 * tied * TIE_WINDOW > size ? MOSTLY_TIES
+                  : tied != 0                  ? TOO_MANY_TIES
+                  : counts != 0                ? OUT_OF_ORDER
+                                               : 0;
     NO_UNROLL
     for (uint shifts = 0; faults == OUT_OF_ORDER && shifts <= MAX_WINDOW_SHIFTS; ++shifts) {
         const uint offset = shifts % 2 * (TIE_WINDOW / 2 + 1);

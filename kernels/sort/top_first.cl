@@ -6,6 +6,9 @@
 // the keys, and enqueues as many levels as the worst ones need. Those that have no segment do nothing. Last,
 // sort_buckets brings everything to its end in the user's arrays.
 //
+// Keys that are crowded at every scale, such as those with few bits set, need many levels. Where sort/one_sweep.cl can
+// run, the first sample therefore decides whether to give up, and leave the keys to its launches.
+//
 // A tile finds where its keys of a digit go by adding up to three rows of counts. Each chunk has a row that counts the
 // chunks before it, and each tile one that counts the tiles before it in its chunk. The first of either needs none. So
 // the first chunk's row holds where each digit starts, and a segment has as many rows as tiles.
@@ -30,16 +33,17 @@ INLINE uint size_of_tile(segment of, uint tile) {
 }
 
 INLINE void copy_table(global cell_table* to, local const cell_table* from) {
-    for (uint i = local_id(); i < CELLS / 16; i += GROUP_SIZE) to->packs[i] = from->packs[i];
+    for (uint i = local_id(); i < CELLS / 4; i += GROUP_SIZE) to->packs[i] = from->packs[i];
 }
 
 // The first level has one segment, and needs no list to know it.
-INLINE void start_lists(work_lists lists, segment whole) {
+INLINE void start_lists(work_lists lists, segment whole, bool gives_up) {
     for (uint level = local_id(); level <= MAX_LEVELS; level += GROUP_SIZE) {
-        const level_sizes sizes = {level == 0, 0, level == 0 ? tiles_in(whole.size) : 0, false};
+        const level_sizes sizes = {level == 0 && !gives_up, 0, level == 0 ? tiles_in(whole.size) : 0, false};
         lists.sizes->levels[level] = sizes;
     }
     if (local_id() != 0) return;
+    lists.sizes->has_given_up = gives_up;
     lists.sizes->buckets = 0;
     *lists.segments = whole;
 }
@@ -57,13 +61,12 @@ INLINE void count_tile_digits(local uint* counters, digit_map map, global const 
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint seed) {
+KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
     BIND_JOB;
     BIND_LISTS;
-    local map_storage storage;
+    local choice_storage storage;
     local uint counters[RADIX];
     const segment whole = make_segment(lists, 0, count, false);
-    if (level == 0 && group_id() == 0) start_lists(lists, whole);
 
     FOR_OWN_WORK(number, level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
         chunk_entry chunk = {0, number};
@@ -78,23 +81,27 @@ KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint seed)
         prefetch_bytes(input + (index_t)first_tile * TILE_SIZE, size_of_tile(own, first_tile) * sizeof(sort_key_t),
                        local_id(), GROUP_SIZE);
         FOR_OWNED_DIGITS(i, digit) { counters[digit] = 0; }
-        const cell_grid grid =
-            choose_digits(&storage, key, input, own.size, own.digits, own.size >= lists.table_spacing, seed);
+        const digit_grid grid =
+            choose_digits(&storage, key, input, own.size, own.wish, own.size >= lists.table_spacing, may_give_up, seed);
+        if (level == 0 && number == 0) start_lists(lists, whole, grid.is_lopsided);
         const digit_map map = {key, grid, &storage.table};
 
         NO_UNROLL
-        for (uint tile = first_tile; tile < end_tile; ++tile) {
+        for (uint tile = first_tile; tile < end_tile && !grid.is_lopsided; ++tile) {
             const index_t offset = (index_t)tile * TILE_SIZE;
             const uint chunk_row = own.first_tile + chunk.number;
             const uint next_row = own.first_tile + chunks + tile - chunk.number;
-            const tile_entry entry = {own.first + offset, (ushort)size_of_tile(own, tile),
-                                      (ushort)own.digits, own.is_in_spare,
-                                      chunk.segment,      own.first_tile,
-                                      chunk_row,          tile == first_tile ? chunk_row : next_row - 1};
+            const tile_entry entry = {own.first + offset,
+                                      size_of_tile(own, tile),
+                                      own.is_in_spare,
+                                      chunk.segment,
+                                      own.first_tile,
+                                      chunk_row,
+                                      tile == first_tile ? chunk_row : next_row - 1};
             if (local_id() == 0) lists.tiles[own.first_tile + tile] = entry;
             count_tile_digits(counters, map, input + offset, entry.size);
             global index_t* row = row_of(lists, tile + 1 < end_tile ? next_row : chunk_row);
-            FOR_DIGITS_OF(own, i, digit) { row[digit] = counters[digit]; }
+            FOR_DIGITS_OF(grid, i, digit) { row[digit] = counters[digit]; }
         }
         const split_plan plan = {grid, (uint)(own.first / lists.table_spacing), false};
         if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage.table);
@@ -103,6 +110,15 @@ KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint seed)
     }
 }
 
+#ifndef LAB_MORE
+#define LAB_MORE 1
+#endif
+#ifndef SHORT_RUN_BYTES
+#define SHORT_RUN_BYTES 120
+#endif
+#ifndef RUNS_AT_ONCE
+#define RUNS_AT_ONCE 16
+#endif
 #define ROWS_IN_FLIGHT 24
 
 // Replaces each chunk's count of a digit by that of the chunks before it, and returns the total.
@@ -165,21 +181,21 @@ KERNEL void plan_split(LIST_PARAMETERS, uint level) {
     group_votes votes = open_votes(&storage.votes);
     FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
         const segment own = *segment_at(lists, level, number);
-        const cell_grid grid = lists.plans[number].grid;
+        const digit_grid grid = lists.plans[number].grid;
         global const cell_table* table = lists.tables + lists.plans[number].table;
         digit_runs runs;
-        FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < own.digits ? sum_over_chunks(lists, own, digit) : 0; }
+        FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < grid.digits ? sum_over_chunks(lists, own, digit) : 0; }
         find_starts(&storage.scan, &runs);
         if (local_id() < LIST_COUNT) storage.taken[local_id()] = 0;
         bool has_all = false;
-        FOR_DIGITS_OF(own, i, digit) {
+        FOR_DIGITS_OF(grid, i, digit) {
             row_of(lists, own.first_tile)[digit] = own.first + runs.starts[i];
             storage.starts[digit + 1] = runs.starts[i] + runs.counts[i];
             storage.pack_ends[digit] = 0;
             has_all |= runs.counts[i] == own.size;
         }
         const bool stays = group_or(&votes, has_all) != 0;
-        if (local_id() == 0) pack_digits(&storage, own.digits);
+        if (local_id() == 0) pack_digits(&storage, grid.digits);
         if (local_id() == 0 && !stays) {
             lists.plans[number].moves = true;
             atomic_or(&lists.sizes->levels[level].moves, true);
@@ -188,35 +204,36 @@ KERNEL void plan_split(LIST_PARAMETERS, uint level) {
 
         part parts[OWNED_DIGITS];
         uint places[OWNED_DIGITS][LIST_COUNT];
-        FOR_DIGITS_OF(own, i, digit) {
+        FOR_DIGITS_OF(grid, i, digit) {
             const uint end = storage.pack_ends[digit];
             parts[i].first = own.first + runs.starts[i];
             parts[i].size = end == 0 ? 0 : storage.starts[end] - runs.starts[i];
             parts[i].is_in_spare = stays ? own.is_in_spare : !own.is_in_spare;
-            parts[i].is_sorted = parts[i].size > TILE_SIZE && is_one_key(grid, table, digit);
+            // Keys that were uneven in the segment are likely to have many ties in their bucket.
+            parts[i].passes = parts[i].size > TILE_SIZE && is_one_key(grid, table, digit)
+                                  ? 0
+                                  : FIRST_PASSES + LAB_MORE * grid.has_table;
             take_places(lists, parts[i], storage.taken, places[i]);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         reserve_places(lists, level + 1, storage.taken);
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_DIGITS_OF(own, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
+        FOR_DIGITS_OF(grid, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
     }
 }
 
-#ifndef TILES_AHEAD
-#define TILES_AHEAD 0
-#endif
-
-// The last sub-group, which has the least else to do, brings what a later work-group will read into the last-level
-// cache. Only the first round of a grid goes through the work in order.
-INLINE bool prefetches(uint number, uint end) {
-    return TILES_AHEAD > 0 && sub_group_index() == SUB_GROUP_COUNT - 1 &&
-           number + TILES_AHEAD < min(end, (uint)group_count());
+// A write that covers only part of a sector makes the cache fetch the rest from memory, and every run ends in such a
+// sector. With short runs those scattered fetches are what limits a split. So the tiles take turns to fetch, in one
+// piece, where the next few runs of a digit will go.
+INLINE void prefetch_runs(global const void* first, uint item_bytes, index_t items_left, uint digits) {
+    if (TILE_SIZE * item_bytes > SHORT_RUN_BYTES * digits) return;
+    const uint items = (uint)min((index_t)(RUNS_AT_ONCE * TILE_SIZE / digits), items_left);
+    prefetch_bytes(first, items * item_bytes, 0, 1);
 }
 
-INLINE void prefetch_items(columns items, uint size) {
-    prefetch_bytes(items.keys, size * sizeof(sort_key_t), sub_group_lane(), SUB_GROUP_SIZE);
-    if (VALUE_WORDS == 1) prefetch_bytes(items.values, size * sizeof(value_word_t), sub_group_lane(), SUB_GROUP_SIZE);
+INLINE void prefetch_destination(columns to, index_t items_left, uint digits) {
+    prefetch_runs(to.keys, sizeof(sort_key_t), items_left, digits);
+    if (VALUE_WORDS == 1) prefetch_runs(to.values, sizeof(value_word_t), items_left, digits);
 }
 
 KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
@@ -228,49 +245,30 @@ KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
     const level_sizes work = lists.sizes->levels[level];
     FOR_OWN_WORK(number, work.moves ? work.tiles : 0) {
         const tile_entry own = lists.tiles[number];
-        if (prefetches(number, work.tiles)) {
-            const tile_entry later = lists.tiles[number + TILES_AHEAD];
-            prefetch_items(side_of(job, later.is_in_spare, later.first), later.size);
-        }
         const split_plan plan = lists.plans[own.segment];
         const digit_map map = {key, plan.grid, &table};
-        tile_pass tile;
-        tile.input = side_of(job, own.is_in_spare, own.first);
-        load_tile(&tile, own.size);
+        const columns input = side_of(job, own.is_in_spare, own.first);
+        const share own_items = own_share(own.size);
+        held_items items;
+        LOAD_ITEMS(sort_key_t, items.keys, own_items, input.keys)
         index_t positions[OWNED_DIGITS] = {0};
-        FOR_DIGITS_OF(own, i, digit) {
+        FOR_DIGITS_OF(plan.grid, i, digit) {
             positions[i] = row_of(lists, own.segment_row)[digit];
             if (own.chunk_row != own.segment_row) positions[i] += row_of(lists, own.chunk_row)[digit];
             if (own.tile_row != own.chunk_row) positions[i] += row_of(lists, own.tile_row)[digit];
         }
         if (!plan.moves) continue;
-#ifdef LAB_DEST
-        // Each digit's destination for the next tiles is fetched in one piece.
-        const uint ahead = LAB_DEST + (LAB_EVERY - 1 - (number + local_id()) % LAB_EVERY);
-        if ((number + local_id()) % LAB_EVERY == 0 && number + LAB_DEST < work.tiles) {
-            const tile_entry later = lists.tiles[number + LAB_DEST];
-            const uint digit = local_id();
-            if (digit < later.digits) {
-                index_t at = row_of(lists, later.segment_row)[digit];
-                if (later.chunk_row != later.segment_row) at += row_of(lists, later.chunk_row)[digit];
-                if (later.tile_row != later.chunk_row) at += row_of(lists, later.tile_row)[digit];
-                const uint length = LAB_EVERY * TILE_SIZE / later.digits;
-                const columns to = side_of(job, !later.is_in_spare, at);
-                if (at + length < count) {
-                    if (LAB_KEYS) prefetch_range(to.keys, length * sizeof(sort_key_t));
-                    if (VALUE_WORDS == 1) prefetch_range(to.values, length * sizeof(value_word_t));
-                }
+        FOR_DIGITS_OF(plan.grid, i, digit) {
+            if ((number + digit) % RUNS_AT_ONCE == 0) {
+                prefetch_destination(side_of(job, !own.is_in_spare, positions[i]), count - positions[i],
+                                     plan.grid.digits);
             }
         }
-#endif
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint i = local_id(); plan.grid.has_table && i < CELLS / 16; i += GROUP_SIZE) {
+        for (uint i = local_id(); plan.grid.has_table && i < CELLS / 4; i += GROUP_SIZE) {
             table.packs[i] = lists.tables[plan.table].packs[i];
         }
-        count_tile(&storage, &votes, &tile, map);
-        stage_tile(&storage, &tile, map);
-        FOR_OWNED_DIGITS(i, digit) { set_destination(&storage, &tile, i, digit, positions[i]); }
-        scatter_tile(&storage, &votes, &tile, map, side_of(job, !own.is_in_spare, 0));
+        split_tile(&storage, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0), positions);
     }
 }
 
@@ -282,15 +280,12 @@ KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
     FOR_OWN_WORK(number, lists.sizes->buckets) {
         const bucket own = lists.buckets[number];
         const columns input = side_of(job, own.is_in_spare, own.first), output = columns_from(job.data, own.first);
-        if (prefetches(number, end_of_work)) {
-            const bucket later = lists.buckets[number + TILES_AHEAD];
-            if (!later.is_sorted) prefetch_items(side_of(job, later.is_in_spare, later.first), later.size);
-        }
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (own.is_sorted) {
+        if (own.passes == 0) {
             copy_with_group(output, input, own.size);
         } else {
-            sort_tile(&storage, &votes, key, input, output, columns_from(job.spare, own.first).values, own.size);
+            sort_tile(&storage, &votes, key, input, output, columns_from(job.spare, own.first).values, own.size,
+                      own.passes);
         }
     }
     FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {

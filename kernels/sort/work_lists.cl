@@ -5,29 +5,29 @@
 // level's other segments, and a chunk is a run of them that one work-group counts. A bucket is a range that needs no
 // more splitting. Either may lie on either side of the sort.
 //
-// Prelude: what sort/digit_map.cl asks for.
-#include "sort/digit_map.cl"
+// Prelude: what sort/choose_digits.cl asks for.
+#include "sort/choose_digits.cl"
 
 #define MAX_LEVELS 31
 #define MAX_BUCKET_SIZE 0xff00
 
 typedef struct {
     index_t first, size;
-    uint first_tile, chunk_tiles, digits;
+    uint first_tile, chunk_tiles;
+    digit_wish wish;
     uint is_in_spare;
 } segment;
 
 // How a segment is split. If all its keys have one digit, there is nothing to move.
 typedef struct {
-    cell_grid grid;
+    digit_grid grid;
     uint table, moves;
 } split_plan;
 
 // What a work-group needs to start on a tile, in one piece.
 typedef struct __attribute__((aligned(16))) {
     index_t first;
-    ushort size, digits;
-    uint is_in_spare, segment;
+    uint size, is_in_spare, segment;
     uint segment_row, chunk_row, tile_row;
 } tile_entry;
 
@@ -38,7 +38,8 @@ typedef struct {
 typedef struct {
     index_t first;
     ushort size;
-    uchar is_in_spare, is_sorted;
+    uchar is_in_spare;
+    uchar passes;  // how many sort/tile_sort.cl should start with, or 0 if all keys are equal
 } bucket;
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
 } level_sizes;
 
 typedef struct {
+    uint has_given_up;  // sort/one_sweep.cl reads this word.
     level_sizes levels[MAX_LEVELS + 1];
     uint buckets;
 } list_sizes;
@@ -63,13 +65,22 @@ typedef struct {
     uint most_digits, most_chunk_tiles, table_spacing;
 } work_lists;
 
-#define LIST_PARAMETERS                                                                                       \
-    global list_sizes *sizes, global segment *segments, global split_plan *plans, global chunk_entry *chunks, \
-        global tile_entry *tiles, global index_t *counts, global cell_table *tables, global bucket *buckets,  \
-        uint most_digits, uint most_chunk_tiles, uint table_spacing
-#define BIND_LISTS                                                                                   \
-    const work_lists lists = {sizes,  segments, plans,       chunks,           tiles,        counts, \
-                              tables, buckets,  most_digits, most_chunk_tiles, table_spacing}
+// The lists share one buffer, since each buffer adds to the cost of a launch. The sizes come first, and the others at
+// offsets that count 16 bytes.
+#define LIST_PARAMETERS \
+    global uint4 *list_memory, ulong8 list_offsets, uint most_digits, uint most_chunk_tiles, uint table_spacing
+#define BIND_LISTS                                                                  \
+    const work_lists lists = {(global list_sizes*)list_memory,                      \
+                              (global segment*)(list_memory + list_offsets.s1),     \
+                              (global split_plan*)(list_memory + list_offsets.s2),  \
+                              (global chunk_entry*)(list_memory + list_offsets.s3), \
+                              (global tile_entry*)(list_memory + list_offsets.s4),  \
+                              (global index_t*)(list_memory + list_offsets.s5),     \
+                              (global cell_table*)(list_memory + list_offsets.s6),  \
+                              (global bucket*)(list_memory + list_offsets.s7),      \
+                              most_digits,                                          \
+                              most_chunk_tiles,                                     \
+                              table_spacing}
 
 INLINE global segment* segment_at(work_lists lists, uint level, uint number) {
     return lists.segments + 2 * (size_t)number + level % 2;
@@ -79,39 +90,50 @@ INLINE uint tiles_in(index_t size) { return (uint)((size + TILE_SIZE - 1) / TILE
 INLINE uint chunks_in(segment of) { return (tiles_in(of.size) + of.chunk_tiles - 1) / of.chunk_tiles; }
 
 // Fewer digits make longer runs, which are written faster. A segment therefore gets just enough, shared evenly among
-// the splits that it needs, for the last to leave several digits for each tile. Those are then packed into full
-// buckets.
-#ifndef DIGITS_PER_TILE
-#define DIGITS_PER_TILE 4.4F
+// the splits that it needs, for the last to leave so many digits for each tile.
+#ifndef EVEN_DIGITS_PER_TILE
+#define EVEN_DIGITS_PER_TILE 1.4F
 #endif
-INLINE uint digits_for(work_lists lists, index_t size) {
-    if (size < lists.table_spacing) return lists.most_digits;  // They must make up for the table.
+#ifndef TABLE_DIGITS_PER_TILE
+#define TABLE_DIGITS_PER_TILE 4.0F
+#endif
+
+INLINE ushort digits_for(work_lists lists, index_t size, float digits_per_tile) {
     const float tiles = (float)size / TILE_SIZE, most = (float)lists.most_digits;
     const float splits = ceil(native_log2(1.3F * tiles) / native_log2(most));
-    return (uint)clamp(native_exp2(native_log2(DIGITS_PER_TILE * tiles) / splits) + 1, min(32.0F, most), most);
+    return (ushort)clamp(native_exp2(native_log2(digits_per_tile * tiles) / splits) + 1, min(32.0F, most), most);
+}
+
+// A segment that is too short to have a table gets all digits in its place.
+INLINE digit_wish wish_for(work_lists lists, index_t size) {
+    const digit_wish wish = {
+        digits_for(lists, size, EVEN_DIGITS_PER_TILE),
+        size < lists.table_spacing ? (ushort)lists.most_digits : digits_for(lists, size, TABLE_DIGITS_PER_TILE)};
+    return wish;
 }
 
 // Each chunk costs a sample, so a segment has few, but enough to keep a long one from holding up its level.
 INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool is_in_spare) {
     const uint chunk_tiles = min(max((tiles_in(size) + 3) / 4, 4U), lists.most_chunk_tiles);
-    const segment result = {first, size, 0, chunk_tiles, digits_for(lists, size), is_in_spare};
+    const segment result = {first, size, 0, chunk_tiles, wish_for(lists, size), is_in_spare};
     return result;
 }
 
 // What one digit of a split adds to the lists: a segment, buckets, or nothing.
 typedef struct {
     index_t first, size;
-    bool is_in_spare, is_sorted;
+    bool is_in_spare;
+    uchar passes;
 } part;
 
 // A number of entries in each list, or a place in each.
 enum { SEGMENTS, CHUNKS, TILES, BUCKETS, LIST_COUNT };
 
-INLINE bool needs_split(part of) { return of.size > TILE_SIZE && !of.is_sorted; }
+INLINE bool needs_split(part of) { return of.size > TILE_SIZE && of.passes != 0; }
 
 // Equal keys may be any number, and are cut into pieces. They need nothing more if they are on the right side.
 INLINE uint buckets_in(part of) {
-    if (needs_split(of) || (of.is_sorted && !of.is_in_spare)) return 0;
+    if (needs_split(of) || (of.passes == 0 && !of.is_in_spare)) return 0;
     return (uint)((of.size + MAX_BUCKET_SIZE - 1) / MAX_BUCKET_SIZE);
 }
 
@@ -140,8 +162,8 @@ INLINE void add_part(work_lists lists, uint level, part of, local const uint* st
     NO_UNROLL
     for (uint i = 0; i < buckets_in(of); ++i) {
         const index_t done = (index_t)i * MAX_BUCKET_SIZE;
-        lists.buckets[starts[BUCKETS] + places[BUCKETS] + i] = (bucket){
-            of.first + done, (ushort)min(of.size - done, (index_t)MAX_BUCKET_SIZE), of.is_in_spare, of.is_sorted};
+        lists.buckets[starts[BUCKETS] + places[BUCKETS] + i] =
+            (bucket){of.first + done, (ushort)min(of.size - done, (index_t)MAX_BUCKET_SIZE), of.is_in_spare, of.passes};
     }
     if (!needs_split(of)) return;
     const uint number = starts[SEGMENTS] + places[SEGMENTS];

@@ -238,12 +238,12 @@ inline constexpr kernel_file group_look_back{"group/look_back.cl", {&group_scan,
 // publishes its own. A tile waits for earlier ones, so the device must keep running the work-groups that it has
 // started, and tile numbers must come from take_ticket.
 //
-// A tile's state has a word for each four bytes of its value, with a tag in every word. A word takes each tag only once,
-// so words with equal tags belong to the same value, and no fence is needed between them. The tags include the launch's
-// epoch, so what earlier launches left behind reads as "not ready", and needs no clearing.
+// A tile's state has a word for each four bytes of its value, with a tag in every word. A word takes each tag only
+// once, so words with equal tags belong to the same value, and no fence is needed between them. The tags include the
+// launch's epoch, so what earlier launches left behind reads as "not ready", and needs no clearing.
 //
-// Words of 32 bits halve the traffic, for counts below 2^30. Their tags hold only the epoch's lowest bit, so every launch
-// must leave an inclusive prefix in every state, and the first must have epoch 1 and find zeros.
+// Words of 32 bits halve the traffic, for counts below 2^30. Their tags hold only the epoch's lowest bit, so every
+// launch must leave an inclusive prefix in every state, and the first must have epoch 1 and find zeros.
 //
 // Prelude: what group/scan.cl and port/shared_word.cl ask for, and:
 //     LOOK_BACK_LANES     1 if each work-item has a chain of its own, or SUB_GROUP_SIZE if a sub-group shares one
@@ -270,15 +270,20 @@ typedef struct {
 // Every unit holds at least 1,024 work-items, so a grid that has no more than that starts as a whole.
 INLINE bool starts_at_once(void) { return group_count() <= COMPUTE_UNITS * (PORT_NVIDIA ? 1024 / GROUP_SIZE : 1); }
 
-// Returns the work-group's tile number. A counter hands the tiles out in the order in which the work-groups start,
-// whatever their ids, so every earlier tile has started too. The last one sets it back to 0. This is also a barrier.
-INLINE uint take_ticket(local uint* ticket, global uint* counter) {
-    if (local_id() == 0 && !starts_at_once()) {
+// Returns the next of `draws` tickets, and sets the counter back to 0 with the last. This is also a barrier.
+INLINE uint draw_ticket(local uint* ticket, global uint* counter, uint draws) {
+    if (local_id() == 0) {
         *ticket = atomic_inc(counter);
-        if (*ticket == group_count() - 1) atomic_xchg(counter, 0);
+        if (*ticket == draws - 1) atomic_xchg(counter, 0);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    return starts_at_once() ? (uint)group_id() : *ticket;
+    return *ticket;
+}
+
+// Returns the work-group's tile number. Tickets hand the tiles out in the order in which the work-groups start,
+// whatever their ids, so every earlier tile has started too.
+INLINE uint take_ticket(local uint* ticket, global uint* counter) {
+    return TAKES_SHORT_CUTS && starts_at_once() ? (uint)group_id() : draw_ticket(ticket, counter, (uint)group_count());
 }
 
 INLINE global shared_word* state_of(tile_chain chain, uint tile) { return chain.states + (size_t)tile * chain.stride; }
@@ -295,10 +300,10 @@ INLINE void publish(tile_chain chain, uint tile, uint flag, value_t value) {
 typedef struct {
     value_t value;
     FLAG_WITHOUT_PADDING(flag_t) is_inclusive;
-} tile_state;
+} chain_total;
 
 // Returns whether the tile has published a whole value.
-INLINE bool read_state(tile_chain chain, uint tile, tile_state* state) {
+INLINE bool read_state(tile_chain chain, uint tile, chain_total* state) {
     value_words parts;
     uint tags[WORDS_IN_VALUE];
     bool is_ready = true;
@@ -316,16 +321,16 @@ INLINE bool read_state(tile_chain chain, uint tile, tile_state* state) {
 
 // Waits for the LOOK_BACK_WINDOW tiles before `end`, and returns their total from the last inclusive one on. Tile 0
 // stands in for any that would lie before it.
-INLINE tile_state await_window(CAPTURES(combine) combine, tile_chain chain, uint end) {
-    tile_state window[LOOK_BACK_WINDOW];
+INLINE chain_total await_window(CAPTURES(combine) combine, tile_chain chain, uint end) {
+    chain_total window[LOOK_BACK_WINDOW];
     for (bool is_ready = false; !is_ready;) {
         is_ready = true;
         UNROLL
         for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) {
-            is_ready &= read_state(chain, sub_sat(end, LOOK_BACK_WINDOW - i), &window[i]);
+            is_ready &= read_state(chain, EXCESS(end, LOOK_BACK_WINDOW - i), &window[i]);
         }
     }
-    tile_state total = window[0];
+    chain_total total = window[0];
     UNROLL
     for (uint i = 1; i < LOOK_BACK_WINDOW; ++i) {
         total.value = window[i].is_inclusive ? window[i].value : kiln_combine(combine, total.value, window[i].value);
@@ -338,9 +343,25 @@ INLINE tile_state await_window(CAPTURES(combine) combine, tile_chain chain, uint
 INLINE value_t look_back(local sub_group_storage* lanes, CAPTURES(combine) combine, tile_chain chain, uint tile) {
     if (!starts_at_once()) shared_pause();  // Looking too early only slows down the tiles that are being waited for.
     const uint later_lanes = LOOK_BACK_LANES - 1 - local_id() % LOOK_BACK_LANES;
+#ifdef LAB_PROGRESS
+    for (value_t sum = 0;;) {
+        chain_total window[LOOK_BACK_WINDOW];
+        bool ready[LOOK_BACK_WINDOW];
+        UNROLL
+        for (uint i = 0; i < LOOK_BACK_WINDOW; ++i)
+            ready[i] = read_state(chain, tile > i ? tile - 1 - i : 0, &window[i]);
+        UNROLL
+        for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) {
+            if (!ready[i]) break;
+            sum += window[i].value;
+            if (window[i].is_inclusive) return sum;
+            --tile;
+        }
+    }
+#endif
     total_t total = no_total();
     for (bool is_complete = false; !is_complete; tile -= LOOK_BACK_LANES * LOOK_BACK_WINDOW) {
-        tile_state seen = await_window(combine, chain, sub_sat(tile, later_lanes * LOOK_BACK_WINDOW));
+        chain_total seen = await_window(combine, chain, EXCESS(tile, later_lanes * LOOK_BACK_WINDOW));
 #if LOOK_BACK_LANES > 1
         const lane_mask inclusive = sub_group_vote(lanes, seen.is_inclusive);
         seen.value = scan_lanes(lanes, combine, seen.value, highest_lane(inclusive | 1), true);
@@ -501,7 +522,8 @@ typedef struct {
 // The offset is opaque, or NVIDIA's compiler would keep those of all rounds in registers from one use to the next.
 INLINE share own_share(uint size) {
     const uint start = sub_group_index() * SHARE_SIZE;
-    const share own = {opaque_value(start + sub_group_lane()), size, TAKES_SHORT_CUTS && start >= size, TAKES_SHORT_CUTS && start + SHARE_SIZE <= size};
+    const share own = {opaque_value(start + sub_group_lane()), size, TAKES_SHORT_CUTS && start >= size,
+                       TAKES_SHORT_CUTS && start + SHARE_SIZE <= size};
     return own;
 }
 
@@ -540,12 +562,12 @@ INLINE bool is_held(share own, uint round) {
     }
 
 // Fills `items` from an array, with zeros past its end.
-#define LOAD_ITEMS(type, items, own, array) \
-    if ((own).is_full) { \
-        FOR_ROUNDS(i) items[i] = OWN_ITEM(array, own, i); \
-        keep_branch_apart(); \
-    } else { \
-        const type zero = {0}; \
+#define LOAD_ITEMS(type, items, own, array)                                        \
+    if ((own).is_full) {                                                           \
+        FOR_ROUNDS(i) items[i] = OWN_ITEM(array, own, i);                          \
+        keep_branch_apart();                                                       \
+    } else {                                                                       \
+        const type zero = {0};                                                     \
         FOR_ROUNDS(i) items[i] = is_held(own, i) ? OWN_ITEM(array, own, i) : zero; \
     }
 )opencl"};
@@ -667,7 +689,7 @@ INLINE uint rank_by_matching(local rank_storage* storage, local uint* counters, 
 }
 
 INLINE lane_mask held_lanes(share own, uint round) {
-    const uint left = sub_sat(own.size, offset_of(own, round) - sub_group_lane());
+    const uint left = EXCESS(own.size, offset_of(own, round) - sub_group_lane());
     return left >= SUB_GROUP_SIZE ? ALL_LANES : ((lane_mask)1 << left) - 1;
 }
 

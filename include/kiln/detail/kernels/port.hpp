@@ -63,6 +63,9 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// A
 // These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(SUB_GROUP_SIZE)))
 INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_sub_group_local_id(); }
+#elif defined(MOST_REGISTERS) && defined(LAB_PLAIN_ID)
+#define KERNEL kernel
+INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
 #elif defined(MOST_REGISTERS)
 // NVIDIA's compiler ignores a limit on registers in a kernel that names its work-group size.
 #define KERNEL kernel
@@ -301,11 +304,6 @@ INLINE void prefetch_bytes(global const void* address, uint bytes, uint own, uin
         kiln_prefetch_line((global const uchar*)address + done);
     }
 }
-#ifdef LAB_DEST
-INLINE void prefetch_range(global const void* address, uint bytes) {
-    __asm__ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"((ulong)address & ~15UL), "r"((bytes + 15) & ~15U));
-}
-#endif
 )opencl"};
 
 inline constexpr kernel_file port_probe{"port/probe.cl", {&port_compiler}, R"opencl(// Tests a driver for three faults of Mesa's Rusticl that give wrong results without an error, and that no kernel can
@@ -558,6 +556,9 @@ typedef uint opaque_zero;
 
 INLINE uint read_opaque_zero(local const opaque_zero* zero) { return *zero; }
 
+// NVIDIA's compiler merges the plain reads of one opaque zero. This read differs from all others.
+INLINE uint reread_opaque_zero(local const opaque_zero* zero) { return *(local const volatile opaque_zero*)zero; }
+
 // NVIDIA's compiler merges the like ends of two branches, which costs the usual branch its constant addresses. This
 // goes at the end of one of them.
 INLINE void keep_branch_apart(void) {
@@ -574,6 +575,9 @@ INLINE void keep_branch_apart(void) {
 #else
 #define TAKES_SHORT_CUTS 1
 #endif
+
+// This is sub_sat, which NVIDIA's compiler works out in twice the bits.
+#define EXCESS(a, b) (max((a), (b)) - (b))
 
 // NVIDIA's driver 580 gives wrong results for a run-time index into an array in a struct that was passed by value. A
 // loop over such an array must be unrolled in every program, so that each index is a constant.

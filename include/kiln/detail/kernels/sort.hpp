@@ -91,6 +91,422 @@ INLINE columns side_of(sort_job job, bool is_spare, index_t first) {
 }
 )opencl"};
 
+inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote, &sort_columns}, R"opencl(// A tile of keys in local memory, which is what a split and a tile sort reorder. The values stay where they are until
+// the keys have their order. They then follow by the keys' origins, which are their offsets in the unsorted tile.
+//
+// The origins also show whether ranking by atomics was stable. Numbers without values need none, since equal ones have
+// the same bits. Floating-point zeros and NaNs are the exception, and a tile that holds one is ranked exactly.
+//
+// Prelude: what group/rank.cl and sort/columns.cl ask for, and:
+//     HAS_ORIGINS         1 unless the items are numbers without values
+//     KEY_IS_FLOAT        1 if they are floating-point numbers without values, and otherwise 0
+//     RANK_BY_ATOMICS     1 to try ranking by atomics first, and otherwise 0
+// includes group/rank.cl
+// includes group/vote.cl
+// includes sort/columns.cl
+
+// A work-item of sort/tile_ties.cl looks at this many consecutive items, also past the end of the tile. An odd number
+// avoids bank conflicts.
+#define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
+
+typedef struct {
+    union {
+        sort_key_t keys[TILE_SIZE + TIE_WINDOW];
+#if VALUE_WORDS == 1
+        value_word_t values[TILE_SIZE];
+#endif
+    } staged;
+    ushort origins[HAS_ORIGINS ? TILE_SIZE + TIE_WINDOW : 1];
+    rank_storage rank;
+    vote_storage votes;
+} tile_storage;
+
+// A work-item's part of a tile. The digits and the origins are packed, to leave the registers to the keys.
+typedef struct {
+    sort_key_t keys[ITEMS_PER_THREAD];
+    uint origins[(ITEMS_PER_THREAD + 1) / 2];
+    uint digits[(ITEMS_PER_THREAD + 3) / 4];
+} held_items;
+
+INLINE uint origin_at(const held_items* items, uint i) { return items->origins[i / 2] >> i % 2 * 16; }
+INLINE uint digit_at(const held_items* items, uint i) { return byte_of_int(items->digits[i / 4], i % 4); }
+
+// These two must be called in the order of the rounds.
+INLINE void set_digit(held_items* items, uint i, uint digit) {
+    items->digits[i / 4] = i % 4 == 0 ? digit : items->digits[i / 4] + (digit << i % 4 * 8);
+}
+INLINE void set_origin(held_items* items, uint i, uint origin) {
+    items->origins[i / 2] = i % 2 == 0 ? origin : items->origins[i / 2] + (origin << 16);
+}
+
+// Returns whether the tile must be ranked exactly. This is also a barrier.
+INLINE bool needs_exact_ranks(group_votes* votes, share own, const sort_key_t* keys) {
+#if KEY_IS_FLOAT
+    const sort_key_t infinity = (sort_key_t)(sizeof(sort_key_t) == 4 ? 0x7f800000 : 0x7ff0000000000000);
+    bool has_zero_or_nan = false;
+    WHERE_HELD(own, FOR_ROUNDS(i), i, has_zero_or_nan |= 2 * keys[i] - 1 >= 2 * infinity)
+    return group_or(votes, has_zero_or_nan) != 0;
+#else
+    (void)votes, (void)own, (void)keys;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return false;
+#endif
+}
+
+// Counts the digits of the batch from round `first` on, and keeps them.
+INLINE void count_batch(local tile_storage* storage, share own, held_items* items, const uint* digits, uint first) {
+    local uint* counters = own_counters(&storage->rank);
+    WHERE_HELD(own, FOR_BATCH(i, first), i, rank_count(counters, digits[i]))
+    FOR_BATCH(i, first) set_digit(items, i, digits[i]);
+}
+
+typedef struct {
+    sort_key_t key;
+    uint origin;
+} staged_item;
+
+INLINE staged_item item_at(local const tile_storage* storage, uint rank) {
+    const staged_item item = {storage->staged.keys[rank], HAS_ORIGINS ? storage->origins[rank] : 0};
+    return item;
+}
+
+INLINE void put_item(local tile_storage* storage, uint rank, staged_item item) {
+    storage->staged.keys[rank] = item.key;
+    if (HAS_ORIGINS) storage->origins[rank] = (ushort)item.origin;
+}
+
+INLINE void stage_item(local tile_storage* storage, const held_items* items, uint i, uint rank) {
+    const staged_item item = {items->keys[i], origin_at(items, i)};
+    put_item(storage, rank, item);
+}
+
+// Matching and partial shares are the rare cases, and unrolled in full they would take a third of the build time.
+// Registers cannot be indexed at run time, so the items move down after each batch.
+INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* items, bool by_matching) {
+    local uint* counters = own_counters(&storage->rank);
+    NO_UNROLL
+    for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
+        uint ranks[BATCH];
+        const uint end = min(own.size, own.first - sub_group_lane() + SHARE_SIZE);
+        const share batch = {offset_of(own, done), end, false, false};
+        if (by_matching) {
+            FOR_BATCH(i, 0) {
+                ranks[i] = 0;
+                if (i < ITEMS_PER_THREAD % BATCH || done + i < ITEMS_PER_THREAD) {
+                    ranks[i] = rank_by_matching(&storage->rank, counters, digit_at(items, i), held_lanes(batch, i));
+                }
+            }
+        } else {
+            FOR_BATCH(i, 0) ranks[i] = is_held(batch, i) ? rank_by_atomic(counters, digit_at(items, i)) : 0;
+        }
+        FOR_BATCH(i, 0) {
+            if (is_held(batch, i)) stage_item(storage, items, i, ranks[i]);
+        }
+        UNROLL
+        for (uint i = BATCH; i < ITEMS_PER_THREAD; ++i) {
+            items->keys[i - BATCH] = items->keys[i];
+            items->digits[(i - BATCH) / 4] = items->digits[i / 4];
+            items->origins[(i - BATCH) / 2] = items->origins[i / 2];
+        }
+    }
+}
+
+INLINE void stage_full_share(local tile_storage* storage, const held_items* items) {
+    local uint* counters = own_counters(&storage->rank);
+    FOR_BATCHES(first) {
+        uint ranks[ITEMS_PER_THREAD];
+        FOR_BATCH(i, first) ranks[i] = rank_by_atomic(counters, digit_at(items, i));
+        FOR_BATCH(i, first) stage_item(storage, items, i, ranks[i]);
+    }
+}
+
+// Puts the items in the order of their digits, after rank_scan. The whole work-group must agree on `is_exact`.
+INLINE void stage_items(local tile_storage* storage, share own, held_items* items, bool is_exact) {
+    if (SUB_GROUPS_ARE_INDEPENDENT && own.is_empty) return;
+    const bool by_matching = is_exact || has_many_peers(&storage->rank, digit_at(items, 0));
+    if (by_matching) {
+        stage_in_a_loop(storage, own, items, true);
+    } else if (!own.is_full) {
+        stage_in_a_loop(storage, own, items, false);
+    } else {
+        stage_full_share(storage, items);
+    }
+}
+
+#if VALUE_WORDS == 1
+
+// Values of one word take the keys' place in local memory. A barrier must separate this from the last use of the keys.
+INLINE void stage_values(local tile_storage* storage, share own, const value_word_t* values) {
+    if (!own.is_empty) {
+        FOR_ROUNDS(i) OWN_ITEM(storage->staged.values, own, i) = values[i];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+// Past the end of the tile, the origins are whatever an earlier one has left.
+INLINE value_word_t sorted_value(local const tile_storage* storage, share own, uint round) {
+    return storage->staged.values[min((uint)OWN_ITEM(storage->origins, own, round), TILE_SIZE - 1U)];
+}
+
+#elif VALUE_WORDS > 1
+
+// Longer values are copied directly, with neighbouring work-items on neighbouring words. `destination` is an expression
+// that gives the index in `to` of the item at `rank`.
+#define WORDS_IN_FLIGHT 4
+#define GATHER_VALUES(storage, to, from, size, rank, destination)                                               \
+    for (index_t next = local_id(); next < (index_t)(size)*VALUE_WORDS; next += WORDS_IN_FLIGHT * GROUP_SIZE) { \
+        value_word_t words[WORDS_IN_FLIGHT];                                                                    \
+        index_t targets[WORDS_IN_FLIGHT];                                                                       \
+        UNROLL                                                                                                  \
+        for (uint i = 0; i < WORDS_IN_FLIGHT; ++i) {                                                            \
+            const index_t word = min(next + i * GROUP_SIZE, (index_t)(size)*VALUE_WORDS - 1);                   \
+            const uint rank = (uint)(word / VALUE_WORDS);                                                       \
+            words[i] = (from)[(index_t)(storage)->origins[rank] * VALUE_WORDS + word % VALUE_WORDS];            \
+            targets[i] = (index_t)(destination)*VALUE_WORDS + word % VALUE_WORDS;                               \
+        }                                                                                                       \
+        UNROLL                                                                                                  \
+        for (uint i = 0; i < WORDS_IN_FLIGHT; ++i) {                                                            \
+            if (next + i * GROUP_SIZE < (index_t)(size)*VALUE_WORDS) (to)[targets[i]] = words[i];               \
+        }                                                                                                       \
+    }
+
+#endif
+)opencl"};
+
+inline constexpr kernel_file sort_digit_map{"sort/digit_map.cl", {&sort_tile}, R"opencl(// The digits by which a sort from the top splits a segment. They are not bits of the key, but any rising function of
+// it, chosen from a sample so that each digit gets about as many keys.
+//
+// The range of the sample is cut into equal steps, with one more at each end for the keys outside it. If the sample is
+// spread evenly, each digit takes equally many steps. Otherwise the steps are grouped into cells, and a table gives
+// each cell a span of digits in proportion to its keys. A crowded cell has its digits to itself, so the next split
+// looks at no more than that cell.
+//
+// Prelude: CELLS, a power of two from 256 to 1,024; and what sort/tile.cl asks for.
+// includes sort/tile.cl
+
+#define GREATEST_BITS (~(bits_t)0 >> 8 * (sizeof(bits_t) - KEY_DIGITS))
+#define STEPS (256 * CELLS)
+
+typedef struct {
+    ulong base;  // where step 0 would begin if it were like the others
+    uint last_step;
+    uint scale;  // without a table, the digits for each step, times 2^24
+    ushort digits;
+    uchar shift;    // A step has 2^shift keys.
+    uchar stretch;  // A cell has 256 >> stretch steps.
+    ushort has_table;
+    ushort is_lopsided;  // One digit still gets much of the sample.
+} digit_grid;
+
+// An entry has the position of its cell among the digits in its low half, and the cell's span in its high half. Both
+// count 256ths of a digit.
+typedef union {
+    uint entries[CELLS];
+    uint4 packs[CELLS / 4];
+} cell_table;
+
+typedef struct {
+    CAPTURES(key) key;
+    digit_grid grid;
+    local const cell_table* table;
+} digit_map;
+
+INLINE uint step_of(digit_grid grid, bits_t bits) {
+    return (uint)min((max(bits, (bits_t)grid.base) - (bits_t)grid.base) >> grid.shift, (bits_t)grid.last_step);
+}
+
+INLINE uint cell_of(digit_grid grid, uint step) { return step << grid.stretch >> 8; }
+INLINE uint even_digit(digit_grid grid, uint step) { return step * grid.scale >> 24; }
+INLINE uint digit_in_cell(digit_grid grid, uint step, uint entry) {
+    return ((entry << 8) + (entry >> 16) * (step << grid.stretch & 255)) >> 16 & 255;
+}
+
+#define DIGIT_OF_STEP(grid, table, step) \
+    ((grid).has_table ? digit_in_cell(grid, step, (table)->entries[cell_of(grid, step)]) : even_digit(grid, step))
+
+INLINE uint digit_of(digit_map map, sort_key_t key) {
+    const uint step = step_of(map.grid, kiln_key(map.key, key));
+    return DIGIT_OF_STEP(map.grid, map.table, step);
+}
+
+INLINE void find_digits(digit_map map, const sort_key_t* keys, uint* digits, uint first) {
+    FOR_BATCH(i, first) digits[i] = step_of(map.grid, kiln_key(map.key, keys[i]));
+    if (map.grid.has_table) {
+        FOR_BATCH(i, first)
+        digits[i] = digit_in_cell(map.grid, digits[i], map.table->entries[cell_of(map.grid, digits[i])]);
+        keep_branch_apart();
+    } else {
+        FOR_BATCH(i, first) digits[i] = even_digit(map.grid, digits[i]);
+    }
+}
+
+// Returns the first step whose digit is at least this one.
+INLINE uint first_step_from(digit_grid grid, global const cell_table* table, uint digit) {
+    uint low = 0, high = grid.last_step + 1;
+    while (low < high) {
+        const uint middle = (low + high) / 2;
+        const bool is_before = DIGIT_OF_STEP(grid, table, middle) < digit;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
+    }
+    return low;
+}
+
+// Returns whether all keys that can have this digit are equal.
+INLINE bool is_one_key(digit_grid grid, global const cell_table* table, uint digit) {
+    if (grid.shift != 0) return false;
+    const uint first = first_step_from(grid, table, digit), last = first_step_from(grid, table, digit + 1) - 1;
+    return (first == 0 ? 0 : grid.base + first) == (last == grid.last_step ? GREATEST_BITS : grid.base + last);
+}
+)opencl"};
+
+inline constexpr kernel_file sort_sample{"sort/sample.cl", {&port_compiler}, R"opencl(// Where the sorts take their samples. The keys are cut into equal strata, and each has a sample at a random place, so
+// no pattern of the input can hide from them.
+//
+// Prelude: what port/compiler.cl asks for.
+// includes port/compiler.cl
+
+INLINE index_t sampled_index(uint stratum, uint strata, index_t size, uint seed) {
+    uint random = (stratum + seed) * 0x9e3779b1;
+    random = (random ^ random >> 15) * 0x85ebca77;
+    const uint width = UINT_MAX / strata, fraction = stratum * width + mul_hi(random, width);
+    return mul_hi((index_t)fraction << (8 * INDEX_BYTES - 32), size);
+}
+)opencl"};
+
+inline constexpr kernel_file sort_choose_digits{"sort/choose_digits.cl", {&group_extremes, &sort_digit_map, &sort_sample}, R"opencl(// Chooses the digits of sort/digit_map.cl for a segment, from a sample of its keys.
+//
+// Prelude: what sort/digit_map.cl asks for.
+// includes group/extremes.cl
+// includes sort/digit_map.cl
+// includes sort/sample.cl
+
+#ifndef SAMPLE_ROUNDS
+#define SAMPLE_ROUNDS 16  // A work-item takes no more samples than this.
+#endif
+#define SAMPLES_PER_DIGIT 32
+#define SAMPLE_RUN 4  // This many neighbours are sampled together, since they cost one access.
+#define TEST_BINS 64
+
+// How many digits a segment should get. A table needs more, to leave room for the errors of the sample.
+typedef struct {
+    ushort if_even, with_table;
+} digit_wish;
+
+typedef struct {
+    uint bins[TEST_BINS];
+    cell_table table;  // At first, it counts the samples in each cell.
+    extremes_storage extremes;
+    group_scan_storage scan;
+} choice_storage;
+
+// Steps start at multiples of their width, so that they follow the binary structure of floats and Morton codes.
+INLINE digit_grid grid_around(extremes range) {
+    digit_grid grid;
+    for (uint shift = EXCESS(bit_width(range.greatest - range.least), bit_width(STEPS - 1));; ++shift) {
+        const bits_t first = EXCESS(range.least >> shift, (bits_t)1);
+        const bits_t last = min(add_sat(range.greatest >> shift, (bits_t)1), GREATEST_BITS >> shift);
+        grid.base = first << shift;
+        grid.last_step = (uint)(last - first);
+        grid.shift = (uchar)shift;
+        if (grid.last_step < STEPS) break;
+    }
+    grid.stretch = (uchar)min(bit_width(STEPS - 1) - bit_width(grid.last_step), 8U);
+    return grid;
+}
+
+INLINE uint scale_for(digit_grid grid, uint digits) {
+    return min(((digits << 24) - 1) / (grid.last_step + 1), 1U << 24);
+}
+
+// This is a chi-squared test. By chance alone, the variance of the bins' counts equals their mean, and twice that
+// passes.
+INLINE bool is_even(local choice_storage* storage, uint samples) {
+    value_t squares = 0;
+    for (uint bin = local_id(); bin < TEST_BINS; bin += GROUP_SIZE) squares += storage->bins[bin] * storage->bins[bin];
+    return group_sum(&storage->scan, squares, min(TEST_BINS, GROUP_SIZE)).all <=
+           samples * samples / TEST_BINS + 2 * samples;
+}
+
+// Turns the cells' counts into their entries.
+INLINE void fill_table(local choice_storage* storage, uint samples, uint digits) {
+    const uint cells = (CELLS + GROUP_SIZE - 1) / GROUP_SIZE, scale = (digits << 20) / (samples + 1);
+    const uint first = min(local_id() * cells, (uint)CELLS), end = min(first + cells, (uint)CELLS);
+    local uint* entries = storage->table.entries;
+    uint before = 0;
+    for (uint cell = first; cell < end; ++cell) before += entries[cell];
+    before = (uint)group_sum(&storage->scan, before, GROUP_SIZE).lower;
+    for (uint cell = first; cell < end; ++cell) {
+        uint start = before * scale >> 12;
+        before += entries[cell];
+        uint stop = before * scale >> 12;
+        if (stop - start >= 2 * 256) start = (start + 256) & ~255U, stop = max((stop & ~255U) - 1, start);
+        entries[cell] = start | (stop - start) << 16;
+    }
+}
+
+// Returns whether one digit gets a quarter of the sample. A few digits share each bin.
+INLINE bool is_lopsided(local choice_storage* storage, digit_grid grid, const bits_t* sample, uint rounds) {
+    for (uint bin = local_id(); bin < TEST_BINS; bin += GROUP_SIZE) storage->bins[bin] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL
+    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
+        const uint step = step_of(grid, sample[i]);
+        const uint digit = digit_in_cell(grid, step, storage->table.entries[cell_of(grid, step)]);
+        if (i < rounds) atomic_inc(&storage->bins[digit % TEST_BINS]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint most = 0;
+    for (uint bin = 0; bin < TEST_BINS; ++bin) most = max(most, storage->bins[bin]);
+    return 4 * most > rounds * GROUP_SIZE;
+}
+
+// The result depends on nothing but the arguments, so every work-group that shares a segment can choose by itself. A
+// barrier must come before the first use of the table.
+INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key, global const sort_key_t* keys,
+                                index_t size, digit_wish wish, bool may_have_table, bool may_give_up, uint seed) {
+    const uint rounds = min((SAMPLES_PER_DIGIT * wish.with_table + GROUP_SIZE - 1U) / GROUP_SIZE, (uint)SAMPLE_ROUNDS);
+    const uint samples = rounds * GROUP_SIZE, first = opaque_value(local_id());
+    bits_t sample[SAMPLE_ROUNDS];
+    extremes range = no_extremes();
+    UNROLL
+    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
+        const uint n = i < rounds ? i * GROUP_SIZE + first : 0;
+        const index_t run = sampled_index(n / SAMPLE_RUN, samples / SAMPLE_RUN, size - SAMPLE_RUN + 1, seed);
+        sample[i] = kiln_key(key, keys[run + n % SAMPLE_RUN]);
+        widen(&range, sample[i]);
+    }
+    clear_extremes(&storage->extremes);
+    for (uint bin = local_id(); bin < TEST_BINS; bin += GROUP_SIZE) storage->bins[bin] = 0;
+    for (uint i = local_id(); i < CELLS / 4; i += GROUP_SIZE) storage->table.packs[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    digit_grid grid = grid_around(group_extremes(&storage->extremes, range));
+    grid.scale = scale_for(grid, TEST_BINS);
+    UNROLL
+    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
+        if (i >= rounds) SKIP_THE_REST;
+        const uint step = step_of(grid, sample[i]);
+        atomic_inc(&storage->bins[even_digit(grid, step)]);
+        atomic_inc(&storage->table.entries[cell_of(grid, step)]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // With no more steps than digits, each step gets its own.
+    const bool is_narrow = grid.last_step < wish.with_table, is_uneven = !is_even(storage, samples);
+    grid.has_table = is_uneven && !is_narrow && may_have_table;
+    grid.digits = is_narrow ? (ushort)(grid.last_step + 1) : is_uneven ? wish.with_table : wish.if_even;
+    grid.scale = is_narrow ? 1U << 24 : scale_for(grid, grid.digits);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (grid.has_table || !TAKES_SHORT_CUTS) fill_table(storage, samples, grid.digits);
+    grid.is_lopsided = false;
+    if ((may_give_up && grid.has_table) || !TAKES_SHORT_CUTS) {
+        grid.is_lopsided = is_lopsided(storage, grid, sample, rounds) && may_give_up && grid.has_table;
+    }
+    return grid;
+}
+)opencl"};
+
 inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, &sort_columns}, R"opencl(// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
 // counts into offsets, and moves each item to the run of its digit.
 //
@@ -598,378 +1014,6 @@ KERNEL void sort_alone(JOB_PARAMETERS) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote, &sort_columns}, R"opencl(// A tile of keys in local memory, which is what all GPU radix sorts reorder. The values stay where they are until the
-// keys have their order. They then follow by the keys' origins, which are their offsets in the unsorted tile.
-//
-// The origins also show whether ranking by atomics was stable. Numbers without values need none, since equal ones have
-// the same bits. Floating-point zeros and NaNs are the exception, and a tile that holds one is ranked exactly.
-//
-// Prelude: what group/rank.cl and sort/columns.cl ask for, and:
-//     HAS_ORIGINS         1 unless the items are numbers without values
-//     KEY_IS_FLOAT        1 if they are floating-point numbers without values, and otherwise 0
-//     RANK_BY_ATOMICS     1 to try ranking by atomics first, and otherwise 0
-// includes group/rank.cl
-// includes group/vote.cl
-// includes sort/columns.cl
-
-// A work-item of sort/tile_ties.cl looks at this many consecutive items, also past the end of the tile. An odd number
-// avoids bank conflicts.
-#define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
-
-typedef struct {
-    union {
-        sort_key_t keys[TILE_SIZE + TIE_WINDOW];
-#if VALUE_WORDS == 1
-        value_word_t values[TILE_SIZE];
-#endif
-    } staged;
-    ushort origins[HAS_ORIGINS ? TILE_SIZE + TIE_WINDOW : 1];
-    rank_storage rank;
-    vote_storage votes;
-} tile_storage;
-
-// A work-item's part of a tile. The digits and the origins are packed, to leave the registers to the keys.
-typedef struct {
-    sort_key_t keys[ITEMS_PER_THREAD];
-    uint origins[(ITEMS_PER_THREAD + 1) / 2];
-    uint digits[(ITEMS_PER_THREAD + 3) / 4];
-#ifdef DIGITS_ARE_BYTES
-    digit_map map;
-#endif
-} held_items;
-
-INLINE uint origin_at(const held_items* items, uint i) { return items->origins[i / 2] >> i % 2 * 16; }
-
-#ifdef DIGITS_ARE_BYTES
-// A byte is cheaper to extract again than to keep.
-INLINE uint digit_at(const held_items* items, uint i) { return digit_of(items->map, items->keys[i]); }
-#else
-INLINE uint digit_at(const held_items* items, uint i) { return byte_of_int(items->digits[i / 4], i % 4); }
-#endif
-
-// These two must be called in the order of the rounds.
-INLINE void set_digit(held_items* items, uint i, uint digit) {
-    items->digits[i / 4] = i % 4 == 0 ? digit : items->digits[i / 4] + (digit << i % 4 * 8);
-}
-INLINE void set_origin(held_items* items, uint i, uint origin) {
-    items->origins[i / 2] = i % 2 == 0 ? origin : items->origins[i / 2] + (origin << 16);
-}
-
-// Returns whether the tile must be ranked exactly. This is also a barrier.
-INLINE bool needs_exact_ranks(group_votes* votes, share own, const sort_key_t* keys) {
-#if KEY_IS_FLOAT
-    const sort_key_t infinity = (sort_key_t)(sizeof(sort_key_t) == 4 ? 0x7f800000 : 0x7ff0000000000000);
-    bool has_zero_or_nan = false;
-    WHERE_HELD(own, FOR_ROUNDS(i), i, has_zero_or_nan |= 2 * keys[i] - 1 >= 2 * infinity)
-    return group_or(votes, has_zero_or_nan) != 0;
-#else
-    (void)votes, (void)own, (void)keys;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return false;
-#endif
-}
-
-// Counts the digits of the batch from round `first` on, and keeps them.
-INLINE void count_batch(local tile_storage* storage, share own, held_items* items, const uint* digits, uint first) {
-    local uint* counters = own_counters(&storage->rank);
-    WHERE_HELD(own, FOR_BATCH(i, first), i, rank_count(counters, digits[i]))
-    FOR_BATCH(i, first) set_digit(items, i, digits[i]);
-}
-
-typedef struct {
-    sort_key_t key;
-    uint origin;
-} staged_item;
-
-INLINE staged_item item_at(local const tile_storage* storage, uint rank) {
-    const staged_item item = {storage->staged.keys[rank], HAS_ORIGINS ? storage->origins[rank] : 0};
-    return item;
-}
-
-INLINE void put_item(local tile_storage* storage, uint rank, staged_item item) {
-    storage->staged.keys[rank] = item.key;
-    if (HAS_ORIGINS) storage->origins[rank] = (ushort)item.origin;
-}
-
-INLINE void stage_item(local tile_storage* storage, const held_items* items, uint i, uint rank) {
-    const staged_item item = {items->keys[i], origin_at(items, i)};
-    put_item(storage, rank, item);
-}
-
-// Matching and partial shares are the rare cases, and unrolled in full they would take a third of the build time.
-// Registers cannot be indexed at run time, so the items move down after each batch.
-INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* items, bool by_matching) {
-    local uint* counters = own_counters(&storage->rank);
-    NO_UNROLL
-    for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
-        uint ranks[BATCH];
-        const uint end = min(own.size, own.first - sub_group_lane() + SHARE_SIZE);
-        const share batch = {offset_of(own, done), end, false, false};
-        if (by_matching) {
-            FOR_BATCH(i, 0) {
-                ranks[i] = 0;
-                if (i < ITEMS_PER_THREAD % BATCH || done + i < ITEMS_PER_THREAD) {
-                    ranks[i] = rank_by_matching(&storage->rank, counters, digit_at(items, i), held_lanes(batch, i));
-                }
-            }
-        } else {
-            FOR_BATCH(i, 0) ranks[i] = is_held(batch, i) ? rank_by_atomic(counters, digit_at(items, i)) : 0;
-        }
-        FOR_BATCH(i, 0) {
-            if (is_held(batch, i)) stage_item(storage, items, i, ranks[i]);
-        }
-        UNROLL
-        for (uint i = BATCH; i < ITEMS_PER_THREAD; ++i) {
-            items->keys[i - BATCH] = items->keys[i];
-            items->digits[(i - BATCH) / 4] = items->digits[i / 4];
-            items->origins[(i - BATCH) / 2] = items->origins[i / 2];
-        }
-    }
-}
-
-INLINE void stage_full_share(local tile_storage* storage, const held_items* items) {
-    local uint* counters = own_counters(&storage->rank);
-    FOR_BATCHES(first) {
-        uint ranks[ITEMS_PER_THREAD];
-        FOR_BATCH(i, first) ranks[i] = rank_by_atomic(counters, digit_at(items, i));
-        FOR_BATCH(i, first) stage_item(storage, items, i, ranks[i]);
-    }
-}
-
-// Puts the items in the order of their digits, after rank_scan. The whole work-group must agree on `is_exact`.
-INLINE void stage_items(local tile_storage* storage, share own, held_items* items, bool is_exact) {
-    if (SUB_GROUPS_ARE_INDEPENDENT && own.is_empty) return;
-    const bool by_matching = is_exact || has_many_peers(&storage->rank, digit_at(items, 0));
-    if (by_matching) {
-        stage_in_a_loop(storage, own, items, true);
-    } else if (!own.is_full) {
-        stage_in_a_loop(storage, own, items, false);
-    } else {
-        stage_full_share(storage, items);
-    }
-}
-
-#if VALUE_WORDS == 1
-
-// Values of one word take the keys' place in local memory. A barrier must separate this from the last use of the keys.
-INLINE void stage_values(local tile_storage* storage, share own, const value_word_t* values) {
-    if (!own.is_empty) {
-        FOR_ROUNDS(i) OWN_ITEM(storage->staged.values, own, i) = values[i];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-}
-
-// Past the end of the tile, the origins are whatever an earlier one has left.
-INLINE value_word_t sorted_value(local const tile_storage* storage, share own, uint round) {
-    return storage->staged.values[min((uint)OWN_ITEM(storage->origins, own, round), TILE_SIZE - 1U)];
-}
-
-#elif VALUE_WORDS > 1
-
-// Longer values are copied directly, with neighbouring work-items on neighbouring words. `destination` is an expression
-// that gives the index in `to` of the item at `rank`.
-#define WORDS_IN_FLIGHT 4
-#define GATHER_VALUES(storage, to, from, size, rank, destination)                                               \
-    for (index_t next = local_id(); next < (index_t)(size)*VALUE_WORDS; next += WORDS_IN_FLIGHT * GROUP_SIZE) { \
-        value_word_t words[WORDS_IN_FLIGHT];                                                                    \
-        index_t targets[WORDS_IN_FLIGHT];                                                                       \
-        UNROLL                                                                                                  \
-        for (uint i = 0; i < WORDS_IN_FLIGHT; ++i) {                                                            \
-            const index_t word = min(next + i * GROUP_SIZE, (index_t)(size)*VALUE_WORDS - 1);                   \
-            const uint rank = (uint)(word / VALUE_WORDS);                                                       \
-            words[i] = (from)[(index_t)(storage)->origins[rank] * VALUE_WORDS + word % VALUE_WORDS];            \
-            targets[i] = (index_t)(destination)*VALUE_WORDS + word % VALUE_WORDS;                               \
-        }                                                                                                       \
-        UNROLL                                                                                                  \
-        for (uint i = 0; i < WORDS_IN_FLIGHT; ++i) {                                                            \
-            if (next + i * GROUP_SIZE < (index_t)(size)*VALUE_WORDS) (to)[targets[i]] = words[i];               \
-        }                                                                                                       \
-    }
-
-#endif
-)opencl"};
-
-inline constexpr kernel_file sort_digit_map{"sort/digit_map.cl", {&group_extremes, &sort_tile}, R"opencl(// The digits by which a sort from the top splits a segment. They are not bits of the key, but any rising function of
-// it, chosen from a sample so that each digit gets about as many keys.
-//
-// The range of the sample is cut into equal cells, with one more at each end for the keys outside it. If the sample is
-// spread evenly, each digit takes equally many cells. Otherwise a table gives each cell its digit. A cell with many
-// keys then has a digit to itself, and the next split looks at that cell alone.
-//
-// Prelude: CELLS, a power of two from 512 to 4,096; and what sort/tile.cl asks for.
-// includes group/extremes.cl
-// includes sort/tile.cl
-
-#define KEEPS_EARLIER_PASSES 0
-#define GREATEST_BITS (~(bits_t)0 >> 8 * (sizeof(bits_t) - KEY_DIGITS))
-#ifndef SAMPLES_PER_DIGIT
-#define SAMPLES_PER_DIGIT 32
-#endif
-#ifndef SAMPLE_ROUNDS
-#define SAMPLE_ROUNDS 16  // A work-item takes no more samples than this.
-#endif
-#ifndef SAMPLE_RUN
-#define SAMPLE_RUN 4  // This many neighbours are sampled together, since they cost one access.
-#endif
-
-typedef struct {
-    ulong base;  // where cell 0 would begin if it were like the others
-    uint shift, last_cell;
-    uint scale;  // the digits for each cell, times 2^16
-    uint has_table;
-} cell_grid;
-
-typedef union {
-    uchar digits[CELLS];
-    uint4 packs[CELLS / 16];
-} cell_table;
-
-typedef struct {
-    CAPTURES(key) key;
-    cell_grid grid;
-    local const cell_table* table;
-} digit_map;
-
-INLINE uint cell_of(cell_grid grid, bits_t bits) {
-    return (uint)min((max(bits, (bits_t)grid.base) - (bits_t)grid.base) >> grid.shift, (bits_t)grid.last_cell);
-}
-
-INLINE uint even_digit(cell_grid grid, uint cell) { return cell * grid.scale >> 16; }
-
-INLINE uint digit_of(digit_map map, sort_key_t key) {
-    const uint cell = cell_of(map.grid, kiln_key(map.key, key));
-    return map.grid.has_table ? map.table->digits[cell] : even_digit(map.grid, cell);
-}
-
-INLINE void find_digits(digit_map map, const sort_key_t* keys, uint* digits, uint first) {
-    FOR_BATCH(i, first) digits[i] = cell_of(map.grid, kiln_key(map.key, keys[i]));
-    if (map.grid.has_table) {
-        FOR_BATCH(i, first) digits[i] = map.table->digits[digits[i]];
-        keep_branch_apart();
-    } else {
-        FOR_BATCH(i, first) digits[i] = even_digit(map.grid, digits[i]);
-    }
-}
-
-// Returns the first cell whose digit is at least this one.
-INLINE uint first_cell_from(cell_grid grid, global const cell_table* table, uint digit) {
-    uint low = 0, high = grid.last_cell + 1;
-    while (low < high) {
-        const uint middle = (low + high) / 2;
-        const bool is_before = (grid.has_table ? table->digits[middle] : even_digit(grid, middle)) < digit;
-        low = is_before ? middle + 1 : low;
-        high = is_before ? high : middle;
-    }
-    return low;
-}
-
-// Returns whether all keys that can have this digit are equal.
-INLINE bool is_one_key(cell_grid grid, global const cell_table* table, uint digit) {
-    if (grid.shift != 0) return false;
-    const uint first = first_cell_from(grid, table, digit), last = first_cell_from(grid, table, digit + 1) - 1;
-    return (first == 0 ? 0 : grid.base + first) == (last == grid.last_cell ? GREATEST_BITS : grid.base + last);
-}
-
-// Cells start at multiples of their width, so that they follow the binary structure of floats and Morton codes.
-INLINE cell_grid grid_around(extremes range) {
-    cell_grid grid;
-    grid.shift = sub_sat(bit_width(range.greatest - range.least), bit_width(CELLS - 1));
-    for (;; ++grid.shift) {
-        const bits_t first = sub_sat(range.least >> grid.shift, (bits_t)1);
-        const bits_t last = min(add_sat(range.greatest >> grid.shift, (bits_t)1), GREATEST_BITS >> grid.shift);
-        grid.base = first << grid.shift;
-        grid.last_cell = (uint)(last - first);
-        if (grid.last_cell < CELLS) return grid;
-    }
-}
-
-// Returns the index of the n-th sample. The keys are cut into equal strata, and each has a run of samples at a random
-// place, so no pattern of the input can hide from them.
-INLINE index_t sampled_index(uint n, uint strata, index_t size, uint seed) {
-    uint random = (n / SAMPLE_RUN + seed) * 0x9e3779b1;
-    random = (random ^ random >> 15) * 0x85ebca77;
-    const uint width = UINT_MAX / strata, fraction = n / SAMPLE_RUN * width + mul_hi(random, width);
-    return min(mul_hi((index_t)fraction << (8 * INDEX_BYTES - 32), size) + n % SAMPLE_RUN, size - 1);
-}
-
-typedef struct {
-    union {
-        uint by_digit[RADIX];
-        uint by_cell[CELLS / 2];  // Each word counts two cells.
-    } counts;
-    cell_table table;
-    extremes_storage extremes;
-    group_scan_storage scan;
-} map_storage;
-
-// Returns whether even digits share out the sample no worse than a table made from it would share out the keys. By
-// chance alone, the variance of the counts equals their mean.
-INLINE bool is_even_enough(local map_storage* storage, uint samples, uint digits) {
-    value_t squares = 0;
-    FOR_OWNED_DIGITS(i, digit) { squares += storage->counts.by_digit[digit] * storage->counts.by_digit[digit]; }
-    squares = group_sum(&storage->scan, squares, OWNERS).all;
-    return squares <= samples * samples / digits + 2 * samples;
-}
-
-// Gives each cell the digit in whose share of the sample its middle lies.
-INLINE void fill_table(local map_storage* storage, uint samples, uint digits) {
-    const uint words = (CELLS / 2 + GROUP_SIZE - 1) / GROUP_SIZE, scale = (digits << 15) / (samples + 1);
-    const uint first = min(local_id() * words, CELLS / 2U), end = min(first + words, CELLS / 2U);
-    uint counts = 0;
-    for (uint word = first; word < end; ++word) counts += storage->counts.by_cell[word];
-    uint before = (uint)group_sum(&storage->scan, (counts & 0xffff) + (counts >> 16), GROUP_SIZE).lower;
-    for (uint cell = 2 * first; cell < 2 * end; ++cell) {
-        const uint count = storage->counts.by_cell[cell / 2] >> 16 * (cell % 2) & 0xffff;
-        storage->table.digits[cell] = (uchar)((2 * before + count) * scale >> 16);
-        before += count;
-    }
-}
-
-// Chooses up to `digits` digits for these keys. The result depends on nothing but the arguments, so every work-group
-// that shares a segment can choose them by itself. A barrier must come before the first use of the table.
-INLINE cell_grid choose_digits(local map_storage* storage, CAPTURES(key) key, global const sort_key_t* keys,
-                               index_t size, uint digits, bool may_have_table, uint seed) {
-    const uint rounds = min((SAMPLES_PER_DIGIT * digits + GROUP_SIZE - 1) / GROUP_SIZE, (uint)SAMPLE_ROUNDS);
-    const uint samples = rounds * GROUP_SIZE, first = opaque_value(local_id());
-    bits_t sample[SAMPLE_ROUNDS];
-    extremes range = no_extremes();
-    UNROLL
-    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
-        const uint n = i < rounds ? i * GROUP_SIZE + first : 0;
-        sample[i] = kiln_key(key, keys[sampled_index(n, samples / SAMPLE_RUN, size, seed)]);
-        widen(&range, sample[i]);
-    }
-    clear_extremes(&storage->extremes);
-    FOR_OWNED_DIGITS(i, digit) { storage->counts.by_digit[digit] = 0; }
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    cell_grid grid = grid_around(group_extremes(&storage->extremes, range));
-    grid.scale = min((digits << 16) / (grid.last_cell + 1), 1U << 16);
-    uint cells[SAMPLE_ROUNDS];
-    UNROLL
-    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
-        cells[i] = cell_of(grid, sample[i]);
-        if (i < rounds) atomic_inc(&storage->counts.by_digit[even_digit(grid, cells[i])]);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    grid.has_table = !is_even_enough(storage, samples, digits) && may_have_table && grid.last_cell >= digits;
-#ifdef LAB_TABLE
-    grid.has_table = may_have_table;
-#endif
-    if (!grid.has_table) return grid;
-
-    for (uint word = local_id(); word < CELLS / 2; word += GROUP_SIZE) storage->counts.by_cell[word] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
-        if (i < rounds) atomic_add(&storage->counts.by_cell[cells[i] / 2], 1U << 16 * (cells[i] % 2));
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    fill_table(storage, samples, digits);
-    return grid;
-}
-)opencl"};
-
 inline constexpr kernel_file sort_tile_ties{"sort/tile_ties.cl", {&sort_tile}, R"opencl(// Completes the order of a tile that is sorted by the top bits of its keys, and so proves it. Keys that agree in those
 // bits are ties, and lie side by side. Where there are few, an insertion sort costs far less than a pass for each of
 // the other bytes.
@@ -989,7 +1033,7 @@ typedef ulong window_mask;
 #endif
 
 // What a work-item may find. An order has no fault if it is right.
-enum { OUT_OF_ORDER = 1, TOO_MANY_TIES = 2, MISRANKED = 4 };
+enum { OUT_OF_ORDER = 1, TOO_MANY_TIES = 2, MISRANKED = 4, MOSTLY_TIES = 8 };
 
 // The tile is sorted by (bits - least) >> shift.
 typedef struct {
@@ -1033,7 +1077,7 @@ INLINE uint find_descents(local const tile_storage* storage, top_bits top, uint 
 // has mended.
 INLINE uint sort_window(local tile_storage* storage, top_bits top, uint size, uint first, window_mask descents) {
     uint faults = 0;
-    const uint length = min((uint)TIE_WINDOW, sub_sat(size, first));
+    const uint length = min((uint)TIE_WINDOW, EXCESS(size, first));
     NO_UNROLL
     while ((descents &= ((window_mask)1 << length) - 1) != 0) {
         const window_mask lowest = descents & -descents;
@@ -1058,7 +1102,12 @@ INLINE uint sort_window(local tile_storage* storage, top_bits top, uint size, ui
 // Returns the faults that are left. A barrier must come before this, and it ends with one.
 INLINE uint settle_ties(local tile_storage* storage, group_votes* votes, top_bits top, uint size) {
     window_mask descents;
-    uint faults = group_or(votes, find_descents(storage, top, size, &descents));
+    const uint found = find_descents(storage, top, size, &descents);
+    const uint counts = group_add(votes, found == TOO_MANY_TIES ? 1 << 16 : found == OUT_OF_ORDER), tied = counts >> 16;
+    uint faults = 4 * tied * TIE_WINDOW > size ? MOSTLY_TIES
+                  : tied != 0                  ? TOO_MANY_TIES
+                  : counts != 0                ? OUT_OF_ORDER
+                                               : 0;
     NO_UNROLL
     for (uint shifts = 0; faults == OUT_OF_ORDER && shifts <= MAX_WINDOW_SHIFTS; ++shifts) {
         const uint offset = shifts % 2 * (TIE_WINDOW / 2 + 1);
@@ -1073,7 +1122,7 @@ INLINE uint settle_ties(local tile_storage* storage, group_votes* votes, top_bit
 
 inline constexpr kernel_file sort_tile_sort{"sort/tile_sort.cl", {&group_extremes, &sort_tile_ties}, R"opencl(// Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
 // That leaves few ties among a few thousand keys, however long they are, and sort/tile_ties.cl settles those. If there
-// are too many, the sort starts again with twice the bits.
+// are too many, the sort starts again with more bits, or with all.
 //
 // Prelude: what sort/tile_ties.cl asks for.
 // includes group/extremes.cl
@@ -1120,7 +1169,7 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
     const uint width = bit_width((range.greatest - range.least) | 1);
     passes = min(passes, (width + 7) / 8);
     const uint digit_bits = min(8U, (width + passes - 1) / passes);
-    const top_bits top = {key, range.least, sub_sat(width, passes * digit_bits)};
+    const top_bits top = {key, range.least, EXCESS(width, passes * digit_bits)};
     NO_UNROLL
     for (uint shift = top.shift;;) {
         own = own_share(size);
@@ -1143,9 +1192,8 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
 // Sorts `size` items from `input` into `output`, which may be the same arrays. In that case values of several words
 // take a detour through `spare_values`.
 INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
-                      global value_word_t* spare_values, uint size) {
+                      global value_word_t* spare_values, uint size, uint passes) {
     local tile_storage* tile = &storage->tile;
-    uint passes = FIRST_PASSES;
     NO_UNROLL
     for (bool is_exact = !RANK_BY_ATOMICS;;) {
         const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
@@ -1157,7 +1205,7 @@ INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
         if (!is_exact && (faults & MISRANKED || top.shift == 0)) {
             is_exact = true;
         } else {
-            passes *= 2;
+            passes = faults == MOSTLY_TIES || passes >= 2 * FIRST_PASSES ? sizeof(bits_t) : passes + 2;
         }
     }
 
@@ -1208,7 +1256,7 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     if (KEY_IS_FLOAT) barrier(CLK_LOCAL_MEM_FENCE);
     const index_t first = group_id() * tile_size;
     sort_tile(&storage, &votes, key, side_of(job, false, first), side_of(job, group_count() > 1, first),
-              job.spare.values, (uint)min((index_t)tile_size, count - first));
+              job.spare.values, (uint)min((index_t)tile_size, count - first), FIRST_PASSES);
 }
 
 // Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.
@@ -1245,11 +1293,12 @@ KERNEL void merge_tiles(JOB_PARAMETERS, uint tile_size) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_last_resort{"sort/last_resort.cl", {&sort_columns}, R"opencl(// One work-group sorts a range of any length by merging, in global memory. Each item finds its place in the merge of
+inline constexpr kernel_file sort_last_resort{"sort/last_resort.cl", {&port_workarounds, &sort_columns}, R"opencl(// One work-group sorts a range of any length by merging, in global memory. Each item finds its place in the merge of
 // two runs by a binary search. This is slow, and is there only so that the result never depends on the luck of a
 // sample.
 //
 // Prelude: what sort/columns.cl asks for.
+// includes port/workarounds.cl
 // includes sort/columns.cl
 
 INLINE void merge_runs(CAPTURES(key) key, columns from, columns to, index_t size, index_t run) {
@@ -1258,7 +1307,7 @@ INLINE void merge_runs(CAPTURES(key) key, columns from, columns to, index_t size
         const index_t other = (own & ~(run - 1)) ^ run;
         const sort_key_t own_key = from.keys[own];
         const bits_t bits = kiln_key(key, own_key);
-        index_t passed = 0, most = min(run, sub_sat(size, other));
+        index_t passed = 0, most = min(run, EXCESS(size, other));
         while (passed < most) {
             const index_t middle = passed + (most - passed) / 2;
             const bits_t others = kiln_key(key, from.keys[other + middle]);
@@ -1484,23 +1533,21 @@ KERNEL void undo_bad_pass(global item_t* data, index_t offset, global const item
 }
 )opencl"};
 
-inline constexpr kernel_file sort_pass{"sort/pass.cl", {&group_share, &sort_columns}, R"opencl(// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
+inline constexpr kernel_file sort_sweep_pass{"sort/sweep_pass.cl", {&port_workarounds, &sort_columns}, R"opencl(// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
 // enqueues a launch for every digit, of which there is an even number.
 //
 // A digit in which all keys agree needs no pass, so its launch does nothing. If that leaves an odd number of passes,
 // the launch of the first such digit copies the items, so that the last pass ends in the user's arrays.
 //
-// Prelude: what group/share.cl and sort/columns.cl ask for.
-// includes group/share.cl
+// Prelude: what sort/columns.cl asks for.
+// includes port/workarounds.cl
 // includes sort/columns.cl
 
 typedef struct {
     CAPTURES(key) key;
-    uint digit;
-} digit_map;
-
-typedef struct {
     columns input, output;
+    index_t count;
+    uint digit;
     uint number;  // the number of earlier passes that sort
     bool sorts, copies;
 } radix_pass;
@@ -1510,6 +1557,9 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
     const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == 0;
     radix_pass pass;
+    pass.key = job.key;
+    pass.count = job.count;
+    pass.digit = digit;
     pass.number = popcount(varying & (own - 1));
     pass.sorts = (varying & own) != 0;
     pass.copies = copying == own;
@@ -1520,205 +1570,344 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     return pass;
 }
 
-INLINE uint digit_of(digit_map map, sort_key_t key) { return byte_of(kiln_key(map.key, key), map.digit); }
+INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(pass.key, key), pass.digit); }
+)opencl"};
 
-INLINE void find_digits(digit_map map, const sort_key_t* keys, uint* digits, uint first) {
-    FOR_BATCH(i, first) digits[i] = digit_of(map, keys[i]);
+inline constexpr kernel_file sort_sweep_rank{"sort/sweep_rank.cl", {&group_rank, &port_workarounds, &sort_sweep_pass}, R"opencl(// One pass of sort/one_sweep.cl over one tile. The work-group ranks the keys by their digit and reorders them in local
+// memory, so that the keys of each digit form a run that can be written with coalesced stores.
+//
+// This does for byte digits what sort/scatter.cl does for any. It keeps no origins, so its tiles are half as long
+// again, and it takes a sixth less time, which counts when every byte has a pass.
+//
+// A caller runs tile_count, tile_rank, and then tile_scatter from sort/sweep_scatter.cl. Before the last of these, the
+// owner of each digit calls tile_set_destination to say where that digit's run goes.
+//
+// The keys are normally ranked by matching digits within a sub-group, which is always stable. With RANK_BY_ATOMICS,
+// keys without values take their ranks from a plain atomic increment instead. That is stable only if the hardware
+// serves the lanes in order, which nothing promises. So tile_scatter checks that the keys are in the order of all
+// digits so far, as they are after a stable pass, and repairs the order if they are not. Keys that agree in those
+// digits may have been swapped. That is harmless, because either a later pass tells them apart or they have the same
+// bits. Zeros and NaNs can be equal with different bits, so a tile that holds one is ranked by matching.
+//
+// Prelude: what group/rank.cl and sort/columns.cl ask for, and:
+//     RANK_BY_ATOMICS     1 to rank by atomics, and otherwise 0
+//     KEY_IS_WORD         1 if sort_key_t is an integer and not a struct
+//     KEY_IS_FLOAT        1 if the keys are floating-point numbers
+// includes group/rank.cl
+// includes port/workarounds.cl
+// includes sort/sweep_pass.cl
+
+typedef struct {
+    union {
+        sort_key_t keys[TILE_SIZE];
+#if VALUE_WORDS == 1
+        value_word_t values[TILE_SIZE];
+#endif
+#if VALUE_WORDS > 0
+        // A route has an item's digit in its high half, and its offset in the unsorted tile in its low half.
+        uint routes[TILE_SIZE];
+#endif
+    } staged;
+    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
+    rank_storage rank;
+    // A partial tile is filled up with padding keys. They get consecutive ranks, starting at this one.
+    uint first_padding;
+    uint needs_matching, is_out_of_order;
+    opaque_zero zero;
+} tile_storage;
+
+typedef struct {
+    index_t first;
+    uint size;
+    sort_key_t keys[ITEMS_PER_THREAD];
+    uint ranks[ITEMS_PER_THREAD];
+    digit_runs runs;
+} tile_state;
+
+// Returns the offset of a work-item's item in the unsorted tile. The items are striped within each sub-group, which is
+// the order that ranking keeps.
+INLINE uint item_offset(uint item) {
+    return (sub_group_index() * ITEMS_PER_THREAD + item) * SUB_GROUP_SIZE + sub_group_lane();
 }
 
-#define DIGITS_ARE_BYTES
-#define KEEPS_EARLIER_PASSES 1
+// A full tile has a loop without the test of bounds, because a branch around each load keeps NVIDIA's compiler from
+// overlapping the loads.
+INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_t padding) {
+    if (tile->size == TILE_SIZE) {
+        UNROLL
+        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] = keys[i * SUB_GROUP_SIZE];
+    } else {
+        const int left = (int)tile->size - (int)item_offset(0);
+        UNROLL
+        for (int i = 0; i < ITEMS_PER_THREAD; ++i)
+            tile->keys[i] = i * SUB_GROUP_SIZE < left ? keys[i * SUB_GROUP_SIZE] : padding;
+    }
+}
 
-// A stable pass leaves the keys in this order.
-INLINE bits_t digits_so_far(digit_map map, sort_key_t key) {
-    return (bits_t)kiln_key(map.key, key) << 8 * (sizeof(bits_t) - 1 - map.digit);
+#if RANK_BY_ATOMICS
+// Returns whether this work-item sees a reason to rank the tile by matching: a partial tile, a key that is zero or NaN,
+// or many lanes with the same digit.
+INLINE bool needs_matching(local sub_group_storage* lanes, const tile_state* tile, radix_pass pass) {
+    (void)lanes, (void)pass;
+    bool result = tile->size != TILE_SIZE;
+#if KEY_IS_FLOAT
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) result |= 2 * tile->keys[i] - 1 >= 2 * as_uint(INFINITY);
+#endif
+#if SUB_GROUP_API != NO_SUB_GROUPS
+    result |= count_lanes(sub_group_match(lanes, digit_of(pass, tile->keys[0]))) > MAX_ATOMIC_CONFLICTS;
+#endif
+    return result;
+}
+#endif
+
+INLINE void tile_count(local tile_storage* storage, tile_state* tile, radix_pass pass, index_t number) {
+    local uint* counters = own_counters(&storage->rank);
+    tile->first = number * TILE_SIZE;
+    tile->size = (uint)min((index_t)TILE_SIZE, pass.count - tile->first);
+    const sort_key_t padding = {0};
+    load_keys(tile, pass.input.keys + tile->first + item_offset(0), padding);
+    if (local_id() == 0) storage->needs_matching = storage->zero = 0;
+    rank_clear(&storage->rank);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#if RANK_BY_ATOMICS
+    if (local_id() == 0) storage->is_out_of_order = 0;
+    if (needs_matching(&storage->rank.scan.lanes, tile, pass)) atomic_or(&storage->needs_matching, 1);
+#endif
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) rank_count(counters, digit_of(pass, tile->keys[i]));
+    rank_scan(&storage->rank, &tile->runs);
+    FOR_OWNED_DIGITS(i, digit) {
+        if (digit == digit_of(pass, padding)) {
+            tile->runs.counts[i] -= TILE_SIZE - tile->size;
+            storage->first_padding = (uint)(tile->runs.starts[i] + tile->runs.counts[i]);
+        }
+    }
+}
+
+#if RANK_BY_ATOMICS
+// Matching is the rare case here, and unrolled in full it would take a third of the build time, so it goes in batches.
+// Registers cannot be indexed at run time, so the keys move down after each batch.
+#define RANKED_AT_ONCE (ITEMS_PER_THREAD < 10 ? ITEMS_PER_THREAD : 10)
+INLINE void stage_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+    local uint* counters = own_counters(&storage->rank);
+    NO_UNROLL
+    for (uint done = 0; done < ITEMS_PER_THREAD; done += RANKED_AT_ONCE) {
+        UNROLL
+        for (uint i = 0; i < RANKED_AT_ONCE; ++i) {
+            if (i == ITEMS_PER_THREAD % RANKED_AT_ONCE && done + i == ITEMS_PER_THREAD) return;
+            storage->staged.keys[rank_by_matching(&storage->rank, counters, digit_of(pass, tile->keys[i]), ALL_LANES)] =
+                tile->keys[i];
+        }
+        UNROLL
+        for (uint i = RANKED_AT_ONCE; i < ITEMS_PER_THREAD; ++i) tile->keys[i - RANKED_AT_ONCE] = tile->keys[i];
+    }
+}
+#else
+INLINE void stage_by_matching(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+    local uint* counters = own_counters(&storage->rank);
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+        tile->ranks[i] = rank_by_matching(&storage->rank, counters, digit_of(pass, tile->keys[i]), ALL_LANES);
+        storage->staged.keys[tile->ranks[i]] = tile->keys[i];
+    }
+}
+#endif
+
+INLINE void tile_rank(local tile_storage* storage, tile_state* tile, radix_pass pass) {
+    // The digits are computed again here. To keep them from tile_count would double the registers.
+    pass.digit += read_opaque_zero(&storage->zero);
+#if KEY_IS_WORD
+    const sort_key_t zero = (sort_key_t)read_opaque_zero(&storage->zero);
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) tile->keys[i] ^= zero;
+#endif
+    if (RANK_BY_ATOMICS && !storage->needs_matching) {
+        // The two ways to rank must not share their digits either.
+        pass.digit += reread_opaque_zero(&storage->zero);
+        local uint* counters = own_counters(&storage->rank);
+        UNROLL
+        for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+            storage->staged.keys[rank_by_atomic(counters, digit_of(pass, tile->keys[i]))] = tile->keys[i];
+        }
+    } else {
+        stage_by_matching(storage, tile, pass);
+    }
+}
+
+INLINE void tile_set_destination(local tile_storage* storage, const tile_state* tile, uint owned, uint digit,
+                                 index_t position) {
+    storage->displacements[digit] = position - tile->runs.starts[owned];
 }
 )opencl"};
 
-inline constexpr kernel_file sort_scatter{"sort/scatter.cl", {&sort_tile}, R"opencl(// One pass of a radix sort over one tile. The work-group ranks the keys by their digit and reorders them in local
-// memory, so that the keys of each digit form a run that can be written with coalesced stores.
+inline constexpr kernel_file sort_sweep_scatter{"sort/sweep_scatter.cl", {&sort_sweep_rank}, R"opencl(// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
+// neighbouring ranks, and moves the values in the same way. The code for a full tile is unrolled, and all other cases
+// take plain loops.
 //
-// A caller runs load_tile, count_tile, stage_tile and scatter_tile. Before the last of these, the owner of each digit
-// calls set_destination to say where that digit's run goes. The sorts differ only in how they find that out.
-//
-// Prelude: what sort/tile.cl asks for. An earlier file defines digit_map, digit_of(map, key), find_digits for a batch,
-// and KEEPS_EARLIER_PASSES, which is 1 if even numbers without values must keep their order, as digits_so_far shows it.
-// includes sort/tile.cl
+// Prelude: what sort/sweep_rank.cl asks for.
+// includes sort/sweep_rank.cl
 
-#define NEEDS_STABLE_RANKS (HAS_ORIGINS || KEEPS_EARLIER_PASSES)
-#define CHECKS_RANKS (NEEDS_STABLE_RANKS && RANK_BY_ATOMICS)
-
-typedef struct {
-    tile_storage tile;
-    opaque_zero zero;
-    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
-} scatter_storage;
-
-typedef struct {
-    columns input;
-    share own;
-    bool is_exact;
-    held_items items;
-    digit_runs runs;
-} tile_pass;
-
-INLINE void load_tile(tile_pass* tile, uint size) {
-    tile->own = own_share(size);
-    LOAD_ITEMS(sort_key_t, tile->items.keys, tile->own, tile->input.keys)
+// Returns the index at which the key was written.
+INLINE index_t scatter_key(local const tile_storage* storage, radix_pass pass, sort_key_t key, uint rank) {
+    const index_t position = storage->displacements[digit_of(pass, key)] + rank;
+    pass.output.keys[position] = key;
+    return position;
 }
 
-// Whatever the map reads from local memory may be written just before this call.
-INLINE void count_tile(local scatter_storage* storage, group_votes* votes, tile_pass* tile, digit_map map) {
-    rank_clear(&storage->tile.rank);
-    if (local_id() == 0) storage->zero = 0;
-    tile->is_exact = needs_exact_ranks(votes, tile->own, tile->items.keys) || (NEEDS_STABLE_RANKS && !RANK_BY_ATOMICS);
-    FOR_BATCHES(first) {
-        uint digits[ITEMS_PER_THREAD];
-        find_digits(map, tile->items.keys, digits, first);
-        count_batch(&storage->tile, tile->own, &tile->items, digits, first);
+// Returns the rank of the `item`-th key of the sorted tile, skipping the ranks of the padding.
+INLINE uint rank_of_item(local const tile_storage* storage, const tile_state* tile, uint item) {
+    return item < storage->first_padding ? item : item + TILE_SIZE - tile->size;
+}
+
+INLINE void scatter_any_keys(local const tile_storage* storage, const tile_state* tile, radix_pass pass) {
+    UNROLL_PARTLY
+    for (uint item = local_id(); item < tile->size; item += GROUP_SIZE) {
+        const uint rank = rank_of_item(storage, tile, item);
+        scatter_key(storage, pass, storage->staged.keys[rank], rank);
     }
-    rank_scan(&storage->tile.rank, &tile->runs);
 }
 
-INLINE void stage_tile(local scatter_storage* storage, tile_pass* tile, digit_map map) {
-#ifdef DIGITS_ARE_BYTES
-    tile->items.map = map;
-    tile->items.map.digit += read_opaque_zero(&storage->zero);
-#endif
-    (void)map;
-    const share own = own_share(tile->own.size);
-    FOR_ROUNDS(i) set_origin(&tile->items, i, offset_of(own, i));
-    stage_items(&storage->tile, own, &tile->items, tile->is_exact);
+INLINE void scatter_full_keys(local const tile_storage* storage, radix_pass pass, index_t* positions) {
+    local const sort_key_t* own = storage->staged.keys + local_id();
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i)
+        positions[i] = scatter_key(storage, pass, own[i * GROUP_SIZE], i * GROUP_SIZE + local_id());
 }
 
-INLINE void set_destination(local scatter_storage* storage, const tile_pass* tile, uint owned, uint digit,
-                            index_t position) {
-    storage->displacements[digit] = position - (index_t)tile->runs.starts[owned];
+#if RANK_BY_ATOMICS
+
+// Returns whether the digits up to that of this pass put `a` before `b`.
+INLINE bool goes_before(radix_pass pass, sort_key_t a, sort_key_t b) {
+    const uint later_bits = 8 * (sizeof(bits_t) - 1 - pass.digit);
+    return (bits_t)(kiln_key(pass.key, a) << later_bits) < (bits_t)(kiln_key(pass.key, b) << later_bits);
 }
 
-// Returns the work-item's part of the number of items that have passed the one before them in their run. The origins
-// may descend where a run starts, so the digits' owners take those places off again.
-INLINE uint count_misranked(local const tile_storage* storage, const tile_pass* tile) {
-    uint descents = 0;
-    if (!HAS_ORIGINS || !CHECKS_RANKS) return descents;
-    local const ushort* origins = storage->origins;
-    const uint first = opaque_value(local_id() * TIE_WINDOW);
-    if (first + TIE_WINDOW < tile->own.size) {
-        UNROLL
-        for (uint i = 0; i < TIE_WINDOW; ++i) descents += (origins + first)[i + 1] < (origins + first)[i];
-    } else {
-        NO_UNROLL
-        for (uint rank = first + 1; rank < tile->own.size; ++rank) descents += origins[rank] < origins[rank - 1];
-    }
+// The owner of each digit repairs its run by an insertion sort. No key has far to go, because it can be out of order
+// only among the keys of its own sub-group.
+INLINE void repair_runs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
     FOR_OWNED_DIGITS(i, digit) {
-        const uint start = (uint)tile->runs.starts[i];
-        descents -= tile->runs.counts[i] != 0 && origins[start] < origins[sub_sat(start, 1U)];
-    }
-    return descents;
-}
-
-// Without origins, the keys themselves must show that a pass has kept the order of the earlier ones.
-INLINE bool is_out_of_order(local const tile_storage* storage, digit_map map, share own, uint round, sort_key_t key) {
-#if CHECKS_RANKS && !HAS_ORIGINS
-    const sort_key_t before = OWN_ITEM(storage->staged.keys - (round != 0 || own.first != 0), own, round);
-    return digits_so_far(map, key) < digits_so_far(map, before);
-#else
-    return (void)storage, (void)map, (void)own, (void)round, (void)key, false;
-#endif
-}
-
-// Returns whether a key was out of order.
-INLINE bool scatter_keys(local const scatter_storage* storage, digit_map map, share own, global sort_key_t* output,
-                         index_t* positions) {
-    bool has_disorder = false;
-    FOR_BATCHES(first) {
-        sort_key_t keys[ITEMS_PER_THREAD];
-        uint digits[ITEMS_PER_THREAD];
-        FOR_BATCH(i, first) keys[i] = OWN_ITEM(storage->tile.staged.keys, own, i);
-        find_digits(map, keys, digits, first);
-        FOR_BATCH(i, first) positions[i] = storage->displacements[digits[i]] + offset_of(own, i);
-        WHERE_HELD(own, FOR_BATCH(i, first), i, {
-            output[positions[i]] = keys[i];
-            has_disorder |= is_out_of_order(&storage->tile, map, own, i, keys[i]);
-        })
-    }
-    return has_disorder;
-}
-
-INLINE bool belongs_before(digit_map map, staged_item a, staged_item b) {
-#if KEEPS_EARLIER_PASSES && !HAS_ORIGINS
-    return digits_so_far(map, a.key) < digits_so_far(map, b.key);
-#else
-    return (void)map, a.origin < b.origin;
-#endif
-}
-
-// The owner of each digit repairs its run by an insertion sort, and the keys are written again. No item has far to go,
-// because it can be out of order only among those of its own share.
-INLINE void repair_runs(local scatter_storage* storage, const tile_pass* tile, digit_map map, global sort_key_t* output,
-                        bool is_needed) {
-    FOR_OWNED_DIGITS(i, digit) {
-        const uint start = (uint)tile->runs.starts[i];
+        local sort_key_t* run = storage->staged.keys + tile->runs.starts[i];
         NO_UNROLL
-        for (uint next = start + 1; is_needed && next < start + tile->runs.counts[i]; ++next) {
-            const staged_item item = item_at(&storage->tile, next);
+        for (uint next = 1; next < tile->runs.counts[i]; ++next) {
+            const sort_key_t key = run[next];
             uint hole = next;
             NO_UNROLL
-            for (; hole > start && belongs_before(map, item, item_at(&storage->tile, hole - 1)); --hole) {
-                put_item(&storage->tile, hole, item_at(&storage->tile, hole - 1));
-            }
-            put_item(&storage->tile, hole, item);
+            for (; hole > 0 && goes_before(pass, key, run[hole - 1]); --hole) run[hole] = run[hole - 1];
+            run[hole] = key;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    NO_UNROLL
-    for (uint rank = local_id(); is_needed && rank < tile->own.size; rank += GROUP_SIZE) {
-        const sort_key_t key = storage->tile.staged.keys[rank];
-        output[storage->displacements[digit_of(map, key)] + rank] = key;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void scatter_tile(local scatter_storage* storage, group_votes* votes, const tile_pass* tile, digit_map map,
-                         columns output) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const share own = own_share(tile->own.size);
-    index_t positions[ITEMS_PER_THREAD];
-    const uint misranked =
-        count_misranked(&storage->tile, tile) + scatter_keys(storage, map, own, output.keys, positions);
-#if VALUE_WORDS == 1
-    value_word_t values[ITEMS_PER_THREAD];
-    LOAD_ITEMS(value_word_t, values, own, tile->input.values)
-#endif
-#if CHECKS_RANKS
-    const bool is_unstable = group_add(votes, misranked) != 0;
-    if (is_unstable || !TAKES_SHORT_CUTS) repair_runs(storage, tile, map, output.keys, is_unstable);
-#else
-    (void)votes, (void)misranked;
-    if (VALUE_WORDS == 1) barrier(CLK_LOCAL_MEM_FENCE);
-#endif
-#if VALUE_WORDS == 1
-    stage_values(&storage->tile, own, values);
-    FOR_BATCHES(first) {
-        FOR_BATCH(i, first) values[i] = sorted_value(&storage->tile, own, i);
-        WHERE_HELD(own, FOR_BATCH(i, first), i, output.values[opaque_index(positions[i])] = values[i])
+// Writes a full tile that may have been ranked by atomics, and checks its order. Returns whether the keys had to be
+// repaired, in which case the caller must write them again.
+INLINE bool scatter_by_atomics(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
+    local const sort_key_t* own = storage->staged.keys + local_id();
+    bool is_out_of_order = false;
+    UNROLL
+    for (int i = 0; i < TILE_SIZE; i += GROUP_SIZE) {
+        const sort_key_t key = own[i], before = own[i == 0 && local_id() == 0 ? 0 : i - 1];
+        scatter_key(storage, pass, key, i + local_id());
+        is_out_of_order |= goes_before(pass, key, before);
     }
-#elif VALUE_WORDS > 1
-    GATHER_VALUES(&storage->tile, output.values, tile->input.values, own.size, rank,
-                  storage->displacements[digit_of(map, storage->tile.staged.keys[rank])] + rank)
+    if (is_out_of_order) atomic_or(&storage->is_out_of_order, 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!storage->is_out_of_order) return false;
+    repair_runs(storage, tile, pass);
+    return true;
+}
+
+#endif
+#if VALUE_WORDS == 1
+
+// A value of one word passes through local memory, as its key did.
+INLINE void scatter_full_pairs(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
+    global const value_word_t* input = pass.input.values + tile->first + item_offset(0);
+    index_t positions[ITEMS_PER_THREAD];
+    value_word_t values[ITEMS_PER_THREAD];
+    scatter_full_keys(storage, pass, positions);
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) values[i] = input[i * SUB_GROUP_SIZE];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->staged.values[tile->ranks[i]] = values[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    local const value_word_t* own = storage->staged.values + local_id();
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) pass.output.values[positions[i]] = own[i * GROUP_SIZE];
+}
+
+#endif
+#if VALUE_WORDS > 0
+
+// Values of any size are copied directly from the input to the output, with neighbouring work-items on neighbouring
+// words.
+INLINE void scatter_any_values(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
+    const uint first_offset = opaque_value(item_offset(0));
+    uint routes[ITEMS_PER_THREAD];
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) {
+        routes[i] = digit_of(pass, storage->staged.keys[tile->ranks[i]]) << 16 | (first_offset + i * SUB_GROUP_SIZE);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; ++i) storage->staged.routes[tile->ranks[i]] = routes[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (index_t word = local_id(); word < (index_t)tile->size * VALUE_WORDS; word += 4 * GROUP_SIZE) {
+        value_word_t words[4];
+        index_t destinations[4];
+        UNROLL
+        for (uint i = 0; i < 4; ++i) {
+            const index_t own = min(word + i * GROUP_SIZE, (index_t)tile->size * VALUE_WORDS - 1),
+                          part = own % VALUE_WORDS;
+            const uint rank = rank_of_item(storage, tile, (uint)(own / VALUE_WORDS)),
+                       route = storage->staged.routes[rank];
+            words[i] = pass.input.values[(tile->first + (route & 0xffff)) * VALUE_WORDS + part];
+            destinations[i] = (storage->displacements[route >> 16] + rank) * VALUE_WORDS + part;
+        }
+        UNROLL
+        for (uint i = 0; i < 4; ++i) {
+            if (word + i * GROUP_SIZE < (index_t)tile->size * VALUE_WORDS)
+                pass.output.values[destinations[i]] = words[i];
+        }
+    }
+}
+
+#endif
+
+INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, radix_pass pass) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const bool is_full = tile->size == TILE_SIZE;
+#if RANK_BY_ATOMICS
+    if (!is_full || scatter_by_atomics(storage, tile, pass)) scatter_any_keys(storage, tile, pass);
+#else
+#if VALUE_WORDS == 1
+    if (is_full) {
+        scatter_full_pairs(storage, tile, pass);
+        return;
+    }
+#endif
+    index_t positions[ITEMS_PER_THREAD];
+    if (is_full)
+        scatter_full_keys(storage, pass, positions);
+    else
+        scatter_any_keys(storage, tile, pass);
+#if VALUE_WORDS > 0
+    scatter_any_values(storage, tile, pass);
+#endif
 #endif
 }
 )opencl"};
 
-inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&sort_pass, &sort_scatter, &group_look_back, &port_prefetch}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
+inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&sort_sweep_scatter, &group_look_back, &port_prefetch}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
 // "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
 // of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
-// for each digit. It takes fewer launches than sort/top_first.cl, which is what counts for a short input.
+// for each digit. It beats sort/top_first.cl on short keys.
 //
-// Prelude: what sort/tile.cl and group/look_back.cl ask for, with 32 bits for value_t and for shared words.
-// includes sort/pass.cl
-
-// includes sort/scatter.cl
+// Prelude: IS_FALLBACK, which is 0 or 1; and what sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for
+// value_t and for shared words.
+// includes sort/sweep_scatter.cl
 
 // includes group/look_back.cl
 // includes port/prefetch.cl
@@ -1735,7 +1924,11 @@ INLINE tile_chain chain_of(global sweep_header* header, uint pass, uint digit) {
     return chain;
 }
 
-KERNEL void clear(global uint* words, index_t count) {
+// As the fallback of sort/top_first.cl, the kernels mostly find that they are not wanted. No digit varies then.
+INLINE bool is_idle(global const uint* is_wanted) { return IS_FALLBACK && !*is_wanted; }
+
+KERNEL void clear(global uint* words, index_t count, global const uint* is_wanted) {
+    if (is_idle(is_wanted)) count = sizeof(sweep_header) / sizeof(uint);
     NO_UNROLL
     for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
 }
@@ -1755,8 +1948,9 @@ INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     }
 }
 
-KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
+KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, global const uint* is_wanted) {
     BIND_JOB;
+    if (is_idle(is_wanted)) return;
     local uint counters[RADIX][BANKS], group_varying;
     if (local_id() == 0) group_varying = 0;
     for (uint i = local_id(); i < RADIX * BANKS; i += GROUP_SIZE) counters[i / BANKS][i % BANKS] = 0;
@@ -1797,91 +1991,407 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header) {
 }
 
 // Brings the keys of a tile that is about to start into the last-level cache.
-INLINE void prefetch_later_tile(radix_pass pass, index_t count, index_t number) {
-    if (number + COMPUTE_UNITS >= count / TILE_SIZE) return;
+INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
+    if (number + COMPUTE_UNITS >= pass.count / TILE_SIZE) return;
     prefetch_bytes(pass.input.keys + (number + COMPUTE_UNITS) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t), local_id(),
                    GROUP_SIZE);
 }
 
-KERNEL void sweep(JOB_PARAMETERS, uint pass_digit, global sweep_header* header) {
-    BIND_JOB;
-    local scatter_storage storage;
-    local uint ticket;
-    const radix_pass pass = plan_pass(job, header->varying_digits, pass_digit);
-    const digit_map map = {key, pass_digit};
-    group_votes votes = open_votes(&storage.tile.votes);
-    const uint number = take_ticket(&ticket, &header->ticket);
-    const index_t first = (index_t)number * TILE_SIZE;
-    tile_pass tile;
-    tile.input = columns_from(pass.input, first);
-    const uint size = (uint)min(count - first, (index_t)TILE_SIZE);
-    if (pass.copies) copy_with_group(columns_from(pass.output, first), tile.input, size);
-    if (!pass.sorts) return;
-
-    load_tile(&tile, size);
-    prefetch_later_tile(pass, count, number);
+INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, uint number, global sweep_header* header) {
     // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
-    digit_runs all;
-    FOR_OWNED_DIGITS(i, digit) { all.counts[i] = header->digit_counts[pass_digit][digit]; }
-    if (number == 0) find_starts(&storage.tile.rank.scan, &all);
+    digit_runs all = {{0}, {0}};
+    if (number == 0 || !TAKES_SHORT_CUTS) {
+        FOR_OWNED_DIGITS(i, digit) { all.counts[i] = number == 0 ? header->digit_counts[pass.digit][digit] : 0; }
+        find_starts(&storage->rank.scan, &all);
+    }
 
-    count_tile(&storage, &votes, &tile, map);
+    tile_state tile;
+    prefetch_later_tile(pass, number);
+    tile_count(storage, &tile, pass, number);
     FOR_OWNED_DIGITS(i, digit) {
         publish(chain_of(header, pass.number, digit), number, number == 0 ? INCLUSIVE : AGGREGATE,
-                (number == 0 ? all.starts[i] : 0) + tile.runs.counts[i]);
+                all.starts[i] + tile.runs.counts[i]);
     }
-    stage_tile(&storage, &tile, map);
+    tile_rank(storage, &tile, pass);
     FOR_OWNED_DIGITS(i, digit) {
         const tile_chain chain = chain_of(header, pass.number, digit);
-        const uint start =
-            number == 0 ? all.starts[i] : look_back(&storage.tile.rank.scan.lanes, ADDITION, chain, number);
+        const uint start = number == 0 ? all.starts[i] : look_back(&storage->rank.scan.lanes, ADDITION, chain, number);
         publish(chain, number, INCLUSIVE, start + tile.runs.counts[i]);
-        set_destination(&storage, &tile, i, digit, start);
-#ifdef LAB_DEST
-        if ((number + digit) % LAB_EVERY == 0) {
-            const uint run = (uint)((ulong)all.counts[i] * TILE_SIZE / count) + 1;
-            const uint ahead = start + LAB_DEST * run, length = min(LAB_EVERY * run, 8192U);
-            if (ahead + length < count) {
-                prefetch_range(pass.output.keys + ahead, length * sizeof(sort_key_t));
-                if (VALUE_WORDS == 1) prefetch_range(pass.output.values + ahead, length * sizeof(value_word_t));
-            }
-        }
-#endif
+        tile_set_destination(storage, &tile, i, digit, start);
     }
-    scatter_tile(&storage, &votes, &tile, map, pass.output);
+    tile_scatter(storage, &tile, pass);
+}
+
+INLINE void sweep_or_copy(local tile_storage* storage, radix_pass pass, uint number, global sweep_header* header) {
+    const index_t first = (index_t)number * TILE_SIZE, size = min(pass.count - first, (index_t)TILE_SIZE);
+    if (pass.copies) copy_with_group(columns_from(pass.output, first), columns_from(pass.input, first), size);
+    if (pass.sorts) sweep_tile(storage, pass, number, header);
+}
+
+// A work-group costs time even without work. So a fallback has just enough to fill the device, and each takes many
+// tiles.
+KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
+    BIND_JOB;
+    local tile_storage storage;
+    local uint ticket;
+    const radix_pass pass = plan_pass(job, header->varying_digits, digit);
+#if IS_FALLBACK
+    const uint tiles = pass.sorts || pass.copies ? (uint)((count + TILE_SIZE - 1) / TILE_SIZE) : 0;
+    for (uint number; (number = draw_ticket(&ticket, &header->ticket, tiles + (uint)group_count())) < tiles;) {
+        sweep_or_copy(&storage, pass, number, header);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+#else
+    sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket), header);
+#endif
 }
 )opencl"};
 
-inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_digit_map}, R"opencl(// The lists through which the launches of sort/top_first.cl hand each other their work. The host sizes them for the
+inline constexpr kernel_file sort_scatter{"sort/scatter.cl", {&sort_digit_map}, R"opencl(// Splits one tile. The work-group ranks the keys by their digit and reorders them in local memory, so that the keys of
+// each digit form a run that can be written with coalesced stores.
+//
+// Prelude: what sort/digit_map.cl asks for.
+// includes sort/digit_map.cl
+
+#define CHECKS_RANKS (HAS_ORIGINS && RANK_BY_ATOMICS)
+
+typedef struct {
+    tile_storage tile;
+    index_t displacements[RADIX];  // what turns a rank in the tile into an index of the output
+} scatter_storage;
+
+// Stages the items in the order of their digits, and gives each digit's owner its run. Whatever the map reads from
+// local memory may be written just before this call.
+INLINE void order_by_digit(local tile_storage* storage, group_votes* votes, digit_map map, held_items* items, uint size,
+                           digit_runs* runs) {
+    share own = own_share(size);
+    rank_clear(&storage->rank);
+    const bool is_exact = needs_exact_ranks(votes, own, items->keys) || (HAS_ORIGINS && !RANK_BY_ATOMICS);
+    FOR_BATCHES(first) {
+        uint digits[ITEMS_PER_THREAD];
+        find_digits(map, items->keys, digits, first);
+        count_batch(storage, own, items, digits, first);
+    }
+    rank_scan(&storage->rank, runs);
+    own = own_share(size);
+    FOR_ROUNDS(i) set_origin(items, i, offset_of(own, i));
+    stage_items(storage, own, items, is_exact);
+}
+
+INLINE void scatter_keys(local const scatter_storage* storage, digit_map map, share own, global sort_key_t* output,
+                         index_t* positions) {
+    FOR_BATCHES(first) {
+        sort_key_t keys[ITEMS_PER_THREAD];
+        uint digits[ITEMS_PER_THREAD];
+        FOR_BATCH(i, first) keys[i] = OWN_ITEM(storage->tile.staged.keys, own, i);
+        find_digits(map, keys, digits, first);
+        FOR_BATCH(i, first) positions[i] = storage->displacements[digits[i]] + offset_of(own, i);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, output[positions[i]] = keys[i])
+    }
+}
+
+#if CHECKS_RANKS
+
+// Returns the work-item's part of the number of items that have passed the one before them in their run. The origins
+// may descend where a run starts, so the digits' owners take those places off again.
+INLINE uint count_misranked(local const ushort* origins, const digit_runs* runs, uint size) {
+    const uint first = opaque_value(local_id() * TIE_WINDOW);
+    uint descents = 0;
+    if (first + TIE_WINDOW < size) {
+        UNROLL
+        for (uint i = 0; i < TIE_WINDOW; ++i) descents += (origins + first)[i + 1] < (origins + first)[i];
+    } else {
+        NO_UNROLL
+        for (uint rank = first + 1; rank < size; ++rank) descents += origins[rank] < origins[rank - 1];
+    }
+    FOR_OWNED_DIGITS(i, digit) {
+        const uint start = (uint)runs->starts[i];
+        descents -= runs->counts[i] != 0 && origins[start] < origins[EXCESS(start, 1U)];
+    }
+    return descents;
+}
+
+// The owner of each digit repairs its run by an insertion sort, and the keys are written again. No item has far to go,
+// because it can be out of order only among those of its own share.
+INLINE void repair_runs(local scatter_storage* storage, const digit_runs* runs, digit_map map,
+                        global sort_key_t* output, uint size) {
+    local tile_storage* tile = &storage->tile;
+    FOR_OWNED_DIGITS(i, digit) {
+        const uint start = (uint)runs->starts[i], end = min(start + (uint)runs->counts[i], size);
+        NO_UNROLL
+        for (uint next = start + 1; next < end; ++next) {
+            const staged_item item = item_at(tile, next);
+            uint hole = next;
+            NO_UNROLL
+            for (; hole > start && item.origin < tile->origins[hole - 1]; --hole)
+                put_item(tile, hole, item_at(tile, hole - 1));
+            put_item(tile, hole, item);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    NO_UNROLL
+    for (uint rank = local_id(); rank < size; rank += GROUP_SIZE) {
+        const sort_key_t key = tile->staged.keys[rank];
+        output[storage->displacements[digit_of(map, key)] + rank] = key;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#endif
+
+// `items` holds the keys of `input`. The owner of each digit gives the index in `output` at which its run goes.
+INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit_map map, held_items* items,
+                       columns input, uint size, columns output, const index_t* destinations) {
+    digit_runs runs;
+    order_by_digit(&storage->tile, votes, map, items, size, &runs);
+    FOR_OWNED_DIGITS(i, digit) { storage->displacements[digit] = destinations[i] - runs.starts[i]; }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const share own = own_share(size);
+    index_t positions[ITEMS_PER_THREAD];
+#if CHECKS_RANKS
+    const uint misranked = count_misranked(storage->tile.origins, &runs, size);
+#endif
+    scatter_keys(storage, map, own, output.keys, positions);
+    (void)input;
+#if VALUE_WORDS == 1
+    value_word_t values[ITEMS_PER_THREAD];
+    LOAD_ITEMS(value_word_t, values, own, input.values)
+#endif
+#if CHECKS_RANKS
+    const bool is_unstable = group_add(votes, misranked) != 0;
+    if (is_unstable || !TAKES_SHORT_CUTS) repair_runs(storage, &runs, map, output.keys, is_unstable ? size : 0);
+#elif VALUE_WORDS == 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+
+#if VALUE_WORDS == 1
+    stage_values(&storage->tile, own, values);
+    FOR_BATCHES(first) {
+        FOR_BATCH(i, first) values[i] = sorted_value(&storage->tile, own, i);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, output.values[opaque_index(positions[i])] = values[i])
+    }
+#elif VALUE_WORDS > 1
+    GATHER_VALUES(&storage->tile, output.values, input.values, size, rank,
+                  storage->displacements[digit_of(map, storage->tile.staged.keys[rank])] + rank)
+#endif
+}
+)opencl"};
+
+inline constexpr kernel_file sort_splitters{"sort/splitters.cl", {&sort_sample, &sort_tile_sort}, R"opencl(// A sample sort in two launches, for an input of up to GROUP_SIZE tiles, whose time would otherwise be that of its many
+// launches. The first sorts each tile into `spare`, and beside them a random sample. Evenly spaced keys of the sample
+// are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings the
+// pieces together where they belong, and sorts them there. Each work-item looks after one tile.
+//
+// Prelude: what sort/tile_sort.cl asks for, with values of at most one word.
+// includes sort/sample.cl
+// includes sort/tile_sort.cl
+
+#define SAMPLE_PARAMETERS global sort_key_t *sample_keys, global value_word_t *sample_values, uint sample_size
+
+// The last work-group takes the sample. Its values are never read.
+KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, uint seed) {
+    BIND_JOB;
+    local sort_storage storage;
+    group_votes votes = open_votes(&storage.tile.votes);
+    const index_t first = group_id() * tile_size;
+    const bool is_sample = group_id() + 1 == group_count();
+    if (is_sample) {
+        sort_key_t keys[ITEMS_PER_THREAD];
+        FOR_ROUNDS(i) {
+            const uint stratum = min(i * GROUP_SIZE + local_id(), sample_size - 1);
+            keys[i] = job.data.keys[sampled_index(stratum, sample_size, count, seed)];
+        }
+        FOR_ROUNDS(i) sample_keys[i * GROUP_SIZE + local_id()] = keys[i];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    columns input = side_of(job, false, first), output = side_of(job, true, first);
+    input.keys = is_sample ? sample_keys : input.keys;
+    output.keys = is_sample ? sample_keys : output.keys;
+    input.values = is_sample ? sample_values : input.values;
+    output.values = is_sample ? sample_values : output.values;
+    const uint size = is_sample ? sample_size : (uint)min((index_t)tile_size, count - first);
+    sort_tile(&storage, &votes, key, input, output, 0, size, FIRST_PASSES);
+}
+
+// A work-item's tile, which is empty if there are fewer tiles than work-items.
+typedef struct {
+    CAPTURES(key) key;
+    global const sort_key_t* keys;
+    uint first, size;
+} sorted_tile;
+
+// A place in the output, and how many items of the work-item's tile go before it.
+typedef struct {
+    uint rank, own;
+} cut;
+
+// For each of two keys, counts those of the tile that are less, or with `takes_equal` not greater. The two searches
+// overlap their round trips to memory.
+INLINE void count_below(sorted_tile tile, const bits_t* bits, bool takes_equal, uint* counts) {
+    counts[0] = counts[1] = 0;
+    NO_UNROLL
+    for (uint step = (1U << bit_width(tile.size)) / 2; step != 0; step /= 2) {
+        UNROLL
+        for (uint i = 0; i < 2; ++i) {
+            const uint next = min(counts[i] + step, tile.size);
+            const bits_t found = kiln_key(tile.key, tile.keys[tile.first + next - 1]);
+            counts[i] = (found < bits[i]) | (takes_equal & (found == bits[i])) ? next : counts[i];
+        }
+    }
+}
+
+INLINE group_sums sum_over_tiles(local sort_storage* storage, uint number) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return group_sum(&storage->tile.rank.scan, number, GROUP_SIZE);
+}
+
+// Cuts among the keys that equal a splitter, as near to `wanted` as it can. The tile has `lower` keys before those, and
+// `equal` of them. The earlier tiles give theirs first, which keeps the sort stable.
+INLINE cut cut_near(local sort_storage* storage, uint lower, uint equal, uint wanted) {
+    const uint all_lower = sum_over_tiles(storage, lower).all;
+    const group_sums equals = sum_over_tiles(storage, equal);
+    const uint taken = min(EXCESS(wanted, all_lower), equals.all);
+    const cut result = {all_lower + taken, lower + min(EXCESS(taken, equals.lower), equal)};
+    return result;
+}
+
+// Finds the cuts before and after the work-group's bucket. Only a splitter that is frequent in the sample is worth a
+// second search, and any other cuts before its equals.
+INLINE void cut_out_bucket(local sort_storage* storage, sorted_tile tile, global const sort_key_t* sample,
+                           uint sample_size, uint count, cut* cuts) {
+    const uint buckets = (uint)group_count();
+    bits_t splitters[2];
+    bool is_frequent[2];
+    uint lower[2], upper[2] = {0, 0};
+    UNROLL
+    for (uint i = 0; i < 2; ++i) {
+        const uint at = clamp(((uint)group_id() + i) * sample_size / buckets, 1U, sample_size - 2);
+        splitters[i] = kiln_key(tile.key, sample[at]);
+        is_frequent[i] =
+            (splitters[i] == kiln_key(tile.key, sample[at - 1])) | (splitters[i] == kiln_key(tile.key, sample[at + 1]));
+    }
+    count_below(tile, splitters, false, lower);
+    if (is_frequent[0] || is_frequent[1]) count_below(tile, splitters, true, upper);
+    UNROLL
+    for (uint i = 0; i < 2; ++i) {
+        const uint bucket = (uint)group_id() + i;
+        const uint before = bucket == 0 ? 0 : bucket == buckets ? tile.size : lower[i];
+        const bool has_equals = is_frequent[i] && bucket != 0 && bucket != buckets;
+        cuts[i] = cut_near(storage, before, has_equals ? upper[i] - lower[i] : 0, count / buckets * bucket);
+    }
+}
+
+// The pieces of the tiles between two cuts, laid end to end. They borrow the counters' memory.
+typedef struct {
+    local uint *starts, *sources;
+} piece_list;
+
+INLINE piece_list list_pieces(local sort_storage* storage, sorted_tile tile, cut from, cut to) {
+    local uint* words = storage->tile.rank.counters.words[0];
+    const piece_list pieces = {words, words + GROUP_SIZE};
+    const uint start = sum_over_tiles(storage, to.own - from.own).lower;
+    pieces.starts[local_id()] = start;
+    pieces.sources[local_id()] = tile.first + from.own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return pieces;
+}
+
+// Returns the index in `spare` of an item of the pieces.
+INLINE uint source_of(piece_list pieces, uint item) {
+    uint piece = 0;
+    UNROLL
+    for (uint step = GROUP_SIZE / 2; step != 0; step /= 2) piece += pieces.starts[piece + step] <= item ? step : 0;
+    return pieces.sources[piece] + item - pieces.starts[piece];
+}
+
+#define ITEMS_IN_FLIGHT 4
+
+INLINE void gather_pieces(piece_list pieces, columns from, columns to, uint size) {
+    NO_UNROLL
+    for (uint first = local_id(); first < size; first += ITEMS_IN_FLIGHT * GROUP_SIZE) {
+        sort_key_t keys[ITEMS_IN_FLIGHT];
+        value_word_t values[ITEMS_IN_FLIGHT];
+        UNROLL
+        for (uint i = 0; i < ITEMS_IN_FLIGHT; ++i) {
+            const uint source = source_of(pieces, min(first + i * GROUP_SIZE, size - 1));
+            keys[i] = from.keys[source];
+            if (VALUE_WORDS == 1) values[i] = from.values[source];
+        }
+        UNROLL
+        for (uint i = 0; i < ITEMS_IN_FLIGHT; ++i) {
+            if (first + i * GROUP_SIZE >= size) continue;
+            to.keys[first + i * GROUP_SIZE] = keys[i];
+            if (VALUE_WORDS == 1) to.values[first + i * GROUP_SIZE] = values[i];
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size) {
+    BIND_JOB;
+    (void)sample_values;
+    local sort_storage storage;
+    group_votes votes = open_votes(&storage.tile.votes);
+    const uint first = local_id() * tile_size;
+    const sorted_tile tile = {key, job.spare.keys, first, min(tile_size, EXCESS((uint)count, first))};
+    cut cuts[2];
+    cut_out_bucket(&storage, tile, sample_keys, sample_size, (uint)count, cuts);
+
+    // Now and then a bucket is too long for a tile. It is then cut at one of its own keys, until a part is short
+    // enough.
+    NO_UNROLL
+    for (cut from = cuts[0], to = cuts[1]; from.rank < cuts[1].rank;) {
+        const piece_list pieces = list_pieces(&storage, tile, from, to);
+        const uint size = to.rank - from.rank;
+        if (size > TILE_SIZE) {
+            const bits_t pivot = kiln_key(key, job.spare.keys[source_of(pieces, size / 2)]);
+            const bits_t both[2] = {pivot, pivot};
+            uint lower[2], upper[2];
+            count_below(tile, both, false, lower);
+            count_below(tile, both, true, upper);
+            to = cut_near(&storage, lower[0], upper[0] - lower[0], from.rank + TILE_SIZE);
+            continue;
+        }
+        const columns part = columns_from(job.data, from.rank);
+        gather_pieces(pieces, job.spare, part, size);
+        sort_tile(&storage, &votes, key, part, part, 0, size, FIRST_PASSES);
+        from = to;
+        to = cuts[1];
+    }
+}
+)opencl"};
+
+inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_choose_digits}, R"opencl(// The lists through which the launches of sort/top_first.cl hand each other their work. The host sizes them for the
 // worst case, in include/kiln/detail/sort/top_first.hpp.
 //
 // A segment is a range that is too long for a tile, and must be split. Its tiles are numbered on from those of the
 // level's other segments, and a chunk is a run of them that one work-group counts. A bucket is a range that needs no
 // more splitting. Either may lie on either side of the sort.
 //
-// Prelude: what sort/digit_map.cl asks for.
-// includes sort/digit_map.cl
+// Prelude: what sort/choose_digits.cl asks for.
+// includes sort/choose_digits.cl
 
 #define MAX_LEVELS 31
 #define MAX_BUCKET_SIZE 0xff00
 
 typedef struct {
     index_t first, size;
-    uint first_tile, chunk_tiles, digits;
+    uint first_tile, chunk_tiles;
+    digit_wish wish;
     uint is_in_spare;
 } segment;
 
 // How a segment is split. If all its keys have one digit, there is nothing to move.
 typedef struct {
-    cell_grid grid;
+    digit_grid grid;
     uint table, moves;
 } split_plan;
 
 // What a work-group needs to start on a tile, in one piece.
 typedef struct __attribute__((aligned(16))) {
     index_t first;
-    ushort size, digits;
-    uint is_in_spare, segment;
+    uint size, is_in_spare, segment;
     uint segment_row, chunk_row, tile_row;
 } tile_entry;
 
@@ -1892,7 +2402,8 @@ typedef struct {
 typedef struct {
     index_t first;
     ushort size;
-    uchar is_in_spare, is_sorted;
+    uchar is_in_spare;
+    uchar passes;  // how many sort/tile_sort.cl should start with, or 0 if all keys are equal
 } bucket;
 
 typedef struct {
@@ -1901,6 +2412,7 @@ typedef struct {
 } level_sizes;
 
 typedef struct {
+    uint has_given_up;  // sort/one_sweep.cl reads this word.
     level_sizes levels[MAX_LEVELS + 1];
     uint buckets;
 } list_sizes;
@@ -1917,13 +2429,22 @@ typedef struct {
     uint most_digits, most_chunk_tiles, table_spacing;
 } work_lists;
 
-#define LIST_PARAMETERS                                                                                       \
-    global list_sizes *sizes, global segment *segments, global split_plan *plans, global chunk_entry *chunks, \
-        global tile_entry *tiles, global index_t *counts, global cell_table *tables, global bucket *buckets,  \
-        uint most_digits, uint most_chunk_tiles, uint table_spacing
-#define BIND_LISTS                                                                                   \
-    const work_lists lists = {sizes,  segments, plans,       chunks,           tiles,        counts, \
-                              tables, buckets,  most_digits, most_chunk_tiles, table_spacing}
+// The lists share one buffer, since each buffer adds to the cost of a launch. The sizes come first, and the others at
+// offsets that count 16 bytes.
+#define LIST_PARAMETERS \
+    global uint4 *list_memory, ulong8 list_offsets, uint most_digits, uint most_chunk_tiles, uint table_spacing
+#define BIND_LISTS                                                                  \
+    const work_lists lists = {(global list_sizes*)list_memory,                      \
+                              (global segment*)(list_memory + list_offsets.s1),     \
+                              (global split_plan*)(list_memory + list_offsets.s2),  \
+                              (global chunk_entry*)(list_memory + list_offsets.s3), \
+                              (global tile_entry*)(list_memory + list_offsets.s4),  \
+                              (global index_t*)(list_memory + list_offsets.s5),     \
+                              (global cell_table*)(list_memory + list_offsets.s6),  \
+                              (global bucket*)(list_memory + list_offsets.s7),      \
+                              most_digits,                                          \
+                              most_chunk_tiles,                                     \
+                              table_spacing}
 
 INLINE global segment* segment_at(work_lists lists, uint level, uint number) {
     return lists.segments + 2 * (size_t)number + level % 2;
@@ -1933,39 +2454,50 @@ INLINE uint tiles_in(index_t size) { return (uint)((size + TILE_SIZE - 1) / TILE
 INLINE uint chunks_in(segment of) { return (tiles_in(of.size) + of.chunk_tiles - 1) / of.chunk_tiles; }
 
 // Fewer digits make longer runs, which are written faster. A segment therefore gets just enough, shared evenly among
-// the splits that it needs, for the last to leave several digits for each tile. Those are then packed into full
-// buckets.
-#ifndef DIGITS_PER_TILE
-#define DIGITS_PER_TILE 4.4F
+// the splits that it needs, for the last to leave so many digits for each tile.
+#ifndef EVEN_DIGITS_PER_TILE
+#define EVEN_DIGITS_PER_TILE 1.4F
 #endif
-INLINE uint digits_for(work_lists lists, index_t size) {
-    if (size < lists.table_spacing) return lists.most_digits;  // They must make up for the table.
+#ifndef TABLE_DIGITS_PER_TILE
+#define TABLE_DIGITS_PER_TILE 4.0F
+#endif
+
+INLINE ushort digits_for(work_lists lists, index_t size, float digits_per_tile) {
     const float tiles = (float)size / TILE_SIZE, most = (float)lists.most_digits;
     const float splits = ceil(native_log2(1.3F * tiles) / native_log2(most));
-    return (uint)clamp(native_exp2(native_log2(DIGITS_PER_TILE * tiles) / splits) + 1, min(32.0F, most), most);
+    return (ushort)clamp(native_exp2(native_log2(digits_per_tile * tiles) / splits) + 1, min(32.0F, most), most);
+}
+
+// A segment that is too short to have a table gets all digits in its place.
+INLINE digit_wish wish_for(work_lists lists, index_t size) {
+    const digit_wish wish = {
+        digits_for(lists, size, EVEN_DIGITS_PER_TILE),
+        size < lists.table_spacing ? (ushort)lists.most_digits : digits_for(lists, size, TABLE_DIGITS_PER_TILE)};
+    return wish;
 }
 
 // Each chunk costs a sample, so a segment has few, but enough to keep a long one from holding up its level.
 INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool is_in_spare) {
     const uint chunk_tiles = min(max((tiles_in(size) + 3) / 4, 4U), lists.most_chunk_tiles);
-    const segment result = {first, size, 0, chunk_tiles, digits_for(lists, size), is_in_spare};
+    const segment result = {first, size, 0, chunk_tiles, wish_for(lists, size), is_in_spare};
     return result;
 }
 
 // What one digit of a split adds to the lists: a segment, buckets, or nothing.
 typedef struct {
     index_t first, size;
-    bool is_in_spare, is_sorted;
+    bool is_in_spare;
+    uchar passes;
 } part;
 
 // A number of entries in each list, or a place in each.
 enum { SEGMENTS, CHUNKS, TILES, BUCKETS, LIST_COUNT };
 
-INLINE bool needs_split(part of) { return of.size > TILE_SIZE && !of.is_sorted; }
+INLINE bool needs_split(part of) { return of.size > TILE_SIZE && of.passes != 0; }
 
 // Equal keys may be any number, and are cut into pieces. They need nothing more if they are on the right side.
 INLINE uint buckets_in(part of) {
-    if (needs_split(of) || (of.is_sorted && !of.is_in_spare)) return 0;
+    if (needs_split(of) || (of.passes == 0 && !of.is_in_spare)) return 0;
     return (uint)((of.size + MAX_BUCKET_SIZE - 1) / MAX_BUCKET_SIZE);
 }
 
@@ -1994,8 +2526,8 @@ INLINE void add_part(work_lists lists, uint level, part of, local const uint* st
     NO_UNROLL
     for (uint i = 0; i < buckets_in(of); ++i) {
         const index_t done = (index_t)i * MAX_BUCKET_SIZE;
-        lists.buckets[starts[BUCKETS] + places[BUCKETS] + i] = (bucket){
-            of.first + done, (ushort)min(of.size - done, (index_t)MAX_BUCKET_SIZE), of.is_in_spare, of.is_sorted};
+        lists.buckets[starts[BUCKETS] + places[BUCKETS] + i] =
+            (bucket){of.first + done, (ushort)min(of.size - done, (index_t)MAX_BUCKET_SIZE), of.is_in_spare, of.passes};
     }
     if (!needs_split(of)) return;
     const uint number = starts[SEGMENTS] + places[SEGMENTS];
@@ -2015,6 +2547,9 @@ inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&sort_work_lis
 // A level splits all segments, in three launches: count_digits, plan_split and split_tiles. The host knows nothing of
 // the keys, and enqueues as many levels as the worst ones need. Those that have no segment do nothing. Last,
 // sort_buckets brings everything to its end in the user's arrays.
+//
+// Keys that are crowded at every scale, such as those with few bits set, need many levels. Where sort/one_sweep.cl can
+// run, the first sample therefore decides whether to give up, and leave the keys to its launches.
 //
 // A tile finds where its keys of a digit go by adding up to three rows of counts. Each chunk has a row that counts the
 // chunks before it, and each tile one that counts the tiles before it in its chunk. The first of either needs none. So
@@ -2040,16 +2575,17 @@ INLINE uint size_of_tile(segment of, uint tile) {
 }
 
 INLINE void copy_table(global cell_table* to, local const cell_table* from) {
-    for (uint i = local_id(); i < CELLS / 16; i += GROUP_SIZE) to->packs[i] = from->packs[i];
+    for (uint i = local_id(); i < CELLS / 4; i += GROUP_SIZE) to->packs[i] = from->packs[i];
 }
 
 // The first level has one segment, and needs no list to know it.
-INLINE void start_lists(work_lists lists, segment whole) {
+INLINE void start_lists(work_lists lists, segment whole, bool gives_up) {
     for (uint level = local_id(); level <= MAX_LEVELS; level += GROUP_SIZE) {
-        const level_sizes sizes = {level == 0, 0, level == 0 ? tiles_in(whole.size) : 0, false};
+        const level_sizes sizes = {level == 0 && !gives_up, 0, level == 0 ? tiles_in(whole.size) : 0, false};
         lists.sizes->levels[level] = sizes;
     }
     if (local_id() != 0) return;
+    lists.sizes->has_given_up = gives_up;
     lists.sizes->buckets = 0;
     *lists.segments = whole;
 }
@@ -2067,13 +2603,12 @@ INLINE void count_tile_digits(local uint* counters, digit_map map, global const 
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint seed) {
+KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
     BIND_JOB;
     BIND_LISTS;
-    local map_storage storage;
+    local choice_storage storage;
     local uint counters[RADIX];
     const segment whole = make_segment(lists, 0, count, false);
-    if (level == 0 && group_id() == 0) start_lists(lists, whole);
 
     FOR_OWN_WORK(number, level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
         chunk_entry chunk = {0, number};
@@ -2088,23 +2623,27 @@ KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint seed)
         prefetch_bytes(input + (index_t)first_tile * TILE_SIZE, size_of_tile(own, first_tile) * sizeof(sort_key_t),
                        local_id(), GROUP_SIZE);
         FOR_OWNED_DIGITS(i, digit) { counters[digit] = 0; }
-        const cell_grid grid =
-            choose_digits(&storage, key, input, own.size, own.digits, own.size >= lists.table_spacing, seed);
+        const digit_grid grid =
+            choose_digits(&storage, key, input, own.size, own.wish, own.size >= lists.table_spacing, may_give_up, seed);
+        if (level == 0 && number == 0) start_lists(lists, whole, grid.is_lopsided);
         const digit_map map = {key, grid, &storage.table};
 
         NO_UNROLL
-        for (uint tile = first_tile; tile < end_tile; ++tile) {
+        for (uint tile = first_tile; tile < end_tile && !grid.is_lopsided; ++tile) {
             const index_t offset = (index_t)tile * TILE_SIZE;
             const uint chunk_row = own.first_tile + chunk.number;
             const uint next_row = own.first_tile + chunks + tile - chunk.number;
-            const tile_entry entry = {own.first + offset, (ushort)size_of_tile(own, tile),
-                                      (ushort)own.digits, own.is_in_spare,
-                                      chunk.segment,      own.first_tile,
-                                      chunk_row,          tile == first_tile ? chunk_row : next_row - 1};
+            const tile_entry entry = {own.first + offset,
+                                      size_of_tile(own, tile),
+                                      own.is_in_spare,
+                                      chunk.segment,
+                                      own.first_tile,
+                                      chunk_row,
+                                      tile == first_tile ? chunk_row : next_row - 1};
             if (local_id() == 0) lists.tiles[own.first_tile + tile] = entry;
             count_tile_digits(counters, map, input + offset, entry.size);
             global index_t* row = row_of(lists, tile + 1 < end_tile ? next_row : chunk_row);
-            FOR_DIGITS_OF(own, i, digit) { row[digit] = counters[digit]; }
+            FOR_DIGITS_OF(grid, i, digit) { row[digit] = counters[digit]; }
         }
         const split_plan plan = {grid, (uint)(own.first / lists.table_spacing), false};
         if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage.table);
@@ -2113,6 +2652,15 @@ KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint seed)
     }
 }
 
+#ifndef LAB_MORE
+#define LAB_MORE 1
+#endif
+#ifndef SHORT_RUN_BYTES
+#define SHORT_RUN_BYTES 120
+#endif
+#ifndef RUNS_AT_ONCE
+#define RUNS_AT_ONCE 16
+#endif
 #define ROWS_IN_FLIGHT 24
 
 // Replaces each chunk's count of a digit by that of the chunks before it, and returns the total.
@@ -2175,21 +2723,21 @@ KERNEL void plan_split(LIST_PARAMETERS, uint level) {
     group_votes votes = open_votes(&storage.votes);
     FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
         const segment own = *segment_at(lists, level, number);
-        const cell_grid grid = lists.plans[number].grid;
+        const digit_grid grid = lists.plans[number].grid;
         global const cell_table* table = lists.tables + lists.plans[number].table;
         digit_runs runs;
-        FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < own.digits ? sum_over_chunks(lists, own, digit) : 0; }
+        FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < grid.digits ? sum_over_chunks(lists, own, digit) : 0; }
         find_starts(&storage.scan, &runs);
         if (local_id() < LIST_COUNT) storage.taken[local_id()] = 0;
         bool has_all = false;
-        FOR_DIGITS_OF(own, i, digit) {
+        FOR_DIGITS_OF(grid, i, digit) {
             row_of(lists, own.first_tile)[digit] = own.first + runs.starts[i];
             storage.starts[digit + 1] = runs.starts[i] + runs.counts[i];
             storage.pack_ends[digit] = 0;
             has_all |= runs.counts[i] == own.size;
         }
         const bool stays = group_or(&votes, has_all) != 0;
-        if (local_id() == 0) pack_digits(&storage, own.digits);
+        if (local_id() == 0) pack_digits(&storage, grid.digits);
         if (local_id() == 0 && !stays) {
             lists.plans[number].moves = true;
             atomic_or(&lists.sizes->levels[level].moves, true);
@@ -2198,35 +2746,36 @@ KERNEL void plan_split(LIST_PARAMETERS, uint level) {
 
         part parts[OWNED_DIGITS];
         uint places[OWNED_DIGITS][LIST_COUNT];
-        FOR_DIGITS_OF(own, i, digit) {
+        FOR_DIGITS_OF(grid, i, digit) {
             const uint end = storage.pack_ends[digit];
             parts[i].first = own.first + runs.starts[i];
             parts[i].size = end == 0 ? 0 : storage.starts[end] - runs.starts[i];
             parts[i].is_in_spare = stays ? own.is_in_spare : !own.is_in_spare;
-            parts[i].is_sorted = parts[i].size > TILE_SIZE && is_one_key(grid, table, digit);
+            // Keys that were uneven in the segment are likely to have many ties in their bucket.
+            parts[i].passes = parts[i].size > TILE_SIZE && is_one_key(grid, table, digit)
+                                  ? 0
+                                  : FIRST_PASSES + LAB_MORE * grid.has_table;
             take_places(lists, parts[i], storage.taken, places[i]);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         reserve_places(lists, level + 1, storage.taken);
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_DIGITS_OF(own, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
+        FOR_DIGITS_OF(grid, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
     }
 }
 
-#ifndef TILES_AHEAD
-#define TILES_AHEAD 0
-#endif
-
-// The last sub-group, which has the least else to do, brings what a later work-group will read into the last-level
-// cache. Only the first round of a grid goes through the work in order.
-INLINE bool prefetches(uint number, uint end) {
-    return TILES_AHEAD > 0 && sub_group_index() == SUB_GROUP_COUNT - 1 &&
-           number + TILES_AHEAD < min(end, (uint)group_count());
+// A write that covers only part of a sector makes the cache fetch the rest from memory, and every run ends in such a
+// sector. With short runs those scattered fetches are what limits a split. So the tiles take turns to fetch, in one
+// piece, where the next few runs of a digit will go.
+INLINE void prefetch_runs(global const void* first, uint item_bytes, index_t items_left, uint digits) {
+    if (TILE_SIZE * item_bytes > SHORT_RUN_BYTES * digits) return;
+    const uint items = (uint)min((index_t)(RUNS_AT_ONCE * TILE_SIZE / digits), items_left);
+    prefetch_bytes(first, items * item_bytes, 0, 1);
 }
 
-INLINE void prefetch_items(columns items, uint size) {
-    prefetch_bytes(items.keys, size * sizeof(sort_key_t), sub_group_lane(), SUB_GROUP_SIZE);
-    if (VALUE_WORDS == 1) prefetch_bytes(items.values, size * sizeof(value_word_t), sub_group_lane(), SUB_GROUP_SIZE);
+INLINE void prefetch_destination(columns to, index_t items_left, uint digits) {
+    prefetch_runs(to.keys, sizeof(sort_key_t), items_left, digits);
+    if (VALUE_WORDS == 1) prefetch_runs(to.values, sizeof(value_word_t), items_left, digits);
 }
 
 KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
@@ -2238,49 +2787,30 @@ KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
     const level_sizes work = lists.sizes->levels[level];
     FOR_OWN_WORK(number, work.moves ? work.tiles : 0) {
         const tile_entry own = lists.tiles[number];
-        if (prefetches(number, work.tiles)) {
-            const tile_entry later = lists.tiles[number + TILES_AHEAD];
-            prefetch_items(side_of(job, later.is_in_spare, later.first), later.size);
-        }
         const split_plan plan = lists.plans[own.segment];
         const digit_map map = {key, plan.grid, &table};
-        tile_pass tile;
-        tile.input = side_of(job, own.is_in_spare, own.first);
-        load_tile(&tile, own.size);
+        const columns input = side_of(job, own.is_in_spare, own.first);
+        const share own_items = own_share(own.size);
+        held_items items;
+        LOAD_ITEMS(sort_key_t, items.keys, own_items, input.keys)
         index_t positions[OWNED_DIGITS] = {0};
-        FOR_DIGITS_OF(own, i, digit) {
+        FOR_DIGITS_OF(plan.grid, i, digit) {
             positions[i] = row_of(lists, own.segment_row)[digit];
             if (own.chunk_row != own.segment_row) positions[i] += row_of(lists, own.chunk_row)[digit];
             if (own.tile_row != own.chunk_row) positions[i] += row_of(lists, own.tile_row)[digit];
         }
         if (!plan.moves) continue;
-#ifdef LAB_DEST
-        // Each digit's destination for the next tiles is fetched in one piece.
-        const uint ahead = LAB_DEST + (LAB_EVERY - 1 - (number + local_id()) % LAB_EVERY);
-        if ((number + local_id()) % LAB_EVERY == 0 && number + LAB_DEST < work.tiles) {
-            const tile_entry later = lists.tiles[number + LAB_DEST];
-            const uint digit = local_id();
-            if (digit < later.digits) {
-                index_t at = row_of(lists, later.segment_row)[digit];
-                if (later.chunk_row != later.segment_row) at += row_of(lists, later.chunk_row)[digit];
-                if (later.tile_row != later.chunk_row) at += row_of(lists, later.tile_row)[digit];
-                const uint length = LAB_EVERY * TILE_SIZE / later.digits;
-                const columns to = side_of(job, !later.is_in_spare, at);
-                if (at + length < count) {
-                    if (LAB_KEYS) prefetch_range(to.keys, length * sizeof(sort_key_t));
-                    if (VALUE_WORDS == 1) prefetch_range(to.values, length * sizeof(value_word_t));
-                }
+        FOR_DIGITS_OF(plan.grid, i, digit) {
+            if ((number + digit) % RUNS_AT_ONCE == 0) {
+                prefetch_destination(side_of(job, !own.is_in_spare, positions[i]), count - positions[i],
+                                     plan.grid.digits);
             }
         }
-#endif
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint i = local_id(); plan.grid.has_table && i < CELLS / 16; i += GROUP_SIZE) {
+        for (uint i = local_id(); plan.grid.has_table && i < CELLS / 4; i += GROUP_SIZE) {
             table.packs[i] = lists.tables[plan.table].packs[i];
         }
-        count_tile(&storage, &votes, &tile, map);
-        stage_tile(&storage, &tile, map);
-        FOR_OWNED_DIGITS(i, digit) { set_destination(&storage, &tile, i, digit, positions[i]); }
-        scatter_tile(&storage, &votes, &tile, map, side_of(job, !own.is_in_spare, 0));
+        split_tile(&storage, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0), positions);
     }
 }
 
@@ -2292,15 +2822,12 @@ KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
     FOR_OWN_WORK(number, lists.sizes->buckets) {
         const bucket own = lists.buckets[number];
         const columns input = side_of(job, own.is_in_spare, own.first), output = columns_from(job.data, own.first);
-        if (prefetches(number, end_of_work)) {
-            const bucket later = lists.buckets[number + TILES_AHEAD];
-            if (!later.is_sorted) prefetch_items(side_of(job, later.is_in_spare, later.first), later.size);
-        }
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (own.is_sorted) {
+        if (own.passes == 0) {
             copy_with_group(output, input, own.size);
         } else {
-            sort_tile(&storage, &votes, key, input, output, columns_from(job.spare, own.first).values, own.size);
+            sort_tile(&storage, &votes, key, input, output, columns_from(job.spare, own.first).values, own.size,
+                      own.passes);
         }
     }
     FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {

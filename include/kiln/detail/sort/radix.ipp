@@ -7,7 +7,7 @@
 #include <kiln/detail/runtime/program.hpp>
 #include <kiln/detail/sort/index_order.hpp>
 #include <kiln/detail/sort/job.hpp>
-#include <kiln/detail/sort/radix_format.hpp>
+#include <kiln/detail/sort/one_sweep.hpp>
 #include <kiln/detail/sort/top_first.hpp>
 
 #include <algorithm>
@@ -58,46 +58,60 @@ inline bool try_sort_few_tiles(device_call& call, const gpu_sort_tuning& tuned, 
     return true;
 }
 
-struct one_sweep_recipe : radix_format {
-    static constexpr const char* name = "sort_one_sweep";
+struct splitters_recipe : radix_format {
+    static constexpr const char* name = "sort_splitters";
+
+    bool is_wide = false;
+
+    recipe_key key() const {
+        recipe_key result = radix_format::key();
+        result.add(std::size_t{is_wide});
+        return result;
+    }
 
     tile_shape fit(const target& target) const {
-        return fit_tile(target, target.tuning.get<gpu_sort_tuning>().sweep_tile, scatter_bytes(target));
+        const auto& tuned = target.tuning.get<gpu_sort_tuning>();
+        return fit_tile(target, is_wide ? tuned.wide_splitter_tile : tuned.splitter_tile, 0);
     }
 
     tile_shape describe(source& code, const target& target) const {
-        const auto& tuned = target.tuning.get<gpu_sort_tuning>();
         const tile_shape shape = fit(target);
         describe_tile(code, target, shape, 4);
-        describe_look_back(code, target, 1, tuned.look_back_window, 4);
-        target.limit_registers(code, value_bytes == 0 ? tuned.sweep_registers : tuned.pairs_registers, shape.group_size);
-        code.include(kernels::sort_one_sweep);
+        target.limit_registers(code, is_wide ? 64 : target.tuning.get<gpu_sort_tuning>().splitter_registers, shape.group_size);
+        code.include(kernels::sort_splitters);
         return shape;
     }
 };
 
-/// A pass for each byte wins on a short input, by its fewer launches, and on keys of two bytes. Its histogram takes
-/// 32 KiB of local memory, and its look-back counts in 30 bits.
-inline bool suits_one_sweep(const device_profile& device, const gpu_sort_tuning& tuned, const radix_job& job) {
-    if (!device.groups_may_wait || device.local_bytes <= 32 << 10 || job.count >= 1 << 30) return false;
-    const std::size_t digits = job.sort_key.used_digits;
-    return digits <= 2 || job.count <= (digits > 4 ? tuned.most_swept_long_keys : tuned.most_swept_keys);
+/// Each tile needs a work-item, and each bucket a few keys of a sample that fits one tile.
+inline std::size_t splitters_limit(const gpu_sort_tuning& tuned, tile_shape shape) {
+    return (std::min)({tuned.most_splitter_keys, shape.group_size * shape.size(), shape.size() * shape.size() / 8});
 }
 
-/// Takes one launch for each digit, on GPUs whose work-groups may wait for each other. Scratch is a copy of the data,
-/// and a look-back state for each tile and digit.
-inline void sort_one_sweep(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
-    program& built = call.prepare(one_sweep_recipe{job}, job.largest_index());
-    const std::size_t tiles = divide_up(job.count, built.shape.size());
-    const std::size_t state_words = (job.sort_key.digits + 1 + tiles) * radix;  // A sweep_header comes first.
-    const std::size_t groups = (std::min)(tiles, call.device().compute_units * tuned.histogram_groups_per_unit);
-    job.borrow_spare(call);
-    cl_mem state = call.scratch(state_words * sizeof(cl_uint));
+/// Sorts an input of middling size in two launches, or returns false if it is too large. Scratch is a copy of the data,
+/// and one more tile.
+inline bool try_sort_by_splitters(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
+    if (word_count(job.value_bytes) > 1 || job.count > tuned.most_splitter_keys) return false;
+    // Wide work-groups finish a tile sooner, and can look after more tiles, but fewer of them run at once.
+    const target planned = call.target_for(job.largest_index());
+    const splitters_recipe narrow{job, false};
+    const splitters_recipe wide{job, true};
+    const bool fills_device = job.count > call.device().compute_units * wide.fit(planned).size() * 3 / 4;
+    const auto& recipe = fills_device && job.count <= splitters_limit(tuned, narrow.fit(planned)) ? narrow : wide;
+    if (job.count > splitters_limit(tuned, recipe.fit(planned))) return false;
+    program& built = call.prepare(recipe, job.largest_index());
+    if (job.count > splitters_limit(tuned, built.shape)) return false;
 
-    call.launch(built, "clear", groups, state, index{state_words});
-    call.launch(built, "histogram", groups, job, state);
-    const std::size_t passes = job.sort_key.used_digits + job.sort_key.used_digits % 2;  // as kernels/sort/pass.cl plans
-    for (cl_uint digit = 0; digit < passes; ++digit) call.launch(built, "sweep", tiles, job, digit, state);
+    const auto tile_size = static_cast<cl_uint>(built.shape.size());
+    const std::size_t buckets = divide_up(100 * job.count, tuned.splitter_fill * tile_size);
+    const auto sample_size = static_cast<cl_uint>(std::min<std::size_t>(tile_size, 64 * buckets));
+    job.borrow_spare(call);
+    cl_mem sample_keys = call.scratch(tile_size * job.sort_key.bytes);
+    cl_mem sample_values = call.scratch(tile_size * job.value_bytes);
+    call.launch(built, "sort_tiles_and_sample", divide_up(job.count, tile_size) + 1, job, sample_keys, sample_values,
+                sample_size, tile_size, next_seed());
+    call.launch(built, "sort_between_splitters", buckets, job, sample_keys, sample_values, sample_size, tile_size);
+    return true;
 }
 
 struct cpu_radix_recipe : radix_format {
@@ -161,14 +175,19 @@ KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, cons
     if (count < 2) return;
     if (word_count(values.element_bytes) > 511) call.refuse_with(limits_loops, "a sort with values of this size");
     const columns data{position_of(keys), position_of(values)};
-    radix_job job{{key, values.element_bytes}, data, data, count};
+    radix_job job{{key, values.element_bytes}, data, {}, count};
     const device_profile& device = call.device();
     if (device.kind == device_kind::cpu) return sort_on_cpu(call, call.tuning().get<cpu_sort_tuning>(), job);
 
     const auto& tuned = call.tuning().get<gpu_sort_tuning>();
-    if (try_sort_few_tiles(call, tuned, job)) return;
-    if (suits_one_sweep(device, tuned, job)) return sort_one_sweep(call, tuned, job);
-    sort_top_first(call, job);
+    if (try_sort_few_tiles(call, tuned, job) || try_sort_by_splitters(call, tuned, job)) return;
+    if (!can_sweep(device, job)) return top_first_sort(call, job).enqueue(false);
+    if (sweeps_faster(tuned, job)) return one_sweep_sort(call, job, false).enqueue(nullptr);
+    if (count < tuned.least_fallback_keys) return top_first_sort(call, job).enqueue(false);
+    top_first_sort from_the_top(call, job);
+    one_sweep_sort fallback(call, job, true);
+    from_the_top.enqueue(true);
+    fallback.enqueue(from_the_top.has_given_up());
 }
 
 /// Sorts `items` by keys that are worked out once, into scratch. A key of more than 8 bytes takes a stable sort for

@@ -7,11 +7,18 @@
 #include <kiln/detail/sort/tuning.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 
 namespace kiln::detail {
 
 inline constexpr std::size_t radix = 256;
+
+/// Each sort samples other places, so no input is unlucky every time.
+inline cl_uint next_seed() {
+    static std::atomic<cl_uint> sorts{0};
+    return sorts.fetch_add(1, std::memory_order_relaxed) * 0x10001;
+}
 
 /// What decides the source of a radix sort. The recipe of each derives from it.
 struct radix_format {
@@ -33,14 +40,18 @@ struct radix_format {
     }
 
     /// Returns the largest shape up to `wish` for which kernels/sort/tile.cl leaves `other_bytes` of local memory.
-    KILN_DETAIL_NOINLINE tile_shape fit_tile(const target& target, tile_shape wish, std::size_t other_bytes) const {
+    tile_shape fit_tile(const target& target, tile_shape wish, std::size_t other_bytes) const {
+        const std::size_t staged_value = word_count(value_bytes) == 1 ? value_bytes : 0;
+        return fit_ranked_tile(target, wish, (std::max)(sort_key.bytes, staged_value) + (has_origins() ? 2 : 0), other_bytes);
+    }
+
+    /// Does the same for any tile that takes `staged_bytes` for each item, beside the counters of kernels/group/rank.cl.
+    KILN_DETAIL_NOINLINE static tile_shape fit_ranked_tile(const target& target, tile_shape wish, std::size_t staged_bytes, std::size_t other_bytes) {
         const std::size_t width = ranking_sub_groups(target, power_of_two_within(target.max_group_size)).size;
         const auto fixed_bytes = [&](std::size_t group_size) {
             return divide_up(group_size, width) * radix * 4 + other_bytes + 96 +
                    group_scan_bytes(ranking_sub_groups(target, group_size), group_size, target.index_bytes);
         };
-        const std::size_t staged_bytes =
-            (std::max)(sort_key.bytes, word_count(value_bytes) == 1 ? value_bytes : 0) + (has_origins() ? 2 : 0);
         // pocl 3.1 goes wrong on groups in which some work-items own no digit.
         const std::size_t largest = target.device.breaks_optimised_barriers ? radix : wish.group_size;
         std::size_t group_size =
@@ -56,20 +67,21 @@ struct radix_format {
         return {group_size, (std::min)(wish.items_per_thread, room / (group_size + 1))};
     }
 
-    /// Writes what kernels/sort/tile.cl asks for. Its scans count in numbers of `count_bytes`.
-    KILN_DETAIL_COLD void describe_tile(source& code, const target& target, tile_shape shape,
-                                        std::size_t count_bytes) const {
+    /// Writes what kernels/group/rank.cl asks for, and the columns. Its scans count in numbers of `count_bytes`.
+    KILN_DETAIL_COLD void describe_ranking(source& code, const target& target, tile_shape shape, std::size_t count_bytes) const {
         describe_columns(code, 4);
         describe_sub_groups(code, ranking_sub_groups(target, shape.group_size));
         target.protect_barriers(code);
         code.alias("value_t", raw_type(count_bytes));
+    }
+
+    /// Does the same for kernels/sort/tile.cl.
+    KILN_DETAIL_COLD void describe_tile(source& code, const target& target, tile_shape shape, std::size_t count_bytes) const {
+        describe_ranking(code, target, shape, count_bytes);
         code.define("HAS_ORIGINS", has_origins() ? 1 : 0);
         code.define("KEY_IS_FLOAT", !has_origins() && sort_key.kind == key_kind::floating ? 1 : 0);
         code.define("RANK_BY_ATOMICS", target.tuning.get<gpu_sort_tuning>().ranks_by_atomics);
     }
-
-    /// Returns the local memory that kernels/sort/scatter.cl adds to a tile's.
-    static std::size_t scatter_bytes(const target& target) { return radix * target.index_bytes; }
 
 private:
     static sub_group_support ranking_sub_groups(const target& target, std::size_t group_size) {
@@ -104,7 +116,7 @@ struct radix_job : radix_format {
     }
 
     KILN_DETAIL_NOINLINE void borrow_spare(device_call& call) {
-        spare = {};
+        if (spare.keys.buffer != nullptr) return;
         const bool values_are_larger = value_bytes > sort_key.bytes;
         if (values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
         spare.keys.buffer = call.scratch(count * sort_key.bytes);

@@ -6,7 +6,7 @@
 #include <kiln/detail/sort/radix_format.hpp>
 
 #include <algorithm>
-#include <atomic>
+#include <array>
 #include <cmath>
 #include <cstddef>
 
@@ -15,110 +15,122 @@ namespace kiln::detail {
 struct top_first_recipe : radix_format {
     static constexpr const char* name = "sort_top_first";
 
-    /// Choosing digits takes three bytes of local memory for each cell.
-    static std::size_t cells(const device_profile& device, tuning_store& tuning) {
-        return std::clamp<std::size_t>(power_of_two_within(device.local_bytes / 8), 512, tuning.get<gpu_sort_tuning>().most_cells);
+    /// The table of kernels/sort/digit_map.cl has four bytes for each cell.
+    static std::size_t table_bytes(const device_profile& device) {
+        return std::clamp<std::size_t>(power_of_two_within(device.local_bytes / 8), 1024, 4096);
     }
 
     tile_shape fit(const target& target) const {
         const auto& tuned = target.tuning.get<gpu_sort_tuning>();
         return fit_tile(target, value_bytes == 0 ? tuned.keys_tile : tuned.pairs_tile,
-                        scatter_bytes(target) + cells(target.device, target.tuning));
+                        radix * target.index_bytes + table_bytes(target.device));
     }
 
     tile_shape describe(source& code, const target& target) const {
         const auto& tuned = target.tuning.get<gpu_sort_tuning>();
         const tile_shape shape = fit(target);
         describe_tile(code, target, shape, target.index_bytes);
-        code.define("CELLS", cells(target.device, target.tuning));
-        target.limit_registers(code, value_bytes == 0 ? tuned.keys_registers : tuned.pairs_registers, shape.group_size);
+        code.define("CELLS", table_bytes(target.device) / 4);
+        target.limit_registers(code, tuned.split_registers, shape.group_size);
         code.include(kernels::sort_top_first);
         return shape;
     }
 };
 
-/// The lists of kernels/sort/work_lists.cl, with room for the worst keys. As a kernel's argument, it is LIST_PARAMETERS.
-class work_lists {
+/// Scratch is a copy of the data, and the lists of kernels/sort/work_lists.cl, with room for the worst keys.
+class top_first_sort {
 public:
-    work_lists(device_call& call, const program& built, const radix_job& job)
-        : tiles(divide_up(job.count, built.shape.size())) {
-        const auto& tuned = call.tuning().get<gpu_sort_tuning>();
-        const std::size_t key_bits = 8 * job.sort_key.used_digits;
-        const std::size_t index_bytes = built.index_bytes;
-        // A segment is longer than a tile, and has a key of its own. Each may end in a partial tile.
-        most_segments = key_bits < 32 ? (std::min)(tiles, std::size_t{1} << key_bits) : tiles;
-        const std::size_t rows = tiles + most_segments;
-
-        // The counts take at most a tenth of the data's size, and the tables a fortieth.
-        const std::size_t tile_bytes = built.shape.size() * job.item_bytes();
-        while (most_digits_ > tuned.least_digits && 10 * rows * most_digits_ * index_bytes > tiles * tile_bytes)
-            most_digits_ /= 2;
-        const std::size_t table_bytes = top_first_recipe::cells(call.device(), call.tuning());
-        table_spacing_ = static_cast<cl_uint>(tuned.data_bytes_per_table_byte * table_bytes / job.item_bytes() + 1);
-        const std::size_t longest_chunk = (std::size_t{1} << 31) / built.shape.size();  // Its counters have 32 bits.
-        chunk_tiles_ = static_cast<cl_uint>(
-            (std::min)(divide_up(tiles, call.device().compute_units * tuned.chunks_per_unit), longest_chunk));
-        first_chunks = divide_up(tiles, chunk_tiles_);
-        levels = (std::min)(count_levels(key_bits), tuned.most_levels);
-
-        const std::size_t buckets = 2 * tiles * (levels + 1);  // Any other than these lies beside a new segment.
-        counts_ = call.scratch(rows * most_digits_ * index_bytes);
-        tables_ = call.scratch(divide_up(job.count, table_spacing_) * table_bytes);
-        buckets_ = call.scratch(buckets * 2 * index_bytes);
-        segments_ = call.scratch(2 * most_segments * (2 * index_bytes + 16));
-        plans_ = call.scratch(most_segments * 32);
-        chunks_ = call.scratch(rows * 8);
-        tiles_ = call.scratch(rows * 32);
-        sizes_ = call.scratch(4 * (4 * 32 + 1));
+    top_first_sort(device_call& call, radix_job& job)
+        : call_(call),
+          job_(job),
+          tuned_(call.tuning().get<gpu_sort_tuning>()),
+          built_(call.prepare(top_first_recipe{job}, job.largest_index())),
+          tiles_(divide_up(job.count, built_.shape.size())),
+          resident_groups_(call.device().compute_units * tuned_.chunks_per_unit) {
+        plan();
+        job.borrow_spare(call);
+        const std::size_t index_bytes = built_.index_bytes;
+        const std::array<std::size_t, 8> list_bytes{
+            4 * (4 * 32 + 2),                             // sizes
+            2 * most_segments_ * (2 * index_bytes + 16),  // segments
+            most_segments_ * 32,                          // plans
+            most_tiles() * 8,                             // chunks
+            most_tiles() * 32,                            // tiles
+            most_tiles() * most_digits_ * index_bytes,    // counts
+            divide_up(job.count, table_spacing_) * top_first_recipe::table_bytes(call.device()),
+            // Two neighbouring buckets are longer than a tile, unless a new segment lies between them.
+            2 * tiles_ * (levels_ + 1) * 2 * index_bytes};
+        std::size_t end = 0;
+        for (std::size_t list = 0; list < list_bytes.size(); ++list) {
+            offsets_[list] = end;
+            end += 8 * divide_up(list_bytes[list], 128);
+        }
+        lists_ = call.scratch(16 * end);
     }
 
+    void enqueue(bool may_give_up) const {
+        const cl_uint seed = next_seed();
+        const std::size_t first_chunks = divide_up(tiles_, chunk_tiles_);
+        std::size_t segments = 1;
+        for (cl_uint level = 0; level < levels_; ++level) {
+            // Tiles must start in their order, for their writes to meet in the cache, so each gets a work-group. A level
+            // that is seldom needed only fills the device, since a work-group costs time even without work.
+            const std::size_t tiles = level < usual_levels_ ? tiles_ + segments : (std::min)(2 * tiles_, resident_groups_);
+            const std::size_t chunks = level == 0 ? first_chunks : (std::min)(tiles, 4 * resident_groups_);
+            call_.launch(built_, "count_digits", chunks, job_, *this, level, cl_uint{may_give_up && level == 0}, seed + level);
+            call_.launch(built_, "plan_split", (std::min)(segments, resident_groups_), *this, level);
+            call_.launch(built_, "split_tiles", tiles, job_, *this, level);
+            segments = (std::min)(segments * radix, most_segments_);
+        }
+        call_.launch(built_, "sort_buckets", tiles_ * 3 / 2 + 1, job_, *this, levels_);
+    }
+
+    /// The first word tells whether the sort has left the keys as they were.
+    cl_mem has_given_up() const { return lists_; }
+
+    /// Sets LIST_PARAMETERS.
     KILN_DETAIL_NOINLINE void for_each_argument(argument_setter& set) const {
-        for (cl_mem list : {sizes_, segments_, plans_, chunks_, tiles_, counts_, tables_, buckets_}) set(list);
+        set(lists_);
+        set(raw_argument{offsets_.data(), sizeof(offsets_)});
         for (const cl_uint limit : {most_digits_, chunk_tiles_, table_spacing_}) set(limit);
     }
 
-    std::size_t tiles, most_segments, first_chunks;
-    cl_uint usual_levels = 0;  // Evenly spread keys need this many.
-    std::size_t levels;
-
 private:
-    /// A split either shortens a segment or narrows its range of keys, by about the number of digits. Some levels do the
-    /// first for keys that are spread evenly, and the others leave time to use up all other bits.
-    std::size_t count_levels(std::size_t key_bits) {
-        const double digit_bits = std::log2(most_digits_);
-        const double tile_bits = std::log2(1.3 * static_cast<double>(tiles));
+    /// Each segment may end in a partial tile.
+    std::size_t most_tiles() const { return tiles_ + most_segments_; }
+
+    void plan() {
+        // A segment is longer than a tile, and has keys of its own.
+        const std::size_t key_bits = 8 * job_.sort_key.used_digits;
+        most_segments_ = key_bits < 32 ? (std::min)(tiles_, std::size_t{1} << key_bits) : tiles_;
+
+        // The counts take at most a tenth of the data's size, and the tables far less.
+        const std::size_t bytes = job_.count * job_.item_bytes();
+        while (most_digits_ > tuned_.least_digits && 10 * most_tiles() * most_digits_ * built_.index_bytes > bytes)
+            most_digits_ /= 2;
+        const std::size_t table_bytes = top_first_recipe::table_bytes(call_.device());
+        table_spacing_ = static_cast<cl_uint>(tuned_.data_bytes_per_table_byte * table_bytes / job_.item_bytes() + 1);
+        const std::size_t longest_chunk = (std::size_t{1} << 31) / built_.shape.size();  // Its counters have 32 bits.
+        chunk_tiles_ = static_cast<cl_uint>((std::min)(divide_up(tiles_, resident_groups_), longest_chunk));
+
+        // A split either shortens a segment or narrows its range of keys, by about the number of digits. The usual levels
+        // do the first, for keys that are spread evenly. The others leave time to use up all other bits.
         const auto levels_for = [&](double bits) {
-            return static_cast<cl_uint>(std::ceil((std::max)(bits, 1.0) / digit_bits));
+            return static_cast<cl_uint>(std::ceil((std::max)(bits, 1.0) / std::log2(most_digits_)));
         };
-        usual_levels = levels_for(tile_bits);
-        return usual_levels + levels_for(static_cast<double>(key_bits) - tile_bits);
+        const double tile_bits = std::log2(1.3 * static_cast<double>(tiles_));
+        usual_levels_ = levels_for(tile_bits);
+        levels_ = (std::min)(usual_levels_ + levels_for(static_cast<double>(key_bits) - tile_bits), static_cast<cl_uint>(tuned_.most_levels));
     }
 
-    cl_mem sizes_, segments_, plans_, chunks_, tiles_, counts_, tables_, buckets_;
-    cl_uint most_digits_ = radix, chunk_tiles_, table_spacing_;
+    device_call& call_;
+    const radix_job& job_;
+    const gpu_sort_tuning& tuned_;
+    program& built_;
+    std::size_t tiles_, resident_groups_, most_segments_ = 0;
+    cl_uint most_digits_ = radix, chunk_tiles_ = 0, table_spacing_ = 0, usual_levels_ = 0, levels_ = 0;
+    cl_mem lists_;
+    std::array<cl_ulong, 8> offsets_{};
 };
-
-/// Scratch is a copy of the data, and up to 15% more.
-inline void sort_top_first(device_call& call, radix_job& job) {
-    program& built = call.prepare(top_first_recipe{job}, job.largest_index());
-    job.borrow_spare(call);
-    const work_lists lists(call, built, job);
-    // Each sort samples other places, so no input is unlucky every time.
-    static std::atomic<cl_uint> sorts{0};
-    const cl_uint seed = sorts.fetch_add(1, std::memory_order_relaxed) * 0x10001;
-
-    // Tiles must start in their order, for their writes to meet in the cache, so each gets a work-group. A level that is
-    // seldom needed only fills the device, since a work-group costs time even without work.
-    const std::size_t resident = call.device().compute_units * call.tuning().get<gpu_sort_tuning>().chunks_per_unit;
-    std::size_t segments = 1;
-    for (cl_uint level = 0; level < lists.levels; ++level) {
-        const std::size_t tiles = level < lists.usual_levels ? lists.tiles + segments : (std::min)(2 * lists.tiles, resident);
-        call.launch(built, "count_digits", level == 0 ? lists.first_chunks : (std::min)(tiles, 4 * resident), job, lists, level, seed + level);
-        call.launch(built, "plan_split", (std::min)(segments, resident), lists, level);
-        call.launch(built, "split_tiles", tiles, job, lists, level);
-        segments = (std::min)(segments * radix, lists.most_segments);
-    }
-    call.launch(built, "sort_buckets", 2 * lists.tiles, job, lists, static_cast<cl_uint>(lists.levels));
-}
 
 }  // namespace kiln::detail

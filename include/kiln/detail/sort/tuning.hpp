@@ -4,6 +4,7 @@
 #include <kiln/detail/runtime/tuning.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace kiln::detail {
 
@@ -16,16 +17,21 @@ struct gpu_sort_tuning {
     std::size_t merged_tiles = 8;  // An input of a few tiles aims for this many.
     std::size_t most_merged_tiles = 8;
 
-    tile_shape sweep_tile{256, 38};
-    std::size_t most_swept_keys = std::size_t{1} << 22;
-    std::size_t most_swept_long_keys = std::size_t{1} << 20;
+    std::size_t split_registers = 80;
+    std::size_t most_swept_digits = 2;
+    std::size_t most_swept_keys = SIZE_MAX;
+    std::size_t most_swept_pairs = std::size_t{1} << 23;
+    std::size_t least_fallback_keys = std::size_t{1} << 23;
     std::size_t histogram_groups_per_unit = 6;
     std::size_t look_back_window = 3;
-    std::size_t sweep_registers = 64;
-    std::size_t most_cells = 2048;
+    tile_shape splitter_tile{256, 36};
+    tile_shape wide_splitter_tile{512, 16};
+    std::size_t most_splitter_keys = std::size_t{5} << 18;
+    std::size_t splitter_registers = 80;
+    std::size_t splitter_fill = 50;
 
-    tile_shape keys_tile{256, 36};
-    tile_shape pairs_tile{256, 36};
+    tile_shape keys_tile{256, 38};
+    tile_shape pairs_tile{256, 38};
     std::size_t keys_registers = 256;  // These two limit each work-item on NVIDIA.
     std::size_t pairs_registers = 256;
     std::size_t chunks_per_unit = 3;
@@ -37,7 +43,8 @@ struct gpu_sort_tuning {
         if (store.applies("vendor nvidia")) {
             single_tile = {512, 10};
             most_merged_tiles = 24;
-            keys_registers = pairs_registers = 80;  // Two groups then fit each multiprocessor.
+            keys_registers = 64;
+            pairs_registers = 128;  // Two groups then fit each multiprocessor.
         }
         store.read("sort_ranks_hastily", ranks_by_atomics);
         store.read("sort_single_tile", single_tile);

@@ -4,17 +4,15 @@
 // A digit in which all keys agree needs no pass, so its launch does nothing. If that leaves an odd number of passes,
 // the launch of the first such digit copies the items, so that the last pass ends in the user's arrays.
 //
-// Prelude: what group/share.cl and sort/columns.cl ask for.
-#include "group/share.cl"
+// Prelude: what sort/columns.cl asks for.
+#include "port/workarounds.cl"
 #include "sort/columns.cl"
 
 typedef struct {
     CAPTURES(key) key;
-    uint digit;
-} digit_map;
-
-typedef struct {
     columns input, output;
+    index_t count;
+    uint digit;
     uint number;  // the number of earlier passes that sort
     bool sorts, copies;
 } radix_pass;
@@ -24,6 +22,9 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
     const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == 0;
     radix_pass pass;
+    pass.key = job.key;
+    pass.count = job.count;
+    pass.digit = digit;
     pass.number = popcount(varying & (own - 1));
     pass.sorts = (varying & own) != 0;
     pass.copies = copying == own;
@@ -34,16 +35,4 @@ INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
     return pass;
 }
 
-INLINE uint digit_of(digit_map map, sort_key_t key) { return byte_of(kiln_key(map.key, key), map.digit); }
-
-INLINE void find_digits(digit_map map, const sort_key_t* keys, uint* digits, uint first) {
-    FOR_BATCH(i, first) digits[i] = digit_of(map, keys[i]);
-}
-
-#define DIGITS_ARE_BYTES
-#define KEEPS_EARLIER_PASSES 1
-
-// A stable pass leaves the keys in this order.
-INLINE bits_t digits_so_far(digit_map map, sort_key_t key) {
-    return (bits_t)kiln_key(map.key, key) << 8 * (sizeof(bits_t) - 1 - map.digit);
-}
+INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(pass.key, key), pass.digit); }
