@@ -11,16 +11,16 @@
 // Words of 32 bits halve the traffic, for counts below 2^30. Their tags hold only the epoch's lowest bit, so every
 // launch must leave an inclusive prefix in every state, and the first must have epoch 1 and find zeros.
 //
-// Prelude: what group/scan.cl and port/shared_word.cl ask for, and:
-//     LOOK_BACK_LANES     1 if each work-item has a chain of its own, or SUB_GROUP_SIZE if a sub-group shares one
-//     LOOK_BACK_WINDOW    how many states a lane reads at once, since each read is a round trip to the last-level cache
-//     COMPUTE_UNITS       the device's
+// Each read of a state is a round trip to the last-level cache, so several are made at once.
+//
+// Prelude: COMPUTE_UNITS, the device's; and what group/scan.cl and port/shared_word.cl ask for.
 #include "group/scan.cl"
 #include "port/shared_word.cl"
 
-enum { AGGREGATE, INCLUSIVE };
+enum { AGGREGATE, INCLUSIVE, NOT_READY };
 
 #define TAG_SHIFT (SHARED_WORD_BYTES == 8 ? 32 : 30)
+#define TAG_MASK (SHARED_WORD_BYTES == 8 ? UINT_MAX : 3)
 
 typedef struct {
     global shared_word* states;
@@ -62,82 +62,53 @@ INLINE void publish(tile_chain chain, uint tile, uint flag, value_t value) {
     }
 }
 
-// The total of some consecutive tiles.
 typedef struct {
     value_t value;
-    FLAG_WITHOUT_PADDING(flag_t) is_inclusive;
-} chain_total;
+    uint flag;  // It is above INCLUSIVE until the tile has published a whole value.
+} published;
 
-// Returns whether the tile has published a whole value.
-INLINE bool read_state(tile_chain chain, uint tile, chain_total* state) {
+INLINE void read_state(tile_chain chain, uint tile, published* state) {
     value_words parts;
-    uint tags[WORDS_IN_VALUE];
-    bool is_ready = true;
     UNROLL
     for (uint i = 0; i < WORDS_IN_VALUE; ++i) {
-        const shared_word word = shared_load(state_of(chain, tile) + i) ^ (shared_word)(2 * chain.epoch) << TAG_SHIFT;
+        const shared_word word = shared_load(state_of(chain, tile) + i);
+        const uint flag = ((uint)(word >> TAG_SHIFT) - 2 * chain.epoch) & TAG_MASK;
         parts.words[i] = (uint)(word & (((shared_word)1 << TAG_SHIFT) - 1));
-        tags[i] = (uint)(word >> TAG_SHIFT);
-        is_ready &= tags[i] == tags[0];
+        state->flag = i == 0 || flag == state->flag ? flag : NOT_READY;
     }
     state->value = parts.value;
-    state->is_inclusive = tags[0] == INCLUSIVE;
-    return is_ready & (tags[0] <= INCLUSIVE);
 }
 
-// Waits for the LOOK_BACK_WINDOW tiles before `end`, and returns their total from the last inclusive one on. Tile 0
-// stands in for any that would lie before it.
-INLINE chain_total await_window(CAPTURES(combine) combine, tile_chain chain, uint end) {
-    chain_total window[LOOK_BACK_WINDOW];
-    for (bool is_ready = false; !is_ready;) {
-        is_ready = true;
-        UNROLL
-        for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) {
-            is_ready &= read_state(chain, EXCESS(end, LOOK_BACK_WINDOW - i), &window[i]);
-        }
-    }
-    chain_total total = window[0];
-    UNROLL
-    for (uint i = 1; i < LOOK_BACK_WINDOW; ++i) {
-        total.value = window[i].is_inclusive ? window[i].value : kiln_combine(combine, total.value, window[i].value);
-        total.is_inclusive |= window[i].is_inclusive;
-    }
-    return total;
-}
-
-// Returns the total of the tiles before this one. Tile 0 must publish an inclusive prefix instead of calling this.
+// Returns the total of the tiles before this one, to a whole sub-group. Each lane looks at one tile, and tile 0 stands
+// in for any that would lie before it. Tile 0 must publish an inclusive prefix instead of calling this.
 INLINE value_t look_back(local sub_group_storage* lanes, CAPTURES(combine) combine, tile_chain chain, uint tile) {
     if (!starts_at_once()) shared_pause();  // Looking too early only slows down the tiles that are being waited for.
-    const uint later_lanes = LOOK_BACK_LANES - 1 - local_id() % LOOK_BACK_LANES;
-#ifdef LAB_PROGRESS
-    for (value_t sum = 0;;) {
-        chain_total window[LOOK_BACK_WINDOW];
-        bool ready[LOOK_BACK_WINDOW];
+    total_t total = no_total();
+    for (lane_mask inclusive = 0; inclusive == 0; tile -= SUB_GROUP_SIZE) {
+        published seen;
+        do read_state(chain, EXCESS(tile, SUB_GROUP_SIZE - sub_group_lane()), &seen);
+        while (seen.flag > INCLUSIVE);
+        inclusive = sub_group_vote(lanes, seen.flag == INCLUSIVE);
+        const value_t window = scan_lanes(lanes, combine, seen.value, highest_lane(inclusive | 1), true);
+        total = join(combine, total_if(true, read_lane(lanes, window, SUB_GROUP_SIZE - 1)), total);
+    }
+    return total.value;
+}
+
+#define LOOK_BACK_WINDOW 3
+
+// Does the same for a work-item that has a chain of counts to itself.
+INLINE value_t look_back_alone(CAPTURES(combine) combine, tile_chain chain, uint tile) {
+    for (value_t sum = {0};;) {
+        published window[LOOK_BACK_WINDOW];
         UNROLL
-        for (uint i = 0; i < LOOK_BACK_WINDOW; ++i)
-            ready[i] = read_state(chain, tile > i ? tile - 1 - i : 0, &window[i]);
+        for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) read_state(chain, tile > i ? tile - 1 - i : 0, &window[i]);
         UNROLL
         for (uint i = 0; i < LOOK_BACK_WINDOW; ++i) {
-            if (!ready[i]) break;
-            sum += window[i].value;
-            if (window[i].is_inclusive) return sum;
+            if (window[i].flag > INCLUSIVE) break;
+            sum = kiln_combine(combine, window[i].value, sum);
+            if (window[i].flag == INCLUSIVE) return sum;
             --tile;
         }
     }
-#endif
-    total_t total = no_total();
-    for (bool is_complete = false; !is_complete; tile -= LOOK_BACK_LANES * LOOK_BACK_WINDOW) {
-        chain_total seen = await_window(combine, chain, EXCESS(tile, later_lanes * LOOK_BACK_WINDOW));
-#if LOOK_BACK_LANES > 1
-        const lane_mask inclusive = sub_group_vote(lanes, seen.is_inclusive);
-        seen.value = scan_lanes(lanes, combine, seen.value, highest_lane(inclusive | 1), true);
-        seen.value = read_lane(lanes, seen.value, SUB_GROUP_SIZE - 1);
-        is_complete = inclusive != 0;
-#else
-        (void)lanes;
-        is_complete = seen.is_inclusive;
-#endif
-        total = join(combine, total_if(true, seen.value), total);
-    }
-    return total.value;
 }

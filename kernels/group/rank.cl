@@ -17,9 +17,7 @@
 #define RADIX 256
 
 // If more lanes than this have the same digit, an atomic is slower than matching.
-#ifndef MAX_ATOMIC_CONFLICTS
 #define MAX_ATOMIC_CONFLICTS 8
-#endif
 
 // Each digit has an owner, which is the work-item that keeps its totals. In a work-group of fewer than RADIX
 // work-items, each owns several consecutive digits.

@@ -5,20 +5,31 @@
 #include "group/look_back.cl"
 #include "reduce/chunk.cl"
 
-INLINE value_t await_totals(local tile_storage* storage, CAPTURES(combine) combine, tile_chain chain, uint count) {
-    // Each work-item takes a row of windows. The rows end with the last total, so the first may be short.
-    const uint row_size = ((count - 1) / (GROUP_SIZE * LOOK_BACK_WINDOW) + 1) * LOOK_BACK_WINDOW;
-    const uint rows = (count - 1) / row_size + 1;
-    total_t own = no_total();
-    if (local_id() < rows) {
-        const uint end = count - (rows - 1 - local_id()) * row_size;
-        NO_UNROLL
-        for (uint done = 0; done < min(row_size, end); done += LOOK_BACK_WINDOW) {
-            own = join(combine, total_if(true, await_window(combine, chain, end - done).value), own);
+#define TOTALS_IN_FLIGHT (8 / WORDS_IN_VALUE)
+
+// Waits for the totals [first, end), and combines them.
+INLINE total_t await_row(CAPTURES(combine) combine, tile_chain chain, uint first, uint end) {
+    total_t total = no_total();
+    while (first < end) {
+        published seen[TOTALS_IN_FLIGHT];
+        UNROLL
+        for (uint i = 0; i < TOTALS_IN_FLIGHT; ++i) read_state(chain, min(first + i, end - 1), &seen[i]);
+        bool is_ready = true;
+        UNROLL
+        for (uint i = 0; i < TOTALS_IN_FLIGHT; ++i) {
+            is_ready &= first < end && seen[i].flag == AGGREGATE;
+            if (is_ready) total = extend(combine, total, seen[i].value);
+            first += is_ready;
         }
     }
+    return total;
+}
+
+INLINE value_t await_totals(local tile_storage* storage, CAPTURES(combine) combine, tile_chain chain, uint count) {
+    const uint row_size = (count - 1) / GROUP_SIZE + 1, first = local_id() * row_size;
+    const total_t own = await_row(combine, chain, first, min(first + row_size, count));
     barrier(CLK_LOCAL_MEM_FENCE);
-    return group_scan(&storage->group, combine, own.value, rows).all.value;
+    return group_scan(&storage->group, combine, own.value, (count - 1) / row_size + 1).all.value;
 }
 
 KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,
@@ -30,7 +41,7 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     local tile_storage storage;
     value_t total = total_chunk(&storage, load, combine, own_chunk(chunk_size, count));
     const uint number = (uint)group_id(), chunks = (uint)group_count();
-    if (chunks > 1 && local_id() == 0) publish(chain, number, number == 0 ? INCLUSIVE : AGGREGATE, total);
+    if (chunks > 1 && local_id() == 0) publish(chain, number, AGGREGATE, total);
     if (number + 1 < chunks) return;
     if (chunks > 1) total = await_totals(&storage, combine, chain, chunks);
     if (local_id() == 0) kiln_finish(finish, total);

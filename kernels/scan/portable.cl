@@ -5,11 +5,14 @@
 #include "reduce/chunk.cl"
 #include "scan/tile.cl"
 
+// The chunks are taken from the last to the first, which leaves in the cache what the next launch reads first.
 KERNEL void reduce_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, global value_t* totals) {
     BIND_HOOKS;
     local tile_storage storage;
-    const value_t total = total_chunk(&storage, hooks.load, hooks.combine, own_chunk(chunk_size, count));
-    if (local_id() == 0) totals[group_id()] = total;
+    const index_t number = group_count() - 1 - group_id();
+    const value_t total =
+        total_chunk(&storage, hooks.load, hooks.combine, chunk_at((ulong)number * chunk_size, chunk_size, count));
+    if (local_id() == 0) totals[number] = total;
 }
 
 KERNEL void scan_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, global const value_t* totals) {

@@ -33,16 +33,19 @@ INLINE uint test_tile(compact_hooks hooks, chunk rest, item_t* items) {
                             : load_and_test_tile(hooks, rest, items);
 }
 
+// The chunks are taken from the last to the first, which leaves in the cache what the next launch reads first.
 KERNEL void count_kept(HOOK_PARAMETERS, index_t count, index_t chunk_size, global value_t* totals) {
     BIND_HOOKS;
     local group_scan_storage storage;
     value_t kept = 0;
-    for (chunk rest = own_chunk(chunk_size, count); rest.first < rest.end; rest.first += TILE_SIZE) {
+    const index_t number = group_count() - 1 - group_id();
+    for (chunk rest = chunk_at((ulong)number * chunk_size, chunk_size, count); rest.first < rest.end;
+         rest.first += TILE_SIZE) {
         item_t items[ITEMS_PER_THREAD];
         kept += popcount(test_tile(hooks, rest, items));
     }
     kept = group_sum(&storage, kept, GROUP_SIZE).all;
-    if (local_id() == 0) totals[group_id()] = kept;
+    if (local_id() == 0) totals[number] = kept;
 }
 
 // The product gathers the low bits of a word's four bytes at its top.

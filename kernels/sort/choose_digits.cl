@@ -5,9 +5,7 @@
 #include "sort/digit_map.cl"
 #include "sort/sample.cl"
 
-#ifndef SAMPLE_ROUNDS
 #define SAMPLE_ROUNDS 16  // A work-item takes no more samples than this.
-#endif
 #define SAMPLES_PER_DIGIT 32
 #define SAMPLE_RUN 4  // This many neighbours are sampled together, since they cost one access.
 #define TEST_BINS 64

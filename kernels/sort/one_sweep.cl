@@ -113,7 +113,7 @@ INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, uint number
     tile_rank(storage, &tile, pass);
     FOR_OWNED_DIGITS(i, digit) {
         const tile_chain chain = chain_of(header, pass.number, digit);
-        const uint start = number == 0 ? all.starts[i] : look_back(&storage->rank.scan.lanes, ADDITION, chain, number);
+        const uint start = number == 0 ? all.starts[i] : look_back_alone(ADDITION, chain, number);
         publish(chain, number, INCLUSIVE, start + tile.runs.counts[i]);
         tile_set_destination(storage, &tile, i, digit, start);
     }

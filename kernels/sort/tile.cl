@@ -12,6 +12,8 @@
 #include "group/vote.cl"
 #include "sort/columns.cl"
 
+#define FIRST_PASSES 2  // sort/tile_sort.cl usually starts with this many.
+
 // A work-item of sort/tile_ties.cl looks at this many consecutive items, also past the end of the tile. An odd number
 // avoids bank conflicts.
 #define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)

@@ -6,10 +6,6 @@
 #include "group/extremes.cl"
 #include "sort/tile_ties.cl"
 
-#ifndef FIRST_PASSES
-#define FIRST_PASSES 2
-#endif
-
 typedef struct {
     tile_storage tile;
     extremes_storage extremes;
@@ -75,9 +71,6 @@ INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
     NO_UNROLL
     for (bool is_exact = !RANK_BY_ATOMICS;;) {
         const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
-#ifdef LAB_NO_TIES
-        break;
-#endif
         const uint faults = settle_ties(tile, votes, top, size);
         if (faults == 0 || (is_exact && top.shift == 0)) break;
         if (!is_exact && (faults & MISRANKED || top.shift == 0)) {

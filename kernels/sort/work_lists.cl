@@ -91,12 +91,8 @@ INLINE uint chunks_in(segment of) { return (tiles_in(of.size) + of.chunk_tiles -
 
 // Fewer digits make longer runs, which are written faster. A segment therefore gets just enough, shared evenly among
 // the splits that it needs, for the last to leave so many digits for each tile.
-#ifndef EVEN_DIGITS_PER_TILE
 #define EVEN_DIGITS_PER_TILE 1.4F
-#endif
-#ifndef TABLE_DIGITS_PER_TILE
 #define TABLE_DIGITS_PER_TILE 4.0F
-#endif
 
 INLINE ushort digits_for(work_lists lists, index_t size, float digits_per_tile) {
     const float tiles = (float)size / TILE_SIZE, most = (float)lists.most_digits;
@@ -119,58 +115,9 @@ INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool 
     return result;
 }
 
-// What one digit of a split adds to the lists: a segment, buckets, or nothing.
-typedef struct {
-    index_t first, size;
-    bool is_in_spare;
-    uchar passes;
-} part;
+// The grid need not match the amount of work, which only the device knows.
+#define FOR_OWN_WORK(number, amount) \
+    NO_UNROLL                        \
+    for (uint number = (uint)group_id(), end_of_work = (amount); number < end_of_work; number += (uint)group_count())
 
-// A number of entries in each list, or a place in each.
-enum { SEGMENTS, CHUNKS, TILES, BUCKETS, LIST_COUNT };
-
-INLINE bool needs_split(part of) { return of.size > TILE_SIZE && of.passes != 0; }
-
-// Equal keys may be any number, and are cut into pieces. They need nothing more if they are on the right side.
-INLINE uint buckets_in(part of) {
-    if (needs_split(of) || (of.passes == 0 && !of.is_in_spare)) return 0;
-    return (uint)((of.size + MAX_BUCKET_SIZE - 1) / MAX_BUCKET_SIZE);
-}
-
-// Takes places after those that the work-group has counted in `taken` so far.
-INLINE void take_places(work_lists lists, part of, local uint* taken, uint* places) {
-    const segment added = make_segment(lists, of.first, of.size, of.is_in_spare);
-    const uint entries[LIST_COUNT] = {needs_split(of), needs_split(of) ? chunks_in(added) : 0,
-                                      needs_split(of) ? tiles_in(of.size) : 0, buckets_in(of)};
-    UNROLL
-    for (uint list = 0; list < LIST_COUNT; ++list) places[list] = atomic_add(taken + list, entries[list]);
-}
-
-// Turns the work-group's counts into where its entries start, with one global atomic for each list.
-INLINE void reserve_places(work_lists lists, uint level, local uint* taken) {
-    global level_sizes* sizes = &lists.sizes->levels[level];
-    const uint list = local_id();
-    if (list >= LIST_COUNT) return;
-    taken[list] = atomic_add(list == SEGMENTS ? &sizes->segments
-                             : list == CHUNKS ? &sizes->chunks
-                             : list == TILES  ? &sizes->tiles
-                                              : &lists.sizes->buckets,
-                             taken[list]);
-}
-
-INLINE void add_part(work_lists lists, uint level, part of, local const uint* starts, const uint* places) {
-    NO_UNROLL
-    for (uint i = 0; i < buckets_in(of); ++i) {
-        const index_t done = (index_t)i * MAX_BUCKET_SIZE;
-        lists.buckets[starts[BUCKETS] + places[BUCKETS] + i] =
-            (bucket){of.first + done, (ushort)min(of.size - done, (index_t)MAX_BUCKET_SIZE), of.is_in_spare, of.passes};
-    }
-    if (!needs_split(of)) return;
-    const uint number = starts[SEGMENTS] + places[SEGMENTS];
-    segment added = make_segment(lists, of.first, of.size, of.is_in_spare);
-    added.first_tile = starts[TILES] + places[TILES];
-    *segment_at(lists, level, number) = added;
-    NO_UNROLL
-    for (uint i = 0; i < chunks_in(added); ++i)
-        lists.chunks[starts[CHUNKS] + places[CHUNKS] + i] = (chunk_entry){number, i};
-}
+#define FOR_DIGITS_OF(of, i, digit) FOR_OWNED_DIGITS(i, digit) if (digit < (of).digits)

@@ -43,11 +43,8 @@ inline std::size_t scan_bytes_each(const target& target, std::size_t value_bytes
 }
 
 /// Writes what kernels/group/look_back.cl asks for.
-KILN_DETAIL_COLD inline void describe_look_back(source& code, const target& target, std::size_t lanes,
-                                                std::size_t window, std::size_t word_bytes = 8) {
+KILN_DETAIL_COLD inline void describe_look_back(source& code, const target& target, std::size_t word_bytes) {
     code.define("SHARED_WORD_BYTES", word_bytes);
-    code.define("LOOK_BACK_LANES", lanes);
-    code.define("LOOK_BACK_WINDOW", window);
     code.define("COMPUTE_UNITS", target.device.compute_units);
 }
 

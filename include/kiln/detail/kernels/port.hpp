@@ -63,9 +63,6 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// A
 // These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(SUB_GROUP_SIZE)))
 INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_sub_group_local_id(); }
-#elif defined(MOST_REGISTERS) && defined(LAB_PLAIN_ID)
-#define KERNEL kernel
-INLINE uint local_id(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
 #elif defined(MOST_REGISTERS)
 // NVIDIA's compiler ignores a limit on registers in a kernel that names its work-group size.
 #define KERNEL kernel

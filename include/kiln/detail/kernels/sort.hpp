@@ -105,6 +105,8 @@ inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote
 // includes group/vote.cl
 // includes sort/columns.cl
 
+#define FIRST_PASSES 2  // sort/tile_sort.cl usually starts with this many.
+
 // A work-item of sort/tile_ties.cl looks at this many consecutive items, also past the end of the tile. An odd number
 // avoids bank conflicts.
 #define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
@@ -381,9 +383,7 @@ inline constexpr kernel_file sort_choose_digits{"sort/choose_digits.cl", {&group
 // includes sort/digit_map.cl
 // includes sort/sample.cl
 
-#ifndef SAMPLE_ROUNDS
 #define SAMPLE_ROUNDS 16  // A work-item takes no more samples than this.
-#endif
 #define SAMPLES_PER_DIGIT 32
 #define SAMPLE_RUN 4  // This many neighbours are sampled together, since they cost one access.
 #define TEST_BINS 64
@@ -504,6 +504,221 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
         grid.is_lopsided = is_lopsided(storage, grid, sample, rounds) && may_give_up && grid.has_table;
     }
     return grid;
+}
+)opencl"};
+
+inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_choose_digits}, R"opencl(// The lists through which the launches of sort/top_first.cl hand each other their work. The host sizes them for the
+// worst case, in include/kiln/detail/sort/top_first.hpp.
+//
+// A segment is a range that is too long for a tile, and must be split. Its tiles are numbered on from those of the
+// level's other segments, and a chunk is a run of them that one work-group counts. A bucket is a range that needs no
+// more splitting. Either may lie on either side of the sort.
+//
+// Prelude: what sort/choose_digits.cl asks for.
+// includes sort/choose_digits.cl
+
+#define MAX_LEVELS 31
+#define MAX_BUCKET_SIZE 0xff00
+
+typedef struct {
+    index_t first, size;
+    uint first_tile, chunk_tiles;
+    digit_wish wish;
+    uint is_in_spare;
+} segment;
+
+// How a segment is split. If all its keys have one digit, there is nothing to move.
+typedef struct {
+    digit_grid grid;
+    uint table, moves;
+} split_plan;
+
+// What a work-group needs to start on a tile, in one piece.
+typedef struct __attribute__((aligned(16))) {
+    index_t first;
+    uint size, is_in_spare, segment;
+    uint segment_row, chunk_row, tile_row;
+} tile_entry;
+
+typedef struct {
+    uint segment, number;
+} chunk_entry;
+
+typedef struct {
+    index_t first;
+    ushort size;
+    uchar is_in_spare;
+    uchar passes;  // how many sort/tile_sort.cl should start with, or 0 if all keys are equal
+} bucket;
+
+typedef struct {
+    uint segments, chunks, tiles;
+    uint moves;  // whether any segment does
+} level_sizes;
+
+typedef struct {
+    uint has_given_up;  // sort/one_sweep.cl reads this word.
+    level_sizes levels[MAX_LEVELS + 1];
+    uint buckets;
+} list_sizes;
+
+typedef struct {
+    global list_sizes* sizes;
+    global segment* segments;  // The levels take turns with the even and the odd entries.
+    global split_plan* plans;  // one for each segment of the present level
+    global chunk_entry* chunks;
+    global tile_entry* tiles;
+    global index_t* counts;     // a row of most_digits for each tile
+    global cell_table* tables;  // one for each table_spacing items, which a segment needs to have one
+    global bucket* buckets;
+    uint most_digits, most_chunk_tiles, table_spacing;
+} work_lists;
+
+// The lists share one buffer, since each buffer adds to the cost of a launch. The sizes come first, and the others at
+// offsets that count 16 bytes.
+#define LIST_PARAMETERS \
+    global uint4 *list_memory, ulong8 list_offsets, uint most_digits, uint most_chunk_tiles, uint table_spacing
+#define BIND_LISTS                                                                  \
+    const work_lists lists = {(global list_sizes*)list_memory,                      \
+                              (global segment*)(list_memory + list_offsets.s1),     \
+                              (global split_plan*)(list_memory + list_offsets.s2),  \
+                              (global chunk_entry*)(list_memory + list_offsets.s3), \
+                              (global tile_entry*)(list_memory + list_offsets.s4),  \
+                              (global index_t*)(list_memory + list_offsets.s5),     \
+                              (global cell_table*)(list_memory + list_offsets.s6),  \
+                              (global bucket*)(list_memory + list_offsets.s7),      \
+                              most_digits,                                          \
+                              most_chunk_tiles,                                     \
+                              table_spacing}
+
+INLINE global segment* segment_at(work_lists lists, uint level, uint number) {
+    return lists.segments + 2 * (size_t)number + level % 2;
+}
+INLINE global index_t* row_of(work_lists lists, uint tile) { return lists.counts + (size_t)tile * lists.most_digits; }
+INLINE uint tiles_in(index_t size) { return (uint)((size + TILE_SIZE - 1) / TILE_SIZE); }
+INLINE uint chunks_in(segment of) { return (tiles_in(of.size) + of.chunk_tiles - 1) / of.chunk_tiles; }
+
+// Fewer digits make longer runs, which are written faster. A segment therefore gets just enough, shared evenly among
+// the splits that it needs, for the last to leave so many digits for each tile.
+#define EVEN_DIGITS_PER_TILE 1.4F
+#define TABLE_DIGITS_PER_TILE 4.0F
+
+INLINE ushort digits_for(work_lists lists, index_t size, float digits_per_tile) {
+    const float tiles = (float)size / TILE_SIZE, most = (float)lists.most_digits;
+    const float splits = ceil(native_log2(1.3F * tiles) / native_log2(most));
+    return (ushort)clamp(native_exp2(native_log2(digits_per_tile * tiles) / splits) + 1, min(32.0F, most), most);
+}
+
+// A segment that is too short to have a table gets all digits in its place.
+INLINE digit_wish wish_for(work_lists lists, index_t size) {
+    const digit_wish wish = {
+        digits_for(lists, size, EVEN_DIGITS_PER_TILE),
+        size < lists.table_spacing ? (ushort)lists.most_digits : digits_for(lists, size, TABLE_DIGITS_PER_TILE)};
+    return wish;
+}
+
+// Each chunk costs a sample, so a segment has few, but enough to keep a long one from holding up its level.
+INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool is_in_spare) {
+    const uint chunk_tiles = min(max((tiles_in(size) + 3) / 4, 4U), lists.most_chunk_tiles);
+    const segment result = {first, size, 0, chunk_tiles, wish_for(lists, size), is_in_spare};
+    return result;
+}
+
+// The grid need not match the amount of work, which only the device knows.
+#define FOR_OWN_WORK(number, amount) \
+    NO_UNROLL                        \
+    for (uint number = (uint)group_id(), end_of_work = (amount); number < end_of_work; number += (uint)group_count())
+
+#define FOR_DIGITS_OF(of, i, digit) FOR_OWNED_DIGITS(i, digit) if (digit < (of).digits)
+)opencl"};
+
+inline constexpr kernel_file sort_count_digits{"sort/count_digits.cl", {&port_prefetch, &sort_work_lists}, R"opencl(// The first launch of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
+// tile of its chunk.
+//
+// Prelude: what sort/work_lists.cl asks for.
+// includes port/prefetch.cl
+// includes sort/work_lists.cl
+
+INLINE uint size_of_tile(segment of, uint tile) {
+    return (uint)min(of.size - (index_t)tile * TILE_SIZE, (index_t)TILE_SIZE);
+}
+
+INLINE void copy_table(global cell_table* to, local const cell_table* from) {
+    for (uint i = local_id(); i < CELLS / 4; i += GROUP_SIZE) to->packs[i] = from->packs[i];
+}
+
+// The first level has one segment, and needs no list to know it.
+INLINE void start_lists(work_lists lists, segment whole, bool gives_up) {
+    for (uint level = local_id(); level <= MAX_LEVELS; level += GROUP_SIZE) {
+        const level_sizes sizes = {level == 0 && !gives_up, 0, level == 0 ? tiles_in(whole.size) : 0, false};
+        lists.sizes->levels[level] = sizes;
+    }
+    if (local_id() != 0) return;
+    lists.sizes->has_given_up = gives_up;
+    lists.sizes->buckets = 0;
+    *lists.segments = whole;
+}
+
+INLINE void count_tile_digits(local uint* counters, digit_map map, global const sort_key_t* input, uint size) {
+    const share own = own_share(size);
+    sort_key_t keys[ITEMS_PER_THREAD];
+    LOAD_ITEMS(sort_key_t, keys, own, input)
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_BATCHES(first) {
+        uint digits[ITEMS_PER_THREAD];
+        find_digits(map, keys, digits, first);
+        WHERE_HELD(own, FOR_BATCH(i, first), i, atomic_inc(&counters[digits[i]]))
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
+    BIND_JOB;
+    BIND_LISTS;
+    local choice_storage storage;
+    local uint counters[RADIX];
+    const segment whole = make_segment(lists, 0, count, false);
+
+    FOR_OWN_WORK(number, level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
+        chunk_entry chunk = {0, number};
+        segment own = whole;
+        if (level != 0) {
+            chunk = lists.chunks[number];
+            own = *segment_at(lists, level, chunk.segment);
+        }
+        global const sort_key_t* input = side_of(job, own.is_in_spare, own.first).keys;
+        const uint first_tile = chunk.number * own.chunk_tiles, chunks = chunks_in(own);
+        const uint end_tile = min(first_tile + own.chunk_tiles, tiles_in(own.size));
+        prefetch_bytes(input + (index_t)first_tile * TILE_SIZE, size_of_tile(own, first_tile) * sizeof(sort_key_t),
+                       local_id(), GROUP_SIZE);
+        FOR_OWNED_DIGITS(i, digit) { counters[digit] = 0; }
+        const digit_grid grid =
+            choose_digits(&storage, key, input, own.size, own.wish, own.size >= lists.table_spacing, may_give_up, seed);
+        if (level == 0 && number == 0) start_lists(lists, whole, grid.is_lopsided);
+        const digit_map map = {key, grid, &storage.table};
+
+        NO_UNROLL
+        for (uint tile = first_tile; tile < end_tile && !grid.is_lopsided; ++tile) {
+            const index_t offset = (index_t)tile * TILE_SIZE;
+            const uint chunk_row = own.first_tile + chunk.number;
+            const uint next_row = own.first_tile + chunks + tile - chunk.number;
+            const tile_entry entry = {own.first + offset,
+                                      size_of_tile(own, tile),
+                                      own.is_in_spare,
+                                      chunk.segment,
+                                      own.first_tile,
+                                      chunk_row,
+                                      tile == first_tile ? chunk_row : next_row - 1};
+            if (local_id() == 0) lists.tiles[own.first_tile + tile] = entry;
+            count_tile_digits(counters, map, input + offset, entry.size);
+            global index_t* row = row_of(lists, tile + 1 < end_tile ? next_row : chunk_row);
+            FOR_DIGITS_OF(grid, i, digit) { row[digit] = counters[digit]; }
+        }
+        const split_plan plan = {grid, (uint)(own.first / lists.table_spacing), false};
+        if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage.table);
+        if (chunk.number == 0 && local_id() == 0) lists.plans[chunk.segment] = plan;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
 }
 )opencl"};
 
@@ -1128,10 +1343,6 @@ inline constexpr kernel_file sort_tile_sort{"sort/tile_sort.cl", {&group_extreme
 // includes group/extremes.cl
 // includes sort/tile_ties.cl
 
-#ifndef FIRST_PASSES
-#define FIRST_PASSES 2
-#endif
-
 typedef struct {
     tile_storage tile;
     extremes_storage extremes;
@@ -1197,9 +1408,6 @@ INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
     NO_UNROLL
     for (bool is_exact = !RANK_BY_ATOMICS;;) {
         const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
-#ifdef LAB_NO_TIES
-        break;
-#endif
         const uint faults = settle_ties(tile, votes, top, size);
         if (faults == 0 || (is_exact && top.shift == 0)) break;
         if (!is_exact && (faults & MISRANKED || top.shift == 0)) {
@@ -2015,7 +2223,7 @@ INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, uint number
     tile_rank(storage, &tile, pass);
     FOR_OWNED_DIGITS(i, digit) {
         const tile_chain chain = chain_of(header, pass.number, digit);
-        const uint start = number == 0 ? all.starts[i] : look_back(&storage->rank.scan.lanes, ADDITION, chain, number);
+        const uint start = number == 0 ? all.starts[i] : look_back_alone(ADDITION, chain, number);
         publish(chain, number, INCLUSIVE, start + tile.runs.counts[i]);
         tile_set_destination(storage, &tile, i, digit, start);
     }
@@ -2044,6 +2252,172 @@ KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
 #else
     sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket), header);
 #endif
+}
+)opencl"};
+
+inline constexpr kernel_file sort_plan_split{"sort/plan_split.cl", {&sort_work_lists}, R"opencl(// The second launch of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
+// digit goes. It then lists what the split will leave: a segment for each digit that is too long for a tile, and
+// buckets for the others.
+//
+// Prelude: what sort/work_lists.cl asks for.
+// includes sort/work_lists.cl
+
+#define ROWS_IN_FLIGHT 24
+
+// Replaces each chunk's count of a digit by that of the chunks before it, and returns the total.
+INLINE index_t sum_over_chunks(work_lists lists, segment own, uint digit) {
+    global index_t* column = row_of(lists, own.first_tile) + digit;
+    const size_t stride = lists.most_digits;
+    const uint chunks = chunks_in(own);
+    index_t sum = 0;
+    uint done = 0;
+    NO_UNROLL
+    for (; done + ROWS_IN_FLIGHT <= chunks; done += ROWS_IN_FLIGHT, column += ROWS_IN_FLIGHT * stride) {
+        index_t counts[ROWS_IN_FLIGHT];
+        UNROLL
+        for (uint i = 0; i < ROWS_IN_FLIGHT; ++i) counts[i] = column[i * stride];
+        UNROLL
+        for (uint i = 0; i < ROWS_IN_FLIGHT; ++i) {
+            column[i * stride] = sum;
+            sum += counts[i];
+        }
+    }
+    NO_UNROLL
+    for (; done < chunks; done += 4, column += 4 * stride) {
+        index_t counts[4];
+        UNROLL
+        for (uint i = 0; i < 4; ++i) counts[i] = done + i < chunks ? column[i * stride] : 0;
+        UNROLL
+        for (uint i = 0; i < 4; ++i) {
+            if (done + i < chunks) column[i * stride] = sum;
+            sum += counts[i];
+        }
+    }
+    return sum;
+}
+
+// What one digit of a split adds to the lists: a segment, buckets, or nothing.
+typedef struct {
+    index_t first, size;
+    bool is_in_spare;
+    uchar passes;
+} part;
+
+// A number of entries in each list, or a place in each.
+enum { SEGMENTS, CHUNKS, TILES, BUCKETS, LIST_COUNT };
+
+INLINE bool needs_split(part of) { return of.size > TILE_SIZE && of.passes != 0; }
+
+// Equal keys may be any number, and are cut into pieces. They need nothing more if they are on the right side.
+INLINE uint buckets_in(part of) {
+    if (needs_split(of) || (of.passes == 0 && !of.is_in_spare)) return 0;
+    return (uint)((of.size + MAX_BUCKET_SIZE - 1) / MAX_BUCKET_SIZE);
+}
+
+// Takes places after those that the work-group has counted in `taken` so far.
+INLINE void take_places(work_lists lists, part of, local uint* taken, uint* places) {
+    const segment added = make_segment(lists, of.first, of.size, of.is_in_spare);
+    const uint entries[LIST_COUNT] = {needs_split(of), needs_split(of) ? chunks_in(added) : 0,
+                                      needs_split(of) ? tiles_in(of.size) : 0, buckets_in(of)};
+    UNROLL
+    for (uint list = 0; list < LIST_COUNT; ++list) places[list] = atomic_add(taken + list, entries[list]);
+}
+
+// Turns the work-group's counts into where its entries start, with one global atomic for each list.
+INLINE void reserve_places(work_lists lists, uint level, local uint* taken) {
+    global level_sizes* sizes = &lists.sizes->levels[level];
+    const uint list = local_id();
+    if (list >= LIST_COUNT) return;
+    taken[list] = atomic_add(list == SEGMENTS ? &sizes->segments
+                             : list == CHUNKS ? &sizes->chunks
+                             : list == TILES  ? &sizes->tiles
+                                              : &lists.sizes->buckets,
+                             taken[list]);
+}
+
+INLINE void add_part(work_lists lists, uint level, part of, local const uint* starts, const uint* places) {
+    NO_UNROLL
+    for (uint i = 0; i < buckets_in(of); ++i) {
+        const index_t done = (index_t)i * MAX_BUCKET_SIZE;
+        lists.buckets[starts[BUCKETS] + places[BUCKETS] + i] =
+            (bucket){of.first + done, (ushort)min(of.size - done, (index_t)MAX_BUCKET_SIZE), of.is_in_spare, of.passes};
+    }
+    if (!needs_split(of)) return;
+    const uint number = starts[SEGMENTS] + places[SEGMENTS];
+    segment added = make_segment(lists, of.first, of.size, of.is_in_spare);
+    added.first_tile = starts[TILES] + places[TILES];
+    *segment_at(lists, level, number) = added;
+    NO_UNROLL
+    for (uint i = 0; i < chunks_in(added); ++i)
+        lists.chunks[starts[CHUNKS] + places[CHUNKS] + i] = (chunk_entry){number, i};
+}
+
+typedef struct {
+    index_t starts[RADIX + 1];
+    ushort pack_ends[RADIX];  // For the first digit of a pack, this is the digit after its last, and otherwise 0.
+    uint taken[LIST_COUNT];
+    group_scan_storage scan;
+    vote_storage votes;
+} plan_storage;
+
+// Packs neighbouring digits together for as long as they fit a tile.
+INLINE void pack_digits(local plan_storage* storage, uint digits) {
+    uint first = 0;
+    index_t limit = TILE_SIZE;
+    UNROLL_PARTLY
+    for (uint digit = 1; digit < digits; ++digit) {
+        const index_t start = storage->starts[digit], end = storage->starts[digit + 1];
+        storage->pack_ends[first] = (ushort)digit;
+        first = end > limit ? digit : first;
+        limit = end > limit ? start + TILE_SIZE : limit;
+    }
+    storage->pack_ends[first] = (ushort)digits;
+}
+
+KERNEL void plan_split(LIST_PARAMETERS, uint level) {
+    BIND_LISTS;
+    local plan_storage storage;
+    group_votes votes = open_votes(&storage.votes);
+    FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
+        const segment own = *segment_at(lists, level, number);
+        const digit_grid grid = lists.plans[number].grid;
+        global const cell_table* table = lists.tables + lists.plans[number].table;
+        digit_runs runs;
+        FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < grid.digits ? sum_over_chunks(lists, own, digit) : 0; }
+        find_starts(&storage.scan, &runs);
+        if (local_id() < LIST_COUNT) storage.taken[local_id()] = 0;
+        bool has_all = false;
+        FOR_DIGITS_OF(grid, i, digit) {
+            row_of(lists, own.first_tile)[digit] = own.first + runs.starts[i];
+            storage.starts[digit + 1] = runs.starts[i] + runs.counts[i];
+            storage.pack_ends[digit] = 0;
+            has_all |= runs.counts[i] == own.size;
+        }
+        const bool stays = group_or(&votes, has_all) != 0;
+        if (local_id() == 0) pack_digits(&storage, grid.digits);
+        if (local_id() == 0 && !stays) {
+            lists.plans[number].moves = true;
+            atomic_or(&lists.sizes->levels[level].moves, true);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        part parts[OWNED_DIGITS];
+        uint places[OWNED_DIGITS][LIST_COUNT];
+        FOR_DIGITS_OF(grid, i, digit) {
+            const uint end = storage.pack_ends[digit];
+            parts[i].first = own.first + runs.starts[i];
+            parts[i].size = end == 0 ? 0 : storage.starts[end] - runs.starts[i];
+            parts[i].is_in_spare = stays ? own.is_in_spare : !own.is_in_spare;
+            // Keys that were uneven in the segment are likely to have many ties in their bucket.
+            parts[i].passes =
+                parts[i].size > TILE_SIZE && is_one_key(grid, table, digit) ? 0 : FIRST_PASSES + grid.has_table;
+            take_places(lists, parts[i], storage.taken, places[i]);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        reserve_places(lists, level + 1, storage.taken);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_DIGITS_OF(grid, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
+    }
 }
 )opencl"};
 
@@ -2175,6 +2549,67 @@ INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit
     GATHER_VALUES(&storage->tile, output.values, input.values, size, rank,
                   storage->displacements[digit_of(map, storage->tile.staged.keys[rank])] + rank)
 #endif
+}
+)opencl"};
+
+inline constexpr kernel_file sort_split_tiles{"sort/split_tiles.cl", {&port_prefetch, &sort_scatter, &sort_work_lists}, R"opencl(// The third launch of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
+//
+// Prelude: what sort/work_lists.cl asks for.
+// includes port/prefetch.cl
+// includes sort/scatter.cl
+// includes sort/work_lists.cl
+
+#define SHORT_RUN_BYTES 120
+#define RUNS_AT_ONCE 16
+
+// A write that covers only part of a sector makes the cache fetch the rest from memory, and every run ends in such a
+// sector. With short runs those scattered fetches are what limits a split. So the tiles take turns to fetch, in one
+// piece, where the next few runs of a digit will go.
+INLINE void prefetch_runs(global const void* first, uint item_bytes, index_t items_left, uint digits) {
+    if (TILE_SIZE * item_bytes > SHORT_RUN_BYTES * digits) return;
+    const uint items = (uint)min((index_t)(RUNS_AT_ONCE * TILE_SIZE / digits), items_left);
+    prefetch_bytes(first, items * item_bytes, 0, 1);
+}
+
+INLINE void prefetch_destination(columns to, index_t items_left, uint digits) {
+    prefetch_runs(to.keys, sizeof(sort_key_t), items_left, digits);
+    if (VALUE_WORDS == 1) prefetch_runs(to.values, sizeof(value_word_t), items_left, digits);
+}
+
+KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
+    BIND_JOB;
+    BIND_LISTS;
+    local scatter_storage storage;
+    local cell_table table;
+    group_votes votes = open_votes(&storage.tile.votes);
+    const level_sizes work = lists.sizes->levels[level];
+    FOR_OWN_WORK(number, work.moves ? work.tiles : 0) {
+        const tile_entry own = lists.tiles[number];
+        const split_plan plan = lists.plans[own.segment];
+        const digit_map map = {key, plan.grid, &table};
+        const columns input = side_of(job, own.is_in_spare, own.first);
+        const share own_items = own_share(own.size);
+        held_items items;
+        LOAD_ITEMS(sort_key_t, items.keys, own_items, input.keys)
+        index_t positions[OWNED_DIGITS] = {0};
+        FOR_DIGITS_OF(plan.grid, i, digit) {
+            positions[i] = row_of(lists, own.segment_row)[digit];
+            if (own.chunk_row != own.segment_row) positions[i] += row_of(lists, own.chunk_row)[digit];
+            if (own.tile_row != own.chunk_row) positions[i] += row_of(lists, own.tile_row)[digit];
+        }
+        if (!plan.moves) continue;
+        FOR_DIGITS_OF(plan.grid, i, digit) {
+            if ((number + digit) % RUNS_AT_ONCE == 0) {
+                prefetch_destination(side_of(job, !own.is_in_spare, positions[i]), count - positions[i],
+                                     plan.grid.digits);
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint i = local_id(); plan.grid.has_table && i < CELLS / 4; i += GROUP_SIZE) {
+            table.packs[i] = lists.tables[plan.table].packs[i];
+        }
+        split_tile(&storage, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0), positions);
+    }
 }
 )opencl"};
 
@@ -2362,185 +2797,7 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
 }
 )opencl"};
 
-inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_choose_digits}, R"opencl(// The lists through which the launches of sort/top_first.cl hand each other their work. The host sizes them for the
-// worst case, in include/kiln/detail/sort/top_first.hpp.
-//
-// A segment is a range that is too long for a tile, and must be split. Its tiles are numbered on from those of the
-// level's other segments, and a chunk is a run of them that one work-group counts. A bucket is a range that needs no
-// more splitting. Either may lie on either side of the sort.
-//
-// Prelude: what sort/choose_digits.cl asks for.
-// includes sort/choose_digits.cl
-
-#define MAX_LEVELS 31
-#define MAX_BUCKET_SIZE 0xff00
-
-typedef struct {
-    index_t first, size;
-    uint first_tile, chunk_tiles;
-    digit_wish wish;
-    uint is_in_spare;
-} segment;
-
-// How a segment is split. If all its keys have one digit, there is nothing to move.
-typedef struct {
-    digit_grid grid;
-    uint table, moves;
-} split_plan;
-
-// What a work-group needs to start on a tile, in one piece.
-typedef struct __attribute__((aligned(16))) {
-    index_t first;
-    uint size, is_in_spare, segment;
-    uint segment_row, chunk_row, tile_row;
-} tile_entry;
-
-typedef struct {
-    uint segment, number;
-} chunk_entry;
-
-typedef struct {
-    index_t first;
-    ushort size;
-    uchar is_in_spare;
-    uchar passes;  // how many sort/tile_sort.cl should start with, or 0 if all keys are equal
-} bucket;
-
-typedef struct {
-    uint segments, chunks, tiles;
-    uint moves;  // whether any segment does
-} level_sizes;
-
-typedef struct {
-    uint has_given_up;  // sort/one_sweep.cl reads this word.
-    level_sizes levels[MAX_LEVELS + 1];
-    uint buckets;
-} list_sizes;
-
-typedef struct {
-    global list_sizes* sizes;
-    global segment* segments;  // The levels take turns with the even and the odd entries.
-    global split_plan* plans;  // one for each segment of the present level
-    global chunk_entry* chunks;
-    global tile_entry* tiles;
-    global index_t* counts;     // a row of most_digits for each tile
-    global cell_table* tables;  // one for each table_spacing items, which a segment needs to have one
-    global bucket* buckets;
-    uint most_digits, most_chunk_tiles, table_spacing;
-} work_lists;
-
-// The lists share one buffer, since each buffer adds to the cost of a launch. The sizes come first, and the others at
-// offsets that count 16 bytes.
-#define LIST_PARAMETERS \
-    global uint4 *list_memory, ulong8 list_offsets, uint most_digits, uint most_chunk_tiles, uint table_spacing
-#define BIND_LISTS                                                                  \
-    const work_lists lists = {(global list_sizes*)list_memory,                      \
-                              (global segment*)(list_memory + list_offsets.s1),     \
-                              (global split_plan*)(list_memory + list_offsets.s2),  \
-                              (global chunk_entry*)(list_memory + list_offsets.s3), \
-                              (global tile_entry*)(list_memory + list_offsets.s4),  \
-                              (global index_t*)(list_memory + list_offsets.s5),     \
-                              (global cell_table*)(list_memory + list_offsets.s6),  \
-                              (global bucket*)(list_memory + list_offsets.s7),      \
-                              most_digits,                                          \
-                              most_chunk_tiles,                                     \
-                              table_spacing}
-
-INLINE global segment* segment_at(work_lists lists, uint level, uint number) {
-    return lists.segments + 2 * (size_t)number + level % 2;
-}
-INLINE global index_t* row_of(work_lists lists, uint tile) { return lists.counts + (size_t)tile * lists.most_digits; }
-INLINE uint tiles_in(index_t size) { return (uint)((size + TILE_SIZE - 1) / TILE_SIZE); }
-INLINE uint chunks_in(segment of) { return (tiles_in(of.size) + of.chunk_tiles - 1) / of.chunk_tiles; }
-
-// Fewer digits make longer runs, which are written faster. A segment therefore gets just enough, shared evenly among
-// the splits that it needs, for the last to leave so many digits for each tile.
-#ifndef EVEN_DIGITS_PER_TILE
-#define EVEN_DIGITS_PER_TILE 1.4F
-#endif
-#ifndef TABLE_DIGITS_PER_TILE
-#define TABLE_DIGITS_PER_TILE 4.0F
-#endif
-
-INLINE ushort digits_for(work_lists lists, index_t size, float digits_per_tile) {
-    const float tiles = (float)size / TILE_SIZE, most = (float)lists.most_digits;
-    const float splits = ceil(native_log2(1.3F * tiles) / native_log2(most));
-    return (ushort)clamp(native_exp2(native_log2(digits_per_tile * tiles) / splits) + 1, min(32.0F, most), most);
-}
-
-// A segment that is too short to have a table gets all digits in its place.
-INLINE digit_wish wish_for(work_lists lists, index_t size) {
-    const digit_wish wish = {
-        digits_for(lists, size, EVEN_DIGITS_PER_TILE),
-        size < lists.table_spacing ? (ushort)lists.most_digits : digits_for(lists, size, TABLE_DIGITS_PER_TILE)};
-    return wish;
-}
-
-// Each chunk costs a sample, so a segment has few, but enough to keep a long one from holding up its level.
-INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool is_in_spare) {
-    const uint chunk_tiles = min(max((tiles_in(size) + 3) / 4, 4U), lists.most_chunk_tiles);
-    const segment result = {first, size, 0, chunk_tiles, wish_for(lists, size), is_in_spare};
-    return result;
-}
-
-// What one digit of a split adds to the lists: a segment, buckets, or nothing.
-typedef struct {
-    index_t first, size;
-    bool is_in_spare;
-    uchar passes;
-} part;
-
-// A number of entries in each list, or a place in each.
-enum { SEGMENTS, CHUNKS, TILES, BUCKETS, LIST_COUNT };
-
-INLINE bool needs_split(part of) { return of.size > TILE_SIZE && of.passes != 0; }
-
-// Equal keys may be any number, and are cut into pieces. They need nothing more if they are on the right side.
-INLINE uint buckets_in(part of) {
-    if (needs_split(of) || (of.passes == 0 && !of.is_in_spare)) return 0;
-    return (uint)((of.size + MAX_BUCKET_SIZE - 1) / MAX_BUCKET_SIZE);
-}
-
-// Takes places after those that the work-group has counted in `taken` so far.
-INLINE void take_places(work_lists lists, part of, local uint* taken, uint* places) {
-    const segment added = make_segment(lists, of.first, of.size, of.is_in_spare);
-    const uint entries[LIST_COUNT] = {needs_split(of), needs_split(of) ? chunks_in(added) : 0,
-                                      needs_split(of) ? tiles_in(of.size) : 0, buckets_in(of)};
-    UNROLL
-    for (uint list = 0; list < LIST_COUNT; ++list) places[list] = atomic_add(taken + list, entries[list]);
-}
-
-// Turns the work-group's counts into where its entries start, with one global atomic for each list.
-INLINE void reserve_places(work_lists lists, uint level, local uint* taken) {
-    global level_sizes* sizes = &lists.sizes->levels[level];
-    const uint list = local_id();
-    if (list >= LIST_COUNT) return;
-    taken[list] = atomic_add(list == SEGMENTS ? &sizes->segments
-                             : list == CHUNKS ? &sizes->chunks
-                             : list == TILES  ? &sizes->tiles
-                                              : &lists.sizes->buckets,
-                             taken[list]);
-}
-
-INLINE void add_part(work_lists lists, uint level, part of, local const uint* starts, const uint* places) {
-    NO_UNROLL
-    for (uint i = 0; i < buckets_in(of); ++i) {
-        const index_t done = (index_t)i * MAX_BUCKET_SIZE;
-        lists.buckets[starts[BUCKETS] + places[BUCKETS] + i] =
-            (bucket){of.first + done, (ushort)min(of.size - done, (index_t)MAX_BUCKET_SIZE), of.is_in_spare, of.passes};
-    }
-    if (!needs_split(of)) return;
-    const uint number = starts[SEGMENTS] + places[SEGMENTS];
-    segment added = make_segment(lists, of.first, of.size, of.is_in_spare);
-    added.first_tile = starts[TILES] + places[TILES];
-    *segment_at(lists, level, number) = added;
-    NO_UNROLL
-    for (uint i = 0; i < chunks_in(added); ++i)
-        lists.chunks[starts[CHUNKS] + places[CHUNKS] + i] = (chunk_entry){number, i};
-}
-)opencl"};
-
-inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&sort_work_lists, &port_prefetch, &sort_last_resort, &sort_scatter, &sort_tile_sort}, R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
+inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&sort_count_digits, &sort_last_resort, &sort_plan_split, &sort_split_tiles, &sort_tile_sort}, R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
 // Hybrid Radix Sort on GPUs", 2017). Two splits leave buckets that fit local memory, where all other bits cost one more
 // read and write, however long the keys are. No work-group ever waits for another.
 //
@@ -2556,264 +2813,13 @@ inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&sort_work_lis
 // the first chunk's row holds where each digit starts, and a segment has as many rows as tiles.
 //
 // Prelude: what sort/work_lists.cl asks for.
-// includes sort/work_lists.cl
-
-// includes port/prefetch.cl
+// includes sort/count_digits.cl
 // includes sort/last_resort.cl
-// includes sort/scatter.cl
+// includes sort/plan_split.cl
+// includes sort/split_tiles.cl
 // includes sort/tile_sort.cl
 
-// The grid need not match the amount of work, which only the device knows.
-#define FOR_OWN_WORK(number, amount) \
-    NO_UNROLL                        \
-    for (uint number = (uint)group_id(), end_of_work = (amount); number < end_of_work; number += (uint)group_count())
-
-#define FOR_DIGITS_OF(of, i, digit) FOR_OWNED_DIGITS(i, digit) if (digit < (of).digits)
-
-INLINE uint size_of_tile(segment of, uint tile) {
-    return (uint)min(of.size - (index_t)tile * TILE_SIZE, (index_t)TILE_SIZE);
-}
-
-INLINE void copy_table(global cell_table* to, local const cell_table* from) {
-    for (uint i = local_id(); i < CELLS / 4; i += GROUP_SIZE) to->packs[i] = from->packs[i];
-}
-
-// The first level has one segment, and needs no list to know it.
-INLINE void start_lists(work_lists lists, segment whole, bool gives_up) {
-    for (uint level = local_id(); level <= MAX_LEVELS; level += GROUP_SIZE) {
-        const level_sizes sizes = {level == 0 && !gives_up, 0, level == 0 ? tiles_in(whole.size) : 0, false};
-        lists.sizes->levels[level] = sizes;
-    }
-    if (local_id() != 0) return;
-    lists.sizes->has_given_up = gives_up;
-    lists.sizes->buckets = 0;
-    *lists.segments = whole;
-}
-
-INLINE void count_tile_digits(local uint* counters, digit_map map, global const sort_key_t* input, uint size) {
-    const share own = own_share(size);
-    sort_key_t keys[ITEMS_PER_THREAD];
-    LOAD_ITEMS(sort_key_t, keys, own, input)
-    barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_BATCHES(first) {
-        uint digits[ITEMS_PER_THREAD];
-        find_digits(map, keys, digits, first);
-        WHERE_HELD(own, FOR_BATCH(i, first), i, atomic_inc(&counters[digits[i]]))
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
-    BIND_JOB;
-    BIND_LISTS;
-    local choice_storage storage;
-    local uint counters[RADIX];
-    const segment whole = make_segment(lists, 0, count, false);
-
-    FOR_OWN_WORK(number, level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
-        chunk_entry chunk = {0, number};
-        segment own = whole;
-        if (level != 0) {
-            chunk = lists.chunks[number];
-            own = *segment_at(lists, level, chunk.segment);
-        }
-        global const sort_key_t* input = side_of(job, own.is_in_spare, own.first).keys;
-        const uint first_tile = chunk.number * own.chunk_tiles, chunks = chunks_in(own);
-        const uint end_tile = min(first_tile + own.chunk_tiles, tiles_in(own.size));
-        prefetch_bytes(input + (index_t)first_tile * TILE_SIZE, size_of_tile(own, first_tile) * sizeof(sort_key_t),
-                       local_id(), GROUP_SIZE);
-        FOR_OWNED_DIGITS(i, digit) { counters[digit] = 0; }
-        const digit_grid grid =
-            choose_digits(&storage, key, input, own.size, own.wish, own.size >= lists.table_spacing, may_give_up, seed);
-        if (level == 0 && number == 0) start_lists(lists, whole, grid.is_lopsided);
-        const digit_map map = {key, grid, &storage.table};
-
-        NO_UNROLL
-        for (uint tile = first_tile; tile < end_tile && !grid.is_lopsided; ++tile) {
-            const index_t offset = (index_t)tile * TILE_SIZE;
-            const uint chunk_row = own.first_tile + chunk.number;
-            const uint next_row = own.first_tile + chunks + tile - chunk.number;
-            const tile_entry entry = {own.first + offset,
-                                      size_of_tile(own, tile),
-                                      own.is_in_spare,
-                                      chunk.segment,
-                                      own.first_tile,
-                                      chunk_row,
-                                      tile == first_tile ? chunk_row : next_row - 1};
-            if (local_id() == 0) lists.tiles[own.first_tile + tile] = entry;
-            count_tile_digits(counters, map, input + offset, entry.size);
-            global index_t* row = row_of(lists, tile + 1 < end_tile ? next_row : chunk_row);
-            FOR_DIGITS_OF(grid, i, digit) { row[digit] = counters[digit]; }
-        }
-        const split_plan plan = {grid, (uint)(own.first / lists.table_spacing), false};
-        if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage.table);
-        if (chunk.number == 0 && local_id() == 0) lists.plans[chunk.segment] = plan;
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
-}
-
-#ifndef LAB_MORE
-#define LAB_MORE 1
-#endif
-#ifndef SHORT_RUN_BYTES
-#define SHORT_RUN_BYTES 120
-#endif
-#ifndef RUNS_AT_ONCE
-#define RUNS_AT_ONCE 16
-#endif
-#define ROWS_IN_FLIGHT 24
-
-// Replaces each chunk's count of a digit by that of the chunks before it, and returns the total.
-INLINE index_t sum_over_chunks(work_lists lists, segment own, uint digit) {
-    global index_t* column = row_of(lists, own.first_tile) + digit;
-    const size_t stride = lists.most_digits;
-    const uint chunks = chunks_in(own);
-    index_t sum = 0;
-    uint done = 0;
-    NO_UNROLL
-    for (; done + ROWS_IN_FLIGHT <= chunks; done += ROWS_IN_FLIGHT, column += ROWS_IN_FLIGHT * stride) {
-        index_t counts[ROWS_IN_FLIGHT];
-        UNROLL
-        for (uint i = 0; i < ROWS_IN_FLIGHT; ++i) counts[i] = column[i * stride];
-        UNROLL
-        for (uint i = 0; i < ROWS_IN_FLIGHT; ++i) {
-            column[i * stride] = sum;
-            sum += counts[i];
-        }
-    }
-    NO_UNROLL
-    for (; done < chunks; done += 4, column += 4 * stride) {
-        index_t counts[4];
-        UNROLL
-        for (uint i = 0; i < 4; ++i) counts[i] = done + i < chunks ? column[i * stride] : 0;
-        UNROLL
-        for (uint i = 0; i < 4; ++i) {
-            if (done + i < chunks) column[i * stride] = sum;
-            sum += counts[i];
-        }
-    }
-    return sum;
-}
-
-typedef struct {
-    index_t starts[RADIX + 1];
-    ushort pack_ends[RADIX];  // For the first digit of a pack, this is the digit after its last, and otherwise 0.
-    uint taken[LIST_COUNT];
-    group_scan_storage scan;
-    vote_storage votes;
-} plan_storage;
-
-// Packs neighbouring digits together for as long as they fit a tile.
-INLINE void pack_digits(local plan_storage* storage, uint digits) {
-    uint first = 0;
-    index_t limit = TILE_SIZE;
-    UNROLL_PARTLY
-    for (uint digit = 1; digit < digits; ++digit) {
-        const index_t start = storage->starts[digit], end = storage->starts[digit + 1];
-        storage->pack_ends[first] = (ushort)digit;
-        first = end > limit ? digit : first;
-        limit = end > limit ? start + TILE_SIZE : limit;
-    }
-    storage->pack_ends[first] = (ushort)digits;
-}
-
-KERNEL void plan_split(LIST_PARAMETERS, uint level) {
-    BIND_LISTS;
-    local plan_storage storage;
-    group_votes votes = open_votes(&storage.votes);
-    FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
-        const segment own = *segment_at(lists, level, number);
-        const digit_grid grid = lists.plans[number].grid;
-        global const cell_table* table = lists.tables + lists.plans[number].table;
-        digit_runs runs;
-        FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < grid.digits ? sum_over_chunks(lists, own, digit) : 0; }
-        find_starts(&storage.scan, &runs);
-        if (local_id() < LIST_COUNT) storage.taken[local_id()] = 0;
-        bool has_all = false;
-        FOR_DIGITS_OF(grid, i, digit) {
-            row_of(lists, own.first_tile)[digit] = own.first + runs.starts[i];
-            storage.starts[digit + 1] = runs.starts[i] + runs.counts[i];
-            storage.pack_ends[digit] = 0;
-            has_all |= runs.counts[i] == own.size;
-        }
-        const bool stays = group_or(&votes, has_all) != 0;
-        if (local_id() == 0) pack_digits(&storage, grid.digits);
-        if (local_id() == 0 && !stays) {
-            lists.plans[number].moves = true;
-            atomic_or(&lists.sizes->levels[level].moves, true);
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-
-        part parts[OWNED_DIGITS];
-        uint places[OWNED_DIGITS][LIST_COUNT];
-        FOR_DIGITS_OF(grid, i, digit) {
-            const uint end = storage.pack_ends[digit];
-            parts[i].first = own.first + runs.starts[i];
-            parts[i].size = end == 0 ? 0 : storage.starts[end] - runs.starts[i];
-            parts[i].is_in_spare = stays ? own.is_in_spare : !own.is_in_spare;
-            // Keys that were uneven in the segment are likely to have many ties in their bucket.
-            parts[i].passes = parts[i].size > TILE_SIZE && is_one_key(grid, table, digit)
-                                  ? 0
-                                  : FIRST_PASSES + LAB_MORE * grid.has_table;
-            take_places(lists, parts[i], storage.taken, places[i]);
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        reserve_places(lists, level + 1, storage.taken);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_DIGITS_OF(grid, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
-    }
-}
-
-// A write that covers only part of a sector makes the cache fetch the rest from memory, and every run ends in such a
-// sector. With short runs those scattered fetches are what limits a split. So the tiles take turns to fetch, in one
-// piece, where the next few runs of a digit will go.
-INLINE void prefetch_runs(global const void* first, uint item_bytes, index_t items_left, uint digits) {
-    if (TILE_SIZE * item_bytes > SHORT_RUN_BYTES * digits) return;
-    const uint items = (uint)min((index_t)(RUNS_AT_ONCE * TILE_SIZE / digits), items_left);
-    prefetch_bytes(first, items * item_bytes, 0, 1);
-}
-
-INLINE void prefetch_destination(columns to, index_t items_left, uint digits) {
-    prefetch_runs(to.keys, sizeof(sort_key_t), items_left, digits);
-    if (VALUE_WORDS == 1) prefetch_runs(to.values, sizeof(value_word_t), items_left, digits);
-}
-
-KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
-    BIND_JOB;
-    BIND_LISTS;
-    local scatter_storage storage;
-    local cell_table table;
-    group_votes votes = open_votes(&storage.tile.votes);
-    const level_sizes work = lists.sizes->levels[level];
-    FOR_OWN_WORK(number, work.moves ? work.tiles : 0) {
-        const tile_entry own = lists.tiles[number];
-        const split_plan plan = lists.plans[own.segment];
-        const digit_map map = {key, plan.grid, &table};
-        const columns input = side_of(job, own.is_in_spare, own.first);
-        const share own_items = own_share(own.size);
-        held_items items;
-        LOAD_ITEMS(sort_key_t, items.keys, own_items, input.keys)
-        index_t positions[OWNED_DIGITS] = {0};
-        FOR_DIGITS_OF(plan.grid, i, digit) {
-            positions[i] = row_of(lists, own.segment_row)[digit];
-            if (own.chunk_row != own.segment_row) positions[i] += row_of(lists, own.chunk_row)[digit];
-            if (own.tile_row != own.chunk_row) positions[i] += row_of(lists, own.tile_row)[digit];
-        }
-        if (!plan.moves) continue;
-        FOR_DIGITS_OF(plan.grid, i, digit) {
-            if ((number + digit) % RUNS_AT_ONCE == 0) {
-                prefetch_destination(side_of(job, !own.is_in_spare, positions[i]), count - positions[i],
-                                     plan.grid.digits);
-            }
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint i = local_id(); plan.grid.has_table && i < CELLS / 4; i += GROUP_SIZE) {
-            table.packs[i] = lists.tables[plan.table].packs[i];
-        }
-        split_tile(&storage, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0), positions);
-    }
-}
-
+// `level` is the one after the last. Any segment that it has is left over, which takes very bad luck with the samples.
 KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
     BIND_JOB;
     BIND_LISTS;

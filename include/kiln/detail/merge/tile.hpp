@@ -20,6 +20,7 @@ struct merge_tuning {
 
     explicit merge_tuning(tuning_store& store) {
         store.read("merge_tile", tile);
+        store.read("short_merge_tile", short_tile);
         store.read("cpu_merge_least_chunk", cpu_least_chunk);
     }
 };

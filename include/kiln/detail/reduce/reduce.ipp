@@ -24,7 +24,7 @@ struct reduce_recipe {
         const auto& tuned = target.tuning.get<reduce_tuning>();
         code.define("TRANSPOSES", commutes ? 0 : 1);
         code.include(is_single_pass ? kernels::reduce_single_pass : kernels::reduce_reduce);
-        if (is_single_pass) describe_look_back(code, target, 1, divide_up(32, (std::max)(combine.result_type().bytes, std::size_t{4})));
+        if (is_single_pass) describe_look_back(code, target, 8);
         return describe_totals(code, target, load, combine, commutes, tuned.tile, scan_width);
     }
 };

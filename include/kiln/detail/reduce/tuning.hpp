@@ -15,8 +15,8 @@ struct reduce_tuning {
 
     explicit reduce_tuning(tuning_store& store) {
         if (store.applies("vendor nvidia")) {
-            tile = {256, 31};
-            chunks_per_unit = 32;
+            tile = {512, 31};
+            chunks_per_unit = 12;
         }
         if (store.applies("cpu")) {
             tile = {1, 32};

@@ -28,8 +28,7 @@ struct tuning_field {
     const char* searched_on;
 };
 
-/// Every combination within these ranges must work on every device. The radix sorts stop at a work-item for each digit,
-/// since pocl 3.1 aborts or sorts wrongly with larger groups.
+/// Every combination within these ranges must work on every device.
 inline constexpr std::array tuning_fields = {
     tuning_field{"map_group_size", powers_of_two(1, 1024), ""},
     tuning_field{"pack_tile.group_size", powers_of_two(1, 1024), "sequence"},
@@ -49,13 +48,19 @@ inline constexpr std::array tuning_fields = {
     tuning_field{"scan_registers", numbers(32, 256), ""},
     tuning_field{"compact_tile.group_size", powers_of_two(1, 512), ""},
     tuning_field{"compact_tile.items_per_thread", numbers(1, 48), ""},
+    tuning_field{"runs_tile.group_size", powers_of_two(1, 512), ""},
+    tuning_field{"runs_tile.items_per_thread", numbers(1, 31), ""},
+    tuning_field{"short_scan_tile.group_size", powers_of_two(1, 512), ""},
+    tuning_field{"short_scan_tile.items_per_thread", numbers(1, 31), ""},
     tuning_field{"scan_stripes_per_unit", numbers(1, 64), "gpu scan"},
     tuning_field{"cpu_least_stripe", powers_of_two(64, 1 << 24), ""},
     tuning_field{"find_first_window", powers_of_two(1, 1 << 30), ""},
-    tuning_field{"sort_single_tile.group_size", powers_of_two(64, 256), "gpu small sort"},
+    tuning_field{"sort_single_tile.group_size", powers_of_two(64, 512), "gpu small sort"},
     tuning_field{"sort_single_tile.items_per_thread", numbers(1, 32), "gpu small sort"},
     tuning_field{"sort_merged_tiles", powers_of_two(2, 64), ""},
     tuning_field{"sort_most_merged_tiles", numbers(1, 64), ""},
+    tuning_field{"sort_splitter_tile.group_size", powers_of_two(64, 512), ""},
+    tuning_field{"sort_splitter_tile.items_per_thread", numbers(4, 48), ""},
     tuning_field{"sort_ranks_hastily", numbers(0, 1), "gpu sort"},
     tuning_field{"sort_keys_registers", powers_of_two(64, 256), "gpu sort"},
     tuning_field{"sort_pairs_registers", powers_of_two(64, 256), "gpu sort_by_key"},
@@ -73,6 +78,8 @@ inline constexpr std::array tuning_fields = {
     tuning_field{"cpu_sort_max_bucket_bits", numbers(2, 11), "cpu sort"},
     tuning_field{"merge_tile.group_size", powers_of_two(32, 512), "gpu sort_by_comparator"},
     tuning_field{"merge_tile.items_per_thread", numbers(1, 31), "gpu sort_by_comparator"},
+    tuning_field{"short_merge_tile.group_size", powers_of_two(32, 512), "gpu sort_by_comparator"},
+    tuning_field{"short_merge_tile.items_per_thread", numbers(1, 31), "gpu sort_by_comparator"},
     tuning_field{"segment_tile.group_size", powers_of_two(32, 512), "gpu segmented_sort"},
     tuning_field{"segment_tile.items_per_thread", numbers(1, 31), "gpu segmented_sort"},
     tuning_field{"segment_groups_per_unit", numbers(1, 64), ""},

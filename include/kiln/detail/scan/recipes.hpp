@@ -105,18 +105,20 @@ inline bool is_short_scan(const device_call& call, std::size_t count, std::size_
 }
 
 /// Writes what kernels/scan/prefix.cl asks for.
-KILN_DETAIL_COLD inline void describe_prefix(source& code, const target& target, tile_shape shape, const trace& load,
-                                             bool is_short, bool is_in_place) {
+KILN_DETAIL_COLD inline void describe_prefix(source& code, const target& target, const trace& load, bool is_short,
+                                             bool is_in_place) {
     const auto& tuned = target.tuning.get<scan_tuning>();
     write_prefetch(code, load);
-    describe_look_back(code, target, sub_groups_for(target, shape.group_size, 1).size,
-                       is_short ? tuned.short_window : tuned.window);
+    describe_look_back(code, target, 8);
     code.define("IS_IN_PLACE", is_in_place ? 1 : 0);
     code.define("TILES_AHEAD", is_short ? 0 : tuned.tiles_ahead);
-    if (is_short) return;
-    if (tuned.look_back_pause != 0) code.define("PAUSE_NANOSECONDS", tuned.look_back_pause);
-    // The more tiles are under way, the less their waiting costs. Large items would spill.
-    if (load.result_type().bytes <= tuned.capped_bytes) target.limit_registers(code, tuned.registers, shape.group_size);
+    if (!is_short && tuned.look_back_pause != 0) code.define("PAUSE_NANOSECONDS", tuned.look_back_pause);
+}
+
+/// The more tiles are under way, the less their waiting costs. Large items would spill.
+inline void limit_scan_registers(source& code, const target& target, tile_shape shape, const trace& load) {
+    if (load.result_type().bytes <= 12)
+        target.limit_registers(code, target.tuning.get<scan_tuning>().registers, shape.group_size);
 }
 
 /// Launches a single-pass kernel, with a state for each tile.
@@ -144,7 +146,8 @@ struct single_pass_scan_recipe : scan_recipe {
         const auto& tuned = target.tuning.get<scan_tuning>();
         const tile_shape shape =
             describe_with(kernels::scan_single_pass, code, target, is_short ? tuned.short_tile : tuned.tile, 1);
-        describe_prefix(code, target, shape, hooks.load, is_short, false);
+        describe_prefix(code, target, hooks.load, is_short, false);
+        if (!is_short) limit_scan_registers(code, target, shape, hooks.load);
         return shape;
     }
 };
@@ -178,7 +181,8 @@ struct runs_scan_recipe : single_pass_scan_recipe {
         shape = fit_tile(target, shape, pair.second_bytes + 2, scan_bytes_each(target, pair.bytes(), 1));
         describe_hooks(code);
         describe_values(code, target, hooks.load, hooks.combine, false, shape, 1);
-        describe_prefix(code, target, shape, hooks.load, is_short, false);
+        describe_prefix(code, target, hooks.load, is_short, false);
+        if (hooks.load.result_type().bytes <= 24) target.limit_registers(code, tuned.runs_registers, shape.group_size);
         code.include(kernels::scan_runs);
         return shape;
     }
@@ -219,11 +223,12 @@ struct compact_recipe {
     tile_shape describe(source& code, const target& target) const {
         const auto& tuned = target.tuning.get<scan_tuning>();
         const std::size_t bytes = hooks.load.result_type().bytes;
-        const tile_shape wish = is_short ? tuned.short_compact_tile : tuned.compact_tile;
+        const tile_shape wish = is_short ? tuned.short_tile : tuned.compact_tile;
         const tile_shape shape = fit_tile(target, scale_tile(target, wish, bytes), bytes, 4);
         hooks.describe(code, target);
         describe_sub_groups(code, sub_groups_for(target, shape.group_size, 1));
-        describe_prefix(code, target, shape, hooks.load, is_short, is_in_place);
+        describe_prefix(code, target, hooks.load, is_short, is_in_place);
+        if (!is_short) limit_scan_registers(code, target, shape, hooks.load);
         code.include(kernels::scan_compact);
         return shape;
     }

@@ -49,7 +49,7 @@ struct radix_key {
     key_kind kind;
 };
 
-/// Sorts plain buffers, with a pass for each digit in which keys differ. radix.ipp defines this and the next.
+/// Sorts plain buffers by the digits of a key. radix.ipp defines this and the next.
 void radix_sort(device_call& call, const radix_key& key, const device_memory& keys, const device_memory& values,
                 std::size_t count);
 

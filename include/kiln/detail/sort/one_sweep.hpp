@@ -34,7 +34,7 @@ struct one_sweep_recipe : radix_format {
         const auto& tuned = target.tuning.get<gpu_sort_tuning>();
         const tile_shape shape = fit(target);
         describe_ranking(code, target, shape, 4);
-        describe_look_back(code, target, 1, tuned.look_back_window, 4);
+        describe_look_back(code, target, 4);
         // Checking the ranks of longer keys costs more than computing them exactly.
         code.define("RANK_BY_ATOMICS", !has_origins() && sort_key.bytes <= 4 ? tuned.ranks_by_atomics : 0);
         code.define("KEY_IS_WORD", word_bytes(sort_key.bytes) == sort_key.bytes ? 1 : 0);
@@ -56,7 +56,7 @@ inline bool can_sweep(const device_profile& device, const radix_job& job) {
 inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
     const std::size_t digits = job.sort_key.used_digits;
     if (digits > 4) return false;
-    return digits <= tuned.most_swept_digits || job.count <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
+    return digits <= 2 || job.count <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
 }
 
 /// Takes one launch for each digit. Scratch is a copy of the data, and a look-back state for each tile and digit.

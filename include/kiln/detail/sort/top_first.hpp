@@ -106,7 +106,7 @@ private:
 
         // The counts take at most a tenth of the data's size, and the tables far less.
         const std::size_t bytes = job_.count * job_.item_bytes();
-        while (most_digits_ > tuned_.least_digits && 10 * most_tiles() * most_digits_ * built_.index_bytes > bytes)
+        while (most_digits_ > 32 && 10 * most_tiles() * most_digits_ * built_.index_bytes > bytes)
             most_digits_ /= 2;
         const std::size_t table_bytes = top_first_recipe::table_bytes(call_.device());
         table_spacing_ = static_cast<cl_uint>(tuned_.data_bytes_per_table_byte * table_bytes / job_.item_bytes() + 1);

@@ -13,43 +13,42 @@ struct gpu_sort_tuning {
     std::size_t ranks_by_atomics = 1;
     std::size_t logical_width = 32;  // This is for a device without sub-groups.
 
+    // These are for a few tiles.
     tile_shape single_tile{256, 16};
-    std::size_t merged_tiles = 8;  // An input of a few tiles aims for this many.
+    std::size_t merged_tiles = 8;  // An input aims for this many.
     std::size_t most_merged_tiles = 8;
 
-    std::size_t split_registers = 80;
-    std::size_t most_swept_digits = 2;
-    std::size_t most_swept_keys = SIZE_MAX;
-    std::size_t most_swept_pairs = std::size_t{1} << 23;
-    std::size_t least_fallback_keys = std::size_t{1} << 23;
-    std::size_t histogram_groups_per_unit = 6;
-    std::size_t look_back_window = 3;
+    // These are for the sort by splitters, which uses the wide tile while that leaves the device with room.
     tile_shape splitter_tile{256, 36};
     tile_shape wide_splitter_tile{512, 16};
     std::size_t most_splitter_keys = std::size_t{5} << 18;
-    std::size_t splitter_registers = 80;
-    std::size_t splitter_fill = 50;
 
+    // These are for the sort from the top and for one sweep.
     tile_shape keys_tile{256, 38};
     tile_shape pairs_tile{256, 38};
-    std::size_t keys_registers = 256;  // These two limit each work-item on NVIDIA.
-    std::size_t pairs_registers = 256;
-    std::size_t chunks_per_unit = 3;
-    std::size_t data_bytes_per_table_byte = 40;  // These two bound the scratch.
-    std::size_t least_digits = 32;
+    std::size_t chunks_per_unit = 3;  // A unit holds this many groups of a split.
+    std::size_t data_bytes_per_table_byte = 40;
     std::size_t most_levels = 31;
+    std::size_t histogram_groups_per_unit = 6;
+    std::size_t most_swept_keys = SIZE_MAX;  // One sweep takes keys of 3 or 4 bytes up to these counts.
+    std::size_t most_swept_pairs = std::size_t{1} << 23;
+    std::size_t least_keys_for_fallback = std::size_t{1} << 23;
+
+    // These limit each work-item's registers on NVIDIA. The first two are for one sweep.
+    std::size_t keys_registers = 64;
+    std::size_t pairs_registers = 128;
+    std::size_t split_registers = 80;
 
     explicit gpu_sort_tuning(tuning_store& store) {
         if (store.applies("vendor nvidia")) {
             single_tile = {512, 10};
             most_merged_tiles = 24;
-            keys_registers = 64;
-            pairs_registers = 128;  // Two groups then fit each multiprocessor.
         }
         store.read("sort_ranks_hastily", ranks_by_atomics);
         store.read("sort_single_tile", single_tile);
         store.read("sort_merged_tiles", merged_tiles);
         store.read("sort_most_merged_tiles", most_merged_tiles);
+        store.read("sort_splitter_tile", splitter_tile);
         store.read("sort_keys", keys_tile);
         store.read("sort_pairs", pairs_tile);
         store.read("sort_keys_registers", keys_registers);
