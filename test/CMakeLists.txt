@@ -4,7 +4,7 @@ list(TRANSFORM folders APPEND /*.cpp)
 file(GLOB test_sources CONFIGURE_DEPENDS main.cpp ${folders})
 file(GLOB long_sources CONFIGURE_DEPENDS long/*.cpp)
 add_executable(kiln_test ${test_sources})
-target_include_directories(kiln_test PRIVATE .)
+target_include_directories(kiln_test PRIVATE . "${PROJECT_SOURCE_DIR}/perf")  # The hard keys are the benchmarks'.
 target_link_libraries(kiln_test PRIVATE kiln_develop ${CMAKE_DL_LIBS})
 target_precompile_headers(kiln_test PRIVATE <kiln/kiln.hpp> <boost/test/unit_test.hpp>)
 set(optimised_sources support/stable_order.cpp support/ball_oracle.cpp ${long_sources})
@@ -45,8 +45,8 @@ function(add_suite name)
     endif()
 endfunction()
 
-foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key sort_in_order sort_passes segmented_sort
-        miniball map reduce scan selection merge search launch lambdas structs ranges vector boost_compute manual)
+foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key sort_in_order sort_passes hard_keys
+        segmented_sort miniball map reduce scan selection merge search launch lambdas structs ranges vector boost_compute manual)
     add_suite(${suite} ${suite})
 endforeach()
 foreach(suite call sort sort_by_key sort_in_order map reduce scan selection merge search)
@@ -54,21 +54,25 @@ foreach(suite call sort sort_by_key sort_in_order map reduce scan selection merg
 endforeach()
 add_suite(portable.segmented_sort segmented_sort !@any_kernel PORTABLE)
 add_suite(portable.sort_passes sort_passes PORTABLE)
+add_suite(portable.hard_keys hard_keys PORTABLE)
 add_suite(portable.miniball miniball !@any_kernel PORTABLE)
 
 # The cases labelled "tiles" walk the edges of every tile and threshold. They run on every path.
 add_suite(wide @tiles SETUP wide)
-add_suite(portable.wide @tiles SETUP split PORTABLE)
+add_suite(portable.wide @tiles SETUP "split votes" PORTABLE)
 add_suite(one_sweep sort,sort_by_key/*_threshold SETUP one_sweep PORTABLE)
-add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide" PORTABLE)
-add_suite(one_sweep.passes sort_passes SETUP "one_sweep atomics" PORTABLE)
-add_suite(single_pass scan,selection SETUP one_sweep PORTABLE)
+add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide votes" PORTABLE)
+add_suite(one_sweep.passes sort_passes SETUP one_sweep PORTABLE)
+add_suite(one_sweep.fallback hard_keys/*_falls_back SETUP one_sweep PORTABLE)
+add_suite(single_pass scan,selection,reduce !@large SETUP one_sweep PORTABLE)
 add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 16384)
-add_suite(oclgrind.wide @tiles SETUP wide OCLGRIND --max-wgsize 16)
-add_suite(oclgrind.one_sweep sort/*_threshold SETUP "one_sweep atomics" OCLGRIND --local-mem-size 49152)
+add_suite(oclgrind.hard_keys hard_keys OCLGRIND --max-wgsize 64 --local-mem-size 16384)
+add_suite(oclgrind.wide @tiles SETUP "wide votes" OCLGRIND --max-wgsize 16)
+add_suite(oclgrind.one_sweep sort/*_threshold SETUP one_sweep OCLGRIND --local-mem-size 49152)
 add_suite(oclgrind.one_sweep.pairs sort_by_key/*_threshold SETUP one_sweep OCLGRIND --max-wgsize 64 --local-mem-size 49152)
 # Selecting in place is left out: Oclgrind does not see that flags order the groups, and takes that for a race.
-add_suite(oclgrind.single_pass scan/*_edge,*_stalled_tiles selection/copy_if* SETUP one_sweep OCLGRIND --max-wgsize 64)
+add_suite(oclgrind.single_pass scan/*_edge,*_stalled_tiles reduce/*_edge selection/copy_if* SETUP one_sweep
+    OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu.primitives map,reduce,scan,selection,merge,search/*_edge SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order,segmented_sort/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgsize 64)
@@ -82,9 +86,9 @@ endforeach()
 
 set(KILN_INTEL_RUNTIME "" CACHE PATH "Where conda-forge's intel-opencl-rt is installed, to test sub-groups on")
 if(KILN_INTEL_RUNTIME)
-    foreach(setup "lanes=8" "lanes=16 atomics" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
+    foreach(setup "lanes=8" "lanes=16 votes" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
         string(MAKE_C_IDENTIFIER "${setup}" name)
-        add_suite(sub_groups.${name} sort,sort_by_key/*_every_threshold SETUP "gpu ${setup}")
+        add_suite(sub_groups.${name} @tiles hard_keys SETUP "gpu ${setup}")
         set_property(TEST sub_groups.${name} APPEND PROPERTY ENVIRONMENT
             "OCL_ICD_VENDORS=${KILN_INTEL_RUNTIME}/etc/OpenCL/vendors" "LD_LIBRARY_PATH=${KILN_INTEL_RUNTIME}/lib")
     endforeach()
@@ -136,6 +140,11 @@ endif()
 # tools/platforms builds this, and runs it on Intel's GPU runtime.
 add_executable(enqueue_every_kernel EXCLUDE_FROM_ALL programs/enqueue_every_kernel.cpp)
 target_link_libraries(enqueue_every_kernel PRIVATE kiln_develop ${CMAKE_DL_LIBS})
+
+# tools/resources builds this, and compiles what it writes.
+add_executable(write_tuned_sources EXCLUDE_FROM_ALL programs/write_tuned_sources.cpp)
+target_link_libraries(write_tuned_sources PRIVATE kiln_develop)
+kiln_share_precompiled_header(write_tuned_sources)
 
 # tools/fuzz runs these. Here they are only compiled, and so linted.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)

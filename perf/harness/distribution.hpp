@@ -16,16 +16,32 @@
 namespace perf {
 
 enum class distribution : std::uint8_t {
-    uniform, sorted, reversed, equal, distinct16, low_entropy, zipf, morton,
+    uniform,
+    sorted,
+    reversed,
+    equal,
+    distinct16,
+    low_entropy,
+    zipf,
+    morton,
     // These are keys that programs sort.
-    unit, normal, sphere, edges, zipf_hashes,
+    unit,
+    normal,
+    sphere,
+    edges,
+    zipf_hashes,
     // These are made to defeat a sort that splits from the top digit, by a sample.
-    one_bucket, outlier, nested, heavy, periodic,
+    one_bucket,
+    outlier,
+    nested,
+    heavy,
+    periodic,
 };
 
 /// The names are in the order of the enumerators.
 inline constexpr std::array<std::string_view, 18> distribution_names = {
-    "uniform", "sorted", "reversed", "equal", "distinct16", "low-entropy", "zipf", "morton", "unit", "normal", "sphere", "edges", "zipf-hashes", "one-bucket", "outlier", "nested", "heavy", "periodic"};
+    "uniform", "sorted", "reversed", "equal",       "distinct16", "low-entropy", "zipf",   "morton", "unit",
+    "normal",  "sphere", "edges",    "zipf-hashes", "one-bucket", "outlier",     "nested", "heavy",  "periodic"};
 
 /// Returns a random key from the i-th of `count` equal slices of uniform's range.
 template <class T>
@@ -145,7 +161,8 @@ T distributed_key(distribution kind, std::size_t i, std::size_t count) {
         case distribution::unit:
             return std::is_integral_v<T> ? anywhere : static_cast<T>(fraction(i));
         case distribution::normal:
-            return static_cast<T>(std::is_integral_v<T> ? std::ldexp(normal_number(i) + 16, digits - 5) : normal_number(i));
+            return static_cast<T>(std::is_integral_v<T> ? std::ldexp(normal_number(i) + 16, digits - 5)
+                                                        : normal_number(i));
         case distribution::sphere:
             return static_cast<T>(code_on_sphere(i, digits / 3));
         case distribution::edges:

@@ -1,5 +1,6 @@
 // Makes calls until every kernel has been built and enqueued, and fails if a driver refuses one or if one is missed. It
 // looks at no result, so it suits a runtime that has no hardware to execute on. tools/platforms runs it on Intel's.
+#include <kiln/detail/merge/tile.hpp>
 #include <kiln/detail/runtime/runtime.hpp>
 #include <kiln/kiln.hpp>
 
@@ -50,11 +51,13 @@ const auto is_odd = [](auto x) { return x % 2U == 1U; };
 void sort_and_scan(const compute::command_queue& queue) {
     const arrays data(queue);
     const auto a = data.a.begin(), a_end = data.a.end(), b = data.b.begin(), c = data.c.begin();
-    for (const std::ptrdiff_t size : {100, 10000, 1 << 20}) kiln::sort(a, a + size, queue);
-    kiln::sort(a, a_end, is_less, queue);
+    for (const std::ptrdiff_t size : {100, 10000, 100000, 1 << 21}) kiln::sort(c, c + size, queue);
+    for (const std::ptrdiff_t size : {100000, 1 << 21}) kiln::sort(c, c + size, is_less, queue);
     kiln::segmented_sort(a, a_end, b, b + 100, queue);
     kiln::merge(a, a_end, b, data.b.end(), c, queue);
+    kiln::reduce(a, a_end, c, queue);
     kiln::inclusive_scan(a, a_end, b, queue);
+    kiln::inclusive_scan_by_key(a, a_end, b, c, queue);
     kiln::copy_if(a, a_end, b, is_odd, kiln::on(queue).into(c));
     kiln::miniball<3>(data.points.begin(), data.points.end(), 8, data.balls.begin(), queue);
 }
@@ -68,7 +71,6 @@ void call_the_rest(const compute::command_queue& queue) {
     }
     kiln::sequence(a, a_end, queue);
     kiln::sort_by_key(a, a_end, b, queue);
-    kiln::reduce(a, a_end, c, queue);
     kiln::lower_bound(a, a_end, b, data.b.end(), c, queue);
     kiln::launch("store(a, i, i);", arrays::count, {{"a", a, a_end}}, queue);
     kiln::miniball<3>(data.points.begin(), data.points.end(), arrays::count, data.balls.begin(), queue);
@@ -120,6 +122,7 @@ extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kerne
 int main() try {
     const compute::command_queue& queue = kiln::default_queue();
     const auto profile = [&]() -> auto& { return detail::runtime::instance().state_of(queue.get())->profile; };
+    detail::device_call(queue).tuning().get<detail::merge_tuning>().short_bytes = 1 << 20;
     sort_and_scan(queue);
     call_the_rest(queue);
 

@@ -31,8 +31,10 @@ void write_sorts(const std::string& folder, const target& target, std::size_t va
         const expr<Key> a(record.parameter(raw_type(sizeof(Key))));
         record.result = node_of(a < expr<Key>(record.parameter(raw_type(sizeof(Key)))));
     });
-    write(folder, target, few_tiles_recipe{format}, one_sweep_recipe{format}, portable_radix_recipe{format},
-          cpu_radix_recipe{format}, merge_sort_recipe{less, sizeof(Key)});
+    write(folder, target, few_tiles_recipe{format}, top_first_recipe{format}, cpu_radix_recipe{format},
+          merge_sort_recipe{less, sizeof(Key)}, merge_sort_recipe{less, sizeof(Key), true});
+    if (value_bytes <= 8) write(folder, target, splitters_recipe{format});
+    if (target.index_bytes == 4) write(folder, target, one_sweep_recipe{format, sizeof(Key) == 8});
 
     const device_memory items{nullptr, nullptr, 0, sizeof(Key)};
     const trace offsets([](trace& record) { record.result = node_of(index_parameter(record)); });
@@ -88,17 +90,25 @@ void write_primitives(const std::string& folder, const target& target, std::size
     hooks.is_selective = flag;
     write(folder, target, map_recipe{hooks.load, trace_store(store, bytes)},
           search_recipe({data, 1, data, 1, bound::upper, either}, store_bound),
-          reduce_recipe{hooks.load, hooks.combine, hooks.finish, flag},
+          reduce_recipe{hooks.load, hooks.combine, hooks.finish, flag, false},
           merge_recipe{trace_binary(either, bytes, 1), bytes});
     if (target.device.kind == device_kind::cpu) return write(folder, target, cpu_scan_recipe{{hooks}});
-    write(folder, target, portable_scan_recipe{{hooks}});
-    if (target.index_bytes == 4) return;
     const trace keeps([&](trace& record) {
         const symbol before = load(index_parameter(record));
         record.returns(either(before, record.parameter(raw_type(bytes))), raw_type(1));
     });
-    const compact_recipe compacting{hooks.load, keeps, hooks.combine, trace_store(store, bytes), hooks.finish, true};
-    write(folder, target, single_pass_scan_recipe{{hooks}}, compacting);
+    const compact_hooks compacting{hooks.load, keeps, trace_store(store, bytes),
+                                   trace_finish(
+                                       [](symbol count) {
+                                           store_bytes({nullptr, nullptr, 0, 4}, first_index(), count);
+                                       },
+                                       target.index_bytes),
+                                   target.index_bytes};
+    write(folder, target, portable_scan_recipe{{hooks}}, portable_compact_recipe{compacting});
+    if (!can_look_back(target.device)) return;
+    write(folder, target, single_pass_scan_recipe{{hooks}, flag}, compact_recipe{compacting, flag, !flag},
+          reduce_recipe{hooks.load, hooks.combine, hooks.finish, flag, true});
+    if (bytes > 4) write(folder, target, runs_scan_recipe{{{hooks}, false}, 4});
 }
 
 void write_all(const std::string& folder, const char* name, device_kind kind, sub_group_support sub_groups,
@@ -112,12 +122,14 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
     device.is_cpu = kind == device_kind::cpu;
     device.local_bytes = 48 << 10;
     device.has_fp64 = true;
+    device.groups_may_wait = kind == device_kind::nvidia;
     tuning_store tuned(device);
     tuned.get<gpu_sort_tuning>().ranks_by_atomics = index_bytes == 4 ? 1 : 0;
     tuned.get<gpu_sort_tuning>().keys_registers = 64;
     const target target{device, tuned, index_bytes, 256};
-    if (kind == device_kind::gpu && sub_groups.size != 0) {  // only the sorts differ
+    if (kind == device_kind::gpu && sub_groups.size != 0) {  // Only the kernels that use sub-groups differ.
         write_sorts<float>(folder, target, index_bytes - 4);
+        write_primitives(folder, target, index_bytes == 4 ? 12 : 4);
         return;
     }
 

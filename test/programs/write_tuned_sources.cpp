@@ -1,5 +1,6 @@
-// Writes the programs that typical calls would build on an AMD or Intel GPU, with the constants that Kiln would give it.
-// tools/resources compiles them. The calls run on any device, whose profile is replaced, and each ends at its build.
+// Writes the programs that typical calls would build on an AMD or Intel GPU, with the constants that Kiln would give
+// it. tools/resources compiles them. The calls run on any device, whose profile is replaced, and each ends at its
+// build.
 //
 //     write_tuned_sources CHIP FOLDER
 #include <kiln/detail/runtime/runtime.hpp>
@@ -74,7 +75,8 @@ void write_calls(const std::string& folder, const std::string& type, const boost
     const auto into = kiln::on(queue).into(numbers.begin());
     const auto put = [&](const std::string& name, auto call) { write(folder + "/" + name + "-" + type, call); };
 
-    const std::array<std::pair<std::string, std::ptrdiff_t>, 3> sorts{{{"few_tiles", 1000}, {"splitters", 100000}, {"top_first", count}}};
+    const std::array<std::pair<std::string, std::ptrdiff_t>, 3> sorts{
+        {{"few_tiles", 1000}, {"splitters", 100000}, {"top_first", count}}};
     for (const auto& each : sorts) {
         put("sort-" + each.first, [&] { kiln::sort(a, a + each.second, queue); });
         put("sort-" + each.first + "-pairs", [&] { kiln::sort_by_key(a, a + each.second, numbers.begin(), queue); });
@@ -83,7 +85,10 @@ void write_calls(const std::string& folder, const std::string& type, const boost
     put("sort-merge", [&] { kiln::sort(a, end, is_less, queue); });
     put("sort-short_merge", [&] { kiln::sort(a, a + 100000, is_less, queue); });
     put("scan", [&] { kiln::exclusive_scan(a, end, b, queue); });
-    put("scan-copy_if", [&] { kiln::copy_if(a, end, b, [](auto x) { return x % 2U == 1U; }, into); });
+    put("scan-copy_if", [&] {
+        kiln::copy_if(
+            a, end, b, [](auto x) { return x % 2U == 1U; }, into);
+    });
     put("scan-reduce_by_key", [&] { kiln::reduce_by_key(a, end, a, b, c, into); });
     put("reduce", [&] { kiln::reduce(a, end, b, queue); });
     put("reduce-min_element", [&] { kiln::min_element(a, end, into); });
@@ -92,7 +97,10 @@ void write_calls(const std::string& folder, const std::string& type, const boost
     put("segmented_sort", [&] { kiln::segmented_sort(a, end, numbers.begin(), numbers.begin() + 100, queue); });
     put("merge", [&] { kiln::merge(a, a + 100, b, b + 100, c, queue); });
     put("lower_bound", [&] { kiln::lower_bound(a, end, b, b + 100, c, queue); });
-    put("transform", [&] { kiln::transform(a, end, b, [](auto x) { return 3U * x + 1U; }, queue); });
+    put("transform", [&] {
+        kiln::transform(
+            a, end, b, [](auto x) { return 3U * x + 1U; }, queue);
+    });
     put("reverse", [&] { kiln::reverse(a, end, queue); });
     put("sequence", [&] { kiln::sequence(a, end, queue); });
 }

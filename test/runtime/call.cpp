@@ -9,6 +9,7 @@
 #include <boost/compute/user_event.hpp>
 #include <boost/test/unit_test.hpp>
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <tuple>
@@ -76,6 +77,38 @@ BOOST_AUTO_TEST_CASE(scratch_in_use_goes_only_to_its_own_queue) {
     detail::device_call later(other);
     cl_mem first = later.scratch(4096);
     BOOST_TEST((first == busy || later.scratch(4096) == busy));
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_stays_with_its_queue_and_gets_a_new_epoch_each_time) {
+    const compute::command_queue other(queue.get_context(), queue.get_device());
+    const detail::tile_chain first = detail::device_call(queue).scratch_for_chain(100);
+    const detail::tile_chain second = detail::device_call(queue).scratch_for_chain(10);
+    BOOST_TEST(second.words == first.words);
+    BOOST_TEST(second.epoch == first.epoch + 1);
+    queue.finish();
+    BOOST_TEST(detail::device_call(other).scratch_for_chain(10).words != first.words);
+    BOOST_TEST(detail::device_call(queue).scratch(80) != first.words);
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_is_cleared_when_its_epochs_run_out) {
+    const compute::buffer words(detail::device_call(queue).scratch_for_chain(1).words);
+    const std::array<cl_ulong, 2> stale{1, 2};
+    queue.enqueue_write_buffer(words, 0, sizeof(stale), stale.data());
+    detail::scratch_blocks lent;
+    BOOST_TEST_REQUIRE(state_of(queue).scratch.lend(lent, {8, true}, queue.get()));
+    lent.back().epoch = detail::scratch_block::last_epoch;
+    state_of(queue).scratch.take_back(lent);
+
+    BOOST_TEST(detail::device_call(queue).scratch_for_chain(1).epoch == 1U);
+    std::array<cl_ulong, 2> found = stale;
+    queue.enqueue_read_buffer(words, 0, sizeof(found), found.data());
+    BOOST_TEST(found == (std::array<cl_ulong, 2>{}));
+}
+
+BOOST_AUTO_TEST_CASE(queues_that_come_and_go_leave_few_chains) {
+    for (int i = 0; i < 100; ++i)
+        detail::device_call(compute::command_queue(context, queue.get_device())).scratch_for_chain(127);
+    BOOST_TEST(state_of(queue).scratch.idle_bytes() < 20 * 1024U);
 }
 
 BOOST_AUTO_TEST_CASE(scratch_is_free_for_all_once_the_call_has_waited) {

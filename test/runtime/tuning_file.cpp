@@ -136,8 +136,8 @@ BOOST_AUTO_TEST_CASE(an_algorithm_reads_each_field_and_its_built_in_value_is_wit
         }
     }
     BOOST_TEST(built_in<reverse_tuning>(cpu()).uses_local_tile == 0U);
-    BOOST_TEST(built_in<gpu_sort_tuning>(gpu()).keys_tile.size() !=
-               built_in<gpu_sort_tuning>(gpu("", "")).keys_tile.size());
+    BOOST_TEST(built_in<gpu_sort_tuning>(gpu("intel", "")).keys_tile.size() <
+               built_in<gpu_sort_tuning>(gpu()).keys_tile.size());
 }
 
 BOOST_AUTO_TEST_CASE(a_vendor_is_known_by_its_id_or_its_name) {

@@ -177,8 +177,10 @@ auto scans_in_one_pass(boost::unit_test::test_unit_id /*test*/) {
 /// One tile runs, and finds all before it stalled between their two reports, but for the first.
 BOOST_AUTO_TEST_CASE(looking_back_over_many_stalled_tiles, *boost::unit_test::precondition(scans_in_one_pass)) {
     namespace detail = kiln::detail;
-    detail::device_call call(queue());
-    const guarded<std::uint32_t> total({0});
+    private_context own;
+    state_of(own.queue).profile.compute_units = 0;  // Even a lone work-group must then draw a ticket.
+    detail::device_call call(own.queue);
+    const guarded<std::uint32_t> total({0}, 0, own.queue);
     const auto load = [](const detail::index_expr& /*i*/) { return detail::symbol_of(detail::lift(1U)); };
     const auto combine = [](detail::symbol a, detail::symbol b) {
         return detail::symbol_of(compose(detail::expr<std::uint32_t>(a), detail::expr<std::uint32_t>(b)));
@@ -188,18 +190,39 @@ BOOST_AUTO_TEST_CASE(looking_back_over_many_stalled_tiles, *boost::unit_test::pr
         detail::as_range(total.begin()).store(detail::first_index(), detail::expr<std::uint32_t>(all));
     };
     const detail::scan_hooks hooks({1, 4, load, {4, combine, false}, store, std::nullopt, std::nullopt, finish});
-    detail::program& built = call.prepare(detail::single_pass_scan_recipe{{hooks}}, detail::unbounded);
+    detail::program& built = call.prepare(detail::single_pass_scan_recipe{{hooks}, false}, detail::unbounded);
 
-    // A warp looks at 32 at a time.
+    // A sub-group looks at 32 at a time.
     for (const std::size_t stalled : sizes_around({32, 96})) {
         const words maps = affine_maps(stalled + 1);
         std::vector<cl_ulong> states{maps.size()};
-        for (const std::uint32_t each : maps) states.push_back(cl_ulong{states.size() == 1 ? 2U : 1U} << 32 | each);
+        constexpr cl_uint epoch = 7;
+        for (const std::uint32_t each : maps)
+            states.push_back(cl_ulong{2 * epoch + (states.size() == 1 ? 1 : 0)} << 32 | each);
         states.push_back(0);
-        const kiln::vector<cl_ulong> on_device(states, queue());
+        const kiln::vector<cl_ulong> on_device(states, own.queue);
         call.launch(built, "scan_tiles", 1, hooks, detail::index{maps.size() * built.shape.size() + 1},
-                    on_device.get_buffer().get());
+                    detail::tile_chain{on_device.get_buffer().get(), epoch});
         BOOST_TEST(total.holds({std::accumulate(maps.begin(), maps.end(), 1U, compose)}));
+    }
+}
+
+/// Nothing clears the states between launches, which lay them out differently for values of each size.
+BOOST_AUTO_TEST_CASE(earlier_launches_leave_nothing_that_counts, *boost::unit_test::precondition(scans_in_one_pass)) {
+    const std::size_t tile = target_of(queue()).tuning.get<scan_tuning>().tile.size();
+    for (const std::size_t size : {5 * tile, 3 * tile, 7 * tile, 2 * tile}) {
+        const words narrow = random_bits<std::uint32_t>(size);
+        const guarded<std::uint32_t> sums(narrow);
+        kiln::inclusive_scan(sums.begin(), sums.end(), sums.begin(), queue());
+        words expected(size);
+        std::partial_sum(narrow.begin(), narrow.end(), expected.begin());
+        BOOST_TEST(sums.holds(expected));
+
+        const std::vector<std::uint64_t> wide = random_bits<std::uint64_t>(size);
+        const guarded<std::uint64_t> terms(wide);
+        std::uint64_t sum = 0;
+        kiln::reduce(terms.begin(), terms.end(), &sum, queue());
+        BOOST_TEST(sum == std::reduce(wide.begin(), wide.end()));
     }
 }
 

@@ -68,14 +68,21 @@ std::vector<track> random_tracks(std::size_t count) {
     return tracks;
 }
 
+/// The last is several tiles, and on a GPU beyond the sort for short inputs.
 std::vector<std::size_t> merge_thresholds() {
     const kiln::detail::target target = target_of(queue());
-    const bool is_cpu = target.device.kind == kiln::detail::device_kind::cpu;
-    const kiln::detail::tile_shape shape =
-        kiln::detail::fit_merge_tile(target, target.tuning.get<merge_tuning>().tile, 4, 0);
-    const std::size_t tile = is_cpu ? target.tuning.get<merge_tuning>().cpu_least_chunk : shape.size();
-    if (is_emulated()) return {tile, 3 * tile};
-    return {4, 16, shape.items_per_thread, tile, 2 * tile, 3 * tile, 8 * tile, is_cpu ? 0 : shape.group_size * tile};
+    const auto& tuned = target.tuning.get<merge_tuning>();
+    if (target.device.kind == kiln::detail::device_kind::cpu) {
+        const std::size_t chunk = tuned.cpu_least_chunk;
+        if (is_emulated()) return {chunk, 3 * chunk};
+        return {chunk, 4, 16, 2 * chunk, 3 * chunk, 8 * chunk};
+    }
+    const std::size_t short_tile = kiln::detail::fit_merge_tile(target, tuned.short_tile, 4, 0).size();
+    const kiln::detail::tile_shape shape = kiln::detail::fit_merge_tile(target, tuned.tile, 4, 0);
+    const std::size_t beyond = (tuned.short_bytes / 4 / shape.size() + 2) * shape.size();
+    if (is_emulated()) return {short_tile, beyond};
+    return {short_tile, 4, 16, 2 * short_tile, 3 * short_tile, tuned.short_bytes / 4, shape.group_size * shape.size(),
+            beyond};
 }
 
 }  // namespace
@@ -89,7 +96,8 @@ BOOST_AUTO_TEST_CASE(a_comparator_is_stable_around_every_threshold, *boost::unit
 }
 
 BOOST_AUTO_TEST_CASE(a_broken_comparator_loses_nothing_at_any_threshold, *boost::unit_test::label("tiles")) {
-    for (const std::size_t size : {std::size_t{50}, merge_thresholds()[is_emulated() ? 1 : 6] + 77}) {
+    for (const std::size_t size :
+         {std::size_t{50}, 3 * merge_thresholds().front() + 7, merge_thresholds().back() + 77}) {
         for (const std::uint32_t mask : {0U, 1U, 0x1000U, 0xffffffffU}) {
             const std::vector<std::uint32_t> input = random_bits<std::uint32_t>(size);
             const guarded<std::uint32_t> data(input);

@@ -18,10 +18,11 @@ using namespace support;
 
 namespace {
 
-/// One for a single tile, one for a few, and one for the passes through global memory.
+/// These are for a single tile, a few, splitters, and the passes through global memory.
 std::vector<std::size_t> a_size_for_each_strategy() {
-    const std::size_t few = std::max<std::size_t>(sort_thresholds<std::uint32_t, 0>()[1], 5000);
-    return {777, few - 5, few + 70001};
+    const std::vector<std::size_t> limits = sort_thresholds<std::uint32_t, 0>();
+    const std::size_t few = std::max<std::size_t>(limits[1], 5000);
+    return {777, few - 5, few + 7001, std::max<std::size_t>(limits[2] + 30001, 70001)};
 }
 
 template <class T, class Order>
@@ -39,7 +40,7 @@ BOOST_AUTO_TEST_CASE(any_set_of_digits_may_be_constant) {
     for (std::uint32_t digits = 0; digits < 16; ++digits) {
         std::uint32_t mask = 0;
         for (std::uint32_t digit = 0; digit < 4; ++digit) mask |= (digits >> digit & 1) * 0x91 << 8 * digit;
-        for (const std::size_t size : {sizes[digits % 2], sizes[2]}) {
+        for (const std::size_t size : {sizes[digits % 3], sizes.back()}) {
             std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(size);
             for (std::uint32_t& key : keys) key = (key & mask) | 0x42244224;
             const std::vector<std::uint32_t> values = random_bits<std::uint32_t>(size, 2);
@@ -108,13 +109,13 @@ BOOST_AUTO_TEST_CASE(a_few_zeros_and_nans_keep_their_order) {
 
 BOOST_AUTO_TEST_CASE(every_size_from_one_tile_to_two) {
     private_context own;
-    kiln::detail::device_state& state = state_of(own.queue);
-    if (state.profile.is_cpu)
-        state.tuning.get<gpu_sort_tuning>().keys_tile = {64, 4};  // a GPU has time for the tile that it really uses
-    state.tuning.get<gpu_sort_tuning>().single_tile.items_per_thread = 1;
-    state.tuning.get<gpu_sort_tuning>().single_tile.group_size = 64;
-    state.tuning.get<gpu_sort_tuning>().most_merged_tiles = 1;
-    const std::size_t tile = kiln::detail::fit_pass_tile(target_of(own.queue), 4, 0).size();
+    auto& tuned = state_of(own.queue).tuning.get<gpu_sort_tuning>();
+    if (state_of(own.queue).profile.is_cpu)
+        tuned.keys_tile = {64, 4};  // A GPU has time for the tile that it really uses.
+    tuned.single_tile = {64, 1};
+    tuned.most_merged_tiles = 1;
+    tuned.most_splitter_keys = 0;
+    const std::size_t tile = tuned.keys_tile.size();
 
     std::vector<std::uint32_t> keys;
     std::vector<std::uint32_t> expected;
@@ -135,7 +136,7 @@ BOOST_AUTO_TEST_CASE(stalled_tiles_are_waited_for) {
         while (spins != 0) spins = spins - 1;
         return key;
     });
-    std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(a_size_for_each_strategy()[2] * 2);
+    std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(a_size_for_each_strategy().back() * 2);
     for (std::size_t i = 0; i < keys.size(); i += keys.size() / 5) keys[i] = keys[i] << 16 | 77;
     const guarded<std::uint32_t> data(keys);
     kiln::sort(data.begin(), data.end(), kiln::by(stalling), queue());
@@ -161,7 +162,7 @@ BOOST_AUTO_TEST_CASE(sub_groups_that_the_driver_rejects_are_left_out,
 
 BOOST_AUTO_TEST_CASE(two_sorts_at_once_again_and_again) {
     const bool is_cpu = state_of(queue()).profile.is_cpu;
-    const std::size_t size = is_cpu ? a_size_for_each_strategy()[2] : 3000017;
+    const std::size_t size = is_cpu ? a_size_for_each_strategy().back() : 3000017;
     const std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(size);
     std::vector<std::uint32_t> expected = keys;
     std::sort(expected.begin(), expected.end());

@@ -16,6 +16,44 @@ const scoped_variable no_tuning_file("KILN_TUNING", "off");
 /// No test may use the user's disk cache. Those of the cache turn it on, in a folder of their own.
 const scoped_variable no_disk_cache("KILN_CACHE", "off");
 
+/// A CPU runs a GPU's kernels slowly. With these, smaller inputs reach each kernel, and give each chunk several tiles.
+void lower_thresholds(kiln::detail::tuning_store& tuning) {
+    tuning.get<reduce_tuning>().chunks_per_unit = tuning.get<scan_tuning>().chunks_per_unit = 2;
+    tuning.get<reduce_tuning>().first_search_window = 1 << 17;
+    tuning.get<scan_tuning>().short_bytes = 14000;
+    tuning.get<merge_tuning>().short_bytes = 80000;
+    auto& sort = tuning.get<gpu_sort_tuning>();
+    sort.chunks_per_unit = 2;
+    sort.most_merged_tiles = 4;
+    sort.most_splitter_keys = 40000;
+}
+
+/// These bring every threshold within the reach of an emulator.
+void shrink_tiles(kiln::detail::tuning_store& tuning) {
+    auto& scan = tuning.get<scan_tuning>();
+    tuning.get<map_tuning>().tile = tuning.get<search_tuning>().tile = tuning.get<reduce_tuning>().tile = {8, 3};
+    scan.tile = scan.compact_tile = scan.runs_tile = {8, 3};
+    scan.short_tile = {8, 1};
+    scan.short_bytes = 40;
+    tuning.get<reduce_tuning>().chunks_per_unit = scan.chunks_per_unit = 5;
+    tuning.get<chunk_tuning>().items_per_total_byte = 0;
+    tuning.get<chunk_tuning>().cpu_least_items = 128;
+
+    auto& sort = tuning.get<gpu_sort_tuning>();
+    sort.chunks_per_unit = sort.data_bytes_per_table_byte = 1;
+    sort.single_tile = {64, 2};
+    sort.splitter_tile = sort.wide_splitter_tile = sort.keys_tile = sort.pairs_tile = {64, 3};
+    sort.most_merged_tiles = 2;
+    sort.most_splitter_keys = 400;
+    tuning.get<cpu_sort_tuning>().serial_items = 300;
+
+    auto& merge = tuning.get<merge_tuning>();
+    merge.tile.items_per_thread = tuning.get<segmented_sort_tuning>().tile.items_per_thread = 3;
+    merge.short_tile = {32, 3};
+    merge.short_bytes = 1200;
+    merge.cpu_least_chunk = 100;
+}
+
 compute::command_queue make_queue(cl_command_queue_properties properties) {
     // Boost.Compute keeps its default device in a static, whose destructor crashes Oclgrind.
     const compute::device device = is_emulated() ? compute::system::devices().at(0) : compute::system::default_device();
@@ -35,31 +73,11 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
         state.profile.sub_groups.size = std::stoul(setup.substr(setup.find("lanes=") + 6));
     }
     if (has("intel")) state.profile.sub_groups.api = kiln::detail::sub_group_api::intel;
-    if (has("atomics")) state.tuning.get<gpu_sort_tuning>().ranks_by_atomics = 1;
-    if (state.profile.is_cpu && state.profile.kind != kiln::detail::device_kind::cpu) {
-        // A CPU runs a GPU's kernels slowly. With fewer chunks, smaller inputs give each of them several tiles.
-        state.tuning.get<reduce_tuning>().chunks_per_unit = state.tuning.get<scan_tuning>().chunks_per_unit = 2;
-        state.tuning.get<gpu_sort_tuning>().chunks_per_unit = 2;
-        state.tuning.get<reduce_tuning>().first_search_window = 1 << 17;
-    }
-    if (is_emulated()) {  // These bring every threshold within reach.
+    if (has("votes")) state.tuning.get<gpu_sort_tuning>().ranks_by_atomics = 0;
+    if (state.profile.is_cpu && state.profile.kind != kiln::detail::device_kind::cpu) lower_thresholds(state.tuning);
+    if (is_emulated()) {
         state.profile.compute_units = 2;
-        state.tuning.get<map_tuning>().tile = state.tuning.get<search_tuning>().tile =
-            state.tuning.get<reduce_tuning>().tile = state.tuning.get<scan_tuning>().tile = {8, 3};
-        state.tuning.get<scan_tuning>().compact_tile = {8, 3};
-        state.tuning.get<reduce_tuning>().chunks_per_unit = state.tuning.get<scan_tuning>().chunks_per_unit = 5;
-        state.tuning.get<chunk_tuning>().items_per_total_byte =
-            state.tuning.get<gpu_sort_tuning>().key_bytes_per_count_byte = 0;
-        state.tuning.get<chunk_tuning>().cpu_least_items = 128;
-        state.tuning.get<gpu_sort_tuning>().chunks_per_unit = 1;
-        state.tuning.get<gpu_sort_tuning>().single_tile.items_per_thread = 2;
-        state.tuning.get<gpu_sort_tuning>().keys_tile.items_per_thread =
-            state.tuning.get<gpu_sort_tuning>().pairs_tile.items_per_thread = 3;
-        state.tuning.get<gpu_sort_tuning>().most_merged_tiles = 2;
-        state.tuning.get<merge_tuning>().tile.items_per_thread =
-            state.tuning.get<segmented_sort_tuning>().tile.items_per_thread = 3;
-        state.tuning.get<merge_tuning>().cpu_least_chunk = 100;
-        state.tuning.get<cpu_sort_tuning>().serial_items = 300;
+        shrink_tiles(state.tuning);
     }
     return result;
 }

@@ -4,7 +4,7 @@
 //     wide        64-bit indices at every size
 //     split       the same, with a large grid split into many launches
 //     one_sweep   the sort and the scan whose work-groups wait for each other
-//     atomics     ranks from a bare atomic, which these devices serve out of order, so that tiles must be repaired
+//     votes       ranks from votes alone, without first trying a bare atomic
 //     cpu, gpu    the kernels for that kind of device
 //     lanes=N     sub-groups of that width, on a device that lets a kernel choose
 //     intel       Intel's functions for them, not Khronos's
@@ -21,7 +21,7 @@
 #include <kiln/detail/scan/tuning.hpp>
 #include <kiln/detail/search/tuning.hpp>
 #include <kiln/detail/segmented_sort/tile.hpp>
-#include <kiln/detail/sort/radix_tile.hpp>
+#include <kiln/detail/sort/tuning.hpp>
 
 #include <boost/compute/command_queue.hpp>
 #include <boost/test/tools/assertion_result.hpp>

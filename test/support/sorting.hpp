@@ -1,6 +1,9 @@
 // The result that a sort must give, and the sizes at which it changes its ways.
 #pragma once
 
+#include <kiln/detail/sort/short_sorts.hpp>
+#include <kiln/detail/sort/top_first.hpp>
+
 #include "support/device.hpp"
 #include "support/stable_order.hpp"
 
@@ -27,6 +30,7 @@ std::vector<T> sorted(const std::vector<T>& keys, bool descending = false) {
     return permuted(keys, stable_order(keys, descending));
 }
 
+/// On a GPU, the second is the most for a few tiles, and the third the most for splitters.
 template <class Key, std::size_t ValueBytes>
 std::vector<std::size_t> sort_thresholds() {
     namespace detail = kiln::detail;
@@ -35,17 +39,18 @@ std::vector<std::size_t> sort_thresholds() {
         if (is_emulated()) return {32, target.tuning.get<cpu_sort_tuning>().serial_items};
         return {32, 64, 256, 1024, target.tuning.get<cpu_sort_tuning>().serial_items};
     }
-    const detail::tile_shape single = detail::fit_single_tile(target, sizeof(Key), ValueBytes);
-    const std::size_t few = detail::few_tiles_limit(target.tuning.get<gpu_sort_tuning>(), single);
-    const std::size_t tile = detail::fit_pass_tile(target, sizeof(Key), ValueBytes).size();
-    const std::size_t all_chunks =
-        tile * target.device.compute_units * target.tuning.get<gpu_sort_tuning>().chunks_per_unit;
-    if (is_emulated()) return {single.size(), few, (few / all_chunks + 1) * all_chunks};
-    const std::size_t merged =
-        detail::merged_tile_size(target.tuning.get<gpu_sort_tuning>(), single, 2 * single.size());
-    return {single.group_size,       few,
-            single.size(),           target.tuning.get<gpu_sort_tuning>().merged_tiles * merged,
-            (few / tile + 1) * tile, std::min<std::size_t>(all_chunks, 1 << 20)};
+    const auto& tuned = target.tuning.get<gpu_sort_tuning>();
+    const detail::radix_key key(
+        sizeof(Key), sizeof(Key), [](detail::symbol item) { return item; }, detail::key_kind::integer);
+    const detail::radix_format format{key, ValueBytes};
+    const detail::tile_shape single = detail::few_tiles_recipe{format}.fit(target);
+    const std::size_t few = detail::few_tiles_limit(tuned, single);
+    const std::size_t split =
+        std::max(few, detail::splitters_limit(tuned, detail::splitters_recipe{format, true}.fit(target)));
+    if (is_emulated()) return {single.size(), few, split};
+    const std::size_t merged = detail::merged_tile_size(tuned, single, 2 * single.size());
+    const std::size_t tile = detail::top_first_recipe{format}.fit(target).size();
+    return {single.group_size, few, split, single.size(), tuned.merged_tiles * merged, (split / tile + 1) * tile};
 }
 
 }  // namespace support

@@ -20,7 +20,8 @@ struct merge_recipe {
     recipe_key key() const { return {less, item_bytes}; }
 
     tile_shape describe(source& code, const target& target) const {
-        return describe_merges(code, target, less, item_bytes, kernels::merge_cpu, kernels::merge_gpu, target.tuning.get<merge_tuning>().tile);
+        return describe_merges(code, target, less, item_bytes, kernels::merge_cpu, kernels::merge_gpu,
+                               target.tuning.get<merge_tuning>().tile);
     }
 };
 

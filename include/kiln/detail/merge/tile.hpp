@@ -13,7 +13,7 @@ namespace kiln::detail {
 inline constexpr std::size_t max_merge_item_bytes = 32;
 
 struct merge_tuning {
-    tile_shape tile{256, 17};  // This is for 4-byte items. Larger ones get fewer.
+    tile_shape tile{256, 17};                         // This is for 4-byte items. Larger ones get fewer.
     std::size_t short_bytes = std::size_t{16} << 20;  // A sort of no more than this takes one launch for each pass.
     tile_shape short_tile{512, 9};
     std::size_t cpu_least_chunk = std::size_t{1} << 12;

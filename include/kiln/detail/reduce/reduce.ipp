@@ -34,12 +34,13 @@ KILN_DETAIL_DEFINE void run_reduce(device_call& call, std::size_t count, load_ho
     if (count == 0) return;
     const reduce_recipe recipe{trace_load(load, by.bytes), trace_binary(by.combine, by.bytes, by.bytes),
                                trace_finish(finish, by.bytes), by.commutes,
-        can_look_back(call.device()) && by.bytes <= max_chained_bytes};
+                               can_look_back(call.device()) && by.bytes <= max_chained_bytes};
     program& built = call.prepare(recipe, count);
     const chunk_layout chunks =
         cut_chunks(call, built, count, call.tuning().get<reduce_tuning>().chunks_per_unit, by.bytes);
     if (recipe.is_single_pass) {
-        const tile_chain chain = chunks.count == 1 ? tile_chain{} : call.scratch_for_chain(chunks.count * divide_up(by.bytes, 4));
+        const tile_chain chain =
+            chunks.count == 1 ? tile_chain{} : call.scratch_for_chain(chunks.count * divide_up(by.bytes, 4));
         return call.launch(built, "reduce_chunks", chunks.count, recipe.load, recipe.combine, recipe.finish,
                            index{count}, index{chunks.size}, chain);
     }

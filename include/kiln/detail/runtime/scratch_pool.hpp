@@ -3,8 +3,8 @@
 // A block comes back as soon as its call has enqueued its work, which may still be running. The same queue can take it
 // again at once, since its commands run in order. Any other queue can once that work has ended.
 //
-// Blocks for chains are apart from the others, since they keep their contents from one call to the next. Each stays with
-// its queue, which saves a short call the marker that would tell when its work has ended.
+// Blocks for chains are apart from the others, since they keep their contents from one call to the next. Each stays
+// with its queue, which saves a short call the marker that would tell when its work has ended.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
@@ -55,7 +55,8 @@ public:
     static constexpr cl_uint last_epoch = 0x7fffffff;
 
     /// Books the bytes, or throws out_of_memory. Allocating them is left to the caller.
-    KILN_DETAIL_COLD scratch_block(std::size_t size, bool for_chains, std::shared_ptr<memory_account> account, std::size_t limit)
+    KILN_DETAIL_COLD scratch_block(std::size_t size, bool for_chains, std::shared_ptr<memory_account> account,
+                                   std::size_t limit)
         : bytes(size), is_for_chains(for_chains), account_(std::move(account)) {
         std::size_t booked = account_->booked.load();
         do {
@@ -72,11 +73,14 @@ public:
         account_->booked.fetch_sub(bytes);
     }
 
-    bool is_free_for(cl_command_queue queue) const { return last_queue.get() == queue || (!is_for_chains && has_ended(last_use)); }
+    bool is_free_for(cl_command_queue queue) const {
+        return last_queue.get() == queue || (!is_for_chains && has_ended(last_use));
+    }
 
     /// A request for a few words must not take, or make way for, a block that a copy of the data could use.
     bool is_of_same_class(const scratch_request& wanted) const {
-        return is_for_chains == wanted.is_for_chains && (is_for_chains || (bytes <= small_bytes) == (wanted.bytes <= small_bytes));
+        return is_for_chains == wanted.is_for_chains &&
+               (is_for_chains || (bytes <= small_bytes) == (wanted.bytes <= small_bytes));
     }
 
     const std::size_t bytes;
@@ -128,8 +132,9 @@ public:
         const std::size_t bytes = wanted.bytes;
         const bool has_room = limit_ == no_limit && bytes < device.max_buffer_bytes;
         scratch_blocks fresh;
-        scratch_block& block = fresh.emplace_back(
-            has_room ? (std::min)(with_headroom(bytes), device.max_buffer_bytes) : bytes, wanted.is_for_chains, account_, limit_);
+        scratch_block& block =
+            fresh.emplace_back(has_room ? (std::min)(with_headroom(bytes), device.max_buffer_bytes) : bytes,
+                               wanted.is_for_chains, account_, limit_);
         if (wanted.is_for_chains) block.last_queue = compute::command_queue(queue);
         block.buffer = allocate_buffer(context_, block.bytes, device);
         borrowed.splice(borrowed.end(), fresh);

@@ -23,8 +23,8 @@ struct scan_job {
     std::optional<start_hook> start = {};      // This makes the scan exclusive.
     std::optional<unary_hook> is_stored = {};  // This limits `store` to the items that pass.
     std::optional<finish_hook> finish = {};    // This gets the total of all.
-    /// If this is not 0, a value is a pair of a count of this size and a total. Each item's count is 0 or 1, and is what
-    /// `is_stored` returns. Without that, an item is just its value, and `store` uses only its count.
+    /// If this is not 0, a value is a pair of a count of this size and a total. Each item's count is 0 or 1, and is
+    /// what `is_stored` returns. Without that, an item is just its value, and `store` uses only its count.
     std::size_t run_count_bytes = 0;
 };
 

@@ -69,7 +69,8 @@ struct scan_recipe {
         code.define("IS_SELECTIVE", hooks.is_selective ? 1 : 0);
     }
 
-    tile_shape describe_with(const kernel_file& kernels, source& code, const target& target, tile_shape wish, std::size_t logical_width) const {
+    tile_shape describe_with(const kernel_file& kernels, source& code, const target& target, tile_shape wish,
+                             std::size_t logical_width) const {
         describe_hooks(code);
         code.include(kernels);
         // A GPU's work-item gets an odd number of items, and has a bit for each in one word.
@@ -242,7 +243,8 @@ struct portable_compact_recipe {
     recipe_key key() const { return {hooks.load, hooks.keeps, hooks.store, hooks.finish, hooks.count_bytes}; }
 
     tile_shape describe(source& code, const target& target) const {
-        tile_shape shape = scale_tile(target, target.tuning.get<scan_tuning>().compact_tile, hooks.load.result_type().bytes);
+        tile_shape shape =
+            scale_tile(target, target.tuning.get<scan_tuning>().compact_tile, hooks.load.result_type().bytes);
         shape.items_per_thread = std::min<std::size_t>(shape.items_per_thread, 32);
         shape = fit_tile(target, shape, hooks.load.result_type().bytes + 2, 16);
         hooks.describe(code, target);

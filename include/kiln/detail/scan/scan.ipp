@@ -44,9 +44,11 @@ KILN_DETAIL_DEFINE void run_scan(device_call& call, const scan_job& job) {
     }
     const scan_hooks hooks(job);
     if (scans_in_one_pass(call.device(), job.by.bytes)) {
-        const single_pass_scan_recipe recipe{{hooks}, is_short_scan(call, job.count, job.by.bytes - job.run_count_bytes)};
+        const single_pass_scan_recipe recipe{{hooks},
+                                             is_short_scan(call, job.count, job.by.bytes - job.run_count_bytes)};
         if (job.run_count_bytes != 0)
-            return launch_with_look_back(call, runs_scan_recipe{recipe, job.run_count_bytes}, "scan_tiles", hooks, job.count);
+            return launch_with_look_back(call, runs_scan_recipe{recipe, job.run_count_bytes}, "scan_tiles", hooks,
+                                         job.count);
         launch_with_look_back(call, recipe, "scan_tiles", hooks, job.count);
     } else if (call.device().kind == device_kind::cpu) {
         scan_on_cpu(call, hooks, job.count);

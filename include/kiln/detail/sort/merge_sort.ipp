@@ -28,7 +28,8 @@ struct merge_sort_recipe {
         const auto& tuned = target.tuning.get<merge_tuning>();
         if (is_short) target.protect_barriers(code);
         return describe_merges(code, target, less, item_bytes, kernels::sort_merge_cpu,
-                               is_short ? kernels::sort_merge_short : kernels::sort_merge_gpu, is_short ? tuned.short_tile : tuned.tile);
+                               is_short ? kernels::sort_merge_short : kernels::sort_merge_gpu,
+                               is_short ? tuned.short_tile : tuned.tile);
     }
 };
 
@@ -50,7 +51,8 @@ inline void merge_sort_on_gpu(device_call& call, program& built, const merge_sor
     merge_sides sides(data, {call.scratch(tiles == 1 ? 0 : count * recipe.item_bytes), 0}, tiles);
     cl_mem cuts = call.scratch(tiles == 1 ? 0 : (tiles + 1) * built.index_bytes);
 
-    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, index{count}, position{cuts, tiles}, index{0});
+    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, index{count}, position{cuts, tiles},
+                index{0});
     for (std::size_t run_tiles = 1; run_tiles < tiles; run_tiles *= 2, sides.flip()) {
         call.launch(built, "find_cuts", divide_up(tiles, built.shape.group_size - 1), recipe.less, sides.sorted,
                     index{count}, index{run_tiles}, cuts);
@@ -67,10 +69,12 @@ inline void merge_sort_short(device_call& call, program& built, const merge_sort
     cl_mem bad_pass = call.scratch(tiles == 1 ? 0 : built.index_bytes);
     merge_sides sides(data, {spare, 0}, tiles);
 
-    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, index{count}, position{bad_pass}, index{UINT32_MAX});
+    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, index{count}, position{bad_pass},
+                index{UINT32_MAX});
     cl_uint passes = 0;
     for (; std::size_t{1} << passes < tiles; ++passes, sides.flip())
-        call.launch(built, "cut_and_merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, index{count}, passes, bad_pass);
+        call.launch(built, "cut_and_merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, index{count}, passes,
+                    bad_pass);
     if (passes != 0) call.launch(built, "undo_bad_pass", 1, data, spare, index{count}, passes, bad_pass);
 }
 
@@ -108,7 +112,8 @@ KILN_DETAIL_DEFINE void merge_sort_ranges(device_call& call, const sort_job& job
     sort_as_items(call, job, less, [&](const trace& traced_less, const any_range& items) {
         const plain_copy data(call, items, job.count);
         const bool is_on_cpu = call.device().kind == device_kind::cpu;
-        const bool is_short = !is_on_cpu && call.device().max_group_size >= 32 && job.count * items.bytes <= call.tuning().get<merge_tuning>().short_bytes;
+        const bool is_short = !is_on_cpu && call.device().max_group_size >= 32 &&
+                              job.count * items.bytes <= call.tuning().get<merge_tuning>().short_bytes;
         const merge_sort_recipe recipe{traced_less, items.bytes, is_short};
         program& built = call.prepare(recipe, data.memory().offset + job.count);
         const auto sort = is_on_cpu ? merge_sort_on_cpu : is_short ? merge_sort_short : merge_sort_on_gpu;

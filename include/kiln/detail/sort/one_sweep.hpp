@@ -27,7 +27,8 @@ struct one_sweep_recipe : radix_format {
         const auto& tuned = target.tuning.get<gpu_sort_tuning>();
         const std::size_t staged_value = word_count(value_bytes) == 1 ? std::max<std::size_t>(value_bytes, 4) : 4;
         return fit_ranked_tile(target, value_bytes == 0 ? tuned.keys_tile : tuned.pairs_tile,
-                               (std::max)(sort_key.bytes, value_bytes == 0 ? 0 : staged_value), radix * target.index_bytes);
+                               (std::max)(sort_key.bytes, value_bytes == 0 ? 0 : staged_value),
+                               radix * target.index_bytes);
     }
 
     tile_shape describe(source& code, const target& target) const {
@@ -51,8 +52,8 @@ inline bool can_sweep(const device_profile& device, const radix_job& job) {
     return device.groups_may_wait && device.local_bytes > 32 << 10 && job.count < 1 << 30;
 }
 
-/// A sort from the top moves the data three times, and reads it twice more. That loses to two passes, and to four if they
-/// move only numbers, or if the input is so short that the launches count.
+/// A sort from the top moves the data three times, and reads it twice more. That loses to two passes, and to four if
+/// they move only numbers, or if the input is so short that the launches count.
 inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
     const std::size_t digits = job.sort_key.used_digits;
     if (digits > 4) return false;
@@ -79,7 +80,8 @@ public:
         call_.launch(built_, "clear", groups, state_, index{state_words_}, is_wanted);
         call_.launch(built_, "histogram", groups, job_, state_, is_wanted);
         const std::size_t digits = job_.sort_key.used_digits;
-        for (cl_uint digit = 0; digit < digits + digits % 2; ++digit)  // kernels/sort/sweep_pass.cl needs an even number.
+        for (cl_uint digit = 0; digit < digits + digits % 2;
+             ++digit)  // kernels/sort/sweep_pass.cl needs an even number.
             call_.launch(built_, "sweep", is_wanted == nullptr ? tiles_ : groups, job_, digit, state_);
     }
 

@@ -42,11 +42,14 @@ struct radix_format {
     /// Returns the largest shape up to `wish` for which kernels/sort/tile.cl leaves `other_bytes` of local memory.
     tile_shape fit_tile(const target& target, tile_shape wish, std::size_t other_bytes) const {
         const std::size_t staged_value = word_count(value_bytes) == 1 ? value_bytes : 0;
-        return fit_ranked_tile(target, wish, (std::max)(sort_key.bytes, staged_value) + (has_origins() ? 2 : 0), other_bytes);
+        return fit_ranked_tile(target, wish, (std::max)(sort_key.bytes, staged_value) + (has_origins() ? 2 : 0),
+                               other_bytes);
     }
 
-    /// Does the same for any tile that takes `staged_bytes` for each item, beside the counters of kernels/group/rank.cl.
-    KILN_DETAIL_NOINLINE static tile_shape fit_ranked_tile(const target& target, tile_shape wish, std::size_t staged_bytes, std::size_t other_bytes) {
+    /// Does the same for any tile that takes `staged_bytes` for each item, beside the counters of
+    /// kernels/group/rank.cl.
+    KILN_DETAIL_NOINLINE static tile_shape fit_ranked_tile(const target& target, tile_shape wish,
+                                                           std::size_t staged_bytes, std::size_t other_bytes) {
         const std::size_t width = ranking_sub_groups(target, power_of_two_within(target.max_group_size)).size;
         const auto fixed_bytes = [&](std::size_t group_size) {
             return divide_up(group_size, width) * radix * 4 + other_bytes + 96 +
@@ -68,7 +71,8 @@ struct radix_format {
     }
 
     /// Writes what kernels/group/rank.cl asks for, and the columns. Its scans count in numbers of `count_bytes`.
-    KILN_DETAIL_COLD void describe_ranking(source& code, const target& target, tile_shape shape, std::size_t count_bytes) const {
+    KILN_DETAIL_COLD void describe_ranking(source& code, const target& target, tile_shape shape,
+                                           std::size_t count_bytes) const {
         describe_columns(code, 4);
         describe_sub_groups(code, ranking_sub_groups(target, shape.group_size));
         target.protect_barriers(code);
@@ -76,7 +80,8 @@ struct radix_format {
     }
 
     /// Does the same for kernels/sort/tile.cl.
-    KILN_DETAIL_COLD void describe_tile(source& code, const target& target, tile_shape shape, std::size_t count_bytes) const {
+    KILN_DETAIL_COLD void describe_tile(source& code, const target& target, tile_shape shape,
+                                        std::size_t count_bytes) const {
         describe_ranking(code, target, shape, count_bytes);
         code.define("HAS_ORIGINS", has_origins() ? 1 : 0);
         code.define("KEY_IS_FLOAT", !has_origins() && sort_key.kind == key_kind::floating ? 1 : 0);

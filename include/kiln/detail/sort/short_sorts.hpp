@@ -75,7 +75,9 @@ struct splitters_recipe : radix_format {
         const tile_shape shape = fit(target);
         describe_tile(code, target, shape, 4);
         // A multiprocessor must hold two groups.
-        target.limit_registers(code, (std::min)(target.tuning.get<gpu_sort_tuning>().split_registers, 32768 / shape.group_size), shape.group_size);
+        target.limit_registers(
+            code, (std::min)(target.tuning.get<gpu_sort_tuning>().split_registers, 32768 / shape.group_size),
+            shape.group_size);
         code.include(kernels::sort_splitters);
         return shape;
     }

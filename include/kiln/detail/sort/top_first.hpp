@@ -73,11 +73,13 @@ public:
         const std::size_t first_chunks = divide_up(tiles_, chunk_tiles_);
         std::size_t segments = 1;
         for (cl_uint level = 0; level < levels_; ++level) {
-            // Tiles must start in their order, for their writes to meet in the cache, so each gets a work-group. A level
-            // that is seldom needed only fills the device, since a work-group costs time even without work.
-            const std::size_t tiles = level < usual_levels_ ? tiles_ + segments : (std::min)(2 * tiles_, resident_groups_);
+            // Tiles must start in their order, for their writes to meet in the cache, so each gets a work-group. A
+            // level that is seldom needed only fills the device, since a work-group costs time even without work.
+            const std::size_t tiles =
+                level < usual_levels_ ? tiles_ + segments : (std::min)(2 * tiles_, resident_groups_);
             const std::size_t chunks = level == 0 ? first_chunks : (std::min)(tiles, 4 * resident_groups_);
-            call_.launch(built_, "count_digits", chunks, job_, *this, level, cl_uint{may_give_up && level == 0}, seed + level);
+            call_.launch(built_, "count_digits", chunks, job_, *this, level, cl_uint{may_give_up && level == 0},
+                         seed + level);
             call_.launch(built_, "plan_split", (std::min)(segments, resident_groups_), *this, level);
             call_.launch(built_, "split_tiles", tiles, job_, *this, level);
             segments = (std::min)(segments * radix, most_segments_);
@@ -106,21 +108,21 @@ private:
 
         // The counts take at most a tenth of the data's size, and the tables far less.
         const std::size_t bytes = job_.count * job_.item_bytes();
-        while (most_digits_ > 32 && 10 * most_tiles() * most_digits_ * built_.index_bytes > bytes)
-            most_digits_ /= 2;
+        while (most_digits_ > 32 && 10 * most_tiles() * most_digits_ * built_.index_bytes > bytes) most_digits_ /= 2;
         const std::size_t table_bytes = top_first_recipe::table_bytes(call_.device());
         table_spacing_ = static_cast<cl_uint>(tuned_.data_bytes_per_table_byte * table_bytes / job_.item_bytes() + 1);
         const std::size_t longest_chunk = (std::size_t{1} << 31) / built_.shape.size();  // Its counters have 32 bits.
         chunk_tiles_ = static_cast<cl_uint>((std::min)(divide_up(tiles_, resident_groups_), longest_chunk));
 
-        // A split either shortens a segment or narrows its range of keys, by about the number of digits. The usual levels
-        // do the first, for keys that are spread evenly. The others leave time to use up all other bits.
+        // A split either shortens a segment or narrows its range of keys, by about the number of digits. The usual
+        // levels do the first, for keys that are spread evenly. The others leave time to use up all other bits.
         const auto levels_for = [&](double bits) {
             return static_cast<cl_uint>(std::ceil((std::max)(bits, 1.0) / std::log2(most_digits_)));
         };
         const double tile_bits = std::log2(1.3 * static_cast<double>(tiles_));
         usual_levels_ = levels_for(tile_bits);
-        levels_ = (std::min)(usual_levels_ + levels_for(static_cast<double>(key_bits) - tile_bits), static_cast<cl_uint>(tuned_.most_levels));
+        levels_ = (std::min)(usual_levels_ + levels_for(static_cast<double>(key_bits) - tile_bits),
+                             static_cast<cl_uint>(tuned_.most_levels));
     }
 
     device_call& call_;

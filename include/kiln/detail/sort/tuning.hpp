@@ -44,6 +44,8 @@ struct gpu_sort_tuning {
             single_tile = {512, 10};
             most_merged_tiles = 24;
         }
+        if (store.applies("vendor intel"))
+            single_tile = splitter_tile = wide_splitter_tile = keys_tile = pairs_tile = {256, 8};
         store.read("sort_ranks_hastily", ranks_by_atomics);
         store.read("sort_single_tile", single_tile);
         store.read("sort_merged_tiles", merged_tiles);
