@@ -1,4 +1,5 @@
 option(KILN_PERF_CUDA "Measure Thrust and CUB too, which needs the CUDA toolkit" OFF)
+set(KILN_PERF_CCCL "" CACHE PATH "A folder with cub/ and thrust/, to use instead of the toolkit's")
 
 add_library(kiln_perf_harness STATIC
     harness/measure.cpp harness/parallel.cpp harness/problem.cpp problems/segments.cpp
@@ -73,6 +74,7 @@ if(KILN_PERF_CUDA)
     kiln_add_peer(cuda SOURCES harness/cuda_workspace.cpp peers/cub.cu peers/cub_primitives.cu peers/thrust.cu
         LINK CUDA::cudart_static)
     target_compile_options(kiln_perf_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${native_flag}>")
+    target_include_directories(kiln_perf_cuda BEFORE PRIVATE ${KILN_PERF_CCCL})
 endif()
 
 if(KILN_BUILD_TESTS)

@@ -38,7 +38,7 @@ INLINE bool is_held(share own, uint round) {
     for (uint i = 0; i < ITEMS_PER_THREAD; ++i)
 
 // A batch is as many rounds as it takes to hide the latency of local memory. More would only cost registers.
-#define BATCH 8
+#define BATCH (SUB_GROUP_SIZE < 32 ? 4 : 8)
 #define FOR_BATCHES(first) \
     UNROLL                 \
     for (uint first = 0; first < ITEMS_PER_THREAD; first += BATCH)

@@ -129,7 +129,7 @@ KILN_INLINE integer find_leaving_slot(const center_line* line, integer size) {
 KILN_INLINE void basis_remove(basis* b, integer leaving) {
     KILN_FOR_SLOTS(slot, dimension) {
         b->points[slot] = pick(slot >= leaving, b->points[slot + 1], b->points[slot]);
-        b->indices[slot] = slot >= leaving ? b->indices[slot + 1] : b->indices[slot];
+        b->indices[slot] = pick_index(slot >= leaving, b->indices[slot + 1], b->indices[slot]);
     }
     b->size = leaving < max_basis ? b->size - 1 : b->size;
 }

@@ -40,7 +40,7 @@ KILN_INLINE mask has_converged(const solution* s) { return s->upper <= s->lower 
 KILN_INLINE void raise_lower(solution* s, mask is_higher, real bound, const basis* b) {
     s->lower = is_higher ? bound : s->lower;
     s->support_count = is_higher ? b->size : s->support_count;
-    KILN_FOR_SLOTS(slot, max_basis) { s->support[slot] = is_higher ? b->indices[slot] : s->support[slot]; }
+    KILN_FOR_SLOTS(slot, max_basis) { s->support[slot] = pick_index(is_higher, b->indices[slot], s->support[slot]); }
 }
 
 // Starts from the point farthest from the first, and the point farthest from that.

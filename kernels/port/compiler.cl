@@ -55,7 +55,13 @@
 #if defined(SUB_GROUP_API) && SUB_GROUP_API >= KHRONOS_SUB_GROUPS
 // These extensions leave open which work-items form a sub-group, so the work-items are numbered by sub-group.
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_reqd_sub_group_size(SUB_GROUP_SIZE)))
-INLINE uint local_id(void) { return get_sub_group_id() * SUB_GROUP_SIZE + get_sub_group_local_id(); }
+INLINE uint local_id(void) {
+    uint id = get_sub_group_id() * SUB_GROUP_SIZE + get_sub_group_local_id();
+#if !PORT_CPU
+    __asm__ volatile("" : "+rw"(id));  // Intel's GPU compiler would otherwise hoist and spill, as NVIDIA's does below.
+#endif
+    return id;
+}
 #elif defined(MOST_REGISTERS)
 // NVIDIA's compiler ignores a limit on registers in a kernel that names its work-group size.
 #define KERNEL kernel

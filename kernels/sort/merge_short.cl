@@ -20,7 +20,7 @@ INLINE uint2 find_two_cuts(local search_storage* storage, CAPTURES(less) less, g
     for (uint i = local_id(); i < 2 * MAX_SEARCH_STEPS; i += GROUP_SIZE) storage->passed[i / 2][i % 2] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint search = local_id() / PROBES;
-    uint2 low = outputs - min(outputs, b_size), high = min(outputs, a_size);
+    uint2 low = outputs - min(outputs, (uint2)b_size), high = min(outputs, (uint2)a_size);
     for (uint step = 0; any(low < high); ++step) {
         const uint2 stride = (high - low) / PROBES + 1;
         const uint2 middles = low + (local_id() % PROBES + 1) * stride - 1;

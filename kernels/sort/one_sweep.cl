@@ -3,8 +3,8 @@
 // of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
 // for each digit. It beats sort/top_first.cl on short keys.
 //
-// Prelude: IS_FALLBACK, which is 0 or 1; and what sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for
-// value_t and for shared words.
+// Prelude: IS_PERSISTENT, 1 if a work-group takes tiles until none is left, and 0 if it takes one; and what
+// sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for value_t and for shared words.
 #include "sort/sweep_scatter.cl"
 
 #include "group/look_back.cl"
@@ -23,7 +23,7 @@ INLINE tile_chain chain_of(global sweep_header* header, uint pass, uint digit) {
 }
 
 // As the fallback of sort/top_first.cl, the kernels mostly find that they are not wanted. No digit varies then.
-INLINE bool is_idle(global const uint* is_wanted) { return IS_FALLBACK && !*is_wanted; }
+INLINE bool is_idle(global const uint* is_wanted) { return is_wanted != 0 && !*is_wanted; }
 
 KERNEL void clear(global uint* words, index_t count, global const uint* is_wanted) {
     if (is_idle(is_wanted)) count = sizeof(sweep_header) / sizeof(uint);
@@ -133,13 +133,14 @@ KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
     local tile_storage storage;
     local uint ticket;
     const radix_pass pass = plan_pass(job, header->varying_digits, digit);
-#if IS_FALLBACK
+#if IS_PERSISTENT
     const uint tiles = pass.sorts || pass.copies ? (uint)((count + TILE_SIZE - 1) / TILE_SIZE) : 0;
     for (uint number; (number = draw_ticket(&ticket, &header->ticket, tiles + (uint)group_count())) < tiles;) {
         sweep_or_copy(&storage, pass, number, header);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 #else
+    if (TAKES_SHORT_CUTS && !pass.sorts && !pass.copies) return;
     sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket), header);
 #endif
 }

@@ -5,7 +5,7 @@
 // Prelude: what sort/work_lists.cl asks for.
 #include "sort/work_lists.cl"
 
-#define ROWS_IN_FLIGHT 24
+#define ROWS_IN_FLIGHT (SUB_GROUP_SIZE < 32 ? 8 : 24)  // GPUs with narrow sub-groups have fewer registers.
 
 // Replaces each chunk's count of a digit by that of the chunks before it, and returns the total.
 INLINE index_t sum_over_chunks(work_lists lists, segment own, uint digit) {

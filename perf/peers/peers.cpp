@@ -33,7 +33,8 @@ std::vector<peer> all_peers() {
     peers.push_back(missing("Thrust", {"reverse", "sequence", "sort", "sort_by_key", "transform", "fill"}, cuda));
     peers.push_back(missing("CUB",
                             {"sort", "sort_by_key", "sort_by_comparator", "segmented_sort", "segmented_sort_by_key",
-                             "transform", "reduce", "scan", "copy_if", "unique", "reduce_by_key", "merge"},
+                             "transform", "reduce", "scan", "copy_if", "unique", "reduce_by_key", "merge",
+                             "min_element", "count_if", "inclusive_scan", "scan_by_key", "pipeline"},
                             cuda));
 #endif
 #ifdef KILN_PERF_HAS_TBB

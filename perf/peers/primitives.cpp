@@ -6,19 +6,12 @@
 #include "harness/opencl_workspace.hpp"
 #include "peers/peers.hpp"
 
-#include <kiln/algorithm/by_key.hpp>
-#include <kiln/algorithm/copy.hpp>
-#include <kiln/algorithm/fill.hpp>
-#include <kiln/algorithm/merge.hpp>
-#include <kiln/algorithm/reduce.hpp>
-#include <kiln/algorithm/scan.hpp>
-#include <kiln/algorithm/select.hpp>
-#include <kiln/algorithm/transform.hpp>
-#include <kiln/into.hpp>
+#include <kiln/kiln.hpp>
 
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/exclusive_scan.hpp>
 #include <boost/compute/algorithm/fill.hpp>
+#include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/merge.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/reduce_by_key.hpp>
@@ -34,38 +27,50 @@ namespace {
 
 namespace compute = boost::compute;
 
-using device_ranges = const std::vector<word_range<compute::buffer_iterator<word>>>&;
-using host_ranges = const std::vector<word_range<word*>>&;
 using queue_ref = compute::command_queue&;
 
-preparer on_device(void (*call)(device_ranges, queue_ref)) {
-    return on_words<opencl_workspace>([call](device_ranges a, opencl_workspace& data) { call(a, data.queue()); });
-}
+/// Boost.Compute is measured on uint32 alone, since each type is slow to compile.
+using narrow_ranges = const std::vector<word_range<compute::buffer_iterator<std::uint32_t>>>&;
 
-/// Prepares a call that returns its result's length to the host. The length goes to the last array after the timing.
-preparer returning_length(std::ptrdiff_t (*call)(device_ranges, queue_ref)) {
+/// Prepares a call that returns its result's length to the host, or -1 if it has none. The length goes to the last
+/// array after the timing.
+preparer on_narrow_words(std::ptrdiff_t (*call)(narrow_ranges, queue_ref)) {
     return [call](const problem& task, cl_command_queue queue) {
+        if (task.load.type != element_type::uint32) throw not_applicable("measured on uint32 only");
         const auto data = std::make_shared<opencl_workspace>(task, queue);
-        const auto ranges = word_ranges(*data, task);
-        const auto length = std::make_shared<word>();
-        prepared_call ready{data, [=] { *length = static_cast<word>(call(ranges, data->queue())); }};
-        ready.collect = [=] { kiln::copy(length.get(), length.get() + 1, ranges.back().first, data->queue()); };
+        const auto ranges = word_ranges<std::uint32_t>(*data, task);
+        const auto length = std::make_shared<std::ptrdiff_t>();
+        prepared_call ready{data, [=] { *length = call(ranges, data->queue()); }};
+        ready.collect = [=] {
+            if (*length >= 0)
+                kiln::fill(ranges.back().first, ranges.back().last, static_cast<std::uint32_t>(*length), data->queue());
+        };
         return ready;
     };
 }
 
-preparer on_host(void (*call)(host_ranges)) {
-    return on_words<host_workspace>([call](host_ranges a, host_workspace& /*data*/) { call(a); });
+/// Kiln must learn the selection's length on the host, as CUB must.
+template <class Ranges>
+void run_pipeline(const Ranges& a, queue_ref queue) {
+    const auto cells = a[1].first, sums = a[2].first, kept = a[3].first;
+    for (int round = 0; round < pipeline_rounds; ++round) {
+        kiln::transform(a[0].first, a[0].last, cells, hashed_cell(), queue);
+        kiln::inclusive_scan(cells, a[1].last, sums, queue);
+        const auto kept_end = kiln::copy_if(cells, a[1].last, kept, is_odd(), queue);
+        kiln::sort_by_key(kept, kept_end, sums, queue);
+        kiln::reduce_by_key(kept, kept_end, sums, a[4].first, a[5].first, kiln::into(a[6].first, queue));
+    }
 }
 
 /// The standard library has none, so this is the loop that one would write.
-void reduce_by_key_on_host(host_ranges a) {
-    const word* key = a[0].first;
-    const word* value = a[1].first;
-    word runs = 0;
+template <class Word>
+void reduce_by_key_on_host(const std::vector<word_range<Word*>>& a) {
+    const Word* key = a[0].first;
+    const Word* value = a[1].first;
+    Word runs = 0;
     for (; key != a[0].last; ++runs) {
-        const word own = *key;
-        word sum = 0;
+        const Word own = *key;
+        Word sum = 0;
         for (; key != a[0].last && *key == own; ++key) sum += *value++;
         a[2].first[runs] = own;
         a[3].first[runs] = sum;
@@ -73,33 +78,56 @@ void reduce_by_key_on_host(host_ranges a) {
     *a[4].first = runs;
 }
 
+template <class Word>
+void store_number(const word_range<Word*>& result, std::ptrdiff_t number) {
+    *result.first = static_cast<Word>(number);
+}
+
 }  // namespace
 
 std::vector<contender> kiln_primitives() {
-    const auto timed = [](const char* algorithm, auto call) { return contender{algorithm, "Kiln", on_device(call)}; };
+    const auto timed = [](const char* algorithm, auto call) {
+        return contender{algorithm, "Kiln", on_words<opencl_workspace>([call](const auto& a, opencl_workspace& data) {
+                             call(a, data.queue());
+                         })};
+    };
     return {
         timed("transform",
-              [](device_ranges a, queue_ref queue) {
+              [](const auto& a, queue_ref queue) {
                   kiln::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one(), queue);
               }),
-        timed("fill", [](device_ranges a, queue_ref queue) { kiln::fill(a[0].first, a[0].last, fill_value, queue); }),
-        timed("reduce",
-              [](device_ranges a, queue_ref queue) { kiln::reduce(a[0].first, a[0].last, a[1].first, queue); }),
+        timed("fill", [](const auto& a, queue_ref queue) { kiln::fill(a[0].first, a[0].last, fill_value, queue); }),
+        timed("reduce", [](const auto& a, queue_ref queue) { kiln::reduce(a[0].first, a[0].last, a[1].first, queue); }),
         timed("scan",
-              [](device_ranges a, queue_ref queue) { kiln::exclusive_scan(a[0].first, a[0].last, a[1].first, queue); }),
+              [](const auto& a, queue_ref queue) { kiln::exclusive_scan(a[0].first, a[0].last, a[1].first, queue); }),
         timed("copy_if",
-              [](device_ranges a, queue_ref queue) {
+              [](const auto& a, queue_ref queue) {
                   kiln::copy_if(a[0].first, a[0].last, a[1].first, is_odd(), kiln::into(a[2].first, queue));
               }),
-        timed("unique", [](device_ranges a,
+        timed("unique", [](const auto& a,
                            queue_ref queue) { kiln::unique(a[0].first, a[0].last, kiln::into(a[1].first, queue)); }),
         timed("reduce_by_key",
-              [](device_ranges a, queue_ref queue) {
+              [](const auto& a, queue_ref queue) {
                   kiln::reduce_by_key(a[0].first, a[0].last, a[1].first, a[2].first, a[3].first,
                                       kiln::into(a[4].first, queue));
               }),
+        timed("min_element",
+              [](const auto& a, queue_ref queue) {
+                  kiln::min_element(a[0].first, a[0].last, kiln::into(a[2].first, queue));
+              }),
+        timed("count_if",
+              [](const auto& a, queue_ref queue) {
+                  kiln::count_if(a[0].first, a[0].last, is_odd(), kiln::into(a[1].first, queue));
+              }),
+        timed("inclusive_scan",
+              [](const auto& a, queue_ref queue) { kiln::inclusive_scan(a[0].first, a[0].last, a[1].first, queue); }),
+        timed("scan_by_key",
+              [](const auto& a, queue_ref queue) {
+                  kiln::inclusive_scan_by_key(a[0].first, a[0].last, a[1].first, a[2].first, queue);
+              }),
+        timed("pipeline", [](const auto& a, queue_ref queue) { run_pipeline(a, queue); }),
         timed("merge",
-              [](device_ranges a, queue_ref queue) {
+              [](const auto& a, queue_ref queue) {
                   kiln::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first, queue);
               }),
     };
@@ -107,63 +135,79 @@ std::vector<contender> kiln_primitives() {
 
 std::vector<contender> boost_compute_primitives() {
     using compute::lambda::_1;
-    const char* const name = "Boost.Compute";
-    const auto timed = [&](const char* algorithm, auto call) { return contender{algorithm, name, on_device(call)}; };
-    const auto timed_with_length = [&](const char* algorithm, auto call) {
-        return contender{algorithm, name, returning_length(call)};
+    constexpr std::ptrdiff_t no_length = -1;
+    const auto timed = [](const char* algorithm, auto call) {
+        return contender{algorithm, "Boost.Compute", on_narrow_words(call)};
     };
     return {
         timed("transform",
-              [](device_ranges a, queue_ref queue) {
+              [](narrow_ranges a, queue_ref queue) {
                   compute::transform(a[0].first, a[0].last, a[1].first, _1 * 3U + 1U, queue);
+                  return no_length;
               }),
         timed("fill",
-              [](device_ranges a, queue_ref queue) { compute::fill(a[0].first, a[0].last, fill_value, queue); }),
+              [](narrow_ranges a, queue_ref queue) {
+                  compute::fill(a[0].first, a[0].last, fill_value, queue);
+                  return no_length;
+              }),
         timed("reduce",
-              [](device_ranges a, queue_ref queue) { compute::reduce(a[0].first, a[0].last, a[1].first, queue); }),
-        timed("scan", [](device_ranges a,
-                         queue_ref queue) { compute::exclusive_scan(a[0].first, a[0].last, a[1].first, queue); }),
-        timed_with_length("copy_if",
-                          [](device_ranges a, queue_ref queue) {
-                              return compute::copy_if(a[0].first, a[0].last, a[1].first, (_1 & 1U) != 0U, queue) -
-                                     a[1].first;
-                          }),
-        timed_with_length("unique",
-                          [](device_ranges a, queue_ref queue) {
-                              return compute::unique(a[0].first, a[0].last, queue) - a[0].first;
-                          }),
-        timed_with_length(
+              [](narrow_ranges a, queue_ref queue) {
+                  compute::reduce(a[0].first, a[0].last, a[1].first, queue);
+                  return no_length;
+              }),
+        timed("scan",
+              [](narrow_ranges a, queue_ref queue) {
+                  compute::exclusive_scan(a[0].first, a[0].last, a[1].first, queue);
+                  return no_length;
+              }),
+        timed("inclusive_scan",
+              [](narrow_ranges a, queue_ref queue) {
+                  compute::inclusive_scan(a[0].first, a[0].last, a[1].first, queue);
+                  return no_length;
+              }),
+        timed("copy_if",
+              [](narrow_ranges a, queue_ref queue) {
+                  return compute::copy_if(a[0].first, a[0].last, a[1].first, (_1 & 1U) != 0U, queue) - a[1].first;
+              }),
+        timed("unique", [](narrow_ranges a,
+                           queue_ref queue) { return compute::unique(a[0].first, a[0].last, queue) - a[0].first; }),
+        timed(
             "reduce_by_key",
-            [](device_ranges a, queue_ref queue) {
+            [](narrow_ranges a, queue_ref queue) {
                 return compute::reduce_by_key(a[0].first, a[0].last, a[1].first, a[2].first, a[3].first, queue).first -
                        a[2].first;
             }),
         timed("merge",
-              [](device_ranges a, queue_ref queue) {
+              [](narrow_ranges a, queue_ref queue) {
                   compute::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first, queue);
+                  return no_length;
               }),
     };
 }
 
 std::vector<contender> standard_library_primitives() {
     const auto timed = [](const char* algorithm, auto call) {
-        return contender{algorithm, "standard library", on_host(call)};
+        return contender{algorithm, "standard library",
+                         on_words<host_workspace>([call](const auto& a, host_workspace& /*data*/) { call(a); })};
     };
     return {
         timed("transform",
-              [](host_ranges a) { std::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one()); }),
-        timed("fill", [](host_ranges a) { std::fill(a[0].first, a[0].last, fill_value); }),
-        timed("reduce", [](host_ranges a) { *a[1].first = std::reduce(a[0].first, a[0].last); }),
-        timed("scan", [](host_ranges a) { std::exclusive_scan(a[0].first, a[0].last, a[1].first, 0U); }),
+              [](const auto& a) { std::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one()); }),
+        timed("fill", [](const auto& a) { std::fill(a[0].first, a[0].last, fill_value); }),
+        timed("reduce", [](const auto& a) { *a[1].first = std::reduce(a[0].first, a[0].last); }),
+        timed("min_element",
+              [](const auto& a) { store_number(a[2], std::min_element(a[0].first, a[0].last) - a[0].first); }),
+        timed("count_if", [](const auto& a) { store_number(a[1], std::count_if(a[0].first, a[0].last, is_odd())); }),
+        timed("scan",
+              [](const auto& a) { std::exclusive_scan(a[0].first, a[0].last, a[1].first, decltype(+*a[0].first){0}); }),
+        timed("inclusive_scan", [](const auto& a) { std::inclusive_scan(a[0].first, a[0].last, a[1].first); }),
         timed("copy_if",
-              [](host_ranges a) {
-                  *a[2].first =
-                      static_cast<word>(std::copy_if(a[0].first, a[0].last, a[1].first, is_odd()) - a[1].first);
+              [](const auto& a) {
+                  store_number(a[2], std::copy_if(a[0].first, a[0].last, a[1].first, is_odd()) - a[1].first);
               }),
-        timed("unique",
-              [](host_ranges a) { *a[1].first = static_cast<word>(std::unique(a[0].first, a[0].last) - a[0].first); }),
-        timed("reduce_by_key", reduce_by_key_on_host),
-        timed("merge", [](host_ranges a) { std::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first); }),
+        timed("unique", [](const auto& a) { store_number(a[1], std::unique(a[0].first, a[0].last) - a[0].first); }),
+        timed("reduce_by_key", [](const auto& a) { reduce_by_key_on_host(a); }),
+        timed("merge", [](const auto& a) { std::merge(a[0].first, a[0].last, a[1].first, a[1].last, a[2].first); }),
     };
 }
 

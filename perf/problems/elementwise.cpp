@@ -47,6 +47,10 @@ problem copy_problem(const workload& load) {
     });
 }
 
+problem empty_problem(const workload& load) {
+    return {load, {}, [](const arrays& /*initial*/, const arrays& /*result*/) { return std::string(); }};
+}
+
 problem reverse_problem(const workload& load) {
     return with_type(load.type, [&load](auto zero) {
         using T = decltype(zero);

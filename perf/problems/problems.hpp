@@ -15,6 +15,9 @@ using segment_offset = std::int32_t;
 /// The arrays are a source and a destination. Both start at offset 0, as a copy shows the memory's best speed.
 problem copy_problem(const workload& load);
 
+/// There is no array, and nothing to do.
+problem empty_problem(const workload& load);
+
 /// The one array is reversed in place.
 problem reverse_problem(const workload& load);
 

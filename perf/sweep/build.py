@@ -11,6 +11,7 @@ from sweep.errors import SweepError
 ROOT = Path(__file__).resolve().parents[2]
 BUILD_DIRECTORY = ROOT / "build" / "perf"
 
+_CCCL = "nvidia-cuda-cccl==13.3.5.0.6"  # NVIDIA's package of CUB and Thrust 3.5
 _JOBS = min(4, os.cpu_count() or 1)  # Each compiler may take a gigabyte, so there are few.
 _REMEDY = (
     "It needs CMake, a C++17 compiler, Boost and OpenCL's headers and loader. On Debian and Ubuntu, "
@@ -27,14 +28,30 @@ def _find_usable_nvcc() -> str | None:
     return nvcc if cards.returncode == 0 and cards.stdout.startswith(b"GPU") else None
 
 
+def _fetch_cccl() -> str:
+    """Returns the folder with CUB's and Thrust's headers, or "" if the toolkit's older ones must do."""
+    packages = BUILD_DIRECTORY / "cccl"
+    headers = packages / "nvidia" / "cu13" / "include" / "cccl"
+    if not headers.is_dir():
+        print(f"Installing with pip into {packages}: {_CCCL}", file=sys.stderr)
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--retries=1", f"--target={packages}", _CCCL]
+        subprocess.run(install, stdout=sys.stderr, check=False)
+    if headers.is_dir():
+        return str(headers)
+    print("Using the CUB and Thrust of the CUDA toolkit instead.", file=sys.stderr)
+    return ""
+
+
 def _try_build(nvcc: str | None) -> bool:
     definitions = {
         "CMAKE_BUILD_TYPE": "Release",
         "KILN_BUILD_PERF": "ON",
         "KILN_BUILD_TESTS": "OFF",
         "KILN_BUILD_EXAMPLES": "OFF",
-        **({"KILN_PERF_CUDA": "ON", "CMAKE_CUDA_COMPILER": nvcc} if nvcc else {"KILN_PERF_CUDA": "OFF"}),
+        "KILN_PERF_CUDA": "ON" if nvcc else "OFF",
     }
+    if nvcc:
+        definitions |= {"CMAKE_CUDA_COMPILER": nvcc, "KILN_PERF_CCCL": _fetch_cccl()}
     # Configuring every time finds a peer that was installed since the last run.
     configure = ["cmake", "-S", str(ROOT), "-B", str(BUILD_DIRECTORY), "--log-level=WARNING"]
     configure += [f"-D{name}={value}" for name, value in definitions.items()]

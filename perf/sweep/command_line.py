@@ -9,8 +9,15 @@ from sweep.run import Request
 from sweep.sizes import parse_size, parse_sizes
 
 TYPES = ("uint32", "uint8", "int32", "uint64", "float", "double")
-DISTRIBUTIONS = ("uniform", "sorted", "reversed", "equal", "distinct16", "low-entropy", "zipf", "morton")
-PRIMITIVES = ("transform", "fill", "reduce", "scan", "copy_if", "unique", "reduce_by_key", "merge")
+DISTRIBUTIONS = (
+    *("uniform", "sorted", "reversed", "equal", "distinct16", "low-entropy", "zipf", "morton"),
+    *("unit", "normal", "sphere", "edges", "zipf-hashes"),
+    *("one-bucket", "outlier", "nested", "heavy", "periodic"),
+)
+PRIMITIVES = (
+    *("transform", "fill", "reduce", "min_element", "count_if", "scan", "inclusive_scan"),
+    *("copy_if", "unique", "reduce_by_key", "scan_by_key", "merge"),
+)
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,9 @@ ALGORITHMS = {
     "segmented_sort": Algorithm(data_flags=("distribution", "segments")),
     "segmented_sort_by_key": Algorithm(data_flags=("distribution", "segments")),
     "sort_host": Algorithm(types=("uint32",), sizes="2..2^26", data_flags=("distribution",)),
+    "pipeline": Algorithm(types=("uint32", "uint64"), sizes="2^16,2^20"),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
-    **dict.fromkeys(PRIMITIVES, Algorithm(types=("uint32",))),
+    **dict.fromkeys(PRIMITIVES, Algorithm(types=("uint32", "uint64"))),
 }
 
 _MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "dimension", "only", "skip", "binary")

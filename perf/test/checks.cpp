@@ -163,6 +163,20 @@ void test_distributions() {
     const std::vector<T> ranks = make(distribution::zipf);
     for (const int rank : {1, 2, 10}) BOOST_TEST(occur(ranks, static_cast<T>(rank), 1 / (rank * harmonic_number)));
 
+    // These are as hard as they are meant to be.
+    const auto commonest = [](const std::vector<T>& all) {
+        std::map<T, std::size_t> counts;
+        std::size_t most = 0;
+        for (const T each : all) most = std::max(most, ++counts[each]);
+        return most;
+    };
+    BOOST_TEST(commonest(make(distribution::heavy)) > count / 11 &&
+               distinct(make(distribution::heavy)) > count * 2 / 5);
+    BOOST_TEST(commonest(make(distribution::zipf_hashes)) > count / 11);
+    std::vector<T> near = make(distribution::outlier);
+    std::sort(near.begin(), near.end());
+    BOOST_TEST(near[count - 2] - near[0] < 1 << 20 && near[count - 1] - near[0] > 1 << 22);
+
     // Surfaces pass through few of the 4096 cells of a coarse grid.
     std::vector<T> cells = make(distribution::morton);
     BOOST_TEST(!std::is_sorted(cells.begin(), cells.end()));

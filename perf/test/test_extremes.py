@@ -40,4 +40,4 @@ class ExtremesTest(ScriptTest):
     @unittest.skipUnless(os.environ.get("KILN_TEST_ALL_EXTREMES"), "it takes minutes")
     def test_every_corner(self) -> None:
         for profile, groups, rest in itertools.product(("", "portable"), ("least", "most"), ("least", "most")):
-            self.check_corner(profile, groups, rest, ALGORITHMS)
+            self.check_corner(profile, groups, rest, (name for name in ALGORITHMS if name != "pipeline"))

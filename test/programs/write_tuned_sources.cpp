@@ -32,9 +32,9 @@ const std::array<chip, 8> chips{{{"gfx90a", "amd", {api::amd, 64}, 256},
                                  {"gfx1030", "amd", {api::amd, 32}, 256},
                                  {"gfx1100", "amd", {api::amd, 32}, 256},
                                  {"gfx1200", "amd", {api::amd, 32}, 256},
-                                 {"skl", "intel", {api::khronos, 16, "CL3.0"}, 256},
-                                 {"tgllp", "intel", {api::khronos, 16, "CL3.0"}, 512},
-                                 {"acm-g10", "intel", {api::khronos, 16, "CL3.0"}, 1024}}};
+                                 {"skl", "intel", {api::khronos, 16, "CL3.0", 8}, 256},
+                                 {"tgllp", "intel", {api::khronos, 16, "CL3.0", 8}, 512},
+                                 {"acm-g10", "intel", {api::khronos, 16, "CL3.0", 8}, 1024}}};
 
 struct wanted_build {
     std::string source, options;

@@ -70,7 +70,8 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     if (has("gpu")) state.profile.kind = kiln::detail::device_kind::gpu;
     if (has("lanes=")) {
         if (state.profile.sub_groups.size == 0) throw std::runtime_error("this device has no sub-groups");
-        state.profile.sub_groups.size = std::stoul(setup.substr(setup.find("lanes=") + 6));
+        state.profile.sub_groups.size = state.profile.sub_groups.least_size =
+            std::stoul(setup.substr(setup.find("lanes=") + 6));
     }
     if (has("intel")) state.profile.sub_groups.api = kiln::detail::sub_group_api::intel;
     if (has("votes")) state.tuning.get<gpu_sort_tuning>().ranks_by_atomics = 0;

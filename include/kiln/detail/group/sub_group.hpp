@@ -22,6 +22,14 @@ inline sub_group_support sub_groups_for(const target& target, std::size_t group_
     return {sub_group_api::none, logical_width};
 }
 
+/// Does the same for a kernel that needs many registers. On Intel's GPUs, the lanes of a sub-group share a fixed
+/// number.
+inline sub_group_support narrowest_sub_groups(const target& target, std::size_t group_size) {
+    sub_group_support chosen = sub_groups_for(target, group_size, 1);
+    if (chosen.least_size != 0) chosen.size = chosen.least_size;
+    return chosen;
+}
+
 /// Writes what kernels/port/sub_group.cl asks for.
 KILN_DETAIL_COLD inline void describe_sub_groups(source& code, const sub_group_support& chosen) {
     code.define("SUB_GROUP_API", static_cast<std::size_t>(chosen.api));

@@ -148,8 +148,13 @@ KILN_INLINE point plus_multiple(point a, real factor, point b) {
     return a;
 }
 
+// These load both sides first. AMD's and Intel's compilers turn a choice between two loads into a choice between two
+// addresses, which takes the whole struct out of the registers.
+KILN_INLINE real pick_real(mask condition, real a, real b) { return condition ? a : b; }
+KILN_INLINE point_index pick_index(mask condition, point_index a, point_index b) { return condition ? a : b; }
+
 KILN_INLINE point pick(mask condition, point a, point b) {
-    KILN_FOR_AXES(axis) { a.at[axis] = condition ? a.at[axis] : b.at[axis]; }
+    KILN_FOR_AXES(axis) { a.at[axis] = pick_real(condition, a.at[axis], b.at[axis]); }
     return a;
 }
 
@@ -343,7 +348,7 @@ KILN_INLINE integer find_leaving_slot(const center_line* line, integer size) {
 KILN_INLINE void basis_remove(basis* b, integer leaving) {
     KILN_FOR_SLOTS(slot, dimension) {
         b->points[slot] = pick(slot >= leaving, b->points[slot + 1], b->points[slot]);
-        b->indices[slot] = slot >= leaving ? b->indices[slot + 1] : b->indices[slot];
+        b->indices[slot] = pick_index(slot >= leaving, b->indices[slot + 1], b->indices[slot]);
     }
     b->size = leaving < max_basis ? b->size - 1 : b->size;
 }
@@ -604,7 +609,7 @@ KILN_INLINE mask has_converged(const solution* s) { return s->upper <= s->lower 
 KILN_INLINE void raise_lower(solution* s, mask is_higher, real bound, const basis* b) {
     s->lower = is_higher ? bound : s->lower;
     s->support_count = is_higher ? b->size : s->support_count;
-    KILN_FOR_SLOTS(slot, max_basis) { s->support[slot] = is_higher ? b->indices[slot] : s->support[slot]; }
+    KILN_FOR_SLOTS(slot, max_basis) { s->support[slot] = pick_index(is_higher, b->indices[slot], s->support[slot]); }
 }
 
 // Starts from the point farthest from the first, and the point farthest from that.

@@ -34,8 +34,13 @@ KILN_INLINE point plus_multiple(point a, real factor, point b) {
     return a;
 }
 
+// These load both sides first. AMD's and Intel's compilers turn a choice between two loads into a choice between two
+// addresses, which takes the whole struct out of the registers.
+KILN_INLINE real pick_real(mask condition, real a, real b) { return condition ? a : b; }
+KILN_INLINE point_index pick_index(mask condition, point_index a, point_index b) { return condition ? a : b; }
+
 KILN_INLINE point pick(mask condition, point a, point b) {
-    KILN_FOR_AXES(axis) { a.at[axis] = condition ? a.at[axis] : b.at[axis]; }
+    KILN_FOR_AXES(axis) { a.at[axis] = pick_real(condition, a.at[axis], b.at[axis]); }
     return a;
 }
 

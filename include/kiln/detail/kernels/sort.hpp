@@ -1692,7 +1692,7 @@ INLINE uint2 find_two_cuts(local search_storage* storage, CAPTURES(less) less, g
     for (uint i = local_id(); i < 2 * MAX_SEARCH_STEPS; i += GROUP_SIZE) storage->passed[i / 2][i % 2] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint search = local_id() / PROBES;
-    uint2 low = outputs - min(outputs, b_size), high = min(outputs, a_size);
+    uint2 low = outputs - min(outputs, (uint2)b_size), high = min(outputs, (uint2)a_size);
     for (uint step = 0; any(low < high); ++step) {
         const uint2 stride = (high - low) / PROBES + 1;
         const uint2 middles = low + (local_id() % PROBES + 1) * stride - 1;
@@ -2113,8 +2113,8 @@ inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&sort_sweep_sc
 // of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
 // for each digit. It beats sort/top_first.cl on short keys.
 //
-// Prelude: IS_FALLBACK, which is 0 or 1; and what sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for
-// value_t and for shared words.
+// Prelude: IS_PERSISTENT, 1 if a work-group takes tiles until none is left, and 0 if it takes one; and what
+// sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for value_t and for shared words.
 // includes sort/sweep_scatter.cl
 
 // includes group/look_back.cl
@@ -2133,7 +2133,7 @@ INLINE tile_chain chain_of(global sweep_header* header, uint pass, uint digit) {
 }
 
 // As the fallback of sort/top_first.cl, the kernels mostly find that they are not wanted. No digit varies then.
-INLINE bool is_idle(global const uint* is_wanted) { return IS_FALLBACK && !*is_wanted; }
+INLINE bool is_idle(global const uint* is_wanted) { return is_wanted != 0 && !*is_wanted; }
 
 KERNEL void clear(global uint* words, index_t count, global const uint* is_wanted) {
     if (is_idle(is_wanted)) count = sizeof(sweep_header) / sizeof(uint);
@@ -2243,13 +2243,14 @@ KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
     local tile_storage storage;
     local uint ticket;
     const radix_pass pass = plan_pass(job, header->varying_digits, digit);
-#if IS_FALLBACK
+#if IS_PERSISTENT
     const uint tiles = pass.sorts || pass.copies ? (uint)((count + TILE_SIZE - 1) / TILE_SIZE) : 0;
     for (uint number; (number = draw_ticket(&ticket, &header->ticket, tiles + (uint)group_count())) < tiles;) {
         sweep_or_copy(&storage, pass, number, header);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 #else
+    if (TAKES_SHORT_CUTS && !pass.sorts && !pass.copies) return;
     sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket), header);
 #endif
 }
@@ -2262,7 +2263,7 @@ inline constexpr kernel_file sort_plan_split{"sort/plan_split.cl", {&sort_work_l
 // Prelude: what sort/work_lists.cl asks for.
 // includes sort/work_lists.cl
 
-#define ROWS_IN_FLIGHT 24
+#define ROWS_IN_FLIGHT (SUB_GROUP_SIZE < 32 ? 8 : 24)  // GPUs with narrow sub-groups have fewer registers.
 
 // Replaces each chunk's count of a digit by that of the chunks before it, and returns the total.
 INLINE index_t sum_over_chunks(work_lists lists, segment own, uint digit) {

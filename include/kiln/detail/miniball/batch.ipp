@@ -66,7 +66,7 @@ struct miniball_partitions_recipe : miniball_recipe {
             target,
             (std::min)(target.tuning.get<miniball_tuning>().group_size, target.device.local_bytes / local_bytes));
         describe_job(code, target, 1);
-        describe_sub_groups(code, sub_groups_for(target, group_size, 1));
+        describe_sub_groups(code, narrowest_sub_groups(target, group_size));
         code.define("PARTITION_SIZE", (std::min)(partition_size, group_size));
         code.define("STREAMS_POINTS", streams() || group_size < partition_size ? 1 : 0);
         code.include(kernels::miniball_partitions);
@@ -128,7 +128,7 @@ struct miniball_large_recipe : miniball_recipe {
         const std::size_t group_size = group_size_for(target, target.tuning.get<miniball_tuning>().large_group_size);
         code.include(kernels);
         describe_job(code, target, 1);
-        describe_sub_groups(code, sub_groups_for(target, group_size, 1));
+        describe_sub_groups(code, narrowest_sub_groups(target, group_size));
         code.define("PARTITION_SIZE", group_size);
         return {group_size, 0};
     }

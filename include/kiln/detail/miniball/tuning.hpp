@@ -27,6 +27,7 @@ struct miniball_tuning {
             large_group_size = 1;
             points_per_round = std::size_t{1} << 14;
         }
+        if (store.applies("vendor intel")) register_bytes = 96;  // More would spill.
         store.read("miniball_group_size", group_size);
         store.read("miniball_register_bytes", register_bytes);
     }

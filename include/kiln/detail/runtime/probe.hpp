@@ -121,11 +121,12 @@ KILN_DETAIL_COLD inline sub_group_support probe_sub_groups(cl_device_id device, 
     const char major_version = device_text(device, CL_DEVICE_VERSION)[std::strlen("OpenCL ")];
     for (const std::size_t size : {16U, 32U, 8U, 64U}) {  // An Intel GPU has too few registers for a wider tile.
         if (std::count(sizes.begin(), sizes.end(), size) == 0) continue;
+        const std::size_t least = std::count(sizes.begin(), sizes.end(), 8U) == 0 ? size : 8;
         if (major_version >= '2' && has_extension(device, "cl_khr_subgroup_ballot") &&
             has_extension(device, "cl_khr_subgroup_shuffle")) {
-            return {sub_group_api::khronos, size, major_version >= '3' ? "CL3.0" : "CL2.0"};
+            return {sub_group_api::khronos, size, major_version >= '3' ? "CL3.0" : "CL2.0", least};
         }
-        if (has_extension(device, "cl_intel_subgroups")) return {sub_group_api::intel, size};
+        if (has_extension(device, "cl_intel_subgroups")) return {sub_group_api::intel, size, "CL1.2", least};
     }
     return {};
 }

@@ -21,6 +21,7 @@ struct sub_group_support {
     sub_group_api api = sub_group_api::none;
     std::size_t size = 0;
     const char* standard = "CL1.2";  // This version of OpenCL C declares their functions.
+    std::size_t least_size = 0;      // This is 0 unless a kernel may choose its size.
 };
 
 /// These are the bits of kernels/port/probe.cl.

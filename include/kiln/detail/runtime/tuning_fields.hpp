@@ -61,6 +61,7 @@ inline constexpr std::array tuning_fields = {
     tuning_field{"sort_most_merged_tiles", numbers(1, 64), ""},
     tuning_field{"sort_splitter_tile.group_size", powers_of_two(64, 512), ""},
     tuning_field{"sort_splitter_tile.items_per_thread", numbers(4, 48), ""},
+    tuning_field{"sort_local_bytes", powers_of_two(1 << 14, 1 << 16), "gpu sort"},
     tuning_field{"sort_ranks_hastily", numbers(0, 1), "gpu sort"},
     tuning_field{"sort_keys_registers", powers_of_two(64, 256), "gpu sort"},
     tuning_field{"sort_pairs_registers", powers_of_two(64, 256), "gpu sort_by_key"},

@@ -14,11 +14,11 @@ namespace kiln::detail {
 struct one_sweep_recipe : radix_format {
     static constexpr const char* name = "sort_one_sweep";
 
-    bool is_fallback = false;
+    bool is_persistent = false;
 
     recipe_key key() const {
         recipe_key result = radix_format::key();
-        result.add(std::size_t{is_fallback});
+        result.add(std::size_t{is_persistent});
         return result;
     }
 
@@ -40,7 +40,7 @@ struct one_sweep_recipe : radix_format {
         code.define("RANK_BY_ATOMICS", !has_origins() && sort_key.bytes <= 4 ? tuned.ranks_by_atomics : 0);
         code.define("KEY_IS_WORD", word_bytes(sort_key.bytes) == sort_key.bytes ? 1 : 0);
         code.define("KEY_IS_FLOAT", sort_key.kind == key_kind::floating ? 1 : 0);
-        code.define("IS_FALLBACK", is_fallback ? 1 : 0);
+        code.define("IS_PERSISTENT", is_persistent ? 1 : 0);
         target.limit_registers(code, value_bytes == 0 ? tuned.keys_registers : tuned.pairs_registers, shape.group_size);
         code.include(kernels::sort_one_sweep);
         return shape;
@@ -66,7 +66,8 @@ public:
     one_sweep_sort(device_call& call, radix_job& job, bool is_fallback)
         : call_(call),
           job_(job),
-          built_(call.prepare(one_sweep_recipe{job, is_fallback}, job.largest_index())),
+          is_persistent_(is_fallback && job.sort_key.used_digits > 4),
+          built_(call.prepare(one_sweep_recipe{job, is_persistent_}, job.largest_index())),
           tiles_(divide_up(job.count, built_.shape.size())),
           state_words_((job.sort_key.digits + 1 + tiles_) * radix) {  // A sweep_header comes first.
         job.borrow_spare(call);
@@ -82,12 +83,14 @@ public:
         const std::size_t digits = job_.sort_key.used_digits;
         for (cl_uint digit = 0; digit < digits + digits % 2;
              ++digit)  // kernels/sort/sweep_pass.cl needs an even number.
-            call_.launch(built_, "sweep", is_wanted == nullptr ? tiles_ : groups, job_, digit, state_);
+            call_.launch(built_, "sweep", is_persistent_ ? groups : tiles_, job_, digit, state_);
     }
 
 private:
     device_call& call_;
     const radix_job& job_;
+    /// Persistent groups make a pass 5% slower, but one that is not wanted much quicker. That pays if there are many.
+    bool is_persistent_;
     program& built_;
     std::size_t tiles_, state_words_;
     cl_mem state_;

@@ -60,7 +60,8 @@ struct radix_format {
         std::size_t group_size =
             power_of_two_within(target.group_size((std::max)((std::min)(wish.group_size, largest), width)));
         // Groups shrink until the counters leave the items a fair share.
-        const std::size_t local_bytes = target.device.local_bytes;
+        const std::size_t local_bytes =
+            (std::min)(target.device.local_bytes, target.tuning.get<gpu_sort_tuning>().most_local_bytes);
         while (group_size > width && fixed_bytes(group_size) + 3 * group_size * staged_bytes > local_bytes)
             group_size /= 2;
         // The staging area has room for one more work-item's items, and two beyond those.

@@ -12,6 +12,7 @@ struct gpu_sort_tuning {
     /// Ranking keys by a bare local atomic pays only where that serves a sub-group's lanes in their order.
     std::size_t ranks_by_atomics = 1;
     std::size_t logical_width = 32;  // This is for a device without sub-groups.
+    std::size_t most_local_bytes = 64 << 10;
 
     // These are for a few tiles.
     tile_shape single_tile{256, 16};
@@ -44,8 +45,12 @@ struct gpu_sort_tuning {
             single_tile = {512, 10};
             most_merged_tiles = 24;
         }
-        if (store.applies("vendor intel"))
-            single_tile = splitter_tile = wide_splitter_tile = keys_tile = pairs_tile = {256, 8};
+        if (store.applies("vendor amd")) most_local_bytes = 32 << 10;  // A unit then holds at least two groups.
+        if (store.applies("vendor intel")) {                           // More items would spill.
+            single_tile = keys_tile = {256, 8};
+            splitter_tile = wide_splitter_tile = pairs_tile = {256, 6};
+        }
+        store.read("sort_local_bytes", most_local_bytes);
         store.read("sort_ranks_hastily", ranks_by_atomics);
         store.read("sort_single_tile", single_tile);
         store.read("sort_merged_tiles", merged_tiles);
