@@ -42,13 +42,8 @@ public:
         const auto shift = static_cast<bits>(begin_ % width);
         const auto mask = static_cast<bits>(kept == 0 ? 0 : UINT64_MAX >> (64 - kept));
         const auto flip = static_cast<bits>(is_descending_ ? mask : 0);
-        if constexpr (detail::any_expr<Integer>) {
-            const detail::expr<bits> all(detail::symbol_of(integer));
-            return detail::formula<bits>("($0 >> $1 & $2) ^ $3", all, detail::lift(shift), detail::lift(mask),
-                                         detail::lift(flip));
-        } else {
-            return static_cast<bits>((static_cast<bits>(detail::to_number(integer)) >> shift & mask) ^ flip);
-        }
+        const auto natively = [](bits all, bits down, bits keep, bits invert) { return (all >> down & keep) ^ invert; };
+        return detail::built_in<bits, bits>("($0 >> $1 & $2) ^ $3", natively, integer, shift, mask, flip);
     }
 
     friend bit_range descending(bit_range range);

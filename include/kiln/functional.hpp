@@ -20,12 +20,24 @@
 
 namespace kiln {
 
+/// An integer that is printed into the source, where any other is a kernel argument. The driver can then turn a
+/// division by it into a shift or a multiplication, and unroll a loop up to it. Each value is a program of its own.
+template <auto Value>
+inline constexpr detail::constant_number<Value> constant{};
+
+/// The plain type of a value that may be a device's. `sizeof(x)` measures Kiln's stand-in, so write
+/// `sizeof(kiln::value_t<decltype(x)>)`.
+template <class T>
+using value_t = detail::plain_t<T>;
+
 /// The same bytes as a T, of the same size.
 template <class T, class From>
 auto bit_cast(const From& value) {
     static_assert(sizeof(T) == sizeof(detail::plain_t<From>), "kiln::bit_cast: choose a type of the same size");
     if constexpr (detail::any_expr<From>) {
-        return detail::expr<T>(detail::symbol_of(value));
+        return detail::expr<T>(value.kiln_at);
+    } else if constexpr (detail::is_constant<From>) {
+        return kiln::bit_cast<T>(From::value);
     } else {
         alignas(T) std::array<unsigned char, sizeof(T)> bytes;  // A T may have no default constructor.
         std::memcpy(bytes.data(), static_cast<const void*>(std::addressof(value)), sizeof(T));
@@ -38,6 +50,8 @@ template <class T, class From>
 auto cast(const From& value) {
     if constexpr (detail::any_expr<From>) {
         return detail::convert<T>(value);
+    } else if constexpr (detail::is_constant<From>) {
+        return kiln::cast<T>(From::value);
     } else if constexpr (std::is_same_v<T, From>) {
         return value;
     } else if constexpr (std::is_arithmetic_v<T>) {
@@ -81,11 +95,8 @@ template <class T>
 auto popcount(const T& value) {
     using bits = detail::unsigned_of<sizeof(detail::plain_t<T>)>;
     static_assert(std::is_integral_v<detail::plain_t<T>>, "kiln::popcount: pass an integer");
-    if constexpr (detail::any_expr<T>) {
-        return detail::formula<int>("popcount($0)", kiln::cast<bits>(value));
-    } else {
-        return static_cast<int>(std::bitset<64>(static_cast<bits>(value)).count());
-    }
+    const auto natively = [](bits word) { return std::bitset<64>(word).count(); };
+    return detail::built_in<int, bits>("popcount($0)", natively, value);
 }
 
 namespace detail {
@@ -96,16 +107,13 @@ using math_t = std::conditional_t<(std::is_same_v<common_number_t<T>, float> && 
 
 }  // namespace detail
 
-#define KILN_DETAIL_MATH(name, pattern)                                                               \
-    template <class... T>                                                                             \
-    auto name(const T&... values) {                                                                   \
-        using real = detail::math_t<T...>;                                                            \
-        if constexpr (detail::any_expr<T...>) {                                                       \
-            using result = decltype(std::name(std::declval<std::conditional_t<true, real, T>>()...)); \
-            return detail::formula<result>(#name pattern, detail::operand<real>(values)...);          \
-        } else {                                                                                      \
-            return std::name(static_cast<real>(values)...);                                           \
-        }                                                                                             \
+#define KILN_DETAIL_MATH(name, pattern)                                                                           \
+    template <class... T>                                                                                         \
+    auto name(const T&... values) {                                                                               \
+        using real = detail::math_t<T...>;                                                                        \
+        const auto natively = [](std::conditional_t<true, real, T>... numbers) { return std::name(numbers...); }; \
+        using result = decltype(natively(std::declval<std::conditional_t<true, real, T>>()...));                  \
+        return detail::built_in<result, real>(#name pattern, natively, values...);                                \
     }
 
 KILN_DETAIL_MATH(acos, "($0)")
@@ -156,7 +164,7 @@ auto abs(const T& value) {
     } else if constexpr (std::is_unsigned_v<number>) {
         return +value;
     } else {
-        return kiln::select(+value < 0, -value, +value);
+        return kiln::select(+value < constant<0>, -value, +value);
     }
 }
 
@@ -168,12 +176,16 @@ decltype(auto) get(const T& value) {
     return detail::get_part<Number>(value);
 }
 
-/// A T made of these parts, where T is a pair, a tuple, a std::array or a vector type.
+/// A T made of these parts, where T is a pair, a tuple, a std::array, a vector type or a KILN_STRUCT. The members of
+/// that come in the order in which the macro lists them, and any that it leaves out are zero.
 template <class T, class... Parts>
 auto make(const Parts&... parts) {
-    static_assert(sizeof...(Parts) == detail::parts_of<T>::count,
-                  "kiln::make: give every part of a pair, tuple, array or vector");
-    if constexpr (detail::any_expr<Parts...>) {
+    if constexpr (sizeof...(Parts) != detail::fields_of<T>::count) {
+        static_assert(
+            detail::never<T>,
+            "kiln::make: give every part of a pair, tuple, array or vector, or every member that KILN_STRUCT lists");
+        return detail::expr<T>();
+    } else if constexpr (detail::any_expr<Parts...>) {
         return detail::compose<T>(parts...);
     } else {
         return detail::compose_on_host<T>(std::index_sequence_for<Parts...>{}, parts...);

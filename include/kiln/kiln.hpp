@@ -8,6 +8,7 @@
 #include <kiln/algorithm/fill.hpp>
 #include <kiln/algorithm/find.hpp>
 #include <kiln/algorithm/for_each.hpp>
+#include <kiln/algorithm/for_each_index.hpp>
 #include <kiln/algorithm/gather.hpp>
 #include <kiln/algorithm/merge.hpp>
 #include <kiln/algorithm/min_element.hpp>
@@ -21,12 +22,16 @@
 #include <kiln/algorithm/sort.hpp>
 #include <kiln/algorithm/sort_by_key.hpp>
 #include <kiln/algorithm/transform.hpp>
+#include <kiln/atomic.hpp>
+#include <kiln/bit.hpp>
 #include <kiln/bit_range.hpp>
 #include <kiln/by.hpp>
 #include <kiln/cache.hpp>
 #include <kiln/default_queue.hpp>
+#include <kiln/enclose.hpp>
 #include <kiln/error.hpp>
 #include <kiln/functional.hpp>
+#include <kiln/geometry.hpp>
 #include <kiln/into.hpp>
 #include <kiln/iterator.hpp>
 #include <kiln/launch.hpp>
@@ -34,8 +39,11 @@
 #include <kiln/on.hpp>
 #include <kiln/options.hpp>
 #include <kiln/place.hpp>
+#include <kiln/print.hpp>
+#include <kiln/random.hpp>
 #include <kiln/read.hpp>
 #include <kiln/set_options.hpp>
+#include <kiln/statements.hpp>
 #include <kiln/strong_type.hpp>
 #include <kiln/struct.hpp>
 #include <kiln/vector.hpp>

@@ -3,9 +3,10 @@
 //     kiln::launch("store(y, i, a * load(x, i) + load(y, i));", n,
 //                  {{"x", x.begin(), x.end()}, {"y", y.begin(), y.end()}, {"a", 2.0F}}, queue);
 //
-// The body sees the index `i` and each argument under its name. A range R of any kind offers load(R, index),
-// store(R, index, value) and the type R_value. An index out of range reads zero bytes and writes nothing. Work-items
-// run in no order and must not use barriers.
+// The body sees the index `i`, which is unsigned, and each argument under its name. A range R of any kind offers
+// load(R, index), store(R, index, value) and the type R_value, to the helpers too. An index out of range reads zero
+// bytes and writes nothing. Work-items run in no order and must not use barriers. kiln::for_each_index does the same in
+// C++.
 //
 // Cost: one launch. No scratch. The program is built once for each text and set of argument names and types.
 // Throws kiln::invalid_argument for a bad range or name, and kiln::build_error if the text does not compile.
@@ -41,31 +42,21 @@ void launch(const kernel_text& text, std::size_t count, const std::vector<argume
 
 class argument {
 public:
-    /// A value of any trivially copyable type.
+    /// A value of any trivially copyable type, or else a range: a device container, a view or a span.
     template <class T>
     argument(std::string name, const T& value) : argument(std::move(name)) {
-        add([&](detail::trace& record) { record.result = detail::to_named(detail::lift(value)); });
+        if constexpr (detail::is_view_or_span<T>) {
+            add_range<T::is_writable>(value.range(), value.size());
+        } else if constexpr (detail::is_buffer_container<T>) {
+            add_range<true>(detail::as_range(value.begin()), value.size());
+        } else {
+            add([&](detail::trace& record) { record.result = detail::to_named(detail::lift(value)); });
+        }
     }
 
     template <class Iterator>
     argument(std::string name, const Iterator& first, const Iterator& last) : argument(std::move(name)) {
-        using value = detail::element_of<Iterator>;
-        const auto range = detail::as_range(first);
-        const std::size_t size = kiln::view(first, last).size();
-        parts_.is_range = true;
-        detail::memory_list list;
-        range.list_memory(list, {size});
-        parts_.memory.assign(list.uses.begin(), list.uses.end());
-        add([&](detail::trace& record) {
-            record.result = detail::to_named(detail::load_within(range, size, detail::index_parameter(record)));
-        });
-        if constexpr (detail::range_of<Iterator>::is_writable) {
-            add([&](detail::trace& record) {
-                const detail::index_expr i = detail::index_parameter(record);
-                detail::store_within(range, size, i,
-                                     detail::from_named<value>(record.parameter(detail::named_type<value>())));
-            });
-        }
+        add_range<detail::range_of<Iterator>::is_writable>(detail::as_range(first), kiln::view(first, last).size());
     }
 
     /// A `global` pointer into a buffer, for atomics and the like. Nothing checks its use.
@@ -92,6 +83,25 @@ private:
     template <class Body>
     void add(const Body& body) {
         parts_.functions.emplace_back(body);
+    }
+
+    template <bool IsWritable, class Range>
+    void add_range(const Range& range, std::size_t size) {
+        using value = typename Range::value_type;
+        parts_.is_range = true;
+        detail::memory_list list;
+        range.list_memory(list, {size});
+        parts_.memory.assign(list.uses.begin(), list.uses.end());
+        add([&](detail::trace& record) {
+            record.result = detail::to_named(detail::load_within(range, size, detail::index_parameter(record)));
+        });
+        if constexpr (IsWritable) {
+            add([&](detail::trace& record) {
+                const detail::index_expr i = detail::index_parameter(record);
+                detail::store_within(range, size, i,
+                                     detail::from_named<value>(record.parameter(detail::named_type<value>())));
+            });
+        }
     }
 
     detail::user_argument parts_;

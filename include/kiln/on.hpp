@@ -32,6 +32,7 @@ public:
     /// These two refer to the queue, so they are for a call's argument alone. kiln::on makes one that can be kept.
     execution(const boost::compute::command_queue& queue) : given_{place::automatic, &queue} {}
     execution(const detail::placement& given) : given_(given), default_queue_(kiln::default_queue) {}
+    execution(const volatile detail::placement& given) : execution(detail::placement(given)) {}
 
     template <class Iterator>
     execution(const execution_into<Iterator>& /*misplaced*/) {
@@ -48,6 +49,13 @@ public:
     place asked_place() const {
         check_queue();
         return given_.where;
+    }
+
+    /// The same queue, with no place asked for.
+    execution anywhere() const {
+        execution result = *this;
+        result.given_.where = place::automatic;
+        return result;
     }
 
     const boost::compute::command_queue& queue() const {

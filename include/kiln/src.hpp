@@ -8,16 +8,22 @@
 #error "kiln/src.hpp: define KILN_SEPARATE_COMPILATION in every file of the program, or do not include this header"
 #endif
 
+#include <kiln/detail/language/control.ipp>
+#include <kiln/detail/language/location.ipp>
 #include <kiln/detail/language/source.ipp>
 #include <kiln/detail/language/trace.ipp>
 #include <kiln/detail/language/user_code.ipp>
+#include <kiln/detail/language/user_function.ipp>
+#include <kiln/detail/map/each_index.ipp>
 #include <kiln/detail/map/map.ipp>
 #include <kiln/detail/map/user_kernel.ipp>
 #include <kiln/detail/merge/merge.ipp>
 #include <kiln/detail/miniball/batch.ipp>
+#include <kiln/detail/miniball/enclose.ipp>
 #include <kiln/detail/miniball/function.ipp>
 #include <kiln/detail/range/any_range.ipp>
 #include <kiln/detail/range/argument_checker.ipp>
+#include <kiln/detail/range/indexed.ipp>
 #include <kiln/detail/range/memory_list.ipp>
 #include <kiln/detail/reduce/reduce.ipp>
 #include <kiln/detail/reverse/reverse.ipp>

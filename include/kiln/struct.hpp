@@ -5,19 +5,22 @@
 //     KILN_STRUCT(Track, alive, type, energy)
 //
 // The layout comes from the members' real offsets. So padding, packing, nesting, arrays and enums are all fine, and up
-// to 64 members can be listed in any order. Those left out are carried along unchanged. Bit-fields must be left out. A
-// Type that has a comma in its name needs an alias.
+// to 64 members can be listed in any order. Those left out are carried along unchanged. Bit-fields must be left out.
+// The members of a union share their bytes. A Type that has a comma in its name needs an alias.
 #pragma once
 
 #include <kiln/detail/language/expr.hpp>
 
+#include <boost/preprocessor/seq/enum.hpp>
 #include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/seq/transform.hpp>
 #include <boost/preprocessor/stringize.hpp>
 #include <boost/preprocessor/variadic/to_seq.hpp>
 
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <tuple>
 
 namespace kiln::detail {
 
@@ -47,18 +50,26 @@ std::size_t offset_of(Member Owner::*member) {
 
 }  // namespace kiln::detail
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name
-#define KILN_DETAIL_DECLARE_MEMBER(r, unused, name) ::kiln::detail::expr<decltype(kiln_type::name)> name;
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
+#define KILN_DETAIL_DECLARE_MEMBER(r, unused, name) \
+    ::kiln::detail::expr<decltype(kiln_type::name)> name{::kiln::detail::unbound{}};
+#define KILN_DETAIL_POINT_TO_MEMBER(s, unused, name) &KilnType::name
+// NOLINTEND(bugprone-macro-parentheses)
 #define KILN_DETAIL_VISIT_MEMBER(r, unused, name) \
     kiln_visit(BOOST_PP_STRINGIZE(name), ::kiln::detail::offset_of<kiln_type>(&kiln_type::name), kiln_self.name);
 
 /// The body of a kiln_members specialisation, after its `kiln_type`.
-#define KILN_DETAIL_MEMBERS(...)                                                                  \
-    static constexpr bool kiln_has_members = true;                                                \
-    BOOST_PP_SEQ_FOR_EACH(KILN_DETAIL_DECLARE_MEMBER, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))   \
-    template <class KilnSelf, class KilnVisit>                                                    \
-    static void kiln_for_each(KilnSelf& kiln_self, const KilnVisit& kiln_visit) {                 \
-        BOOST_PP_SEQ_FOR_EACH(KILN_DETAIL_VISIT_MEMBER, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)) \
+#define KILN_DETAIL_MEMBERS(...)                                                                             \
+    static constexpr bool kiln_has_members = true;                                                           \
+    BOOST_PP_SEQ_FOR_EACH(KILN_DETAIL_DECLARE_MEMBER, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))              \
+    template <class KilnType = kiln_type>                                                                    \
+    static constexpr auto kiln_pointers() {                                                                  \
+        return ::std::make_tuple(BOOST_PP_SEQ_ENUM(                                                          \
+            BOOST_PP_SEQ_TRANSFORM(KILN_DETAIL_POINT_TO_MEMBER, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)))); \
+    }                                                                                                        \
+    template <class KilnSelf, class KilnVisit>                                                               \
+    static void kiln_for_each(KilnSelf& kiln_self, const KilnVisit& kiln_visit) {                            \
+        BOOST_PP_SEQ_FOR_EACH(KILN_DETAIL_VISIT_MEMBER, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))            \
     }
 
 // The type is named only where Kiln's namespace is not yet searched, since it may be called `node` or `source`.
@@ -67,5 +78,6 @@ std::size_t offset_of(Member Owner::*member) {
     template <>                                                                                      \
     struct kiln::detail::kiln_members<Type> : ::kiln::detail::kiln_value {                           \
         using kiln_type = ::kiln::detail::first_argument<kiln_members>;                              \
+        [[maybe_unused]] static constexpr const char* kiln_name = #Type;                             \
         KILN_DETAIL_MEMBERS(__VA_ARGS__)                                                             \
     };

@@ -3,15 +3,10 @@
 //
 // Prelude: what miniball/private_set.cl asks for.
 #include "miniball/private_set.cl"
-#include "miniball/record.cl"
+// This must follow the set.
+#include "miniball/lone_ball.cl"
 
 INLINE ball_record enclose_points(const scalar* coordinates, uint point_count) {
-    ball_result ball = {0};
-    if (point_count == 0) {
-        set_no_ball(&ball, true, BALL_EMPTY);
-    } else {
-        point_set set = {coordinates, point_count};
-        smallest_ball(&ball, &set);
-    }
-    return record_of(&ball, 0, 0);
+    point_set set = {coordinates, point_count};
+    return enclose_set(&set);
 }

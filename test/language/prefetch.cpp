@@ -18,9 +18,9 @@ using sizes = std::vector<std::size_t>;
 /// Each read has a size of its own, to be known by.
 symbol read(std::size_t bytes, const index_expr& i) { return load_bytes({nullptr, nullptr, 0, bytes}, i); }
 
-sizes foreseen(load_hook load) {
+sizes foreseen(load_hook load, std::size_t bytes = 1) {
     sizes found;
-    for (const node& each : foreseeable_reads(trace_load(load, 1))) found.push_back(each.type.bytes);
+    for (const node& each : foreseeable_reads(trace_load(load, bytes))) found.push_back(each.type.bytes);
     return found;
 }
 
@@ -33,7 +33,7 @@ BOOST_AUTO_TEST_CASE(each_side_of_a_zip_is_prefetched) {
         const symbol first = read(2, i);
         return raw_pair{2, 4}.make(first, read(4, next_index(i)));
     };
-    BOOST_TEST(foreseen(zip) == (sizes{2, 4}));
+    BOOST_TEST((foreseen(zip, raw_pair{2, 4}.bytes()) == sizes{2, 4}));
 }
 
 BOOST_AUTO_TEST_CASE(a_prefetch_makes_no_read_to_find_its_address) {

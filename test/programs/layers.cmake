@@ -9,15 +9,15 @@ set(algorithms sequence reverse miniball sort segmented_sort)
 # A small public header that the inside needs, such as kiln/by.hpp, stands in the layer that needs it.
 set(layers
     "detail/(config|arithmetic|function_ref|small_vector|text)\\.|version|error|strong_type|[a-z]+_variant"
-    "detail/language/|struct|ball|functional|by\\.|bit_range"
-    "detail/kernels/"
+    "detail/language/|struct|ball|functional|by\\.|bit|geometry|statements|print"
+    "detail/kernels/|atomic|random"
     "detail/(range/|opencl)|iterator|view"
     "detail/runtime/|place|options|set_options|default_queue|cache|on\\.|into"
     "detail/group/")
 foreach(folder IN LISTS engines algorithms)
     list(APPEND layers "detail/${folder}/")
 endforeach()
-list(APPEND layers "algorithm/|read|vector|launch|miniball_source|detail/all_tuning" "kiln\\.|src\\.")
+list(APPEND layers "algorithm/|read|vector|launch|miniball_source|enclose|detail/all_tuning" "kiln\\.|src\\.")
 
 function(find_layer header result)
     set(number 0)

@@ -22,7 +22,7 @@ Function for_each(Iterator first, Iterator last, Function function, const execut
     detail::memory_list views;
     views.role = "function's view";
     const bool changes = detail::changed_arguments<detail::element_of<Iterator>>(
-        [&](element& any) { detail::call_for_effects(function, any); }, &views)[0];
+        [&](element& any) { detail::call_for_effects(function, any, [] {}); }, &views)[0];
 
     detail::checked_call call("for_each", where);
     if (changes && !detail::range_of<Iterator>::is_writable)
@@ -31,10 +31,11 @@ Function for_each(Iterator first, Iterator last, Function function, const execut
     for (const detail::memory_use& use : views.uses) call.touches(use);
     const auto visit = [&](const detail::index_expr& i, detail::symbol loaded) {
         element own(loaded);
-        detail::call_for_effects(function, own);
-        if constexpr (detail::range_of<Iterator>::is_writable) {
-            if (changes) data.range.store(i, own);
-        }
+        detail::call_for_effects(function, own, [&] {
+            if constexpr (detail::range_of<Iterator>::is_writable) {
+                if (changes) data.range.store(i, own);
+            }
+        });
     };
     const auto load = [&](const detail::index_expr& i) { return data.load(i); };
     detail::run_map(call, data.count, bytes, load, visit);

@@ -18,12 +18,13 @@
 
 namespace kiln {
 
-template <class Iterator, class Offsets, class Order, detail::unless_execution<Order> = 0>
+template <class Iterator, class Offsets, class Order, class Where = execution, detail::unless_execution<Order> = 0>
 void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last, Order order,
-                    const execution& where = {}) {
+                    const Where& where = {}) {
     constexpr const char* name = "segmented_sort";
     if constexpr (detail::are_on_host<Iterator, Offsets>) {
-        detail::sort_host_segments(name, first, last, nullptr, offsets_first, offsets_last, order, where);
+        detail::sort_host_segments(name, first, last, nullptr, offsets_first, offsets_last,
+                                   detail::order_in<Where, Iterator>(order), where);
     } else {
         detail::checked_call call(name, where);
         const auto keys = call.writes("range", first, last);
@@ -40,13 +41,14 @@ void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offset
 }
 
 /// Moves a value along with each key.
-template <class Keys, class Values, class Offsets, class Order, detail::unless_execution<Order> = 0>
+template <class Keys, class Values, class Offsets, class Order, class Where = execution,
+          detail::unless_execution<Order> = 0>
 void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
-                           Offsets offsets_last, Order order, const execution& where = {}) {
+                           Offsets offsets_last, Order order, const Where& where = {}) {
     constexpr const char* name = "segmented_sort_by_key";
     if constexpr (detail::are_on_host<Keys, Values, Offsets>) {
-        detail::sort_host_segments(name, keys_first, keys_last, values_first, offsets_first, offsets_last, order,
-                                   where);
+        detail::sort_host_segments(name, keys_first, keys_last, values_first, offsets_first, offsets_last,
+                                   detail::order_in<Where, Keys>(order), where);
     } else {
         detail::checked_call call(name, where);
         const auto keys = call.writes("key range", keys_first, keys_last);

@@ -25,10 +25,10 @@
 namespace kiln {
 
 /// Sorts [first, last), keeping equal keys in their order.
-template <class Iterator, class Order, detail::unless_execution<Order> = 0>
-void stable_sort(Iterator first, Iterator last, Order order, const execution& where = {}) {
+template <class Iterator, class Order, class Where = execution, detail::unless_execution<Order> = 0>
+void stable_sort(Iterator first, Iterator last, Order order, const Where& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
-        detail::sort_host_ranges("sort", first, last, nullptr, order, where);
+        detail::sort_host_ranges("sort", first, last, nullptr, detail::order_in<Where, Iterator>(order), where);
     } else {
         detail::checked_call call("sort", where);
         detail::sort_device_ranges(call, order, call.writes("range", first, last));
@@ -41,8 +41,8 @@ void stable_sort(Iterator first, Iterator last, const execution& where = {}) {
 }
 
 /// Sorts [first, last). The order of equal keys is not promised.
-template <class Iterator, class Order, detail::unless_execution<Order> = 0>
-void sort(Iterator first, Iterator last, Order order, const execution& where = {}) {
+template <class Iterator, class Order, class Where = execution, detail::unless_execution<Order> = 0>
+void sort(Iterator first, Iterator last, Order order, const Where& where = {}) {
     kiln::stable_sort(first, last, order, where);
 }
 

@@ -16,11 +16,11 @@
 namespace kiln {
 
 /// Sorts the keys and their values, keeping equal keys in their order.
-template <class Keys, class Values, class Order, detail::unless_execution<Order> = 0>
-void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order,
-                        const execution& where = {}) {
+template <class Keys, class Values, class Order, class Where = execution, detail::unless_execution<Order> = 0>
+void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order, const Where& where = {}) {
     if constexpr (detail::are_on_host<Keys, Values>) {
-        detail::sort_host_ranges("sort_by_key", keys_first, keys_last, values_first, order, where);
+        detail::sort_host_ranges("sort_by_key", keys_first, keys_last, values_first,
+                                 detail::order_in<Where, Keys>(order), where);
     } else {
         detail::checked_call call("sort_by_key", where);
         const auto keys = call.writes("key range", keys_first, keys_last);
@@ -34,8 +34,8 @@ void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, co
 }
 
 /// Sorts the keys and their values. The order of equal keys is not promised.
-template <class Keys, class Values, class Order, detail::unless_execution<Order> = 0>
-void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order, const execution& where = {}) {
+template <class Keys, class Values, class Order, class Where = execution, detail::unless_execution<Order> = 0>
+void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order, const Where& where = {}) {
     kiln::stable_sort_by_key(keys_first, keys_last, values_first, order, where);
 }
 

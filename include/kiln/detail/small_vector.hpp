@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <new>
 #include <type_traits>
@@ -32,19 +33,32 @@ public:
     /// `from` may lie in this vector.
     KILN_DETAIL_NOINLINE void append(const void* from, std::size_t bytes) {
         if (bytes == 0) return;
-        void* outgrown = nullptr;
-        if (size_ + bytes > capacity_) {
-            void* const larger = ::operator new(2 * (size_ + bytes));
-            data_ = static_cast<char*>(std::memcpy(larger, data_, size_));
-            capacity_ = 2 * (size_ + bytes);
-            outgrown = std::exchange(heap_, larger);
-        }
+        void* const outgrown = size_ + bytes > capacity_ ? move_to_heap(2 * (size_ + bytes)) : nullptr;
         std::memcpy(data_ + size_, from, bytes);
         size_ += bytes;
         ::operator delete(outgrown);
     }
 
+    /// Moves to a larger room, which must outlive this.
+    void move_to(void* room, std::size_t bytes) {
+        data_ = static_cast<char*>(std::memcpy(room, data_, size_));
+        capacity_ = bytes;
+    }
+
+    /// Appends bytes for the caller to fill in. If they do not fit, the new block has at least `least_capacity`.
+    char* extend(std::size_t bytes, std::size_t least_capacity) {
+        if (size_ + bytes > capacity_) ::operator delete(move_to_heap((std::max)(2 * (size_ + bytes), least_capacity)));
+        return data_ + std::exchange(size_, size_ + bytes);
+    }
+
 private:
+    /// Returns the block that is outgrown, for the caller to free.
+    KILN_DETAIL_NOINLINE void* move_to_heap(std::size_t capacity) {
+        void* const larger = ::operator new(capacity);
+        move_to(larger, capacity);
+        return std::exchange(heap_, larger);
+    }
+
     char* data_;
     void* heap_ = nullptr;
     std::size_t size_ = 0, capacity_;
@@ -72,6 +86,16 @@ public:
     const T* data() const { return begin(); }
     void truncate(std::size_t size) { bytes_.truncate(size * element_bytes); }
     void push_back(const T& item) { append(&item, 1); }
+
+    template <std::size_t Count>
+    void move_to(std::array<std::uint64_t, Count>& larger_room) {
+        bytes_.move_to(&larger_room, sizeof(larger_room));
+    }
+
+    /// Appends elements for the caller to fill in. It is for a vector that grows fast once it has outgrown its room.
+    T* extend(std::size_t count) {
+        return reinterpret_cast<T*>(bytes_.extend(count * element_bytes, 16 * sizeof(room_)));
+    }
 
     friend bool operator==(const small_vector& a, const small_vector& b) {
         return std::equal(a.begin(), a.end(), b.begin(), b.end());

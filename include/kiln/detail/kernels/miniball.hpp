@@ -385,6 +385,27 @@ KILN_INLINE real basis_lower_bound(const basis* b) {
 }
 )opencl"};
 
+inline constexpr kernel_file miniball_closure_set{"miniball/closure_set.cl", {&miniball_point}, R"opencl(// A set of points that a traced function gives, one at each call, for kiln::enclose. miniball/lone_set.cl
+// defines the rest of what miniball/passes.cl asks of a set.
+//
+// Prelude: the types `environment` and given_point, whose bytes start with a point's; the function
+// `give_point(const environment*, uint)`; and what miniball/numbers.cl asks for, with LANES of 1.
+// includes miniball/point.cl
+
+typedef struct {
+    const environment* outer;
+    index_t size;
+} point_set;
+
+INLINE point set_point(const point_set* set, index_t i) {
+    const union {
+        given_point given;
+        point coordinates;
+    } both = {give_point(set->outer, (uint)i)};
+    return both.coordinates;
+}
+)opencl"};
+
 inline constexpr kernel_file miniball_job{"miniball/job.cl", {&language_captures, &miniball_point}, R"opencl(// The input of every Miniball kernel: the points, and the offsets that cut them into sets.
 //
 // Prelude: the functions `offsets` and `points`, of an index; POINTS_ARE_FLAT; the type point_bytes; and what
@@ -475,17 +496,11 @@ INLINE index_t input_index(const point_set* set, index_t i) {
 }
 )opencl"};
 
-inline constexpr kernel_file miniball_private_set{"miniball/private_set.cl", {&miniball_point}, R"opencl(// A set of points that one work-item has in its private memory, as flat coordinates. It defines what miniball/passes.cl
-// asks of a set.
+inline constexpr kernel_file miniball_private_set{"miniball/private_set.cl", {&miniball_point}, R"opencl(// A set of points that one work-item has in its private memory, as flat coordinates. miniball/lone_set.cl defines the
+// rest of what miniball/passes.cl asks of a set.
 //
 // Prelude: what miniball/numbers.cl asks for, with LANES of 1.
 // includes miniball/point.cl
-
-#define PARTITION_SIZE 1
-#define KILN_HOLDS_POINTS 0
-#define KILN_STREAMS_POINTS 1
-#define first_streamed 0
-#define KILN_UNROLL_STREAM
 
 typedef struct {
     const scalar* coordinates;
@@ -497,6 +512,18 @@ INLINE point set_point(const point_set* set, index_t i) {
     KILN_FOR_AXES(axis) { result.at[axis] = set->coordinates[i * DIMENSION + axis]; }
     return result;
 }
+)opencl"};
+
+inline constexpr kernel_file miniball_lone_set{"miniball/lone_set.cl", {&miniball_point}, R"opencl(// The rest of what miniball/passes.cl asks of a set, for one that a single work-item streams.
+//
+// Prelude: what miniball/numbers.cl asks for, with LANES of 1. An earlier file defines point_set and set_point.
+// includes miniball/point.cl
+
+#define PARTITION_SIZE 1
+#define KILN_HOLDS_POINTS 0
+#define KILN_STREAMS_POINTS 1
+#define first_streamed 0
+#define KILN_UNROLL_STREAM
 
 INLINE index_t set_lane(const point_set* set) { return (void)set, 0; }
 INLINE farthest set_farthest(const point_set* set, farthest best) { return (void)set, best; }
@@ -715,22 +742,34 @@ INLINE ball_record record_of(const ball_result* ball, int lane, index_t first) {
 }
 )opencl"};
 
-inline constexpr kernel_file miniball_function{"miniball/function.cl", {&miniball_private_set, &miniball_record}, R"opencl(// The solver as a function for a user's own kernel. kiln::miniball_source gives the function and its result their
+inline constexpr kernel_file miniball_lone_ball{"miniball/lone_ball.cl", {&miniball_lone_set, &miniball_record}, R"opencl(// The solver as a function of a set that one work-item has to itself.
+//
+// Prelude: what miniball/lone_set.cl asks for.
+// includes miniball/lone_set.cl
+// includes miniball/record.cl
+
+INLINE ball_record enclose_set(point_set* set) {
+    ball_result ball = {0};
+    if (set->size == 0) {
+        set_no_ball(&ball, true, BALL_EMPTY);
+    } else {
+        smallest_ball(&ball, set);
+    }
+    return record_of(&ball, 0, 0);
+}
+)opencl"};
+
+inline constexpr kernel_file miniball_function{"miniball/function.cl", {&miniball_private_set, &miniball_lone_ball}, R"opencl(// The solver as a function for a user's own kernel. kiln::miniball_source gives the function and its result their
 // public names, and puts a prefix before all other names.
 //
 // Prelude: what miniball/private_set.cl asks for.
 // includes miniball/private_set.cl
-// includes miniball/record.cl
+// This must follow the set.
+// includes miniball/lone_ball.cl
 
 INLINE ball_record enclose_points(const scalar* coordinates, uint point_count) {
-    ball_result ball = {0};
-    if (point_count == 0) {
-        set_no_ball(&ball, true, BALL_EMPTY);
-    } else {
-        point_set set = {coordinates, point_count};
-        smallest_ball(&ball, &set);
-    }
-    return record_of(&ball, 0, 0);
+    point_set set = {coordinates, point_count};
+    return enclose_set(&set);
 }
 )opencl"};
 

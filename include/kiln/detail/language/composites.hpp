@@ -11,6 +11,7 @@
 #include <boost/tuple/tuple.hpp>
 
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <tuple>
 #include <type_traits>
@@ -114,7 +115,7 @@ template <std::size_t Number, class Value>
 decltype(auto) get_part(const Value& value) {
     using type = plain_t<Value>;
     if constexpr (any_expr<Value>) {
-        return expr<part_t<Number, type>>(detail::symbol_of(value).at(part_offset<Number, type>()));
+        return expr<part_t<Number, type>>(value.kiln_at.at(part_offset<Number, type>()));
     } else {
         return parts_of<type>::template get<Number>(value);
     }
@@ -131,23 +132,80 @@ void for_each_number(const Visit& visit) {
     detail::for_each_number(visit, std::make_index_sequence<Count>{});
 }
 
-/// A T made of these parts. Its padding is zero.
-template <class T, class... Parts>
-expr<T> compose(const Parts&... parts) {
-    trace& record = trace::current();
-    const std::tuple<const Parts&...> given(parts...);
-    node_id whole = record.literal(raw_type(sizeof(T)), 0);
-    detail::for_each_number<sizeof...(Parts)>([&](auto number) {
-        using part = part_t<number, T>;
-        const symbol value = detail::symbol_of(detail::convert<part>(std::get<number>(given)));
-        whole = record.splice(whole, part_offset<number, T>(), value, sizeof(part));
-    });
-    return expr<T>(symbol{whole});
+/// What a T is made of: its parts, or else the members that KILN_STRUCT lists, in that order.
+template <class T, bool IsStruct = (parts_of<T>::count == 0 && kiln_members<T>::kiln_has_members)>
+struct fields_of {
+    static constexpr std::size_t count = parts_of<T>::count;
+
+    template <std::size_t Number>
+    using type = part_t<Number, T>;
+
+    template <std::size_t Number>
+    static std::size_t offset() {
+        return part_offset<Number, T>();
+    }
+};
+
+template <class T>
+struct fields_of<T, true> {
+    using pointers = decltype(kiln_members<T>::kiln_pointers());
+    static constexpr std::size_t count = std::tuple_size_v<pointers>;
+
+    template <std::size_t Number>
+    using type = plain_t<decltype(std::declval<T&>().*std::declval<std::tuple_element_t<Number, pointers>>())>;
+
+    template <std::size_t Number>
+    static std::size_t offset() {
+        return detail::offset_of<T>(std::get<Number>(kiln_members<T>::kiln_pointers()));
+    }
+};
+
+template <std::size_t Number, class T>
+using field_t = typename fields_of<T>::template type<Number>;
+
+/// A copy of field `Number` of a plain value or of an expr.
+template <std::size_t Number, class Value>
+auto get_field(const Value& value) {
+    using type = plain_t<Value>;
+    const std::size_t offset = fields_of<type>::template offset<Number>();
+    if constexpr (any_expr<Value>) {
+        return expr<field_t<Number, type>>(value.kiln_at.at(offset));
+    } else {
+        field_t<Number, type> field;
+        std::memcpy(&field, reinterpret_cast<const char*>(std::addressof(value)) + offset, sizeof(field));
+        return field;
+    }
 }
 
-template <class T, std::size_t... Number, class... Parts>
-T compose_on_host(std::index_sequence<Number...> /*numbers*/, const Parts&... parts) {
-    return T{static_cast<part_t<Number, T>>(parts)...};
+/// A T made of these fields. Its other bytes are zero.
+template <class T, class... Fields>
+expr<T> compose(const Fields&... fields) {
+    // Pairs and tuples are what zip ranges hold, and engines move those as raw bytes.
+    constexpr bool is_tuple = parts_of<T>::count != 0 && elements_of<T>::count == 0;
+    expr<T> whole = is_tuple ? literal<T>(0) : expr<T>();
+    const std::tuple<const Fields&...> given(fields...);
+    detail::for_each_number<sizeof...(Fields)>([&](auto number) {
+        using field = field_t<number, T>;
+        assign_at(whole.kiln_at.at(fields_of<T>::template offset<number>()),
+                  detail::convert<field>(std::get<number>(given)).kiln_at, variable_type<field>);
+    });
+    return whole;
+}
+
+template <class T, std::size_t... Number, class... Fields>
+T compose_on_host(std::index_sequence<Number...> /*numbers*/, const Fields&... fields) {
+    if constexpr (parts_of<T>::count != 0) {
+        return T{static_cast<part_t<Number, T>>(fields)...};
+    } else {
+        // KILN_STRUCT may list the members in any order, so braces would not do.
+        native_room<T> whole;
+        auto* const bytes = static_cast<char*>(std::memset(static_cast<void*>(&whole), 0, sizeof(T)));
+        const auto write = [&](std::size_t offset, const auto& field) {
+            std::memcpy(bytes + offset, std::addressof(field), sizeof(field));
+        };
+        (write(fields_of<T>::template offset<Number>(), static_cast<const field_t<Number, T>&>(fields)), ...);
+        return whole.value;
+    }
 }
 
 }  // namespace kiln::detail

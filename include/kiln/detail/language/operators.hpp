@@ -5,6 +5,8 @@
 #include <kiln/detail/language/expr.hpp>
 #include <kiln/detail/language/own_operators.hpp>
 
+#include <functional>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -42,66 +44,109 @@ expr<Number> operand(const T& value) {
     }
 }
 
-template <class... T>
+// On the host, kiln::select computes both of its sides. So these give some value where C++ might trap.
+
+template <class Operator>
+struct guarded_division {
+    template <class T>
+    T operator()(T a, T b) const {
+        if constexpr (std::is_integral_v<T>) {
+            if (b == 0 || (std::is_signed_v<T> && b == T(-1) && a == (std::numeric_limits<T>::min)())) b = 1;
+        }
+        return Operator()(a, b);
+    }
+};
+
+template <bool IsLeft>
+struct wrapping_shift {
+    template <class T>
+    T operator()(T value, T distance) const {
+        using bits = unsigned_of<sizeof(T)>;
+        const bits wrapped = static_cast<bits>(distance) % (8 * sizeof(T));
+        return IsLeft ? static_cast<T>(static_cast<bits>(value) << wrapped) : value >> wrapped;
+    }
+};
+
+template <class OnHost, class... T>
 auto arithmetic(const char* pattern, const T&... values) {
     using number = common_number_t<T...>;
-    return detail::formula<number>(pattern, detail::operand<number>(values)...);
+    return detail::calculate<number, number>(pattern, OnHost{}, values...);
 }
 
-template <class... T>
+/// After the assertion has failed, int stands in for a float, so that there is no second error.
+template <class Number>
+using integer_or_int = std::conditional_t<std::is_integral_v<Number>, Number, int>;
+
+template <class OnHost, class... T>
 auto bitwise(const char* pattern, const T&... values) {
     static_assert(std::is_integral_v<common_number_t<T...>>,
                   "kiln: % and the bit operators take integers. Use kiln::cast<T> or kiln::fmod");
-    return detail::arithmetic(pattern, values...);
+    using number = integer_or_int<common_number_t<T...>>;
+    return detail::calculate<number, number>(pattern, OnHost{}, values...);
 }
 
-template <class A, class B>
+template <class OnHost, class A, class B>
 auto shift(const char* pattern, const A& value, const B& distance) {
     static_assert(std::is_integral_v<common_number_t<A, B>>, "kiln: << and >> take integers. Use kiln::cast<T>");
-    using number = common_number_t<A>;
-    return detail::formula<number>(pattern, detail::operand<number>(value), detail::operand<number>(distance));
+    using number = integer_or_int<common_number_t<A>>;
+    return detail::calculate<number, number>(pattern, OnHost{}, value, distance);
 }
 
 /// Two enums or ids of one type compare as their numbers do.
-template <class A, class B>
+template <class OnHost, class A, class B>
 expr<bool> comparison(const char* pattern, const A& a, const B& b) {
     if constexpr (std::is_same_v<plain_t<A>, plain_t<B>> && is_number<plain_t<A>>) {
-        return detail::formula<bool>(pattern, detail::lift(a), detail::lift(b));
+        return detail::calculate<bool, number_t<plain_t<A>>>(pattern, OnHost{}, a, b);
     } else {
-        using number = common_number_t<A, B>;
-        return detail::formula<bool>(pattern, detail::operand<number>(a), detail::operand<number>(b));
+        return detail::calculate<bool, common_number_t<A, B>>(pattern, OnHost{}, a, b);
     }
 }
 
-#define KILN_DETAIL_BINARY(symbol, name, family)                   \
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and types
+#define KILN_DETAIL_BINARY(symbol, name, family, on_host)          \
     template <class A, class B, if_any_expr<A, B> = 0>             \
     auto operator symbol(const A& a, const B& b) {                 \
         check_overload<overloads::name, plain_t<A>, plain_t<B>>(); \
-        return detail::family("$0 " #symbol " $1", a, b);          \
+        return detail::family<on_host>("$0 " #symbol " $1", a, b); \
     }
-#define KILN_DETAIL_ASSIGNING(symbol, name, family)                 \
-    KILN_DETAIL_BINARY(symbol, name, family)                        \
-    template <class T, class B>                                     \
-    kiln_expr<T>& operator symbol##=(kiln_expr<T>& a, const B& b) { \
-        return a = detail::convert<T>(a symbol b);                  \
+#define KILN_DETAIL_ASSIGNING(symbol, name, family, on_host)                                                        \
+    KILN_DETAIL_BINARY(symbol, name, family, on_host)                                                               \
+    template <class T, class B>                                                                                     \
+    kiln_expr<T>& operator symbol##=(kiln_expr<T>& a, const B& b) {                                                 \
+        return detail::assign_converted(a, a symbol b);                                                             \
+    }                                                                                                               \
+    template <class T, class B, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>                                 \
+    T& operator symbol##=(T& a, const kiln_expr<B>& /*b*/) {                                                        \
+        static_assert(never<T>, "kiln: a plain variable cannot hold a device value. Declare it as a kiln::var<T>"); \
+        return a;                                                                                                   \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
-KILN_DETAIL_ASSIGNING(+, plus, arithmetic)
-KILN_DETAIL_ASSIGNING(-, minus, arithmetic)
-KILN_DETAIL_ASSIGNING(*, multiplies, arithmetic)
-KILN_DETAIL_ASSIGNING(/, divides, arithmetic)
-KILN_DETAIL_ASSIGNING(%, modulus, bitwise)
-KILN_DETAIL_ASSIGNING(&, bit_and, bitwise)
-KILN_DETAIL_ASSIGNING(|, bit_or, bitwise)
-KILN_DETAIL_ASSIGNING(^, bit_xor, bitwise)
-KILN_DETAIL_ASSIGNING(<<, shift_left, shift)
-KILN_DETAIL_ASSIGNING(>>, shift_right, shift)
-KILN_DETAIL_BINARY(==, equal_to, comparison)
-KILN_DETAIL_BINARY(!=, not_equal_to, comparison)
-KILN_DETAIL_BINARY(<, less, comparison)
-KILN_DETAIL_BINARY(<=, less_equal, comparison)
-KILN_DETAIL_BINARY(>, greater, comparison)
-KILN_DETAIL_BINARY(>=, greater_equal, comparison)
+template <class T, class From>
+kiln_expr<T>& assign_converted(kiln_expr<T>& to, const kiln_expr<From>& from) {
+    if constexpr (std::is_same_v<T, From>) {
+        return to = from;
+    } else {
+        return to = detail::convert<T>(from);
+    }
+}
+
+KILN_DETAIL_ASSIGNING(+, plus, arithmetic, std::plus<>)
+KILN_DETAIL_ASSIGNING(-, minus, arithmetic, std::minus<>)
+KILN_DETAIL_ASSIGNING(*, multiplies, arithmetic, std::multiplies<>)
+KILN_DETAIL_ASSIGNING(/, divides, arithmetic, guarded_division<std::divides<>>)
+KILN_DETAIL_ASSIGNING(%, modulus, bitwise, guarded_division<std::modulus<>>)
+KILN_DETAIL_ASSIGNING(&, bit_and, bitwise, std::bit_and<>)
+KILN_DETAIL_ASSIGNING(|, bit_or, bitwise, std::bit_or<>)
+KILN_DETAIL_ASSIGNING(^, bit_xor, bitwise, std::bit_xor<>)
+KILN_DETAIL_ASSIGNING(<<, shift_left, shift, wrapping_shift<true>)
+KILN_DETAIL_ASSIGNING(>>, shift_right, shift, wrapping_shift<false>)
+KILN_DETAIL_BINARY(==, equal_to, comparison, std::equal_to<>)
+KILN_DETAIL_BINARY(!=, not_equal_to, comparison, std::not_equal_to<>)
+KILN_DETAIL_BINARY(<, less, comparison, std::less<>)
+KILN_DETAIL_BINARY(<=, less_equal, comparison, std::less_equal<>)
+KILN_DETAIL_BINARY(>, greater, comparison, std::greater<>)
+KILN_DETAIL_BINARY(>=, greater_equal, comparison, std::greater_equal<>)
 
 #undef KILN_DETAIL_ASSIGNING
 #undef KILN_DETAIL_BINARY
@@ -118,44 +163,48 @@ expr<bool> operator||(const A& a, const B& b) {
 
 template <class T>
 expr<bool> operator!(const kiln_expr<T>& value) {
-    return detail::formula<bool>("!$0", detail::convert<bool>(value));
+    return detail::calculate<bool, bool>("!$0", std::logical_not<>(), detail::convert<bool>(value));
 }
 
 template <class T>
 auto operator+(const kiln_expr<T>& value) {
-    return detail::arithmetic("$0", value);
+    return detail::operand<common_number_t<T>>(value);
 }
 
 template <class T>
 auto operator-(const kiln_expr<T>& value) {
     check_overload<overloads::negate, T>();
-    return detail::arithmetic("-$0", value);
+    return detail::arithmetic<std::negate<>>("-$0", value);
 }
 
 template <class T>
 auto operator~(const kiln_expr<T>& value) {
     check_overload<overloads::bit_not, T>();
-    return detail::bitwise("~$0", value);
+    return detail::bitwise<std::bit_not<>>("~$0", value);
 }
 
 template <class T>
 kiln_expr<T>& operator++(kiln_expr<T>& value) {
-    return value += 1;
+    return value += constant_number<1>{};
 }
 
 template <class T>
 kiln_expr<T>& operator--(kiln_expr<T>& value) {
-    return value -= 1;
+    return value -= constant_number<1>{};
 }
 
 template <class T>
 kiln_expr<T> operator++(kiln_expr<T>& value, int) {
-    return std::exchange(value, value + 1);
+    kiln_expr<T> before = value;
+    ++value;
+    return before;
 }
 
 template <class T>
 kiln_expr<T> operator--(kiln_expr<T>& value, int) {
-    return std::exchange(value, value - 1);
+    kiln_expr<T> before = value;
+    --value;
+    return before;
 }
 
 }  // namespace kiln::detail

@@ -88,7 +88,7 @@ void check_overload() {
     if constexpr (is_overloaded<Operator, Operands...>() && Operator::is_refused) {
         refuse_overload(Operator::spelling);
     } else if constexpr (is_overloaded<Operator, Operands...>() || (std::is_class_v<Operands> || ...)) {
-        trace::current().may_differ_on_host = true;
+        if (recording_trace != nullptr) recording_trace->may_differ_on_host = true;
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <kiln/detail/config.hpp>
 #include <kiln/detail/language/function_writer.hpp>
+#include <kiln/detail/language/schedule.hpp>
 #include <kiln/detail/language/source.hpp>
 #include <kiln/detail/language/trace.hpp>
 
@@ -15,26 +16,20 @@ namespace kiln::detail {
 /// Returns the reads that always take place, and whose address takes no other read and none of the user's OpenCL C.
 KILN_DETAIL_COLD inline std::vector<node> foreseeable_reads(const graph& function) {
     const std::size_t count = function.nodes.size();
-    std::vector<bool> is_certain(count);
-    if (function.result != no_node) is_certain[function.result] = true;
-    for (const node_id effect : function.effects) is_certain[effect] = true;
-    for (std::size_t id = count; id-- > 0;) {  // Operands come before their uses.
-        const node& each = function.nodes[id];
-        const bool branches = each.what == operation::choose || each.what == operation::store;
-        for (std::size_t i = 0; is_certain[id] && i < (branches ? 1 : each.operand_count); ++i)
-            is_certain[function.operand(each, i)] = true;
-    }
-
+    const schedule plan(function);
     std::vector<node> reads;
     std::vector<bool> is_cheap(count);
-    for (std::size_t id = 0; id < count; ++id) {
+    for (node_id id = 0; id < count; ++id) {
         const node& each = function.nodes[id];
-        bool has_cheap_operands = true;
-        for (std::size_t i = 0; i < each.operand_count; ++i)
-            has_cheap_operands = has_cheap_operands && is_cheap[function.operand(each, i)];
         const bool is_read = each.what == operation::read;
-        is_cheap[id] = has_cheap_operands && !is_read && each.what != operation::text && each.what != operation::call;
-        if (is_read && is_certain[id] && has_cheap_operands) reads.push_back(each);
+        const bool only_computes = each.is_known_everywhere() || each.what == operation::formula ||
+                                   each.what == operation::slice || each.what == operation::splice ||
+                                   each.what == operation::choose;
+        bool has_cheap_operands = (is_read || only_computes) && plan[id].block == no_node;
+        for (std::size_t i = 0; has_cheap_operands && i < each.operand_count; ++i)
+            has_cheap_operands = is_cheap[function.operand(each, i)];
+        is_cheap[id] = only_computes && has_cheap_operands;
+        if (is_read && has_cheap_operands && plan.is_live(id) && plan[id].side == 0) reads.push_back(each);
     }
     return reads;
 }
@@ -44,7 +39,13 @@ KILN_DETAIL_COLD inline std::vector<node> foreseeable_reads(const graph& functio
 KILN_DETAIL_COLD inline void write_prefetch(source& code, const trace& function) {
     trace hints = function;
     hints.result = no_node;
-    hints.effects.truncate(0);
+    hints.libraries.truncate(0);
+    for (node_id id = 0; id < hints.nodes.size(); ++id) {
+        // Only values are left, of which none is used until the hints are added.
+        node& each = hints.nodes[id];
+        if (each.is_statement() || each.what == operation::keep || each.what == operation::variable)
+            each = {operation::undefined, {}, 0, "", 0, 0};
+    }
     const std::size_t callee = hints.keep("kiln_prefetch_line");
     hints.keep("");  // The function has no source of its own here.
     std::size_t widest = 1;

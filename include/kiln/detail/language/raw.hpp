@@ -32,10 +32,7 @@ struct raw_pair {
 
 KILN_DETAIL_NOINLINE inline symbol choose_raw(const expr<bool>& condition, symbol if_true, symbol if_false,
                                               std::size_t bytes) {
-    trace& record = trace::current();
-    const device_type type = raw_type(bytes);
-    return {record.add(operation::choose, type,
-                       {node_of(condition), record.read(if_true, type), record.read(if_false, type)})};
+    return {trace::current().choose(node_of(condition), if_true, if_false, bytes)};
 }
 
 /// An index or a count that is kept in 4 or 8 bytes. To keep one, take that many of its first bytes.

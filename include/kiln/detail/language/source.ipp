@@ -25,6 +25,18 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE std::string source::type(const device_type& 
     return of.is_pointer ? join({"global ", name, "*"}) : name;
 }
 
+KILN_DETAIL_COLD KILN_DETAIL_DEFINE std::string source::aliasing_type(const device_type& of) {
+    return of.family == device_type::kind::record ? value_type(of) : aliasing_name(value_type(of));
+}
+
+KILN_DETAIL_COLD KILN_DETAIL_DEFINE std::string source::aliasing_name(const std::string& plain) {
+    std::string name = join({"kiln_any_", plain});
+    if (number_for(name).second) declare({"typedef ", plain, " __attribute__((may_alias)) ", name, ";"});
+    return name;
+}
+
+KILN_DETAIL_COLD KILN_DETAIL_DEFINE void source::append(std::string_view text) { (appendix_ += '\n') += text; }
+
 KILN_DETAIL_COLD KILN_DETAIL_DEFINE void source::line(text_parts parts) { (prelude_ += join(parts)) += '\n'; }
 
 KILN_DETAIL_COLD KILN_DETAIL_DEFINE void source::define(std::string_view name, std::size_t value) {
@@ -49,7 +61,7 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE std::string source::text() const {
         join({needs_fp64 ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "", declarations_, renames_, prelude_});
     // The #line marks make a driver's log point into kernels/.
     for (const kernel_file* file : files_) result += join({"\n#line 1 \"", file->path, "\"\n", file->text});
-    return result;
+    return result + appendix_;
 }
 
 KILN_DETAIL_COLD KILN_DETAIL_DEFINE bool source::may_include_files() const {
@@ -72,10 +84,22 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE std::string source::value_type(const device_
         case device_type::kind::named:
             return of.declare(*this);
         case device_type::kind::raw:
+        case device_type::kind::record:
             break;
     }
-    const std::size_t word = word_bytes(of.bytes);
+    const std::size_t word = of.word_size();
     if (word == of.bytes) return unsigned_name(word);
+    if (of.family == device_type::kind::record) {
+        const std::string count = decimal(of.bytes / word);
+        const std::string alignment = decimal(of.alignment());
+        std::string name = join({"kiln_", unsigned_name(word), "_x", count, "_align", alignment});
+        if (number_for(name).second) {
+            const std::string words = aliasing_name(unsigned_name(word));
+            declare({"typedef struct __attribute__((may_alias, aligned(", alignment, "))) { ", words, " words[", count,
+                     "]; } ", name, ";"});
+        }
+        return name;
+    }
     std::string name = join({"kiln_bytes_", decimal(of.bytes)});
     if (number_for(name).second)
         declare({"typedef struct { ", unsigned_name(word), " words[", decimal(of.bytes / word), "]; } ", name, ";"});

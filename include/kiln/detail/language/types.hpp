@@ -96,20 +96,26 @@ class source;
 
 /// The type of a value in generated code.
 struct device_type {
-    enum class kind : unsigned char { none, raw, signed_integer, floating, named };
+    /// A record is raw bytes whose words suit its members, and whose alignment lets it move in wide loads and stores.
+    enum class kind : unsigned char { none, raw, signed_integer, floating, named, record };
 
     kind family = kind::none;
     std::size_t bytes = 0;
     /// For a named type, this declares it if that has not been done, and returns its name.
     std::string (*declare)(source&) = nullptr;
     bool is_pointer = false;  // It points to global memory that holds the type above.
+    unsigned char record_word = 0, record_alignment = 0;
 
-    bool is_words() const { return family == kind::raw && word_bytes(bytes) != bytes; }
+    constexpr std::size_t word_size() const { return family == kind::record ? record_word : word_bytes(bytes); }
+    constexpr std::size_t alignment() const { return family == kind::record ? record_alignment : word_bytes(bytes); }
+    bool is_bytes() const { return family == kind::raw || family == kind::record; }
+    bool is_words() const { return is_bytes() && word_size() != bytes; }
     std::size_t argument_bytes() const { return is_pointer ? sizeof(void*) : bytes; }
-    device_type pointer() const { return {family, bytes, declare, true}; }
+    device_type pointer() const { return {family, bytes, declare, true, record_word, record_alignment}; }
 
     friend bool operator==(const device_type& a, const device_type& b) {
-        return a.family == b.family && a.bytes == b.bytes && a.declare == b.declare && a.is_pointer == b.is_pointer;
+        return a.family == b.family && a.bytes == b.bytes && a.declare == b.declare && a.is_pointer == b.is_pointer &&
+               a.record_word == b.record_word && a.record_alignment == b.record_alignment;
     }
 };
 
@@ -122,5 +128,32 @@ constexpr device_type type_of() {
     if (std::is_signed_v<number>) return {device_type::kind::signed_integer, sizeof(T)};
     return raw_type(sizeof(T));
 }
+
+/// The largest power of two, up to the widest load's 16 bytes, that divides a size or an offset.
+constexpr std::size_t alignment_of(std::size_t bytes) { return bytes % 16 == 0 ? 16 : word_bytes(bytes); }
+
+constexpr device_type record_type(std::size_t bytes, std::size_t word, std::size_t alignment) {
+    if (word == bytes) return raw_type(bytes);
+    device_type type{device_type::kind::record, bytes};
+    type.record_word = static_cast<unsigned char>(word);
+    type.record_alignment = static_cast<unsigned char>(alignment);
+    return type;
+}
+
+template <class T>
+constexpr device_type make_variable_type() {
+    if constexpr (std::is_void_v<T>) {
+        return {};
+    } else if constexpr (is_number<T>) {
+        return type_of<T>();
+    } else {
+        const std::size_t word = word_bytes(sizeof(T));
+        return record_type(sizeof(T), word == 8 && alignof(T) != 8 ? 4 : word, alignment_of(sizeof(T)));
+    }
+}
+
+/// The type of a variable that holds a T, and of an element of a view.
+template <class T>
+inline constexpr device_type variable_type = make_variable_type<T>();
 
 }  // namespace kiln::detail

@@ -64,11 +64,62 @@ public:
 
     std::vector<std::string> functions() const { return declared_before("("); }
 
+    /// A macro, or a function's definition or prototype.
+    struct definition {
+        std::string_view name;
+        bool is_macro = false;
+        std::vector<std::string_view> uses;  // These are the tokens of its body.
+        std::size_t parameter_count = 0;
+        const char* parameters = nullptr;  // This is where they start, or the closing parenthesis if there are none.
+    };
+
+    std::vector<definition> definitions() const {
+        std::vector<definition> found;
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            if (is_declared_before(i, "(")) found.push_back(function_at(i));
+            if (tokens_[i].text[0] != '#') continue;
+            const user_text directive(tokens_[i].text.substr(1));
+            if (directive.tokens_.size() < 2 || directive.tokens_[0].text != "define") continue;
+            found.push_back({directive.tokens_[1].text, true, {}});
+            for (const token_at& token : directive.tokens_) found.back().uses.push_back(token.text);
+        }
+        return found;
+    }
+
+    /// Whether the word occurs, and never as the name of a function.
+    bool may_name_type(std::string_view word) const {
+        bool occurs = false;
+        for (std::size_t i = 0; i + 1 < tokens_.size(); ++i) {
+            if (tokens_[i].text == word && tokens_[i + 1].text == "(") return false;
+            occurs = occurs || tokens_[i].text == word ||
+                     (tokens_[i].text[0] == '#' && tokens_[i].text.find(word) != std::string_view::npos);
+        }
+        return occurs;
+    }
+
 private:
     struct token_at {
         std::string_view text;
         bool at_file_scope;
     };
+
+    definition function_at(std::size_t name) const {
+        definition function{tokens_[name].text, false, {}};
+        const std::size_t first = name + 2;
+        std::size_t i = first;
+        for (int depth = 0; i < tokens_.size() && !tokens_[i].at_file_scope; ++i) {
+            depth += tokens_[i].text == "(" ? 1 : tokens_[i].text == ")" ? -1 : 0;
+            if (depth == 0 && tokens_[i].text == ",") ++function.parameter_count;
+        }
+        if (i == tokens_.size()) return {};  // The driver will say what is wrong.
+        const bool has_none = i == first || (i == first + 1 && tokens_[first].text == "void");
+        function.parameters = has_none ? tokens_[i].text.data() : tokens_[name + 1].text.data() + 1;
+        if (!has_none) ++function.parameter_count;
+        for (; i < tokens_.size() && !(tokens_[i].at_file_scope && (tokens_[i].text == ";" || tokens_[i].text == "}"));
+             ++i)
+            function.uses.push_back(tokens_[i].text);
+        return function;
+    }
 
     static bool is_blank(std::string_view token) {
         return static_cast<unsigned char>(token[0]) <= ' ' || (token[0] == '/' && token.size() > 1);

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <kiln/detail/language/helper_text.hpp>
 #include <kiln/detail/language/user_code.hpp>
 #include <kiln/detail/map/map.ipp>
 #include <kiln/detail/map/user_kernel.hpp>
+
+#include <set>
+#include <string_view>
 
 namespace kiln::detail {
 
@@ -51,8 +55,7 @@ struct user_kernel_recipe {
                       parameters, "\n#define kiln_visit_initializer {", initializer, "}"});
 
         const std::string text =
-            join({"#line 1 \"helpers\"\n", written.texts[0], "\n\n", "#define load(range, at) kiln_load_##range(at)\n",
-                  "#define store(range, at, value) kiln_store_##range(at, value)\n",
+            join({helpers(code), "\n\n", access_macro("load"), access_macro("store"),
                   "static inline void kiln_visit(kiln_visit_captures kiln_captured, const index_t i) {\n", locals,
                   "{\n#line 1 \"body\"\n", written.texts[1], "\n\n}}"});
         open_user_text(code, text);
@@ -61,6 +64,45 @@ struct user_kernel_recipe {
     }
 
 private:
+    static const char* access_macro(std::string_view word) {
+        return word == "load" ? "#define load(range, at) kiln_load_##range(at)\n"
+                              : "#define store(range, at, value) kiln_store_##range(at, value)\n";
+    }
+
+    /// Returns the helpers after the types and macros that they may use. A name that they declare stays theirs.
+    std::string helpers(source& code) const {
+        const std::string all_text = join({written.texts[0], "\n\n{", written.texts[1], "\n\n}"});
+        const user_text all(all_text);
+        std::set<std::string> taken;
+        for (const auto& names : {all.declared(), all.macros()}) taken.insert(names.begin(), names.end());
+
+        std::string before;
+        const auto offer_type = [&](const std::string& word, const std::string& type) {
+            if (is_free_name(word) && !is_built_in_type(word) && all.may_name_type(word) && taken.insert(word).second)
+                before += join({"typedef ", type, " ", word, ";\n"});
+        };
+        for (const user_argument* argument : arguments) {
+            if (argument->is_range)
+                offer_type(argument->name + "_value", code.type(argument->functions[0].result_type()));
+        }
+        for (const auto& [word, type] : code.struct_names) offer_type(word.substr(word.find_last_of(": ") + 1), type);
+
+        std::set<std::string_view> accessors;
+        for (const char* word : {"load", "store"}) {
+            if (taken.count(word) != 0) continue;
+            accessors.insert(word);
+            before += access_macro(word);
+        }
+        return before + with_hidden_parameter(written.texts[0], accessors, "kiln_visit_captures", "kiln_captured");
+    }
+
+    /// A C++ struct may be called float3 or uint, and the text then means OpenCL's.
+    static bool is_built_in_type(const std::string& word) {
+        constexpr std::string_view scalars = " char uchar short ushort int uint long ulong float double half index_t ";
+        return scalars.find(join({" ", word.substr(0, word.find_last_not_of("0123456789") + 1), " "})) !=
+               std::string_view::npos;
+    }
+
     /// Returns what must stand at the top of the body.
     static std::string name_argument(source& code, const user_argument& argument,
                                      const std::vector<std::string>& calls) {

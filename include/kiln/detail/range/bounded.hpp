@@ -12,32 +12,47 @@
 
 namespace kiln::detail {
 
+template <class Index>
+constexpr void check_index() {
+    static_assert(std::is_integral_v<number_t<plain_t<Index>>>,
+                  "kiln: index with an integer, an enum or a KILN_STRONG_TYPE id");
+}
+
 /// A negative index becomes one beyond any size.
 template <class Index>
 index_expr to_index(const Index& index) {
-    static_assert(std::is_integral_v<number_t<plain_t<Index>>>,
-                  "kiln: index with an integer, an enum or a KILN_STRONG_TYPE id");
+    check_index<Index>();
     return detail::operand<std::uint64_t>(index);
+}
+
+/// What `body` records takes place only if the index is below the size.
+KILN_DETAIL_NOINLINE inline void if_within(std::size_t size, const index_expr& i, function_ref<void()> body) {
+    trace& record = trace::current();
+    record.open_block(operation::branch, {}, {node_of(i < std::uint64_t{size})});
+    body();
+    record.close_block();
+}
+
+/// This takes a branch and not a choice, since the range's load may have statements.
+KILN_DETAIL_NOINLINE inline symbol load_bytes_within(std::size_t size, const index_expr& i, std::size_t bytes,
+                                                     function_ref<symbol()> load) {
+    const device_type type = raw_type(bytes);
+    storage own;
+    location result;
+    start_with(result, own, type, nullptr, {});
+    if_within(size, i, [&] { write_at(result, type, load()); });
+    return read_at(result, type);
 }
 
 template <class Range>
 auto load_within(const Range& range, std::size_t size, const index_expr& i) {
-    return detail::choose(i < std::uint64_t{size}, range.load(i), literal<typename Range::value_type>(0));
-}
-
-/// The stores that `body` records take place only if the condition holds.
-template <class Body>
-void store_if(const expr<bool>& condition, const Body& body) {
-    trace& record = trace::current();
-    const node_id outer = record.guard;
-    record.guard = node_of(outer == no_node ? condition : expr<bool>(symbol{outer}) && condition);
-    body();
-    record.guard = outer;
+    using element = typename Range::value_type;
+    return expr<element>(load_bytes_within(size, i, sizeof(element), [&] { return detail::symbol_of(range.load(i)); }));
 }
 
 template <class Range, class Value>
 void store_within(const Range& range, std::size_t size, const index_expr& i, const Value& value) {
-    detail::store_if(i < std::uint64_t{size}, [&] { range.store(i, value); });
+    if_within(size, i, [&] { range.store(i, value); });
 }
 
 }  // namespace kiln::detail

@@ -6,6 +6,8 @@
 
 #include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/language/operators.hpp>
+#include <kiln/detail/language/ordered_key.hpp>
+#include <kiln/detail/language/user_function.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/range/named_type.hpp>
 #include <kiln/detail/range/placeholders.hpp>
@@ -81,6 +83,29 @@ inline constexpr bool is_typed_standard<Operator<T>> =
               std::logical_or<T>, std::logical_not<T>, std::equal_to<T>, std::not_equal_to<T>, std::less<T>,
               std::less_equal<T>, std::greater<T>, std::greater_equal<T>>;
 
+/// Stands for an argument when a function is recorded again.
+template <class T>
+T new_parameter([[maybe_unused]] trace& record, [[maybe_unused]] const T& argument) {
+    if constexpr (any_expr<T>) {
+        return T(record.parameter(raw_type(sizeof(plain_t<T>))));
+    } else {
+        return argument;
+    }
+}
+
+/// Shows an audit what a function returned, which may be a plain value or a key made of several.
+template <class T>
+void sign_result(const T& result) {
+    if constexpr (any_expr<T>) {
+        detail::symbol_of(result);
+    } else if constexpr (key_bytes<T> != 0) {
+        detail::for_each_key_number(result, false,
+                                    [](const auto& number, bool /*descending*/) { detail::lift(number); });
+    } else if constexpr (kiln_members<T>::kiln_has_members && std::is_trivially_copyable_v<T>) {
+        detail::lift(result);
+    }
+}
+
 // This is a struct so that its overloads all see each other.
 // NOLINTBEGIN(misc-no-recursion): each level has its own type
 struct function_caller {
@@ -93,7 +118,7 @@ struct function_caller {
                           "kiln: a lambda cannot see into this type. Declare it with KILN_STRUCT or KILN_STRONG_TYPE");
             return expr<bool>{};
         } else if constexpr (std::is_invocable_v<const Function&, const Arguments&...>) {
-            return read(function(arguments...));
+            return call_audited(function, arguments...);
         } else {
             static_assert(
                 never<Function>,
@@ -131,6 +156,17 @@ struct function_caller {
     }
 
 private:
+    template <class Function, class... Arguments>
+    static auto call_audited(const Function& function, const Arguments&... arguments) {
+        const user_function frame;
+        auto result = read(function(arguments...));
+        frame.audit_once([&]([[maybe_unused]] trace& record) {
+            detail::sign_result(
+                read(function(static_cast<const Arguments&>(detail::new_parameter(record, arguments))...)));
+        });
+        return result;
+    }
+
     template <int Number, class Given>
     static auto fill_in(const compute::placeholders::placeholder<Number>& /*placeholder*/, const Given& given) {
         return std::get<Number>(given);

@@ -17,8 +17,9 @@ struct extent {
     bool is_known = true;      // This is false where indices on the device decide.
     bool is_in_step = false;   // Element i is used for output i alone, so that output may take its place.
     bool is_reversed = false;  // Element 0 is the one at the highest address.
+    bool is_indexed = false;   // A lambda indexes it. Its accesses keep their order, so two such may overlap.
 
-    extent read_only() const { return {count, false, step, is_known, is_in_step, is_reversed}; }
+    extent read_only() const { return {count, false, step, is_known, is_in_step, is_reversed, is_indexed}; }
 };
 
 /// Elements in a buffer, or in shared virtual memory.
@@ -40,6 +41,9 @@ struct memory_use {
 class memory_list {
 public:
     void add(const device_memory& memory, extent used) { uses.push_back({memory, used, role}); }
+
+    /// Adds the elements of a view or a span, unless it has them already.
+    void add_indexed(const device_memory& memory, std::size_t count, bool is_written);
 
     const char* role = "";  // It names the argument that is being added, for messages.
     small_vector<memory_use, 8> uses;

@@ -12,6 +12,19 @@ Value buffer_property(cl_mem buffer, cl_mem_info name) {
     return query<Value>(clGetMemObjectInfo, buffer, name);
 }
 
+KILN_DETAIL_DEFINE void memory_list::add_indexed(const device_memory& memory, std::size_t count, bool is_written) {
+    for (const memory_use& use : uses) {
+        if (use.used.is_indexed && use.memory.handle == memory.handle && use.memory.offset == memory.offset &&
+            use.memory.element_bytes == memory.element_bytes && use.used.count == count &&
+            use.used.is_written == is_written && use.used.is_known && use.used.step == 1) {
+            return;
+        }
+    }
+    extent all{count, is_written};
+    all.is_indexed = true;
+    add(memory, all);
+}
+
 KILN_DETAIL_DEFINE std::size_t capacity_of(const device_memory& memory) {
     if (memory.handle == nullptr) return 0;
     if (memory.buffer() == nullptr) return SIZE_MAX;  // OpenCL does not tell the size of a shared allocation.
@@ -65,6 +78,7 @@ KILN_DETAIL_DEFINE bool conflict(const memory_use& first, const memory_use& seco
     const auto is_comparable = [](const memory_use& use) { return use.used.count != 0 && use.used.is_known; };
     if (!(first.used.is_written || second.used.is_written) || !is_comparable(first) || !is_comparable(second))
         return false;
+    if (first.used.is_indexed && second.used.is_indexed) return false;
     const footprint a = footprint_of(first);
     const footprint b = footprint_of(second);
     if (a.allocation != b.allocation || a.end <= b.begin || b.end <= a.begin) return false;

@@ -123,6 +123,7 @@ std::string declare_named(source& code) {
         } else {
             declare_struct(code, name, sizeof(T), describe_members<T>(code));
             declare_boost_macros(code);
+            code.struct_names.emplace_back(kiln_members<T>::kiln_name, name);
             if constexpr (has_boost_name<T>())
                 open_user_text(code, join({"typedef ", name, " ", compute::type_name<T>(), ";"}));
         }

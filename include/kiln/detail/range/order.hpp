@@ -2,13 +2,18 @@
 #pragma once
 
 #include <kiln/by.hpp>
+#include <kiln/detail/language/control.hpp>
 #include <kiln/detail/language/ordered_key.hpp>
 #include <kiln/detail/range/function.hpp>
+#include <kiln/detail/range/host_range.hpp>
+#include <kiln/functional.hpp>
 
 #include <boost/compute/functional/operator.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <type_traits>
 
@@ -125,9 +130,58 @@ inline constexpr bool may_be_own_order = std::is_enum_v<Key> &&
 template <class Order, class Key>
 inline constexpr bool is_by_number = (is_natural<Order, Key> && is_number<Key> && !may_be_own_order<Order, Key>);
 
-/// Whether an order that can run in both places uses an operator that only the host has.
+/// Returns the order for a sort of host elements whose last argument is a Where. For kiln::on_host, which alone is
+/// volatile, that takes only plain elements, so that a generic lambda is not compiled for a device too.
+template <class Where, class Iterator, class Order>
+decltype(auto) order_in(const Order& order) {
+    using key = host_element<Iterator>;
+    if constexpr (!std::is_volatile_v<Where> || is_natural<Order, key> || !runs_on_host<Order, key>()) {
+        return order;
+    } else if constexpr (is_key_order<Order>) {
+        return kiln::by([&order](const key& element) -> decltype(auto) { return order.key(element); });
+    } else {
+        return [&order](const key& a, const key& b) -> bool { return order(a, b); };
+    }
+}
+
+/// Returns a hash of what an order says of two elements, which are plain values or exprs on the host.
+template <class Order, class Element>
+std::uint64_t verdict_of(const Order& order, const Element& a, const Element& b) {
+    if constexpr (is_key_order<Order>) {
+        std::uint64_t hash = 0;
+        detail::for_each_key_number(order.key(a), false, [&](const auto& number, bool /*descending*/) {
+            const auto plain = detail::to_number(detail::native(number));
+            hash = mix(hash, kiln::bit_cast<unsigned_of<sizeof(plain)>>(plain));
+        });
+        return hash;
+    } else {
+        return detail::number_on_host<bool>(order(a, b)) ? 1 : 0;
+    }
+}
+
+/// A lambda can tell an expr from a plain value, as sizeof(x) does. No trace shows that, so this runs it on both for a
+/// sample of the elements.
 template <class Key, class Order>
-bool differs_on_device([[maybe_unused]] const Order& order) {
+bool tells_exprs_apart(const Order& order, const Key* keys, std::size_t count) {
+    constexpr std::size_t samples = 64;
+    bool differs = false;
+    for (std::size_t done = 0; done < (std::min)(count, samples) && !differs; ++done) {
+        // Neighbours differ in their low bits, and elements that lie far apart in their high ones.
+        const std::size_t first = count <= samples ? done : static_cast<std::size_t>(mix(1, done) % count);
+        const Key& a = keys[first];
+        const Key& b = keys[(first + (done % 2 == 0 ? 1 : count / 2)) % count];
+        run_function([&] {
+            differs = detail::verdict_of(order, a, b) !=
+                      detail::verdict_of(order, detail::from_native(a), detail::from_native(b));
+        });
+    }
+    return differs;
+}
+
+/// Whether an order that can run in both places means something else on a device.
+template <class Key, class Order>
+bool differs_on_device([[maybe_unused]] const Order& order, [[maybe_unused]] const Key* keys,
+                       [[maybe_unused]] std::size_t count) {
     if constexpr (is_natural<Order, Key> && is_number<Key>) {
         return may_be_own_order<Order, Key>;
     } else {
@@ -136,9 +190,14 @@ bool differs_on_device([[maybe_unused]] const Order& order) {
                 const expr<Key> any(record.parameter(raw_type(sizeof(Key))));
                 comparator_for<Order>{order}(any, any);
             };
-            return trace(compare).may_differ_on_host;
+            if (trace(compare).may_differ_on_host) return true;
         } catch (const unsupported&) {
             return true;
+        }
+        if constexpr (!is_natural<Order, Key> && !is_text_function<Order>) {
+            return detail::tells_exprs_apart(order, keys, count);
+        } else {
+            return false;
         }
     }
 }
