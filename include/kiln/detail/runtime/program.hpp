@@ -64,6 +64,11 @@ struct position {
 
 inline position position_of(const device_memory& memory) { return {memory.buffer(), memory.offset}; }
 
+/// The captures of a function that was written with source::packs_captures.
+struct packed_captures {
+    const trace& function;
+};
+
 /// Sets a kernel's arguments in their order. It must live until the kernel is enqueued.
 class argument_setter {
 public:
@@ -92,20 +97,26 @@ public:
     }
 
     /// Sets what kernels/language/captures.cl calls the function's PARAMETERS.
-    KILN_DETAIL_NOINLINE void operator()(const trace& function) {
+    void operator()(packed_captures captures) { (*this)(captures.function, true); }
+
+    KILN_DETAIL_NOINLINE void operator()(const trace& function, bool is_packed = false) {
         if (function.captured.empty()) (*this)(cl_uchar{0});
         bool needs_buffer = false;
+        small_vector<std::uint64_t, 128> pack;
         for (const node& each : function.nodes) {
             if (!each.is_capture()) continue;
             const void* const value = &function.captured[static_cast<std::size_t>(each.immediate)];
             if (each.what == operation::shared) {
                 set_shared(value);
-            } else if (each.type.is_pointer || !built_.has_captures_in_buffers) {
-                set(value, each.type.argument_bytes());
-            } else {
+            } else if (!each.type.is_pointer && built_.has_captures_in_buffers) {
                 needs_buffer = true;
+            } else if (!each.type.is_pointer && is_packed) {
+                pack.append(static_cast<const std::uint64_t*>(value), divide_up(each.type.bytes, 8));
+            } else {
+                set(value, each.type.argument_bytes());
             }
         }
+        if (!pack.empty()) set(pack.data(), pack.size() * sizeof(std::uint64_t));
         if (needs_buffer) set_buffer_of(function);
     }
 

@@ -116,6 +116,7 @@ inline bool exceeds_parameters(const recipe_key& key, const device_profile& devi
 KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, const target& target) {
     const device_profile& device = target.device;
     source code;
+    code.has_float_denormals = device.has_float_denormals;
     code.has_captures_in_buffers = exceeds_parameters(recipe.key, device);
     code.declare({"// Kiln: ", recipe.name});
     code.declare({"typedef ", target.index_bytes == 8 ? "ulong" : "uint", " index_t;"});
