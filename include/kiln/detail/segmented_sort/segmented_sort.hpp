@@ -66,7 +66,7 @@ void sort_array_segments(const char* algorithm, Key* keys, Values values, std::s
             run_staged(call, {count, count}, split, sort);
         });
     };
-    detail::sort_in_best_place<Key, Values>({algorithm, count, least_sort_for_device}, order, where, on_host,
+    detail::sort_in_best_place<Key, Values>({algorithm, count, least_sort_for_device}, keys, order, where, on_host,
                                             on_device);
 }
 

@@ -78,14 +78,14 @@ inline sort_job staged_job(const staged_spans& staged, std::size_t count) {
 
 /// Calls run_on_host_ranges with the places that can sort these types in this order.
 template <class Key, class Values, class Order, class OnHost, class OnDevice>
-void sort_in_best_place(host_call work, const Order& order, const execution& where, const OnHost& on_host,
-                        const OnDevice& on_device) {
+void sort_in_best_place(host_call work, const Key* keys, const Order& order, const execution& where,
+                        const OnHost& on_host, const OnDevice& on_device) {
     constexpr bool host_can = runs_on_host<Order, Key>();
     constexpr bool device_can =
         is_storable<Key> && is_storable<std::remove_pointer_t<Values>> && runs_on_device<Order, Key>();
     const auto differs = [&] {
         if constexpr (host_can && device_can) {
-            return detail::differs_on_device<Key>(order);
+            return detail::differs_on_device(order, keys, work.count);
         } else {
             return false;
         }
@@ -125,8 +125,8 @@ void sort_host_ranges(const char* algorithm, Keys first, Keys last, Values value
     using key = host_element<Keys>;
     detail::sort_as_arrays(algorithm, first, last, values_first, [&](key* keys, auto values, std::size_t count) {
         detail::sort_in_best_place<key, decltype(values)>(
-            {algorithm, count, least_sort_for_device, is_by_number<Order, key> ? least_radix_sort_for_cpu : 0}, order,
-            where, [&](const auto& work) { detail::sort_on_host(keys, values, work.count, 1, order); },
+            {algorithm, count, least_sort_for_device, is_by_number<Order, key> ? least_radix_sort_for_cpu : 0}, keys,
+            order, where, [&](const auto& work) { detail::sort_on_host(keys, values, work.count, 1, order); },
             [&](auto& call) { detail::sort_arrays_on_device(call, algorithm, keys, values, count, order); });
     });
 }
