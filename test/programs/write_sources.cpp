@@ -101,6 +101,17 @@ void write_primitives(const std::string& folder, const target& target, std::size
     write(folder, target, single_pass_scan_recipe{{hooks}}, compacting);
 }
 
+/// A lambda that needs each kernel file which only traced functions call.
+void write_whole_kernel(const std::string& folder, const target& target) {
+    const auto body = [floats = array_view<float, true>({nullptr, nullptr, 0, 4}, 0, false)](auto i) {
+        kiln::random_stream random(1, i);
+        const auto point = [&](auto k) { return kiln::make<std::array<float, 2>>(floats[k], floats[i]); };
+        kiln::atomic_add(floats[random.bits()], kiln::enclose<2>(i, point).radius * random.uniform());
+        kiln::fence();
+    };
+    write(folder, target, body_recipe{trace([&](trace& record) { record_each_index<int>(record, body); })});
+}
+
 void write_all(const std::string& folder, const char* name, device_kind kind, sub_group_support sub_groups,
                std::size_t index_bytes) {
     device_profile device;
@@ -133,6 +144,7 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
     });
     write(folder, target, merge_cut_recipe{precedes}, driver_probe_recipe{});
     write_primitives(folder, target, index_bytes == 4 ? 12 : 4);
+    write_whole_kernel(folder, target);
     write_sorts<float>(folder, target, 0);
     write_sorts<std::int64_t>(folder, target, 4);
     write_sorts<std::uint8_t>(folder, target, 12);
