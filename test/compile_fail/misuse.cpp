@@ -1,7 +1,8 @@
-// Each case must fail to compile, with one static_assert that holds the text after its number. With no case chosen, the
-// file compiles.
+// Each case must fail to compile, with one static_assert that holds the text after its number. After "first
+// error:" stands what the compiler's own first error must hold instead. With no case chosen, the file compiles.
 #include <kiln/kiln.hpp>
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ using device = kiln::vector<T>;
 
 void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& structs) {
     [[maybe_unused]] const auto sort = [&](auto order) { kiln::sort(ints.begin(), ints.end(), order); };
+    [[maybe_unused]] const auto kernel = [](auto body) { kiln::for_each_index(1, body); };
 #if CASE == 1  // kiln::select
     sort([](auto a, auto b) {
         if (a < 0) return b < a;
@@ -82,5 +84,46 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& stru
     kiln::read(wrapper{});
 #elif CASE == 28  // no result for `into`
     kiln::sort(ints.begin(), ints.end(), kiln::on().into(ints.begin()));
+#elif CASE == 29  // kiln::while_
+    kernel([](auto i) {
+        while (i > 1) i /= 2;
+    });
+#elif CASE == 30  // Declare it as a kiln::var<T>
+    kernel([in = kiln::view(ints)](auto i) {
+        float sum = 0;
+        sum += in[i];
+    });
+#elif CASE == 31  // Call kiln::sqrt
+    kernel([](auto i) { std::sqrt(i * 2.0F); });
+#elif CASE == 32  // first error: use_kiln_var_or_kiln_make
+    kiln::transform(ints.begin(), ints.end(), structs.begin(), [](auto x) { return listed{x}; });
+#elif CASE == 33  // first error: use_kiln_var_or_kiln_make
+    kernel([](auto i) { [[maybe_unused]] const int copy = i; });
+#elif CASE == 34  // write the condition as a lambda
+    kernel([](auto i) { kiln::while_(i > 1, [&] { --i; }); });
+#elif CASE == 35  // a block cannot return a value
+    kernel([](auto i) { kiln::if_(i > 1, [&] { return i; }); });
+#elif CASE == 36  // a lambda of the index
+    kernel([](auto i) { kiln::for_(0, i, [] {}); });
+#elif CASE == 37  // Write it to a kiln::span
+    kernel([](auto i) { return i; });
+#elif CASE == 38  // one `auto` parameter
+    kernel([](int) {});
+#elif CASE == 39  // span[i] of a kiln::span
+    kernel([in = kiln::view(ints)](auto i) { kiln::atomic_add(in[i], 1); });
+#elif CASE == 40  // Put it in a kiln::if_
+    kernel([out = kiln::span(ints)](auto i) { out[i] = i > 0 && (kiln::atomic_or(out[0], 1) & 1) == 0; });
+#elif CASE == 41  // 32 or 64 bits
+    kernel([out = kiln::span(device<char>())](auto i) { kiln::atomic_add(out[i], 1); });
+#elif CASE == 42  // every member that KILN_STRUCT lists
+    kernel([](auto i) { kiln::make<listed>(i, i); });
+#elif CASE == 43  // a span of each part
+    kiln::span(kiln::make_zip_iterator(ints.begin()), kiln::make_zip_iterator(ints.end()));
+#elif CASE == 44  // Give the container a name
+    kiln::view(std::vector<int>(3));
+#elif CASE == 45  // as many coordinates as the dimension
+    kernel([](auto i) { kiln::enclose<2>(i, [](auto k) { return k * 1.0F; }); });
+#elif CASE == 46  // count with integers
+    kernel([](auto i) { kiln::for_(0.5F, i, [](auto) {}); });
 #endif
 }

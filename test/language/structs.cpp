@@ -120,6 +120,29 @@ BOOST_AUTO_TEST_CASE(members_by_name_in_a_kernel_of_the_user) {
     })));
 }
 
+BOOST_AUTO_TEST_CASE(the_helpers_of_a_kernel_see_its_ranges_and_types) {
+    const kiln::vector<tight> records({{1, 10, 2}, {3, 20, 4}}, queue());
+    const kiln::vector<int> weights({5, 7}, queue());
+    const guarded<int> output({0, 0});
+    const char* const helpers = R"(
+        #define WEIGHT(at) load(weights, at)
+        int first_weight(void);
+        int plain(int x) { return x + 1; }
+        int first_weight(void) { return WEIGHT(0); }
+        tight record_at(uint at) { return load(records, at); }
+        void put(uint at, out_value value) { store(out, at, plain(value) + first_weight()); })";
+    kiln::launch({"const tight own = record_at(i); put(i, own.code * WEIGHT(i) + own.rest);", helpers}, 2,
+                 {{"records", records}, {"weights", kiln::view(weights)}, {"out", kiln::span(output)}}, queue());
+    BOOST_TEST(output.holds({58, 150}));
+
+    // The helpers' own names come first.
+    kiln::launch({"const tight own = twice(3); store(out, i, own);",
+                  "typedef int tight;\nint load(int x) { return x; }\n"
+                  "int twice(int x) { return 2 * load(x); }"},
+                 2, {{"records", records}, {"out", kiln::span(output)}}, queue());
+    BOOST_TEST(output.holds({6, 6}));
+}
+
 BOOST_AUTO_TEST_CASE(a_strong_type_called_as_one_of_kilns) {
     const guarded<source> ids({kiln::cast<source>(3), kiln::cast<source>(-1)});
     kiln::sort(ids.begin(), ids.end(), queue());

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 struct SlotId {
@@ -22,7 +23,24 @@ KILN_STRUCT(Track, alive, type, energy)
 KILN_STRONG_TYPE(SlotId, std::uint32_t)   // its bytes are one uint32; it needs no operators or public members
 // clang-format on
 
+// clang-format off
+struct Hit { float energy; int cell; };
+KILN_STRUCT(Hit, energy, cell)
+// clang-format on
+
 namespace {
+
+// clang-format off
+template <class Table, class Value>
+auto first_not_below(const Table& table, const Value& wanted) {
+    kiln::var<int> low = 0, high = static_cast<int>(table.size());
+    kiln::while_([&] { return low < high; }, [&] {
+        const auto middle = (low + high) / kiln::constant<2>;
+        kiln::if_(table[middle] < wanted, [&] { low = middle + 1; }, [&] { high = middle; });
+    });
+    return low;
+}
+// clang-format on
 
 struct with_queue {
     boost::compute::command_queue& queue = support::queue();
@@ -40,6 +58,81 @@ BOOST_AUTO_TEST_CASE(a_lambda, *boost::unit_test::precondition(support::has_fp64
     std::vector<std::tuple<int, int, double>> found;
     for (const Track& each : tracks.to_host()) found.emplace_back(each.alive, each.type, each.energy);
     BOOST_CHECK((found == decltype(found){{1, 7, 0.3}, {0, 2, 1.5}}));
+}
+
+BOOST_AUTO_TEST_CASE(a_first_kernel) {
+    const kiln::vector<int> numbers({1, 6, 27}, queue), counts(3, queue);
+    // clang-format off
+    const auto collatz = [in = kiln::view(numbers), out = kiln::span(counts)](auto i) {
+        auto x = in[i];
+        kiln::var<int> steps = 0;
+        kiln::while_([&] { return x > 1; }, [&] {
+            kiln::if_(x % 2 == 0, [&] { x /= 2; }, [&] { x = 3 * x + 1; });
+            ++steps;
+        });
+        out[i] = steps;
+    };
+    kiln::for_each_index(3, collatz, queue);
+    // clang-format on
+    BOOST_TEST(counts.to_host() == (std::vector{0, 8, 111}));
+
+    kiln::fill(counts.begin(), counts.end(), -1, queue);
+    kiln::for_each_index(3, collatz, kiln::on_host(queue));
+    const std::string text = kiln::source_of(3, collatz, queue);
+    BOOST_TEST(counts.to_host() == (std::vector{0, 8, 111}));
+    BOOST_TEST(text.find("while (true)") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_helper_in_two_algorithms) {
+    const kiln::vector<float> edges({1, 2, 4}, queue), energies({3, 0.5F, 9}, queue);
+    const kiln::vector<int> bins(3, queue);
+    // clang-format off
+    kiln::transform(energies.begin(), energies.end(), bins.begin(),
+                    [table = kiln::view(edges)](auto energy) { return first_not_below(table, energy); }, queue);
+    // clang-format on
+    BOOST_TEST(bins.to_host() == (std::vector{2, 0, 3}));
+}
+
+BOOST_AUTO_TEST_CASE(atomics_and_random_numbers) {
+    const kiln::vector<float> energy(std::vector<float>(8), queue);
+    const kiln::vector<Hit> hits(1000, queue);
+    const kiln::vector<int> hit_count(std::vector{0}, queue);
+    const int seed = 1;
+    // clang-format off
+    const auto shoot = [cells = kiln::span(energy), list = kiln::span(hits), count = kiln::span(hit_count), seed](auto i) {
+        kiln::random_stream random(seed, i);
+        const auto cell = kiln::cast<int>(8 * random.uniform());
+        const auto deposit = random.uniform();
+        kiln::atomic_add(cells[cell], deposit);
+        kiln::if_(deposit > 0.9F, [&] { list[kiln::atomic_add(count[0], 1)] = kiln::make<Hit>(deposit, cell); });
+    };
+    kiln::for_each_index(1000, shoot, queue);
+    // clang-format on
+    std::vector<float> expected(8);
+    int large = 0;
+    for (int i = 0; i < 1000; ++i) {
+        kiln::random_stream random(seed, i);
+        const auto cell = static_cast<std::size_t>(8 * random.uniform());
+        const float deposit = random.uniform();
+        expected[cell] += deposit;
+        large += deposit > 0.9F ? 1 : 0;
+    }
+    BOOST_TEST(energy.to_host() == expected, boost::test_tools::tolerance(1e-4F) << boost::test_tools::per_element());
+    BOOST_TEST((hit_count.front() == large && hits.front().energy > 0.9F));
+}
+
+BOOST_AUTO_TEST_CASE(a_ball_in_a_lambda) {
+    const kiln::vector<std::array<float, 2>> points({{0, 0}, {6, 0}, {0, 8}}, queue);
+    const kiln::vector<int> offsets({0, 3}, queue);
+    const kiln::vector<float> radii(1, queue);
+    // clang-format off
+    const auto measure = [all = kiln::view(points), starts = kiln::view(offsets), out = kiln::span(radii)](auto set) {
+        const auto first = starts[set];
+        out[set] = kiln::enclose<2>(starts[set + 1] - first, [&](auto k) { return all[first + k]; }).radius;
+    };
+    // clang-format on
+    kiln::for_each_index(1, measure, queue);
+    BOOST_TEST(radii.front() == 5.F, boost::test_tools::tolerance(1e-5F));
 }
 
 BOOST_AUTO_TEST_CASE(moving_over) {
