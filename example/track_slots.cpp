@@ -44,23 +44,23 @@ void sort_slots(const kiln::vector<SlotId>& slots, const Tracks& tracks) {
 /// Each kind of particle loses energy in its own way, over as many substeps as it takes.
 template <class Slots>
 void step(const Slots& slots, const Tracks& tracks, const kiln::vector<float>& deposit) {
-    const auto count = static_cast<std::ptrdiff_t>(deposit.size());
-    kiln::launch(R"(
-        const uint slot = load(slots, i);
-        float left = load(alive, slot) ? load(energy, slot) : 0, lost = 0;
-        switch (load(type, slot)) {
-            case 0: for (; left > 1; left *= 0.9f) lost += log(left); break;
-            case 1: for (; left > 1; left -= sqrt(left)) lost += sin(left); break;
-            case 2: for (; left > 1; left = left * 0.9f - 0.1f) lost += exp(-left) + cos(left); break;
-            case 3: for (; left > 1; left *= 0.85f) lost += cbrt(left); break;
-        }
-        store(deposit, slot, lost);)",
-                 deposit.size(),
-                 {{"slots", slots, slots + count},
-                  {"alive", tracks.alive.begin(), tracks.alive.end()},
-                  {"type", tracks.type.begin(), tracks.type.end()},
-                  {"energy", tracks.energy.begin(), tracks.energy.end()},
-                  {"deposit", deposit.begin(), deposit.end()}});
+    const auto body = [table = kiln::view(slots, slots + static_cast<std::ptrdiff_t>(deposit.size())),
+                       alive = kiln::view(tracks.alive), types = kiln::view(tracks.type),
+                       energy = kiln::view(tracks.energy), deposits = kiln::span(deposit)](auto i) {
+        const auto slot = table[i];
+        const auto type = types[slot];
+        auto left = kiln::select(alive[slot], energy[slot], 0.0F);
+        kiln::var<float> lost;
+        const auto slow_down = [&](Particle particle, const auto& substep) {
+            kiln::if_(type == particle, [&] { kiln::while_([&] { return left > 1; }, substep); });
+        };
+        slow_down(Particle::photon, [&] { lost += kiln::log(left), left *= 0.9F; });
+        slow_down(Particle::electron, [&] { lost += kiln::sin(left), left -= kiln::sqrt(left); });
+        slow_down(Particle::positron, [&] { lost += kiln::exp(-left) + kiln::cos(left), left = left * 0.9F - 0.1F; });
+        slow_down(Particle::neutron, [&] { lost += kiln::cbrt(left), left *= 0.85F; });
+        deposits[slot] = lost;
+    };
+    kiln::for_each_index(deposit.size(), body);
 }
 
 /// Prints the median of five runs, after one to warm up.
