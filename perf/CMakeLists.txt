@@ -3,8 +3,8 @@ option(KILN_PERF_CUDA "Measure Thrust and CUB too, which needs the CUDA toolkit"
 add_library(kiln_perf_harness STATIC
     harness/measure.cpp harness/parallel.cpp harness/problem.cpp problems/segments.cpp
     problems/elementwise.cpp problems/miniball.cpp problems/primitives.cpp problems/problems.cpp
-    problems/reference_ball.cpp problems/sort.cpp)
-target_include_directories(kiln_perf_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+    problems/programs.cpp problems/reference_ball.cpp problems/sort.cpp)
+target_include_directories(kiln_perf_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/example")
 target_link_libraries(kiln_perf_harness PUBLIC kiln_develop)
 
 # The two peers that the demo needs too.
@@ -20,10 +20,23 @@ if(UNIX)
     kiln_share_precompiled_header(kiln_runtime_perf)
 endif()
 
+# The two whole examples, with the text of their hand-written twins.
+foreach(twin dialect bvh step_loop)
+    file(READ twins/${twin}.cl twin_${twin})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS twins/${twin}.cl)
+endforeach()
+configure_file(twins/twin_texts.hpp.in generated/twin_texts.hpp @ONLY)
+add_library(kiln_perf_programs STATIC peers/kiln_programs.cpp)
+target_include_directories(kiln_perf_programs PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_link_libraries(kiln_perf_programs PUBLIC kiln_perf_harness)
+add_executable(kiln_kernel_perf kernels.cpp)
+target_link_libraries(kiln_kernel_perf PRIVATE kiln_perf_programs)
+kiln_share_precompiled_header(kiln_perf_programs kiln_kernel_perf)
+
 add_executable(kiln_perf
     program/main.cpp program/options.cpp peers/device_copy.cpp peers/peers.cpp peers/primitives.cpp
     peers/standard_library.cpp)
-target_link_libraries(kiln_perf PRIVATE kiln_perf_opencl_peers)
+target_link_libraries(kiln_perf PRIVATE kiln_perf_opencl_peers kiln_perf_programs)
 set_property(SOURCE program/main.cpp PROPERTY COMPILE_DEFINITIONS
     "KILN_PERF_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>\"")
 
@@ -71,7 +84,7 @@ if(KILN_PERF_CUDA)
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
     kiln_add_peer(cuda SOURCES harness/cuda_workspace.cpp peers/cub.cu peers/cub_primitives.cu peers/thrust.cu
-        LINK CUDA::cudart_static)
+        peers/cub_programs.cu LINK CUDA::cudart_static)
     target_compile_options(kiln_perf_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${native_flag}>")
 endif()
 

@@ -26,4 +26,8 @@ std::vector<contender> boost_compute_primitives();
 std::vector<contender> standard_library_primitives();
 std::vector<contender> cub_primitives();
 
+/// These return the contenders for the two whole examples.
+std::vector<contender> kiln_programs();
+std::vector<contender> cub_programs();
+
 }  // namespace perf

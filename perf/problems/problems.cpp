@@ -27,6 +27,8 @@ const algorithm& find_algorithm(std::string_view name) {
         algorithm{"unique", unique_problem, 0, "keys"},
         algorithm{"reduce_by_key", reduce_by_key_problem, 0, "pairs"},
         algorithm{"merge", merge_problem, 2, "elements"},
+        algorithm{"bvh", bvh_problem, 0, "triangles"},
+        algorithm{"step_loop", step_loop_problem, 0, "slots"},
     };
     for (const algorithm& each : algorithms) {
         if (each.name == name) return each;

@@ -36,6 +36,12 @@ problem segmented_sort_by_key_problem(const workload& load);
 /// The arrays are the coordinates, which are uniform in a cube, and a kiln::ball for each set.
 problem miniball_problem(const workload& load);
 
+/// The arrays are the vertices of example/bvh.cpp, its overlapping pairs, and its spheres.
+problem bvh_problem(const workload& load);
+
+/// The arrays are the particles of example/step_loop.cpp, and the energy in its cells.
+problem step_loop_problem(const workload& load);
+
 struct algorithm {
     std::string_view name;
     problem (*make_problem)(const workload&);

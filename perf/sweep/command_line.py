@@ -32,6 +32,7 @@ ALGORITHMS = {
     "sort_host": Algorithm(types=("uint32",), sizes="2..2^26", data_flags=("distribution",)),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
     **dict.fromkeys(PRIMITIVES, Algorithm(types=("uint32",))),
+    **dict.fromkeys(("bvh", "step_loop"), Algorithm(types=("float",), sizes="2^10,2^16,2^22")),
 }
 
 _MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "dimension", "only", "skip", "binary")
