@@ -40,6 +40,7 @@ ALGORITHMS = {
     "pipeline": Algorithm(types=("uint32", "uint64"), sizes="2^16,2^20"),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
     **dict.fromkeys(PRIMITIVES, Algorithm(types=("uint32", "uint64"))),
+    **dict.fromkeys(("bvh", "step_loop"), Algorithm(types=("float",), sizes="2^10,2^16,2^22")),
 }
 
 _MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "dimension", "only", "skip", "binary")

@@ -72,6 +72,8 @@ void call_the_rest(const compute::command_queue& queue) {
     kiln::sequence(a, a_end, queue);
     kiln::sort_by_key(a, a_end, b, queue);
     kiln::lower_bound(a, a_end, b, data.b.end(), c, queue);
+    kiln::for_each_index(
+        arrays::count, [out = kiln::span(a, a_end)](auto i) { out[i] = 1U; }, queue);
     kiln::launch("store(a, i, i);", arrays::count, {{"a", a, a_end}}, queue);
     kiln::miniball<3>(data.points.begin(), data.points.end(), arrays::count, data.balls.begin(), queue);
 
