@@ -1,6 +1,6 @@
-// A key that is some of an integer's bits. A sort by it makes a pass for each 8 of them, wherever they start:
+// A key that is some of an integer's bits. A sort by it looks at those alone, wherever they start:
 //
-//     kiln::stable_sort(first, last, kiln::by(kiln::bit_range(12, 27)));                      // two passes
+//     kiln::stable_sort(first, last, kiln::by(kiln::bit_range(12, 27)));
 //     kiln::stable_sort(first, last, kiln::by(kiln::descending(kiln::bit_range(0, cell_bits))));
 //
 // The bits are read as an unsigned number, and any beyond the integer's width as zeros. Another range needs no build.
