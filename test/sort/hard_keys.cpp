@@ -72,7 +72,7 @@ struct small_tiles {
         tuned.single_tile = {64, 1};
         tuned.splitter_tile = tuned.wide_splitter_tile = tuned.keys_tile = tuned.pairs_tile = {64, 4};
         tuned.most_merged_tiles = tuned.data_bytes_per_table_byte = 1;
-        tuned.most_splitter_keys = tuned.most_swept_keys = 0;
+        tuned.most_splitter_keys = tuned.most_swept_keys = tuned.most_swept_long_keys = 0;
     }
     ~small_tiles() { tuned = before; }
     small_tiles(const small_tiles&) = delete;
@@ -118,7 +118,7 @@ BOOST_FIXTURE_TEST_CASE(a_lopsided_sample_falls_back, small_tiles, *boost::unit_
 
 BOOST_AUTO_TEST_CASE(with_the_real_tiles, *boost::unit_test::precondition(is_a_gpu)) {
     check_keys<double>(300007, queue());
-    check_pairs(1500007, queue());
+    check_pairs(2700007, queue());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

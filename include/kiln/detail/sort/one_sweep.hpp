@@ -53,10 +53,10 @@ inline bool can_sweep(const device_profile& device, const radix_job& job) {
 }
 
 /// A sort from the top moves the data three times, and reads it twice more. That loses to two passes, and to four if
-/// they move only numbers, or if the input is so short that the launches count.
+/// they move only numbers. It also loses if the input is so short that its many launches count.
 inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
     const std::size_t digits = job.sort_key.used_digits;
-    if (digits > 4) return false;
+    if (digits > 4) return job.count <= tuned.most_swept_long_keys;
     return digits <= 2 || job.count <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
 }
 

@@ -33,6 +33,7 @@ struct gpu_sort_tuning {
     std::size_t histogram_groups_per_unit = 6;
     std::size_t most_swept_keys = SIZE_MAX;  // One sweep takes keys of 3 or 4 bytes up to these counts.
     std::size_t most_swept_pairs = std::size_t{1} << 23;
+    std::size_t most_swept_long_keys = std::size_t{5} << 19;  // Longer keys need more launches from the top.
     std::size_t least_keys_for_fallback = std::size_t{1} << 23;
 
     // These limit each work-item's registers on NVIDIA. The first two are for one sweep.
