@@ -77,7 +77,8 @@ class IntelChip:
         command = ("ocloc", "compile", "--format", "zebin", "-device", name, "-options", options, "-file", source)
         run(*command, "-out_dir", source.parent, "-output", source.stem, "-output_no_suffix")
         with source.with_suffix("").open("rb") as binary:
-            kernels = yaml.safe_load(ELFFile(binary).get_section_by_name(".ze_info").data())["kernels"]
+            (facts,) = (section for section in ELFFile(binary).iter_sections() if section.name == ".ze_info")
+            kernels = yaml.safe_load(facts.data())["kernels"]
 
         usages = []
         for kernel in kernels:

@@ -120,9 +120,9 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
     grid.digits = is_narrow ? (ushort)(grid.last_step + 1) : is_uneven ? wish.with_table : wish.if_even;
     grid.scale = is_narrow ? 1U << 24 : scale_for(grid, grid.digits);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (grid.has_table || !TAKES_SHORT_CUTS) fill_table(storage, samples, grid.digits);
+    if (!TAKES_SHORT_CUTS || grid.has_table) fill_table(storage, samples, grid.digits);
     grid.is_lopsided = false;
-    if ((may_give_up && grid.has_table) || !TAKES_SHORT_CUTS) {
+    if (!TAKES_SHORT_CUTS || (may_give_up && grid.has_table)) {
         grid.is_lopsided = is_lopsided(storage, grid, sample, rounds) && may_give_up && grid.has_table;
     }
     return grid;

@@ -12,6 +12,7 @@
 
 typedef struct {
     uint passed[MAX_SEARCH_STEPS][2];
+    uint first_bad_pass;
 } search_storage;
 
 // Finds the cuts for two numbers of outputs, as merge/path.cl would, in a few round trips to memory.
@@ -43,8 +44,7 @@ KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, in
     BIND(less);
     local tile_storage storage;
     local search_storage search;
-    local uint first_bad_pass;
-    if (local_id() == 0) first_bad_pass = atomic_or(bad_pass, 0);
+    if (local_id() == 0) search.first_bad_pass = atomic_or(bad_pass, 0);
     const run_pair pair = pair_around(group_id(), (index_t)1 << pass, TILE_SIZE, count);
     const index_t first = group_id() * TILE_SIZE;
     const uint outputs = (uint)(first - pair.first), size = (uint)min((index_t)TILE_SIZE, count - first);
@@ -58,7 +58,7 @@ KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, in
     const tile_input tile = {runs + cuts.x, cuts_fit ? runs + pair.a_size + (outputs - cuts.x) : runs, a_size, size};
     load_tile(&storage, tile);
     merge_staged(&storage, less, 0, tile.a_size, size);
-    if (first_bad_pass >= pass) store_tile(&storage, tile, output + output_offset + first);
+    if (search.first_bad_pass >= pass) store_tile(&storage, tile, output + output_offset + first);
 }
 
 // The last of the passes reads from `spare`.

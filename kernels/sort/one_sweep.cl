@@ -98,7 +98,7 @@ INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
 INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, uint number, global sweep_header* header) {
     // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
     digit_runs all = {{0}, {0}};
-    if (number == 0 || !TAKES_SHORT_CUTS) {
+    if (!TAKES_SHORT_CUTS || number == 0) {
         FOR_OWNED_DIGITS(i, digit) { all.counts[i] = number == 0 ? header->digit_counts[pass.digit][digit] : 0; }
         find_starts(&storage->rank.scan, &all);
     }

@@ -17,7 +17,8 @@ INLINE void order_by_digit(local tile_storage* storage, group_votes* votes, digi
                            digit_runs* runs) {
     share own = own_share(size);
     rank_clear(&storage->rank);
-    const bool is_exact = needs_exact_ranks(votes, own, items->keys) || (HAS_ORIGINS && !RANK_BY_ATOMICS);
+    bool is_exact = needs_exact_ranks(votes, own, items->keys);
+    if (!RANK_BY_ATOMICS && HAS_ORIGINS) is_exact = true;
     FOR_BATCHES(first) {
         uint digits[ITEMS_PER_THREAD];
         find_digits(map, items->keys, digits, first);

@@ -88,8 +88,8 @@ INLINE void cut_out_bucket(local sort_storage* storage, sorted_tile tile, global
     for (uint i = 0; i < 2; ++i) {
         const uint at = clamp(((uint)group_id() + i) * sample_size / buckets, 1U, sample_size - 2);
         splitters[i] = kiln_key(tile.key, sample[at]);
-        is_frequent[i] =
-            (splitters[i] == kiln_key(tile.key, sample[at - 1])) | (splitters[i] == kiln_key(tile.key, sample[at + 1]));
+        const bits_t before = kiln_key(tile.key, sample[at - 1]), after = kiln_key(tile.key, sample[at + 1]);
+        is_frequent[i] = splitters[i] == before || splitters[i] == after;
     }
     count_below(tile, splitters, false, lower);
     if (is_frequent[0] || is_frequent[1]) count_below(tile, splitters, true, upper);

@@ -174,6 +174,23 @@ auto scans_in_one_pass(boost::unit_test::test_unit_id /*test*/) {
                           "the device does not look back");
 }
 
+BOOST_AUTO_TEST_CASE(by_key_with_values_that_are_no_whole_words) {
+    using triple = std::array<std::uint16_t, 3>;
+    const auto add = [](auto a, auto b) {
+        const auto sum = [&](std::size_t i) { return kiln::cast<std::uint16_t>(a[i] + b[i]); };
+        return kiln::make<triple>(sum(0), sum(1), sum(2));
+    };
+    const words keys = run_numbers(1001);
+    std::vector<triple> sums = random_bits<triple>(keys.size());
+    const guarded<std::uint32_t> device_keys(keys);
+    const guarded<triple> values(sums);
+    kiln::inclusive_scan_by_key(device_keys.begin(), device_keys.end(), values.begin(), values.begin(), add, queue());
+    for (std::size_t i = 1; i < keys.size(); ++i) {
+        if (keys[i] == keys[i - 1]) sums[i] = add(sums[i - 1], sums[i]);
+    }
+    BOOST_TEST(values.holds(sums));
+}
+
 /// One tile runs, and finds all before it stalled between their two reports, but for the first.
 BOOST_AUTO_TEST_CASE(looking_back_over_many_stalled_tiles, *boost::unit_test::precondition(scans_in_one_pass)) {
     namespace detail = kiln::detail;

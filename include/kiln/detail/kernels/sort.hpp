@@ -498,9 +498,9 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
     grid.digits = is_narrow ? (ushort)(grid.last_step + 1) : is_uneven ? wish.with_table : wish.if_even;
     grid.scale = is_narrow ? 1U << 24 : scale_for(grid, grid.digits);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (grid.has_table || !TAKES_SHORT_CUTS) fill_table(storage, samples, grid.digits);
+    if (!TAKES_SHORT_CUTS || grid.has_table) fill_table(storage, samples, grid.digits);
     grid.is_lopsided = false;
-    if ((may_give_up && grid.has_table) || !TAKES_SHORT_CUTS) {
+    if (!TAKES_SHORT_CUTS || (may_give_up && grid.has_table)) {
         grid.is_lopsided = is_lopsided(storage, grid, sample, rounds) && may_give_up && grid.has_table;
     }
     return grid;
@@ -1684,6 +1684,7 @@ inline constexpr kernel_file sort_merge_short{"sort/merge_short.cl", {&sort_merg
 
 typedef struct {
     uint passed[MAX_SEARCH_STEPS][2];
+    uint first_bad_pass;
 } search_storage;
 
 // Finds the cuts for two numbers of outputs, as merge/path.cl would, in a few round trips to memory.
@@ -1715,8 +1716,7 @@ KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, in
     BIND(less);
     local tile_storage storage;
     local search_storage search;
-    local uint first_bad_pass;
-    if (local_id() == 0) first_bad_pass = atomic_or(bad_pass, 0);
+    if (local_id() == 0) search.first_bad_pass = atomic_or(bad_pass, 0);
     const run_pair pair = pair_around(group_id(), (index_t)1 << pass, TILE_SIZE, count);
     const index_t first = group_id() * TILE_SIZE;
     const uint outputs = (uint)(first - pair.first), size = (uint)min((index_t)TILE_SIZE, count - first);
@@ -1730,7 +1730,7 @@ KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, in
     const tile_input tile = {runs + cuts.x, cuts_fit ? runs + pair.a_size + (outputs - cuts.x) : runs, a_size, size};
     load_tile(&storage, tile);
     merge_staged(&storage, less, 0, tile.a_size, size);
-    if (first_bad_pass >= pass) store_tile(&storage, tile, output + output_offset + first);
+    if (search.first_bad_pass >= pass) store_tile(&storage, tile, output + output_offset + first);
 }
 
 // The last of the passes reads from `spare`.
@@ -2208,7 +2208,7 @@ INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
 INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, uint number, global sweep_header* header) {
     // The first tile has no tile to look back at. It starts each digit after all the keys with lower digits.
     digit_runs all = {{0}, {0}};
-    if (number == 0 || !TAKES_SHORT_CUTS) {
+    if (!TAKES_SHORT_CUTS || number == 0) {
         FOR_OWNED_DIGITS(i, digit) { all.counts[i] = number == 0 ? header->digit_counts[pass.digit][digit] : 0; }
         find_starts(&storage->rank.scan, &all);
     }
@@ -2441,7 +2441,8 @@ INLINE void order_by_digit(local tile_storage* storage, group_votes* votes, digi
                            digit_runs* runs) {
     share own = own_share(size);
     rank_clear(&storage->rank);
-    const bool is_exact = needs_exact_ranks(votes, own, items->keys) || (HAS_ORIGINS && !RANK_BY_ATOMICS);
+    bool is_exact = needs_exact_ranks(votes, own, items->keys);
+    if (!RANK_BY_ATOMICS && HAS_ORIGINS) is_exact = true;
     FOR_BATCHES(first) {
         uint digits[ITEMS_PER_THREAD];
         find_digits(map, items->keys, digits, first);
@@ -2704,8 +2705,8 @@ INLINE void cut_out_bucket(local sort_storage* storage, sorted_tile tile, global
     for (uint i = 0; i < 2; ++i) {
         const uint at = clamp(((uint)group_id() + i) * sample_size / buckets, 1U, sample_size - 2);
         splitters[i] = kiln_key(tile.key, sample[at]);
-        is_frequent[i] =
-            (splitters[i] == kiln_key(tile.key, sample[at - 1])) | (splitters[i] == kiln_key(tile.key, sample[at + 1]));
+        const bits_t before = kiln_key(tile.key, sample[at - 1]), after = kiln_key(tile.key, sample[at + 1]);
+        is_frequent[i] = splitters[i] == before || splitters[i] == after;
     }
     count_below(tile, splitters, false, lower);
     if (is_frequent[0] || is_frequent[1]) count_below(tile, splitters, true, upper);

@@ -165,21 +165,22 @@ struct runs_scan_recipe : single_pass_scan_recipe {
     }
 
     tile_shape describe(source& code, const target& target) const {
-        const raw_pair pair{count_bytes, hooks.value_bytes() - count_bytes};
+        const std::size_t both_bytes = hooks.value_bytes();
+        const raw_pair pair{count_bytes, both_bytes - count_bytes};  // The second includes any padding.
         write_function(code, "pair", trace([&](trace& record) {
                            const symbol runs = record.parameter(raw_type(count_bytes));
                            const symbol total = record.parameter(raw_type(pair.second_bytes));
-                           record.returns(pair.make(runs, total), raw_type(pair.bytes()));
+                           record.returns(pair.make(runs, total), raw_type(both_bytes));
                        }));
-        write_function(code, "runs_in", trace_unary([](symbol both) { return both; }, pair.bytes(), count_bytes));
+        write_function(code, "runs_in", trace_unary([](symbol both) { return both; }, both_bytes, count_bytes));
         write_function(code, "total_in",
-                       trace_unary([&](symbol both) { return pair.second(both); }, pair.bytes(), pair.second_bytes));
+                       trace_unary([&](symbol both) { return pair.second(both); }, both_bytes, pair.second_bytes));
         code.alias("run_total_t", raw_type(pair.second_bytes));
 
         const auto& tuned = target.tuning.get<scan_tuning>();
         tile_shape shape = scale_tile(target, is_short ? tuned.short_tile : tuned.runs_tile, pair.second_bytes);
         shape.items_per_thread = std::min<std::size_t>(shape.items_per_thread | 1, 31);
-        shape = fit_tile(target, shape, pair.second_bytes + 2, scan_bytes_each(target, pair.bytes(), 1));
+        shape = fit_tile(target, shape, pair.second_bytes + 2, scan_bytes_each(target, both_bytes, 1));
         describe_hooks(code);
         describe_values(code, target, hooks.load, hooks.combine, false, shape, 1);
         describe_prefix(code, target, hooks.load, is_short, false);
