@@ -18,7 +18,7 @@
 namespace kiln::detail {
 
 template <class Key>
-struct descending_key {
+struct descending_key {  // NOLINT(bugprone-exception-escape): moving an expr records it, and so may throw
     Key key;
 };
 

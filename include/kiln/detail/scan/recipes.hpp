@@ -139,7 +139,7 @@ struct single_pass_scan_recipe : scan_recipe {
 
     recipe_key key() const {
         recipe_key result = scan_recipe::key();
-        result.add(std::size_t{is_short});
+        result.add(is_short ? 1U : 0U);
         return result;
     }
 

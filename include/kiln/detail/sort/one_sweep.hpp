@@ -18,7 +18,7 @@ struct one_sweep_recipe : radix_format {
 
     recipe_key key() const {
         recipe_key result = radix_format::key();
-        result.add(std::size_t{is_persistent});
+        result.add(is_persistent ? 1U : 0U);
         return result;
     }
 

@@ -62,7 +62,7 @@ struct splitters_recipe : radix_format {
 
     recipe_key key() const {
         recipe_key result = radix_format::key();
-        result.add(std::size_t{is_wide});
+        result.add(is_wide ? 1U : 0U);
         return result;
     }
 

@@ -51,7 +51,7 @@ public:
         job.borrow_spare(call);
         const std::size_t index_bytes = built_.index_bytes;
         const std::array<std::size_t, 8> list_bytes{
-            4 * (4 * 32 + 2),                             // sizes
+            sizeof(cl_uint) * (4 * 32 + 2),               // sizes
             2 * most_segments_ * (2 * index_bytes + 16),  // segments
             most_segments_ * 32,                          // plans
             most_tiles() * 8,                             // chunks
@@ -78,7 +78,7 @@ public:
             const std::size_t tiles =
                 level < usual_levels_ ? tiles_ + segments : (std::min)(2 * tiles_, resident_groups_);
             const std::size_t chunks = level == 0 ? first_chunks : (std::min)(tiles, 4 * resident_groups_);
-            call_.launch(built_, "count_digits", chunks, job_, *this, level, cl_uint{may_give_up && level == 0},
+            call_.launch(built_, "count_digits", chunks, job_, *this, level, may_give_up && level == 0 ? 1U : 0U,
                          seed + level);
             call_.launch(built_, "plan_split", (std::min)(segments, resident_groups_), *this, level);
             call_.launch(built_, "split_tiles", tiles, job_, *this, level);
