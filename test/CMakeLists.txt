@@ -92,7 +92,11 @@ set(KILN_INTEL_RUNTIME "" CACHE PATH "Where conda-forge's intel-opencl-rt is ins
 if(KILN_INTEL_RUNTIME)
     foreach(setup "lanes=8" "lanes=16 votes" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
         string(MAKE_C_IDENTIFIER "${setup}" name)
-        add_suite(sub_groups.${name} @tiles hard_keys SETUP "gpu ${setup}")
+        set(cases @tiles hard_keys)
+        if(setup MATCHES "lanes=(32|64)")  # Intel's CPU compiler takes many minutes over Miniball on wide sub-groups.
+            list(APPEND cases !miniball)
+        endif()
+        add_suite(sub_groups.${name} ${cases} SETUP "gpu ${setup}")
         set_property(TEST sub_groups.${name} APPEND PROPERTY ENVIRONMENT
             "OCL_ICD_VENDORS=${KILN_INTEL_RUNTIME}/etc/OpenCL/vendors" "LD_LIBRARY_PATH=${KILN_INTEL_RUNTIME}/lib")
     endforeach()
