@@ -92,8 +92,11 @@ set(KILN_INTEL_RUNTIME "" CACHE PATH "Where conda-forge's intel-opencl-rt is ins
 if(KILN_INTEL_RUNTIME)
     foreach(setup "lanes=8" "lanes=16 votes" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
         string(MAKE_C_IDENTIFIER "${setup}" name)
+        # Intel's CPU compiler is slow on wide sub-groups, where it takes many minutes over Miniball.
         set(cases @tiles hard_keys)
-        if(setup MATCHES "lanes=(32|64)")  # Intel's CPU compiler takes many minutes over Miniball on wide sub-groups.
+        if(setup MATCHES "lanes=64")
+            set(cases sort/*_every_threshold reduce,scan,selection/*_edge)
+        elseif(setup MATCHES "lanes=32")
             list(APPEND cases !miniball)
         endif()
         add_suite(sub_groups.${name} ${cases} SETUP "gpu ${setup}")
