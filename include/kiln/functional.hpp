@@ -72,17 +72,32 @@ auto select(const Condition& condition, const A& a, const B& b) {
     }
 }
 
+namespace detail {
+
+/// Converts an A or a B to their common type. Beside a device value, a constant stays a part of the source.
+template <class A, class B, class T>
+auto as_common(const T& value) {
+    using common = std::common_type_t<plain_t<A>, plain_t<B>>;
+    if constexpr (any_expr<A, B>) {
+        return detail::convert<common>(value);
+    } else {
+        return kiln::cast<common>(value);
+    }
+}
+
+}  // namespace detail
+
 /// As std::min, but in the common type of two that differ.
 template <class A, class B>
 auto(min)(const A& a, const B& b) {
-    using common = std::common_type_t<detail::plain_t<A>, detail::plain_t<B>>;
-    return kiln::select(kiln::cast<common>(b) < kiln::cast<common>(a), b, a);
+    const auto first = detail::as_common<A, B>(a), second = detail::as_common<A, B>(b);
+    return kiln::select(second < first, second, first);
 }
 
 template <class A, class B>
 auto(max)(const A& a, const B& b) {
-    using common = std::common_type_t<detail::plain_t<A>, detail::plain_t<B>>;
-    return kiln::select(kiln::cast<common>(a) < kiln::cast<common>(b), b, a);
+    const auto first = detail::as_common<A, B>(a), second = detail::as_common<A, B>(b);
+    return kiln::select(first < second, second, first);
 }
 
 template <class T, class Low, class High>
