@@ -67,8 +67,8 @@ struct Kernels {
 
             const auto loss = particle.energy * greatest_loss * random.uniform();
             kiln::atomic_add(cells[cell_of(particle.position)], loss);
-            particle.energy -= loss;
-            particles[slot] = particle;
+            particles[slot].position = particle.position;
+            particles[slot].energy = particle.energy - loss;
 
             const auto fate = random.uniform();
             actions[slot] = kiln::select(fate < split_chance, Action::split,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <kiln/detail/range/from_iterator.hpp>
+#include <kiln/detail/range/handles.hpp>
 
 #include <boost/tuple/tuple.hpp>
 
@@ -14,6 +15,16 @@
 #include <utility>
 
 namespace kiln {
+
+/// The iterator of element `index` in a buffer: a cl_mem, a cl::Buffer or Boost.Compute's. It does not keep that alive.
+template <class T, class Buffer>
+boost::compute::buffer_iterator<T> make_buffer_iterator(const Buffer& buffer, std::size_t index = 0) {
+    if constexpr (detail::is_handle<Buffer, cl_mem>) {
+        return {boost::compute::buffer(detail::handle_of(buffer)), index};
+    } else {
+        return {buffer, index};
+    }
+}
 
 /// init, init + 1, ..., of a number, an enum or a KILN_STRONG_TYPE id.
 template <class T>

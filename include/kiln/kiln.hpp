@@ -30,6 +30,7 @@
 #include <kiln/default_queue.hpp>
 #include <kiln/enclose.hpp>
 #include <kiln/error.hpp>
+#include <kiln/finish.hpp>
 #include <kiln/functional.hpp>
 #include <kiln/geometry.hpp>
 #include <kiln/into.hpp>

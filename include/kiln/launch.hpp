@@ -50,7 +50,9 @@ public:
         } else if constexpr (detail::is_buffer_container<T>) {
             add_range<true>(detail::as_range(value.begin()), value.size());
         } else {
-            add([&](detail::trace& record) { record.result = detail::to_named(detail::lift(value)); });
+            add([bytes = kiln::bit_cast<detail::bytes_of<T>>(value)](detail::trace& record) {
+                record.result = detail::to_named(detail::lift(kiln::bit_cast<T>(bytes)));
+            });
         }
     }
 
@@ -65,7 +67,7 @@ public:
         const detail::device_memory memory = detail::as_range(first).memory;
         argument result(std::move(name));
         result.parts_.memory.push_back({memory, {}});
-        result.add([&](detail::trace& record) {
+        result.add([memory](detail::trace& record) {
             const detail::device_type type = detail::named_type<T>();
             record.result = record.formula(
                 type.pointer(), "$0 + $1",
@@ -82,7 +84,7 @@ private:
 
     template <class Body>
     void add(const Body& body) {
-        parts_.functions.emplace_back(body);
+        parts_.recorders.emplace_back(body);
     }
 
     template <bool IsWritable, class Range>
@@ -92,11 +94,11 @@ private:
         detail::memory_list list;
         range.list_memory(list, {size});
         parts_.memory.assign(list.uses.begin(), list.uses.end());
-        add([&](detail::trace& record) {
+        add([range, size](detail::trace& record) {
             record.result = detail::to_named(detail::load_within(range, size, detail::index_parameter(record)));
         });
         if constexpr (IsWritable) {
-            add([&](detail::trace& record) {
+            add([range, size](detail::trace& record) {
                 const detail::index_expr i = detail::index_parameter(record);
                 detail::store_within(range, size, i,
                                      detail::from_named<value>(record.parameter(detail::named_type<value>())));
@@ -122,7 +124,7 @@ inline void launch(const kernel_text& text, std::size_t count, const std::vector
         for (const detail::memory_use& use : each.parts_.memory) call.touches({use.memory, use.used, name.c_str()});
         checked.push_back(&each.parts_);
     }
-    detail::run_user_kernel(call, text.helpers, text.body, checked, count);
+    detail::run_user_kernel(call, text.helpers, text.body, checked, call.limited(count));
 }
 
 }  // namespace kiln

@@ -1,38 +1,101 @@
-// The last argument of every call says where it runs, and where its result goes:
+// The last argument of every call says where it runs, when, on how much of its input, and where its result goes:
 //
-//     kiln::sort(v.begin(), v.end(), kiln::on(queue));
-//     kiln::copy_if(v.begin(), v.end(), kept.begin(), is_alive, kiln::on(queue).into(size.begin()));
+//     kiln::copy_if(v.begin(), v.end(), kept.begin(), is_alive, kiln::on(queue).after(ready).into(size.begin()));
+//     kiln::sort(kept.begin(), kept.end(), kiln::on(queue).limit(size.begin()).signal(done));
 //
 // A call that returns a count, a position or a value waits for the device. With `into` it returns nothing and only
 // enqueues, and the result goes to device memory. An iterator becomes its distance from the start of its range, and
-// true and false become 1 and 0. A count or a position that the output's type cannot hold throws
-// kiln::invalid_argument, so a call waits after all if its range is long enough for that to happen. A value is
-// converted as by an assignment.
+// true and false become 1 and 0. A value is converted as by an assignment.
 //
-// A bare queue, kiln::into, kiln::on_host and kiln::on_device are short forms, and the argument may be left out.
+// Only the device knows whether the results fit an output that is shorter than the input, or a count the type that
+// `into` names. Under kiln::on, what does not fit is not written, and kiln::finish throws for it.
+//
+// A bare queue, kiln::into, kiln::on_host and kiln::on_device are short forms, and the argument may be left out. With
+// those, a call waits to find out whether its results fit, and throws kiln::invalid_argument if they do not.
 #pragma once
 
 #include <kiln/default_queue.hpp>
 #include <kiln/detail/config.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/handles.hpp>
+#include <kiln/detail/runtime/call_options.hpp>
 #include <kiln/error.hpp>
 #include <kiln/place.hpp>
 
+#include <initializer_list>
+#include <memory>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 namespace kiln {
 
 template <class Iterator>
 struct execution_into;
 
-class execution {
+namespace detail {
+
+/// The members of kiln::execution that stand before or after `into`. Each returns a changed copy of a Self.
+template <class Self>
+class execution_members {
+public:
+    /// The call starts when these have ended. Each is an event or a list of events, as Boost.Compute, OpenCL's C API or
+    /// opencl.hpp has them. On an out-of-order queue, the call then waits for nothing else.
+    template <class... Events>
+    Self after(const Events&... events) const {
+        return with([&](call_options& options) {
+            if (!options.after) options.after.emplace();
+            (detail::add_events(*options.after, events), ...);
+        });
+    }
+
+    template <class Event = compute::event>
+    Self after(std::initializer_list<Event> events) const {
+        return after(std::vector<Event>(events));
+    }
+
+    /// The call sets `done` to an event that ends when its work has.
+    Self signal(compute::event& done) const {
+        return with([&](call_options& options) { options.signal = &done; });
+    }
+
+    /// The call's first range is only its first *count elements, if it has that many. `count` is a device iterator,
+    /// which is read when the call starts. Elements past the count are neither read nor written.
+    template <class Iterator>
+    Self limit(const Iterator& count) const {
+        return with([&](call_options& options) { options.limit.emplace(count); });
+    }
+
+    /// Floats are combined in the same order at each run, so the results have the same bits.
+    Self reproducible() const {
+        return with([](call_options& options) { options.is_reproducible = true; });
+    }
+
+private:
+    template <class Change>
+    Self with(const Change& change) const {
+        Self result = static_cast<const Self&>(*this);
+        change(result.own_options());
+        return result;
+    }
+};
+
+}  // namespace detail
+
+class execution : public detail::execution_members<execution> {
 public:
     /// The default queue is not created until a call needs it.
     execution() : default_queue_(kiln::default_queue) {}
-    /// These two refer to the queue, so they are for a call's argument alone. kiln::on makes one that can be kept.
+    /// These three refer to the queue, so they are for a call's argument alone. kiln::on makes one that can be kept.
     execution(const boost::compute::command_queue& queue) : given_{place::automatic, &queue} {}
     execution(const detail::placement& given) : given_(given), default_queue_(kiln::default_queue) {}
     execution(const volatile detail::placement& given) : execution(detail::placement(given)) {}
+
+    /// This takes a cl_command_queue or a cl::CommandQueue.
+    template <class Queue, std::enable_if_t<detail::is_handle<Queue, cl_command_queue>, int> = 0>
+    execution(const Queue& queue) : held_(detail::handle_of(queue)) {
+        if (held_.get() == nullptr) reject_null_queue();
+    }
 
     template <class Iterator>
     execution(const execution_into<Iterator>& /*misplaced*/) {
@@ -42,7 +105,7 @@ public:
     /// Sends the call's result to a device iterator.
     template <class Iterator>
     execution_into<Iterator> into(const Iterator& result) const {
-        return {*this, result};
+        return {{}, *this, result};
     }
 
     /// Where the caller wants a call on host ranges to run.
@@ -51,10 +114,11 @@ public:
         return given_.where;
     }
 
-    /// The same queue, with no place asked for.
+    /// The same queue, with no place asked for and no options.
     execution anywhere() const {
         execution result = *this;
         result.given_.where = place::automatic;
+        result.options_ = nullptr;
         return result;
     }
 
@@ -65,38 +129,61 @@ public:
         return given_.queue == nullptr ? default_queue_() : *given_.queue;
     }
 
+    /// This is null if none of the members above was used.
+    const detail::call_options* options() const { return options_.get(); }
+
+    /// Whether a fault that only the device can see is left to kiln::finish.
+    bool defers_faults() const { return defers_faults_; }
+
 private:
-    friend execution on(const boost::compute::command_queue& queue);
+    friend execution on(execution where);
+    friend class detail::execution_members<execution>;
+    template <class Iterator>
+    friend struct execution_into;
 
     [[noreturn]] KILN_DETAIL_COLD static void reject(const char* reason) { throw invalid_argument(reason); }
+    [[noreturn]] static void reject_null_queue() {
+        reject("kiln: the queue is null (default-constructed or moved from)");
+    }
 
     void check_queue() const {
-        if (given_.queue != nullptr && given_.queue->get() == nullptr)
-            reject("kiln: the queue is null (default-constructed or moved from)");
+        if (given_.queue != nullptr && given_.queue->get() == nullptr) reject_null_queue();
+    }
+
+    /// Returns options that no other execution shares.
+    KILN_DETAIL_NOINLINE detail::call_options& own_options() {
+        defers_faults_ = true;
+        options_ = std::make_shared<detail::call_options>(options_ ? *options_ : detail::call_options{});
+        return *options_;
     }
 
     detail::placement given_;
     boost::compute::command_queue held_;
     /// This is a pointer so that a file which always passes a queue does not compile the search for a device.
     boost::compute::command_queue& (*default_queue_)() = nullptr;
+    std::shared_ptr<detail::call_options> options_;
+    bool defers_faults_ = false;
 };
 
 template <class Iterator>
-struct execution_into {
+struct execution_into : detail::execution_members<execution_into<Iterator>> {
     execution where;
     Iterator result;
+
+    detail::call_options& own_options() { return where.own_options(); }
 };
 
-/// Runs a call on the default queue.
-inline execution on() { return {}; }
-
-/// Runs a call on this queue, which the result keeps alive. Throws kiln::invalid_argument if the queue is null.
-inline execution on(const boost::compute::command_queue& queue) {
-    execution result(queue);
-    result.held_ = result.queue();
-    result.given_.queue = nullptr;
-    return result;
+/// Runs a call on a queue, which the result keeps alive: Boost.Compute's, a cl_command_queue or a cl::CommandQueue.
+/// Throws kiln::invalid_argument if it is null.
+inline execution on(execution where) {
+    where.check_queue();
+    if (const auto* const queue = std::exchange(where.given_.queue, nullptr)) where.held_ = *queue;
+    where.defers_faults_ = true;
+    return where;
 }
+
+/// Runs a call on the default queue.
+inline execution on() { return on(execution()); }
 
 namespace detail {
 

@@ -41,6 +41,10 @@ struct options {
     /// Gets each message, without a line end, instead of stderr. Any thread that calls Kiln may call it. It must not
     /// throw, or call Kiln.
     std::function<void(log_level, std::string_view)> log;
+
+    /// KILN_CHECK: whether each call waits for the device and throws its faults at once, an index out of range
+    /// included.
+    std::optional<bool> check;
 };
 
 }  // namespace kiln

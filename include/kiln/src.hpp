@@ -28,6 +28,7 @@
 #include <kiln/detail/reduce/reduce.ipp>
 #include <kiln/detail/reverse/reverse.ipp>
 #include <kiln/detail/runtime/call.ipp>
+#include <kiln/detail/runtime/checked_call.ipp>
 #include <kiln/detail/runtime/runtime.ipp>
 #include <kiln/detail/runtime/staging.ipp>
 #include <kiln/detail/scan/scan.ipp>

@@ -85,7 +85,8 @@ private:
         if (record == nullptr) return elements_.locate_on_host(detail::number_on_host<std::uint64_t>(index));
         return elements_.locate(*record, element,
                                 elements_.is_short() ? detail::number_node<narrow_index_t<Index>>(*record, index)
-                                                     : detail::number_node<std::uint64_t>(*record, index));
+                                                     : detail::number_node<std::uint64_t>(*record, index),
+                                std::is_signed_v<number_t<plain_t<Index>>>);
     }
 
     indexed_memory elements_;

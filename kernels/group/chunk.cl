@@ -6,7 +6,7 @@
 // one address and constant offsets.
 //
 // Prelude: ITEMS_PER_THREAD, the number of a tile's items that each work-item takes.
-#include "port/compiler.cl"
+#include "language/count.cl"
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
 
@@ -18,6 +18,18 @@ INLINE chunk chunk_at(ulong first, ulong size, ulong end) {
     const chunk result = {first, min(first + size, end)};
     return result;
 }
+
+// A kernel takes its chunks as CHUNK_PARAMETERS, and has `count` and `chunk_size` after BIND_CHUNKS. A limited count is
+// shared out anew, so that it still keeps the device busy.
+#if IS_LIMITED
+#define CHUNK_PARAMETERS COUNT_PARAMETERS, index_t most_chunks
+#define BIND_CHUNKS \
+    BIND_COUNT;     \
+    const index_t chunk_size = (count / most_chunks / TILE_SIZE + 1) * TILE_SIZE
+#else
+#define CHUNK_PARAMETERS COUNT_PARAMETERS, index_t chunk_size
+#define BIND_CHUNKS BIND_COUNT
+#endif
 
 INLINE chunk own_chunk(index_t size, index_t count) { return chunk_at((ulong)group_id() * size, size, count); }
 

@@ -15,6 +15,7 @@
 //
 // Prelude: COMPUTE_UNITS, the device's; and what group/scan.cl and port/shared_word.cl ask for.
 #include "group/scan.cl"
+#include "group/ticket.cl"
 #include "port/shared_word.cl"
 
 enum { AGGREGATE, INCLUSIVE, NOT_READY };
@@ -36,20 +37,10 @@ typedef struct {
 // Every unit holds at least 1,024 work-items, so a grid that has no more than that starts as a whole.
 INLINE bool starts_at_once(void) { return group_count() <= COMPUTE_UNITS * (PORT_NVIDIA ? 1024 / GROUP_SIZE : 1); }
 
-// Returns the next of `draws` tickets, and sets the counter back to 0 with the last. This is also a barrier.
-INLINE uint draw_ticket(local uint* ticket, global uint* counter, uint draws) {
-    if (local_id() == 0) {
-        *ticket = atomic_inc(counter);
-        if (*ticket == draws - 1) atomic_xchg(counter, 0);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return *ticket;
-}
-
 // Returns the work-group's tile number. Tickets hand the tiles out in the order in which the work-groups start,
-// whatever their ids, so every earlier tile has started too.
-INLINE uint take_ticket(local uint* ticket, global uint* counter) {
-    return TAKES_SHORT_CUTS && starts_at_once() ? (uint)group_id() : draw_ticket(ticket, counter, (uint)group_count());
+// whatever their ids, so every earlier tile has started too. The first `tiles` work-groups must call this.
+INLINE uint take_ticket(local uint* ticket, global uint* counter, uint tiles) {
+    return TAKES_SHORT_CUTS && starts_at_once() ? (uint)group_id() : draw_ticket(ticket, counter, tiles);
 }
 
 INLINE global shared_word* state_of(tile_chain chain, uint tile) { return chain.states + (size_t)tile * chain.stride; }

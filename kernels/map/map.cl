@@ -4,9 +4,9 @@
 // Prelude: item_t; the functions `load`, of an index, and `store`, of an index and an item; and what group/chunk.cl
 // asks for.
 #include "group/chunk.cl"
-#include "language/captures.cl"
 
-KERNEL void map(PARAMETERS(load), PARAMETERS(store), index_t count, index_t chunk_size) {
+KERNEL void map(PARAMETERS(load), PARAMETERS(store), CHUNK_PARAMETERS) {
+    BIND_CHUNKS;
     BIND(load);
     BIND(store);
     chunk rest = own_chunk(chunk_size, count);

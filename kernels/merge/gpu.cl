@@ -17,6 +17,7 @@ KERNEL void merge_tiles(PARAMETERS(less), RANGE_PARAMETERS, global item_t* outpu
     BIND_RANGES;
     local tile_storage storage;
     const index_t first = group_id() * TILE_SIZE;
+    if (is_past_limit(first, count + b_size)) return;
     const two_ranges own = between_cuts(ranges, first, TILE_SIZE, cuts[group_id()], cuts[group_id() + 1]);
     const tile_input tile = {own.a, own.b, (uint)own.a_size, (uint)(own.a_size + own.b_size)};
     load_tile(&storage, tile);

@@ -6,8 +6,7 @@
 // cuts fit together. The callers check that they do, and otherwise move the items unmerged, so that none is lost.
 //
 // Prelude: item_t; the function `less`, of two items.
-#include "language/captures.cl"
-#include "port/compiler.cl"
+#include "language/count.cl"
 
 // Defines a function `name` that returns a cut. `item(runs, i)` reads the first run's items and then the second's.
 #define DEFINE_MERGE_PATH(name, runs_type, item, size_type)                                                           \

@@ -10,8 +10,10 @@ typedef struct {
 } two_ranges;
 
 #define RANGE_PARAMETERS \
-    global const item_t *a, index_t a_offset, index_t a_size, global const item_t *b, index_t b_offset, index_t b_size
-#define BIND_RANGES const two_ranges ranges = {a + a_offset, b + b_offset, a_size, b_size}
+    global const item_t *a, index_t a_offset, COUNT_PARAMETERS, global const item_t *b, index_t b_offset, index_t b_size
+#define BIND_RANGES \
+    BIND_COUNT;     \
+    const two_ranges ranges = {a + a_offset, b + b_offset, count, b_size}
 
 #define ITEM_OF_EITHER(ranges, i) (*((i) < (ranges).a_size ? (ranges).a + (i) : (ranges).b + ((i) - (ranges).a_size)))
 DEFINE_MERGE_PATH(merge_path_of_two, two_ranges, ITEM_OF_EITHER, index_t)

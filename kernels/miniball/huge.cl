@@ -51,22 +51,27 @@ KERNEL void grow_cores(JOB_PARAMETERS, global const work_list_counts* counts, gl
     local partition_storage partition;
     const uint chunk_count = min(counts->chunks, chunk_capacity);
     for (uint i = (uint)group_id(); i < chunk_count; i += (uint)group_count()) {
-        const uint first = chunks[i].first, count = chunks[i].count, number = i - first;
-        if (count == 0 || !has_missed(&chunks[first], round - 1)) continue;
+        const uint first = chunks[i].first, own_chunks = chunks[i].count, number = i - first;
+        if (own_chunks == 0 || !has_missed(&chunks[first], round - 1)) continue;
         const span set = span_of(offsets, point_count, chunks[i].ball);
         const uint first_added = first * last_round;
-        point_set core = {
-            points, &partition, set, count, count * round, core_points + first_added, core_indices + first_added};
+        point_set core = {points,
+                          &partition,
+                          set,
+                          own_chunks,
+                          own_chunks * round,
+                          core_points + first_added,
+                          core_indices + first_added};
         solution s;
         solve(&s, &core);
         // Points may lie outside by as much as the solver itself allows, or rounding would keep finding new ones.
         s.upper = greater(s.upper, s.lower * KILN_GAP_TOLERANCE);
 
-        const span part = span_of_chunk(set, number, count);
+        const span part = span_of_chunk(set, number, own_chunks);
         const farthest outlier = farthest_in_chunk(points, &partition, part, &s);
         if (local_id() != 0) continue;
-        core.added_indices[count * (round - 1) + number] = part.first + outlier.index;
-        core.added_points[count * (round - 1) + number] = read_point(points, part.first + outlier.index);
+        core.added_indices[own_chunks * (round - 1) + number] = part.first + outlier.index;
+        core.added_points[own_chunks * (round - 1) + number] = read_point(points, part.first + outlier.index);
         if (s.is_finite && outlier.distance > bits_of(s.upper)) atomic_xchg(&chunks[first].missed[round % 2], round);
         if (number != 0) continue;
 

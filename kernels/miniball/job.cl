@@ -3,15 +3,16 @@
 // Prelude: the functions `offsets` and `points`, of an index; POINTS_ARE_FLAT; the type point_bytes; and what
 // miniball/numbers.cl asks for. If POINTS_ARE_FLAT is 1, `points` returns one coordinate. Otherwise it returns a
 // point_bytes, which starts with a point. Point 0 can always be read.
-#include "language/captures.cl"
+#include "language/count.cl"
 #include "miniball/point.cl"
 
-#define JOB_PARAMETERS \
-    PARAMETERS(points), index_t point_count, PARAMETERS(offsets), PARAMETERS(balls), index_t ball_count
+#define JOB_PARAMETERS PARAMETERS(points), index_t point_count, PARAMETERS(offsets), PARAMETERS(balls), COUNT_PARAMETERS
 #define BIND_JOB   \
     BIND(points);  \
     BIND(offsets); \
-    BIND(balls)
+    BIND(balls);   \
+    BIND_COUNT;    \
+    const index_t ball_count = count
 
 #if LANES == 1
 typedef point scalar_point;

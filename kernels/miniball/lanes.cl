@@ -11,6 +11,7 @@ KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global work_li
     BIND_JOB;
     clear_counts(counts);
     const index_t first_number = global_id() * LANES;
+    if (is_past_limit(first_number, ball_count)) return;
     point_set set;
     set.points = points;
     bool is_wanted[LANES];

@@ -22,15 +22,16 @@ INLINE bool add_chunks(global work_list_counts* counts, global set_chunk* chunks
     return fits;
 }
 
-KERNEL void write_work_list(PARAMETERS(offsets), index_t point_count, index_t ball_count, WORK_LIST_PARAMETERS,
+KERNEL void write_work_list(PARAMETERS(offsets), index_t point_count, COUNT_PARAMETERS, WORK_LIST_PARAMETERS,
                             index_t most_small, index_t most_large, index_t chunk_points, uint least_chunks) {
     BIND(offsets);
-    const index_t share = (ball_count - 1) / global_size() + 1;
-    for (index_t ball = global_id() * share; ball < min((global_id() + 1) * share, ball_count); ++ball) {
+    BIND_COUNT;
+    const index_t share = (index_t)groups_needed(global_size(), count);
+    for (index_t ball = global_id() * share; ball < min((global_id() + 1) * share, count); ++ball) {
         const index_t size = span_of(offsets, point_count, ball).size;
         if (size <= most_small) continue;
-        const uint count = max(least_chunks, (uint)(size / chunk_points));
-        if (size > most_large && add_chunks(counts, chunks, chunk_capacity, ball, count)) continue;
+        const uint own_chunks = max(least_chunks, (uint)(size / chunk_points));
+        if (size > most_large && add_chunks(counts, chunks, chunk_capacity, ball, own_chunks)) continue;
         large_sets[atomic_inc(&counts->large_sets)] = ball;
     }
 }

@@ -12,6 +12,7 @@ KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global work_li
     BIND_JOB;
     clear_counts(counts);
     local set_storage storage;
+    if (is_past_limit(group_id() * PARTITIONS, ball_count)) return;
     const index_t number = group_id() * PARTITIONS + partition_id();
     const span given = span_of(offsets, point_count, min(number, ball_count - 1));
     const bool is_wanted = number < ball_count && given.size <= most_points;

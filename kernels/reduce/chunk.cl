@@ -81,6 +81,11 @@ INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAP
 
 #endif
 
+// Only a limit can leave a chunk empty. Its total then means nothing.
+INLINE value_t total_own_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk own) {
+    return is_past_limit(own.first, own.end) ? no_total().value : total_chunk(storage, load, combine, own);
+}
+
 INLINE total_t total_of_chunks(local tile_storage* storage, CAPTURES(combine) combine, global const value_t* totals,
                                uint count) {
     const uint row_size = count / GROUP_SIZE + 1, first = local_id() * row_size;

@@ -4,13 +4,14 @@
 // Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl asks for.
 #include "reduce/chunk.cl"
 
-KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,
+KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS,
                           global value_t* totals) {
+    BIND_CHUNKS;
     BIND(load);
     BIND(combine);
     BIND(finish);
     local tile_storage storage;
-    const value_t total = total_chunk(&storage, load, combine, own_chunk(chunk_size, count));
+    const value_t total = total_own_chunk(&storage, load, combine, own_chunk(chunk_size, count));
     if (local_id() != 0) return;
     if (group_count() == 1) {
         kiln_finish(finish, total);
@@ -19,10 +20,11 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     }
 }
 
-KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), uint chunks, global const value_t* totals) {
+KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS, global const value_t* totals) {
+    BIND_CHUNKS;
     BIND(combine);
     BIND(finish);
     local tile_storage storage;
-    const total_t total = total_of_chunks(&storage, combine, totals, chunks);
+    const total_t total = total_of_chunks(&storage, combine, totals, (uint)groups_needed(chunk_size, count));
     if (local_id() == 0) kiln_finish(finish, total.value);
 }

@@ -32,15 +32,17 @@ INLINE value_t await_totals(local tile_storage* storage, CAPTURES(combine) combi
     return group_scan(&storage->group, combine, own.value, (count - 1) / row_size + 1).all.value;
 }
 
-KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,
+KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS,
                           CHAIN_PARAMETERS) {
     BIND(load);
     BIND(combine);
     BIND(finish);
+    BIND_CHUNKS;
     BIND_CHAIN;
     local tile_storage storage;
-    value_t total = total_chunk(&storage, load, combine, own_chunk(chunk_size, count));
-    const uint number = (uint)group_id(), chunks = (uint)group_count();
+    const uint number = (uint)group_id(), chunks = (uint)groups_in_use(chunk_size, count);
+    if (is_past_limit(number, chunks)) return;
+    value_t total = total_own_chunk(&storage, load, combine, own_chunk(chunk_size, count));
     if (chunks > 1 && local_id() == 0) publish(chain, number, AGGREGATE, total);
     if (number + 1 < chunks) return;
     if (chunks > 1) total = await_totals(&storage, combine, chain, chunks);

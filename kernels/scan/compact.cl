@@ -58,12 +58,17 @@ INLINE void count_earlier_tiles(local compact_storage* storage, compact_hooks ho
     if (is_last) kiln_finish(hooks.finish, before + own);
 }
 
-KERNEL void compact_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
+KERNEL void compact_tiles(HOOK_PARAMETERS, COUNT_PARAMETERS, CHAIN_PARAMETERS) {
     BIND_HOOKS;
+    BIND_COUNT;
     BIND_CHAIN;
     local compact_storage storage;
+    if (is_past_limit((ulong)group_id() * TILE_SIZE, count)) {
+        finish_if_first(hooks);
+        return;
+    }
     prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
-    const uint number = take_ticket(&storage.ticket, ticket_counter);
+    const uint number = take_ticket(&storage.ticket, ticket_counter, (uint)groups_in_use(TILE_SIZE, count));
     const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
     const uint own =
         fills_tile(tile) ? pack_share(&storage, hooks, full_tile(tile.first)) : pack_share(&storage, hooks, tile);

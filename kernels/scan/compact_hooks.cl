@@ -28,3 +28,8 @@ INLINE bool load_and_test(compact_hooks hooks, chunk tile, uint first, uint offs
     *item = kiln_load(hooks.load, i);
     return kiln_keeps(hooks.keeps, i, *item) != 0 && exists;
 }
+
+// This is for a work-group that a limit has left no items. If that is the first, there are none at all.
+INLINE void finish_if_first(compact_hooks hooks) {
+    if (global_id() == 0) kiln_finish(hooks.finish, 0);
+}

@@ -52,13 +52,16 @@ INLINE total_t scan_chunk(scan_hooks hooks, chunk rest, total_t running) {
 
 // Part 0 is the head, and the chunks follow it. The first launch begins at part 0, and the second at part 1. `totals`
 // has an element for each part but the last.
-KERNEL void scan_parts(HOOK_PARAMETERS, index_t count, index_t head_size, index_t chunk_size, uint first_part,
-                       global value_t* totals) {
+KERNEL void scan_parts(HOOK_PARAMETERS, COUNT_PARAMETERS, uint chunks, uint first_part, global value_t* totals) {
     BIND_HOOKS;
+    BIND_COUNT;
     local tile_storage storage;
+    // Scanning takes about twice as long as totalling, so the head is half a chunk.
+    const ulong head_size = count / (2 * chunks + 1) + 1;
     const uint number = first_part + (uint)group_id();
-    const chunk part = number == 0 ? chunk_at(0, head_size, count)
-                                   : chunk_at(head_size + (ulong)(number - 1) * chunk_size, chunk_size, count);
+    const chunk part =
+        number == 0 ? chunk_at(0, head_size, count) : chunk_at((2 * number - 1) * head_size, 2 * head_size, count);
+    if (number != 0 && part.first >= count) return;
     if (first_part == 0 && number != 0) {
         totals[number] = total_chunk(&storage, hooks.load, hooks.combine, part);
         return;

@@ -26,3 +26,8 @@ typedef struct {
                               INITIALIZER(is_stored), INITIALIZER(store), INITIALIZER(finish)}
 
 INLINE total_t starting_total(scan_hooks hooks) { return total_if(IS_EXCLUSIVE, kiln_start(hooks.start)); }
+
+// This is for a work-group that a limit has left no items. If that is the first, there are none at all.
+INLINE void finish_if_first(scan_hooks hooks) {
+    if (global_id() == 0) kiln_finish(hooks.finish, kiln_start(hooks.start));
+}

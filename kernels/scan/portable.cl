@@ -6,18 +6,25 @@
 #include "scan/tile.cl"
 
 // The chunks are taken from the last to the first, which leaves in the cache what the next launch reads first.
-KERNEL void reduce_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, global value_t* totals) {
+KERNEL void reduce_chunks(HOOK_PARAMETERS, CHUNK_PARAMETERS, global value_t* totals) {
     BIND_HOOKS;
+    BIND_CHUNKS;
     local tile_storage storage;
     const index_t number = group_count() - 1 - group_id();
+    if (is_past_limit((ulong)number * chunk_size, count)) return;
     const value_t total =
         total_chunk(&storage, hooks.load, hooks.combine, chunk_at((ulong)number * chunk_size, chunk_size, count));
     if (local_id() == 0) totals[number] = total;
 }
 
-KERNEL void scan_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, global const value_t* totals) {
+KERNEL void scan_chunks(HOOK_PARAMETERS, CHUNK_PARAMETERS, global const value_t* totals) {
     BIND_HOOKS;
+    BIND_CHUNKS;
     local tile_storage storage;
+    if (is_past_limit((ulong)group_id() * chunk_size, count)) {
+        finish_if_first(hooks);
+        return;
+    }
     total_t before = total_of_chunks(&storage, hooks.combine, totals, (uint)group_id());
     before = join(hooks.combine, starting_total(hooks), before);
     chunk rest = own_chunk(chunk_size, count);

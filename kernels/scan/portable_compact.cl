@@ -34,11 +34,13 @@ INLINE uint test_tile(compact_hooks hooks, chunk rest, item_t* items) {
 }
 
 // The chunks are taken from the last to the first, which leaves in the cache what the next launch reads first.
-KERNEL void count_kept(HOOK_PARAMETERS, index_t count, index_t chunk_size, global value_t* totals) {
+KERNEL void reduce_chunks(HOOK_PARAMETERS, CHUNK_PARAMETERS, global value_t* totals) {
     BIND_HOOKS;
+    BIND_CHUNKS;
     local group_scan_storage storage;
     value_t kept = 0;
     const index_t number = group_count() - 1 - group_id();
+    if (is_past_limit((ulong)number * chunk_size, count)) return;
     for (chunk rest = chunk_at((ulong)number * chunk_size, chunk_size, count); rest.first < rest.end;
          rest.first += TILE_SIZE) {
         item_t items[ITEMS_PER_THREAD];
@@ -67,9 +69,14 @@ INLINE uint rank_rows(local compact_storage* storage, uint kept) {
     return (uint)sums.all;
 }
 
-KERNEL void copy_kept(HOOK_PARAMETERS, index_t count, index_t chunk_size, global const value_t* totals) {
+KERNEL void scan_chunks(HOOK_PARAMETERS, CHUNK_PARAMETERS, global const value_t* totals) {
     BIND_HOOKS;
+    BIND_CHUNKS;
     local compact_storage storage;
+    if (is_past_limit((ulong)group_id() * chunk_size, count)) {
+        finish_if_first(hooks);
+        return;
+    }
     for (uint i = TILE_SIZE + local_id(); i < ROWS * ROW_SIZE; i += GROUP_SIZE) storage.flags.bytes[i] = 0;
     value_t position = 0;
     for (index_t other = local_id(); other < group_id(); other += GROUP_SIZE) position += totals[other];

@@ -1,4 +1,4 @@
-// The single-pass scan of scan/single_pass.cl, for the algorithms by key. Their values are pairs of a count of runs and
+// One tile of scan/single_pass.cl, for the algorithms by key. Their values are pairs of a count of runs and
 // a total, and an item's own count is only 0 or 1. So local memory holds the totals and a flag, and not whole pairs. A
 // selective scan stores just the items that begin a run, and lists those so that their stores coalesce.
 //
@@ -14,19 +14,19 @@
 
 typedef struct {
     run_total_t totals[TILE_SIZE];
-    ushort
-        heads[TILE_SIZE];  // whether each item begins a run, and in a selective scan later the offsets of those that do
+    // This says whether each item begins a run. In a selective scan it later has the offsets of those that do.
+    ushort heads[TILE_SIZE];
     group_scan_storage group;
     value_t before;
     uint ticket;
-} runs_storage;
+} pass_storage;
 
 INLINE value_t make_pair(uint runs, run_total_t total) { return kiln_pair((CAPTURES(pair)){0}, runs, total); }
 INLINE uint runs_in(value_t value) { return (uint)kiln_runs_in((CAPTURES(runs_in)){0}, value); }
 INLINE run_total_t total_in(value_t value) { return kiln_total_in((CAPTURES(total_in)){0}, value); }
 
 // A partial tile repeats its last item, as in reduce/tile.cl.
-INLINE void stage_items(local runs_storage* storage, scan_hooks hooks, chunk tile) {
+INLINE void stage_items(local pass_storage* storage, scan_hooks hooks, chunk tile) {
     UNROLL
     for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
         value_t values[BATCH];
@@ -45,7 +45,7 @@ INLINE void stage_items(local runs_storage* storage, scan_hooks hooks, chunk til
 }
 
 // Returns the total of the work-item's row, and sets a bit of `heads` for each of its items that begins a run.
-INLINE value_t total_row(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint* heads) {
+INLINE value_t total_row(local const pass_storage* storage, scan_hooks hooks, chunk tile, uint* heads) {
     const uint first = local_id() * ITEMS_PER_THREAD;
     *heads = storage->heads[first];
     value_t total = make_pair(*heads, storage->totals[first]);
@@ -62,7 +62,7 @@ INLINE value_t total_row(local const runs_storage* storage, scan_hooks hooks, ch
 
 // Replaces the row's totals by prefixes within the tile. Unless the scan is selective, bit 1 of a flag then tells
 // whether its prefix includes a head.
-INLINE void scan_row(local runs_storage* storage, scan_hooks hooks, chunk tile, uint heads, total_t running) {
+INLINE void scan_row(local pass_storage* storage, scan_hooks hooks, chunk tile, uint heads, total_t running) {
     const uint first = local_id() * ITEMS_PER_THREAD;
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
@@ -77,13 +77,13 @@ INLINE void scan_row(local runs_storage* storage, scan_hooks hooks, chunk tile, 
 }
 
 // `runs` is the number of heads in the item's prefix within the tile.
-INLINE void store_item(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint offset, item_t item,
+INLINE void store_item(local const pass_storage* storage, scan_hooks hooks, chunk tile, uint offset, item_t item,
                        uint runs, total_t before) {
     const total_t within = total_if(!IS_EXCLUSIVE || offset != 0, make_pair(runs, storage->totals[offset]));
     kiln_store(hooks.store, tile.first + offset, item, join(hooks.combine, before, within).value);
 }
 
-INLINE void store_items(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint runs, total_t before) {
+INLINE void store_items(local const pass_storage* storage, scan_hooks hooks, chunk tile, uint runs, total_t before) {
 #if IS_SELECTIVE
     // The items are loaded again, from the cache, for their keys.
     for (uint done = 0; done < runs; done += BATCH / 2 * GROUP_SIZE) {
@@ -111,7 +111,7 @@ INLINE void store_items(local const runs_storage* storage, scan_hooks hooks, chu
 #endif
 }
 
-INLINE void scan_tile(local runs_storage* storage, scan_hooks hooks, tile_chain chain, uint number, chunk tile,
+INLINE void scan_tile(local pass_storage* storage, scan_hooks hooks, tile_chain chain, uint number, chunk tile,
                       ulong count) {
     uint heads;
     stage_items(storage, hooks, tile);
@@ -122,18 +122,4 @@ INLINE void scan_tile(local runs_storage* storage, scan_hooks hooks, tile_chain 
     const total_t before =
         share_prefix(&storage->before, &storage->group.lanes, hooks, chain, number, own.all.value, tile.end == count);
     store_items(storage, hooks, tile, runs_in(own.all.value), before);
-}
-
-KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
-    BIND_HOOKS;
-    BIND_CHAIN;
-    local runs_storage storage;
-    prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
-    const uint number = take_ticket(&storage.ticket, ticket_counter);
-    const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
-    if (fills_tile(tile)) {
-        scan_tile(&storage, hooks, chain, number, full_tile(tile.first), count);
-    } else {
-        scan_tile(&storage, hooks, chain, number, tile, count);
-    }
 }

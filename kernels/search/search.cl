@@ -6,10 +6,10 @@
 //     lies_beyond(item, index)    returns whether the item belongs after that index of the sorted range
 //     store(i, position)          receives the position that was found for the i-th item
 #include "group/chunk.cl"
-#include "language/captures.cl"
 
-KERNEL void search(PARAMETERS(load), PARAMETERS(lies_beyond), PARAMETERS(store), index_t count, index_t chunk_size,
+KERNEL void search(PARAMETERS(load), PARAMETERS(lies_beyond), PARAMETERS(store), CHUNK_PARAMETERS,
                    index_t sorted_size) {
+    BIND_CHUNKS;
     BIND(load);
     BIND(lies_beyond);
     BIND(store);

@@ -3,8 +3,8 @@
 // A segment that fits in a tile is short. A short segment of size class c needs up to 2^c work-items, so a work-group
 // can sort a batch of such segments at once. A long segment is listed tile by tile.
 //
-// Prelude: the function `offsets`, from an index to a ulong; CLASSES, which is log2(GROUP_SIZE) + 1; and what
-// merge/tile.cl asks for.
+// Prelude: the function `offsets`, from an index to a ulong; the function `refuse`, which is given a segment whose
+// offsets are bad; CLASSES, which is log2(GROUP_SIZE) + 1; and what merge/tile.cl asks for.
 #include "merge/tile.cl"
 
 typedef struct {
@@ -69,9 +69,10 @@ INLINE void list_tiles(work_plan plan, segment whole) {
 }
 
 // Each work-item lists one segment. A work-group claims the room for all its short segments of a class with one atomic.
-KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
+KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets), PARAMETERS(refuse)) {
     BIND_PLAN;
     BIND(offsets);
+    BIND(refuse);
     local uint counts[CLASSES];
     local index_t starts[CLASSES];
     if (local_id() < CLASSES) counts[local_id()] = 0;
@@ -80,6 +81,7 @@ KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
     const bool is_bad = first > end || end > count;
     const segment own = {(index_t)first, is_bad ? 0 : (index_t)(end - first)};
     if (is_bad) atomic_or(&header->has_bad_offsets, 1);
+    if (is_bad && global_id() < segments) kiln_refuse(refuse, global_id());
     if (own.size > TILE_SIZE) list_tiles(plan, own);
     barrier(CLK_LOCAL_MEM_FENCE);
 

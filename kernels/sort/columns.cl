@@ -7,7 +7,7 @@
 //     bits_t, KEY_DIGITS           an unsigned type, and how many of its low bytes order the keys
 //     key(k)                       a function from a sort_key_t to its bits_t
 //     value_word_t, VALUE_WORDS    the words of the value that follows each key; there are none for keys alone
-#include "language/captures.cl"
+#include "language/count.cl"
 #include "port/bytes.cl"
 
 typedef struct {
@@ -67,9 +67,10 @@ typedef struct {
     index_t count;
 } sort_job;
 
-#define JOB_PARAMETERS PARAMETERS(key), COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), index_t count
+#define JOB_PARAMETERS PARAMETERS(key), COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), COUNT_PARAMETERS
 #define BIND_JOB         \
     BIND(key);           \
+    BIND_COUNT;          \
     BIND_COLUMNS(data);  \
     BIND_COLUMNS(spare); \
     const sort_job job = {key, data, spare, count}

@@ -1,4 +1,4 @@
-// The first launch of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
+// The first step of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
 // tile of its chunk.
 //
 // Prelude: what sort/work_lists.cl asks for.
@@ -13,15 +13,18 @@ INLINE void copy_table(global cell_table* to, local const cell_table* from) {
     for (uint i = local_id(); i < CELLS / 4; i += GROUP_SIZE) to->packs[i] = from->packs[i];
 }
 
-// The first level has one segment, and needs no list to know it.
+// The first level has one segment, and needs no list to know it. A limit may leave so few keys that they are a bucket.
 INLINE void start_lists(work_lists lists, segment whole, bool gives_up) {
+    const bool is_split = !gives_up && whole.size > TILE_SIZE;
     for (uint level = local_id(); level <= MAX_LEVELS; level += GROUP_SIZE) {
-        const level_sizes sizes = {level == 0 && !gives_up, 0, level == 0 ? tiles_in(whole.size) : 0, false};
+        const level_sizes sizes = {level == 0 && is_split, 0, level == 0 ? tiles_in(whole.size) : 0, false};
         lists.sizes->levels[level] = sizes;
     }
     if (local_id() != 0) return;
     lists.sizes->has_given_up = gives_up;
-    lists.sizes->buckets = 0;
+    lists.sizes->step_counters[0] = lists.sizes->step_counters[1] = 0;
+    lists.sizes->buckets = whole.size != 0 && whole.size <= TILE_SIZE;
+    *lists.buckets = (bucket){0, (ushort)whole.size, false, FIRST_PASSES};
     *lists.segments = whole;
 }
 
@@ -38,14 +41,19 @@ INLINE void count_tile_digits(local uint* counters, digit_map map, global const 
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
-    BIND_JOB;
-    BIND_LISTS;
-    local choice_storage storage;
-    local uint counters[RADIX];
-    const segment whole = make_segment(lists, 0, count, false);
+typedef struct {
+    choice_storage choice;
+    uint counters[RADIX];
+} count_storage;
 
-    FOR_OWN_WORK(number, level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
+INLINE void count_chunks(local count_storage* storage, sort_job job, work_lists lists, uint level, uint part,
+                         bool may_give_up, uint seed) {
+    local uint* counters = storage->counters;
+    const segment whole = make_segment(lists, 0, job.count, false);
+    const bool is_short = IS_LIMITED && job.count <= TILE_SIZE;
+    if (is_short && level == 0 && part == 0) start_lists(lists, whole, false);
+
+    FOR_WORK_OF(part, number, is_short ? 0 : level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
         chunk_entry chunk = {0, number};
         segment own = whole;
         if (level != 0) {
@@ -58,10 +66,10 @@ KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_g
         prefetch_bytes(input + (index_t)first_tile * TILE_SIZE, size_of_tile(own, first_tile) * sizeof(sort_key_t),
                        local_id(), GROUP_SIZE);
         FOR_OWNED_DIGITS(i, digit) { counters[digit] = 0; }
-        const digit_grid grid =
-            choose_digits(&storage, key, input, own.size, own.wish, own.size >= lists.table_spacing, may_give_up, seed);
+        const digit_grid grid = choose_digits(&storage->choice, job.key, input, own.size, own.wish,
+                                              own.size >= lists.table_spacing, may_give_up, seed);
         if (level == 0 && number == 0) start_lists(lists, whole, grid.is_lopsided);
-        const digit_map map = {key, grid, &storage.table};
+        const digit_map map = {job.key, grid, &storage->choice.table};
 
         NO_UNROLL
         for (uint tile = first_tile; tile < end_tile && !grid.is_lopsided; ++tile) {
@@ -81,7 +89,7 @@ KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_g
             FOR_DIGITS_OF(grid, i, digit) { row[digit] = counters[digit]; }
         }
         const split_plan plan = {grid, (uint)(own.first / lists.table_spacing), false};
-        if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage.table);
+        if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage->choice.table);
         if (chunk.number == 0 && local_id() == 0) lists.plans[chunk.segment] = plan;
         barrier(CLK_LOCAL_MEM_FENCE);
     }

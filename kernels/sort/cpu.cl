@@ -39,16 +39,18 @@ typedef struct {
     global index_t* counts;  // for each thread, a cell for each bucket of each segment
 } split_round;
 
-#define ROUND_PARAMETERS                                                                                            \
-    PARAMETERS(key), COLUMN_PARAMETERS(from), index_t count, uint bucket_bits, uint number, global work_list *work, \
+#define ROUND_PARAMETERS                                                                                               \
+    PARAMETERS(key), COLUMN_PARAMETERS(from), COUNT_PARAMETERS, uint bucket_bits, uint number, global work_list *work, \
         global bits_t *all_varying, global index_t *all_counts
 #define BIND_ROUND(name) \
     BIND(key);           \
+    BIND_COUNT;          \
     BIND_COLUMNS(from);  \
     const split_round name = {key, count, bucket_bits, number, work, all_varying, all_counts}
 
 INLINE uint oversized_count(split_round this_round) {
-    return this_round.number == 0 ? 1 : (uint)this_round.work->oversized_counts[this_round.number % 2];
+    return this_round.number == 0 ? this_round.count != 0
+                                  : (uint)this_round.work->oversized_counts[this_round.number % 2];
 }
 
 INLINE segment oversized_segment(split_round this_round, uint i) {

@@ -11,11 +11,12 @@
 KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     BIND_JOB;
     local sort_storage storage;
+    const index_t first = group_id() * tile_size;
+    if (is_past_limit(first, count)) return;
     group_votes votes = open_votes(&storage.tile.votes);
     if (KEY_IS_FLOAT) barrier(CLK_LOCAL_MEM_FENCE);
-    const index_t first = group_id() * tile_size;
     sort_tile(&storage, &votes, key, side_of(job, false, first), side_of(job, group_count() > 1, first),
-              job.spare.values, (uint)min((index_t)tile_size, count - first), FIRST_PASSES);
+              job.spare.values, (uint)min((index_t)tile_size, count - first), FIRST_PASSES, false);
 }
 
 // Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.

@@ -4,19 +4,27 @@
 // Prelude: what merge/chunk.cl asks for.
 #include "merge/chunk.cl"
 
+// Every core has a chunk, whatever a limit leaves of the count.
+INLINE index_t size_of_chunks(index_t count) { return count / group_count() + 1; }
+
 // Leaves the sorted chunk in `output`. One of `output` and `spare` is the same buffer as `data`, and the other is
 // scratch.
 KERNEL void sort_chunks(PARAMETERS(less), global const item_t* data, index_t data_offset, global item_t* output,
-                        index_t output_offset, global item_t* spare, index_t spare_offset, index_t count,
-                        index_t chunk_size) {
+                        index_t output_offset, global item_t* spare, index_t spare_offset, COUNT_PARAMETERS) {
     BIND(less);
-    const size_t first = group_id() * chunk_size, size = min(chunk_size, (index_t)(count - first));
+    BIND_COUNT;
+    const index_t chunk_size = size_of_chunks(count), first = group_id() * chunk_size;
+    if (first >= count) return;
+    const size_t size = min(chunk_size, count - first);
     sort_chunk(less, data + data_offset + first, output + output_offset + first, spare + spare_offset + first, size);
 }
 
 KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
-                         index_t output_offset, index_t count, index_t chunk_size, index_t run_chunks) {
+                         index_t output_offset, COUNT_PARAMETERS, index_t run_chunks) {
     BIND(less);
+    BIND_COUNT;
+    const index_t chunk_size = size_of_chunks(count);
+    if (group_id() * chunk_size >= count) return;
     const run_pair pair = pair_around(group_id(), run_chunks, chunk_size, count);
     global const item_t* runs = input + input_offset + pair.first;
     const index_t total = pair.a_size + pair.b_size, own_start = group_id() * chunk_size - pair.first;

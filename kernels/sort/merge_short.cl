@@ -39,11 +39,13 @@ INLINE uint2 find_two_cuts(local search_storage* storage, CAPTURES(less) less, g
 }
 
 KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset,
-                                global item_t* output, index_t output_offset, index_t count, uint pass,
+                                global item_t* output, index_t output_offset, COUNT_PARAMETERS, uint pass,
                                 global uint* bad_pass) {
     BIND(less);
+    BIND_COUNT;
     local tile_storage storage;
     local search_storage search;
+    if (is_past_limit(group_id() * TILE_SIZE, count)) return;
     if (local_id() == 0) search.first_bad_pass = atomic_or(bad_pass, 0);
     const run_pair pair = pair_around(group_id(), (index_t)1 << pass, TILE_SIZE, count);
     const index_t first = group_id() * TILE_SIZE;
@@ -62,8 +64,9 @@ KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, in
 }
 
 // The last of the passes reads from `spare`.
-KERNEL void undo_bad_pass(global item_t* data, index_t offset, global const item_t* spare, index_t count, uint passes,
-                          global const uint* bad_pass) {
+KERNEL void undo_bad_pass(global item_t* data, index_t offset, global const item_t* spare, COUNT_PARAMETERS,
+                          uint passes, global const uint* bad_pass) {
+    BIND_COUNT;
     if (*bad_pass >= passes || (passes - *bad_pass) % 2 == 0) return;
     for (index_t i = global_id(); i < count; i += global_size()) data[offset + i] = spare[i];
 }

@@ -3,11 +3,15 @@
 // of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
 // for each digit. It beats sort/top_first.cl on short keys.
 //
-// Prelude: IS_PERSISTENT, 1 if a work-group takes tiles until none is left, and 0 if it takes one; and what
-// sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for value_t and for shared words.
+// The steps are the clearing of the states, the histogram and the passes. Each is a launch, or else all are one, which
+// costs the least when this is the fallback of another sort and turns out not to be wanted.
+//
+// Prelude: IS_ONE_LAUNCH, which is 0 or 1; and what sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for
+// value_t and for shared words.
 #include "sort/sweep_scatter.cl"
 
 #include "group/look_back.cl"
+#include "group/steps.cl"
 #include "port/prefetch.cl"
 
 typedef struct {
@@ -22,13 +26,14 @@ INLINE tile_chain chain_of(global sweep_header* header, uint pass, uint digit) {
     return chain;
 }
 
-// As the fallback of sort/top_first.cl, the kernels mostly find that they are not wanted. No digit varies then.
-INLINE bool is_idle(global const uint* is_wanted) { return is_wanted != 0 && !*is_wanted; }
+INLINE uint tiles_in(index_t count) { return (uint)((count + TILE_SIZE - 1) / TILE_SIZE); }
 
-KERNEL void clear(global uint* words, index_t count, global const uint* is_wanted) {
-    if (is_idle(is_wanted)) count = sizeof(sweep_header) / sizeof(uint);
+// The work of the first two steps is shared out in as many parts as the grid has work-groups.
+INLINE void clear_states(global sweep_header* header, uint tiles, uint part) {
+    global uint4* packs = (global uint4*)header;
+    const index_t end = sizeof(sweep_header) / sizeof(uint4) + (index_t)tiles * (RADIX / 4);
     NO_UNROLL
-    for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
+    for (index_t i = part * GROUP_SIZE + local_id(); i < end; i += global_size()) packs[i] = 0;
 }
 
 // The local counters have a row for each digit and a column for each memory bank. Neighbouring work-items take the
@@ -36,6 +41,11 @@ KERNEL void clear(global uint* words, index_t count, global const uint* is_wante
 #define BANKS 32
 #define COPIES (BANKS / KEY_DIGITS)
 #define KEYS_IN_FLIGHT 16
+
+typedef struct {
+    uint counters[RADIX][BANKS];
+    uint varying;
+} histogram_storage;
 
 INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     const uint copy = local_id() / KEY_DIGITS % COPIES;
@@ -46,17 +56,17 @@ INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     }
 }
 
-KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, global const uint* is_wanted) {
-    BIND_JOB;
-    if (is_idle(is_wanted)) return;
-    local uint counters[RADIX][BANKS], group_varying;
-    if (local_id() == 0) group_varying = 0;
+INLINE void count_all_digits(local histogram_storage* storage, sort_job job, global sweep_header* header, uint part) {
+    const CAPTURES(key) key = job.key;
+    const index_t count = job.count;
+    local uint(*counters)[BANKS] = storage->counters;
+    if (local_id() == 0) storage->varying = 0;
     for (uint i = local_id(); i < RADIX * BANKS; i += GROUP_SIZE) counters[i / BANKS][i % BANKS] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const index_t batches = count / (GROUP_SIZE * KEYS_IN_FLIGHT);
     NO_UNROLL
-    for (index_t batch = group_id(); batch < batches; batch += group_count()) {
+    for (index_t batch = part; batch < batches; batch += group_count()) {
         global const sort_key_t* own = job.data.keys + batch * GROUP_SIZE * KEYS_IN_FLIGHT + local_id();
         sort_key_t keys[KEYS_IN_FLIGHT];
         UNROLL
@@ -65,7 +75,8 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, global const 
         for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) count_key(counters, kiln_key(key, keys[i]));
     }
     NO_UNROLL
-    for (index_t i = batches * GROUP_SIZE * KEYS_IN_FLIGHT + global_id(); i < count; i += global_size()) {
+    for (index_t i = batches * GROUP_SIZE * KEYS_IN_FLIGHT + part * GROUP_SIZE + local_id(); i < count;
+         i += global_size()) {
         count_key(counters, kiln_key(key, job.data.keys[i]));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -83,9 +94,9 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, global const 
         atomic_add(&header->digit_counts[pass][digit], total);
         if (digit != byte_of(first, pass)) varying |= 1U << pass;
     }
-    if (varying != 0) atomic_or(&group_varying, varying);
+    if (varying != 0) atomic_or(&storage->varying, varying);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (local_id() == 0) atomic_or(&header->varying_digits, group_varying);
+    if (local_id() == 0) atomic_or(&header->varying_digits, storage->varying);
 }
 
 // Brings the keys of a tile that is about to start into the last-level cache.
@@ -126,21 +137,60 @@ INLINE void sweep_or_copy(local tile_storage* storage, radix_pass pass, uint num
     if (pass.sorts) sweep_tile(storage, pass, number, header);
 }
 
-// A work-group costs time even without work. So a fallback has just enough to fill the device, and each takes many
-// tiles.
+// A fallback is wanted if the other sort has written `request` to `verdict`. Without that, the sort is always wanted.
+#define REQUEST_PARAMETERS global const uint *verdict, uint request
+#define IS_WANTED (count != 0 && (verdict == 0 || *verdict == request))
+
+#if IS_ONE_LAUNCH
+
+KERNEL void sort(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS, uint passes,
+                 global step_counters* counters) {
+    BIND_JOB;
+    local union {
+        tile_storage tile;
+        histogram_storage histogram;
+    } storage;
+    local uint slot;
+    if (!IS_WANTED) return;
+    const uint parts = (uint)group_count(), tiles = tiles_in(count);
+    step_runner steps = start_steps(counters, 2 * parts + passes * tiles);
+    uint ticket = next_part(&slot, &steps);
+    for (; ticket < parts; ticket = next_part(&slot, &steps)) {
+        enter_step(&steps, 0);
+        clear_states(header, tiles, ticket);
+    }
+    for (; ticket < 2 * parts; ticket = next_part(&slot, &steps)) {
+        enter_step(&steps, parts);
+        count_all_digits(&storage.histogram, job, header, ticket - parts);
+    }
+    for (; ticket < steps.tickets; ticket = next_part(&slot, &steps)) {
+        const uint digit = (ticket - 2 * parts) / tiles, number = (ticket - 2 * parts) % tiles;
+        enter_step(&steps, ticket - number);
+        sweep_or_copy(&storage.tile, plan_pass(job, header->varying_digits, digit), number, header);
+    }
+}
+
+#else
+
+// If the sort is not wanted, this leaves a header in which no digit varies.
+KERNEL void clear(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS) {
+    BIND_JOB;
+    clear_states(header, IS_WANTED ? tiles_in(job.count) : 0, (uint)group_id());
+}
+
+KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS) {
+    BIND_JOB;
+    local histogram_storage storage;
+    if (IS_WANTED) count_all_digits(&storage, job, header, (uint)group_id());
+}
+
 KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
     BIND_JOB;
     local tile_storage storage;
     local uint ticket;
     const radix_pass pass = plan_pass(job, header->varying_digits, digit);
-#if IS_PERSISTENT
-    const uint tiles = pass.sorts || pass.copies ? (uint)((count + TILE_SIZE - 1) / TILE_SIZE) : 0;
-    for (uint number; (number = draw_ticket(&ticket, &header->ticket, tiles + (uint)group_count())) < tiles;) {
-        sweep_or_copy(&storage, pass, number, header);
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
-#else
-    if (TAKES_SHORT_CUTS && !pass.sorts && !pass.copies) return;
-    sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket), header);
-#endif
+    if ((TAKES_SHORT_CUTS && !pass.sorts && !pass.copies) || is_past_limit(group_id(), tiles_in(count))) return;
+    sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket, (uint)groups_in_use(TILE_SIZE, count)), header);
 }
+
+#endif

@@ -1,4 +1,4 @@
-// The second launch of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
+// The second step of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
 // digit goes. It then lists what the split will leave: a segment for each digit that is too long for a tile, and
 // buckets for the others.
 //
@@ -117,27 +117,25 @@ INLINE void pack_digits(local plan_storage* storage, uint digits) {
     storage->pack_ends[first] = (ushort)digits;
 }
 
-KERNEL void plan_split(LIST_PARAMETERS, uint level) {
-    BIND_LISTS;
-    local plan_storage storage;
-    group_votes votes = open_votes(&storage.votes);
-    FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
+INLINE void plan_splits(local plan_storage* storage, work_lists lists, uint level, uint own_part) {
+    group_votes votes = open_votes(&storage->votes);
+    FOR_WORK_OF(own_part, number, lists.sizes->levels[level].segments) {
         const segment own = *segment_at(lists, level, number);
         const digit_grid grid = lists.plans[number].grid;
         global const cell_table* table = lists.tables + lists.plans[number].table;
         digit_runs runs;
         FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < grid.digits ? sum_over_chunks(lists, own, digit) : 0; }
-        find_starts(&storage.scan, &runs);
-        if (local_id() < LIST_COUNT) storage.taken[local_id()] = 0;
+        find_starts(&storage->scan, &runs);
+        if (local_id() < LIST_COUNT) storage->taken[local_id()] = 0;
         bool has_all = false;
         FOR_DIGITS_OF(grid, i, digit) {
             row_of(lists, own.first_tile)[digit] = own.first + runs.starts[i];
-            storage.starts[digit + 1] = runs.starts[i] + runs.counts[i];
-            storage.pack_ends[digit] = 0;
+            storage->starts[digit + 1] = runs.starts[i] + runs.counts[i];
+            storage->pack_ends[digit] = 0;
             has_all |= runs.counts[i] == own.size;
         }
         const bool stays = group_or(&votes, has_all) != 0;
-        if (local_id() == 0) pack_digits(&storage, grid.digits);
+        if (local_id() == 0) pack_digits(storage, grid.digits);
         if (local_id() == 0 && !stays) {
             lists.plans[number].moves = true;
             atomic_or(&lists.sizes->levels[level].moves, true);
@@ -147,18 +145,18 @@ KERNEL void plan_split(LIST_PARAMETERS, uint level) {
         part parts[OWNED_DIGITS];
         uint places[OWNED_DIGITS][LIST_COUNT];
         FOR_DIGITS_OF(grid, i, digit) {
-            const uint end = storage.pack_ends[digit];
+            const uint end = storage->pack_ends[digit];
             parts[i].first = own.first + runs.starts[i];
-            parts[i].size = end == 0 ? 0 : storage.starts[end] - runs.starts[i];
+            parts[i].size = end == 0 ? 0 : storage->starts[end] - runs.starts[i];
             parts[i].is_in_spare = stays ? own.is_in_spare : !own.is_in_spare;
             // Keys that were uneven in the segment are likely to have many ties in their bucket.
             parts[i].passes =
                 parts[i].size > TILE_SIZE && is_one_key(grid, table, digit) ? 0 : FIRST_PASSES + grid.has_table;
-            take_places(lists, parts[i], storage.taken, places[i]);
+            take_places(lists, parts[i], storage->taken, places[i]);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        reserve_places(lists, level + 1, storage.taken);
+        reserve_places(lists, level + 1, storage->taken);
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_DIGITS_OF(grid, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
+        FOR_DIGITS_OF(grid, i, digit) { add_part(lists, level + 1, parts[i], storage->taken, places[i]); }
     }
 }

@@ -1,4 +1,4 @@
-// The third launch of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
+// The third step of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
 //
 // Prelude: what sort/work_lists.cl asks for.
 #include "port/prefetch.cl"
@@ -22,17 +22,18 @@ INLINE void prefetch_destination(columns to, index_t items_left, uint digits) {
     if (VALUE_WORDS == 1) prefetch_runs(to.values, sizeof(value_word_t), items_left, digits);
 }
 
-KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
-    BIND_JOB;
-    BIND_LISTS;
-    local scatter_storage storage;
-    local cell_table table;
-    group_votes votes = open_votes(&storage.tile.votes);
+typedef struct {
+    scatter_storage scatter;
+    cell_table table;
+} split_storage;
+
+INLINE void split_own_tiles(local split_storage* storage, sort_job job, work_lists lists, uint level, uint own_part) {
+    group_votes votes = open_votes(&storage->scatter.tile.votes);
     const level_sizes work = lists.sizes->levels[level];
-    FOR_OWN_WORK(number, work.moves ? work.tiles : 0) {
+    FOR_WORK_OF(own_part, number, work.moves ? work.tiles : 0) {
         const tile_entry own = lists.tiles[number];
         const split_plan plan = lists.plans[own.segment];
-        const digit_map map = {key, plan.grid, &table};
+        const digit_map map = {job.key, plan.grid, &storage->table};
         const columns input = side_of(job, own.is_in_spare, own.first);
         const share own_items = own_share(own.size);
         held_items items;
@@ -46,14 +47,15 @@ KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
         if (!plan.moves) continue;
         FOR_DIGITS_OF(plan.grid, i, digit) {
             if ((number + digit) % RUNS_AT_ONCE == 0) {
-                prefetch_destination(side_of(job, !own.is_in_spare, positions[i]), count - positions[i],
+                prefetch_destination(side_of(job, !own.is_in_spare, positions[i]), job.count - positions[i],
                                      plan.grid.digits);
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint i = local_id(); plan.grid.has_table && i < CELLS / 4; i += GROUP_SIZE) {
-            table.packs[i] = lists.tables[plan.table].packs[i];
+            storage->table.packs[i] = lists.tables[plan.table].packs[i];
         }
-        split_tile(&storage, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0), positions);
+        split_tile(&storage->scatter, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0),
+                   positions);
     }
 }

@@ -3,19 +3,27 @@
 // are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings the
 // pieces together where they belong, and sorts them there. Each work-item looks after one tile.
 //
-// Prelude: what sort/tile_sort.cl asks for, with values of at most one word.
+// Long keys that are crowded at every scale would cost both launches a pass for each byte. A tile that meets those may
+// give up, by writing the sort's seed to `verdict`, and sort/one_sweep.cl then sorts the untouched input.
+//
+// Prelude: MAY_GIVE_UP, which is 0 or 1; and what sort/tile_sort.cl asks for, with values of at most one word.
 #include "sort/sample.cl"
 #include "sort/tile_sort.cl"
 
 #define SAMPLE_PARAMETERS global sort_key_t *sample_keys, global value_word_t *sample_values, uint sample_size
+#define VERDICT_PARAMETERS global uint *verdict, uint seed
+
+// There are twice as many buckets as would just fit, so that few overflow.
+INLINE uint bucket_count(uint count, uint tile_size) { return (uint)groups_in_use(tile_size, 2 * count); }
 
 // The last work-group takes the sample. Its values are never read.
-KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, uint seed) {
+KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, VERDICT_PARAMETERS) {
     BIND_JOB;
     local sort_storage storage;
-    group_votes votes = open_votes(&storage.tile.votes);
     const index_t first = group_id() * tile_size;
     const bool is_sample = group_id() + 1 == group_count();
+    if (is_past_limit(is_sample ? 0 : first, count)) return;
+    group_votes votes = open_votes(&storage.tile.votes);
     if (is_sample) {
         sort_key_t keys[ITEMS_PER_THREAD];
         FOR_ROUNDS(i) {
@@ -31,7 +39,8 @@ KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_s
     input.values = is_sample ? sample_values : input.values;
     output.values = is_sample ? sample_values : output.values;
     const uint size = is_sample ? sample_size : (uint)min((index_t)tile_size, count - first);
-    sort_tile(&storage, &votes, key, input, output, 0, size, FIRST_PASSES);
+    const bool is_sorted = sort_tile(&storage, &votes, key, input, output, 0, size, FIRST_PASSES, MAY_GIVE_UP);
+    if (MAY_GIVE_UP && !is_sorted && local_id() == 0) atomic_xchg(verdict, seed);
 }
 
 // A work-item's tile, which is empty if there are fewer tiles than work-items.
@@ -79,8 +88,7 @@ INLINE cut cut_near(local sort_storage* storage, uint lower, uint equal, uint wa
 // Finds the cuts before and after the work-group's bucket. Only a splitter that is frequent in the sample is worth a
 // second search, and any other cuts before its equals.
 INLINE void cut_out_bucket(local sort_storage* storage, sorted_tile tile, global const sort_key_t* sample,
-                           uint sample_size, uint count, cut* cuts) {
-    const uint buckets = (uint)group_count();
+                           uint sample_size, uint count, uint buckets, cut* cuts) {
     bits_t splitters[2];
     bool is_frequent[2];
     uint lower[2], upper[2] = {0, 0};
@@ -148,15 +156,17 @@ INLINE void gather_pieces(piece_list pieces, columns from, columns to, uint size
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size) {
+KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, VERDICT_PARAMETERS) {
     BIND_JOB;
     (void)sample_values;
     local sort_storage storage;
+    const uint buckets = bucket_count((uint)count, tile_size);
+    if (is_past_limit(0, count) || is_past_limit(group_id(), buckets) || (MAY_GIVE_UP && *verdict == seed)) return;
     group_votes votes = open_votes(&storage.tile.votes);
     const uint first = local_id() * tile_size;
     const sorted_tile tile = {key, job.spare.keys, first, min(tile_size, EXCESS((uint)count, first))};
     cut cuts[2];
-    cut_out_bucket(&storage, tile, sample_keys, sample_size, (uint)count, cuts);
+    cut_out_bucket(&storage, tile, sample_keys, sample_size, (uint)count, buckets, cuts);
 
     // Now and then a bucket is too long for a tile. It is then cut at one of its own keys, until a part is short
     // enough.
@@ -175,7 +185,7 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
         }
         const columns part = columns_from(job.data, from.rank);
         gather_pieces(pieces, job.spare, part, size);
-        sort_tile(&storage, &votes, key, part, part, 0, size, FIRST_PASSES);
+        sort_tile(&storage, &votes, key, part, part, 0, size, FIRST_PASSES, false);
         from = to;
         to = cuts[1];
     }

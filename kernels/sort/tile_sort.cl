@@ -64,15 +64,16 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
 }
 
 // Sorts `size` items from `input` into `output`, which may be the same arrays. In that case values of several words
-// take a detour through `spare_values`.
-INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
-                      global value_word_t* spare_values, uint size, uint passes) {
+// take a detour through `spare_values`. If it `may_give_up`, it returns false at once for keys that are mostly ties.
+INLINE bool sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
+                      global value_word_t* spare_values, uint size, uint passes, bool may_give_up) {
     local tile_storage* tile = &storage->tile;
     NO_UNROLL
     for (bool is_exact = !RANK_BY_ATOMICS;;) {
         const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
         const uint faults = settle_ties(tile, votes, top, size);
         if (faults == 0 || (is_exact && top.shift == 0)) break;
+        if (TAKES_SHORT_CUTS && may_give_up && faults == MOSTLY_TIES) return false;
         if (!is_exact && (faults & MISRANKED || top.shift == 0)) {
             is_exact = true;
         } else {
@@ -107,4 +108,5 @@ INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
     barrier(CLK_GLOBAL_MEM_FENCE);
     GATHER_VALUES(tile, output.values, input.values, size, rank, rank)
 #endif
+    return true;
 }

@@ -1,4 +1,4 @@
-// The lists through which the launches of sort/top_first.cl hand each other their work. The host sizes them for the
+// The lists through which the steps of sort/top_first.cl hand each other their work. The host sizes them for the
 // worst case, in include/kiln/detail/sort/top_first.hpp.
 //
 // A segment is a range that is too long for a tile, and must be split. Its tiles are numbered on from those of the
@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct {
     uint has_given_up;  // sort/one_sweep.cl reads this word.
+    uint step_counters[2];
     level_sizes levels[MAX_LEVELS + 1];
     uint buckets;
 } list_sizes;
@@ -115,9 +116,10 @@ INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool 
     return result;
 }
 
-// The grid need not match the amount of work, which only the device knows.
-#define FOR_OWN_WORK(number, amount) \
-    NO_UNROLL                        \
-    for (uint number = (uint)group_id(), end_of_work = (amount); number < end_of_work; number += (uint)group_count())
+// The grid need not match the amount of work, which only the device knows. That is shared out in as many parts as the
+// grid has work-groups.
+#define FOR_WORK_OF(part, number, amount) \
+    NO_UNROLL                             \
+    for (uint number = (part), end_of_work = (amount); number < end_of_work; number += (uint)group_count())
 
 #define FOR_DIGITS_OF(of, i, digit) FOR_OWNED_DIGITS(i, digit) if (digit < (of).digits)

@@ -15,8 +15,11 @@ namespace {
 
 template <class... Recipes>
 void write(const std::string& folder, const target& target, const Recipes&... recipes) {
+    const trace limit([](trace& record) { record.result = node_of(lift(std::uint64_t{0})); });
     for (const any_recipe& recipe : {any_recipe(recipes)...}) {
-        if (!dump_source(folder, (target.device.name + "-" + recipe.name).c_str(), generate(recipe, target).text))
+        // The two widths share out the two kinds of count.
+        const std::string text = generate(target.index_bytes == 8 ? recipe.limited_by(limit) : recipe, target).text;
+        if (!dump_source(folder, (target.device.name + "-" + recipe.name).c_str(), text))
             throw kiln::error("cannot write to " + folder);
     }
 }
@@ -33,11 +36,12 @@ void write_sorts(const std::string& folder, const target& target, std::size_t va
     });
     write(folder, target, few_tiles_recipe{format}, top_first_recipe{format}, cpu_radix_recipe{format},
           merge_sort_recipe{less, sizeof(Key)}, merge_sort_recipe{less, sizeof(Key), true});
-    if (value_bytes <= 8) write(folder, target, splitters_recipe{format});
+    if (value_bytes <= 8) write(folder, target, splitters_recipe{format, false, sizeof(Key) == 8});
     if (target.index_bytes == 4) write(folder, target, one_sweep_recipe{format, sizeof(Key) == 8});
 
     const device_memory items{nullptr, nullptr, 0, sizeof(Key)};
-    const trace offsets([](trace& record) { record.result = node_of(index_parameter(record)); });
+    const traced_segments offsets(
+        {1, [](const index_expr& i) { return symbol_of(i); }, [](const index_expr& /*bad*/) {}});
     const trace load(
         [&](trace& record) { record.returns(load_bytes(items, index_parameter(record)), raw_type(sizeof(Key))); });
     const trace store([&](trace& record) {
@@ -154,7 +158,8 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
         const index_expr i = index_parameter(record);
         record.result = node_of(i < index_parameter(record));
     });
-    write(folder, target, merge_cut_recipe{precedes}, driver_probe_recipe{});
+    write(folder, target, merge_cut_recipe{precedes}, once_recipe{trace([](trace& /*record*/) {})},
+          driver_probe_recipe{});
     write_primitives(folder, target, index_bytes == 4 ? 12 : 4);
     write_whole_kernel(folder, target);
     write_sorts<float>(folder, target, 0);

@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(a_chain_is_cleared_when_its_epochs_run_out) {
     const std::array<cl_ulong, 2> stale{1, 2};
     queue.enqueue_write_buffer(words, 0, sizeof(stale), stale.data());
     detail::scratch_blocks lent;
-    BOOST_TEST_REQUIRE(state_of(queue).scratch.lend(lent, {8, true}, queue.get()));
+    BOOST_TEST_REQUIRE(state_of(queue).scratch.lend(lent, {8, true}, {queue.get(), nullptr}));
     lent.back().epoch = detail::scratch_block::last_epoch;
     state_of(queue).scratch.take_back(lent);
 

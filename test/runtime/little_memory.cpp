@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(pieces_shrink_when_memory_does) {
                                detail::erase_range(detail::as_range(data.values.begin())), 33000};
     std::size_t largest = 16384;
     const auto sort_piece = [&](const detail::sort_job& piece) {
-        if (piece.count > largest) throw kiln::out_of_memory(piece.count, largest);
+        if (piece.count.most > largest) throw kiln::out_of_memory(piece.count.most, largest);
         order.sort_at_once(call, piece);
         largest -= largest > 1000 ? largest / 8 : 0;
     };

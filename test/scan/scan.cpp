@@ -170,8 +170,7 @@ BOOST_AUTO_TEST_CASE(scratch_is_under_two_percent_and_a_warm_call_allocates_none
 }
 
 auto scans_in_one_pass(boost::unit_test::test_unit_id /*test*/) {
-    return holds_or_skips(kiln::detail::scans_in_one_pass(state_of(queue()).profile, 4),
-                          "the device does not look back");
+    return holds_or_skips(kiln::detail::can_chain(state_of(queue()).profile, 4), "the device does not look back");
 }
 
 BOOST_AUTO_TEST_CASE(by_key_with_values_that_are_no_whole_words) {

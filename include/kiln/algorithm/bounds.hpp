@@ -5,7 +5,8 @@
 // Cost: one launch, with a binary search for each value. No scratch but for a result that goes to the host: the call
 // for one value waits for that, unless kiln::into takes the index.
 // Throws kiln::invalid_argument for a bad range, if the output overlaps an input other than by being the values, or if
-// a position does not fit the output's type. Where the range is long enough for that, the call waits to find out.
+// a position does not fit the output's type. Where the range is long enough for that, the call waits to find out,
+// unless it is made under kiln::on.
 #pragma once
 
 #include <kiln/bit_range.hpp>
@@ -29,15 +30,15 @@ inline constexpr const char* name_of_bound = Wanted == bound::lower ? "lower_bou
 
 /// Checks the order, and calls work(job).
 template <bound Wanted, class Sorted, class Values, class Order, class Work>
-auto with_search(checked_call& call, const counted_range<Sorted>& sorted, const counted_range<Values>& values,
-                 const Order& order, const Work& work) {
+auto with_search(checked_call& call, const counted_range<Sorted>& sorted, const item_count& size,
+                 const counted_range<Values>& values, const Order& order, const Work& work) {
     using element = typename Sorted::value_type;
     using value = typename Values::value_type;
     constexpr bool is_lower = Wanted == bound::lower;
     const auto less =
         call.order<std::conditional_t<is_lower, element, value>, std::conditional_t<is_lower, value, element>>(order);
-    return work(search_job{detail::erase_input(sorted.range), sorted.count, detail::erase_input(values.range),
-                           values.count, Wanted, less});
+    return work(search_job{detail::erase_input(sorted.range), size, detail::erase_input(values.range), values.count,
+                           Wanted, less});
 }
 
 inline void write_bounds(device_call& call, const search_job& job, const any_range& output) {
@@ -59,9 +60,10 @@ auto find_bound(Iterator first, Iterator last, const T& value, const Order& orde
     using element = element_of<Iterator>;
     result_call call(name_of_bound<Wanted>, where);
     const auto sorted = call.reads("range", first, last);
+    const item_count size = call.limited(sorted.count);
     const auto find = [&](const auto& wanted) {
         const auto values = call.reads("value", kiln::make_constant_iterator(wanted), std::size_t{1});
-        return detail::with_search<Wanted>(call, sorted, values, order, [&](const search_job& job) {
+        return detail::with_search<Wanted>(call, sorted, size, values, order, [&](const search_job& job) {
             return call.position(first, sorted.count,
                                  [&](const any_range& result) { write_bounds(call, job, result); });
         });
@@ -100,12 +102,15 @@ Output find_bounds(Iterator first, Iterator last, Values values_first, Values va
     const auto sorted = call.reads("sorted range", first, last);
     const auto values = call.reads_in_step("value range", values_first, values_last);
     const auto output = call.writes_in_step("output range", result, values.count);
-    detail::with_search<Wanted>(call, sorted, values, order, [&](const search_job& job) {
+    detail::with_search<Wanted>(call, sorted, call.limited(sorted.count), values, order, [&](const search_job& job) {
         constexpr std::uint64_t most = largest_position<range_of<Output>>();
+        const any_range positions = detail::erase_output<std::uint64_t>(output.range);
+        if (sorted.count > most && call.defers_faults())
+            return write_bounds(call, job, call.positions_up_to(most, positions));
         const auto is_too_far = [&](const index_expr& i) { return job.lies_beyond(job.items.load(i), lift(most)); };
         if (sorted.count > most && await_match(call, values.count, is_too_far) != values.count)
             call.reject_position("output range", most);
-        write_bounds(call, job, detail::erase_output<std::uint64_t>(output.range));
+        write_bounds(call, job, positions);
     });
     return detail::advanced(result, values.count);
 }

@@ -4,7 +4,7 @@
 //
 // Cost: that of a scan. A scan's output may be its values. reduce_by_key waits for the number of runs, unless
 // kiln::into keeps it on the device. If its outputs could not take a run for each key, it first counts the runs, and
-// waits for that.
+// waits for that, unless it is made with kiln::on(queue).into().
 // Throws kiln::invalid_argument for a bad range, an output that is too short, or any other overlap, and
 // kiln::out_of_memory.
 #pragma once
@@ -27,20 +27,21 @@ namespace kiln {
 namespace detail {
 
 /// Checks the inputs and functions, and calls work(keyed_values, accumulator).
-template <class Result, class Init, class Keys, class Values, class Operator, class Predicate, class Work>
-auto with_keyed_values(checked_call& call, Keys keys_first, Keys keys_last, Values values_first,
-                       const Operator& combine, const Predicate& are_equal, const Work& work) {
+template <class Result, class Init, class Keys, class Values, class Operator, class Predicate, class Work, class Call,
+          class... Outputs>
+auto with_keyed_values(Call& call, Keys keys_first, Keys keys_last, Values values_first, const Operator& combine,
+                       const Predicate& are_equal, const Work& work, const Outputs&... in_step) {
     using key = element_of<Keys>;
     using total = total_t<Operator, element_of<Values>, Result, Init>;
     constexpr bool is_swapped = std::is_same_v<result_of_call<Operator, total, total>, bool> &&
                                 !std::is_same_v<result_of_call<Predicate, key, key>, bool> && is_commutative<Predicate>;
     static_assert(!is_swapped, "kiln: pass the operator for the values first, and then the predicate for the keys");
     const auto keys = call.reads("key range", keys_first, keys_last);
-    const auto values = call.reads_in_step("value range", values_first, keys.count);
+    const item_count count = call.limited(keys.count, values_first, in_step...);
+    const auto values = call.reads_in_step("value range", values_first, count.most);
     const accumulator<Operator, element_of<Values>, Result, Init> totals(call, combine, keys.count);
-    const auto differ = call.function<bool, key, key>("predicate's view", detail::negation_of(are_equal));
-    return work({detail::erase_input(keys.range), totals.erase_input(values.range), keys.count, differ, totals},
-                totals);
+    const auto differ = call.template function<bool, key, key>("predicate's view", detail::negation_of(are_equal));
+    return work({detail::erase_input(keys.range), totals.erase_input(values.range), count, differ, totals}, totals);
 }
 
 /// The scan is exclusive unless Init is void.
@@ -49,17 +50,17 @@ Output scan_runs(const char* algorithm, Keys keys_first, Keys keys_last, Values 
                  const Init* init, const Operator& combine, const Predicate& are_equal, const execution& where) {
     checked_call call(algorithm, where);
     const auto work = [&](const keyed_values& input, const auto& totals) {
-        const auto output = call.writes_in_step("output range", result, input.count);
+        const auto output = call.writes_in_step("output range", result, input.count.most);
         if constexpr (std::is_void_v<Init>) {
             scan_by_key(call, input, std::nullopt, totals.erase_output(output.range));
         } else {
             const auto start = [&] { return totals.start(*init); };
             scan_by_key(call, input, start, totals.erase_output(output.range));
         }
-        return detail::advanced(result, input.count);
+        return detail::advanced(result, input.count.most);
     };
     return detail::with_keyed_values<element_of<Output>, Init>(call, keys_first, keys_last, values_first, combine,
-                                                               are_equal, work);
+                                                               are_equal, work, result);
 }
 
 }  // namespace detail
@@ -72,19 +73,23 @@ auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutp
     detail::result_call call("reduce_by_key", where);
     const auto work = [&](const detail::keyed_values& input, const auto& totals) {
         const auto count_runs = [&] { return detail::await_kept(call, input.keys, input.count, {1, input.differ}); };
-        call.writes_up_to(input.count, count_runs, [&](std::size_t runs) {
+        const auto claim = [&](std::size_t runs) {
             call.writes("key output", keys_result, runs);
             call.writes("value output", values_result, runs);
-        });
+        };
+        const std::size_t most = input.count.most;
+        const std::size_t room = call.writes_up_to(most, count_runs, claim, keys_result, values_result);
         const auto reduce = [&](const detail::any_range& result) {
-            detail::reduce_runs(call, input,
-                                detail::erase_output<detail::element_of<Keys>>(detail::as_range(keys_result)),
-                                totals.erase_output(detail::as_range(values_result)), result);
+            detail::reduce_runs(
+                call, input,
+                detail::cut_off(detail::erase_output<detail::element_of<Keys>>(detail::as_range(keys_result)), room,
+                                most),
+                detail::cut_off(totals.erase_output(detail::as_range(values_result)), room, most), result);
         };
         const auto ends = [&](const auto& runs) {
             return std::pair(detail::advanced(keys_result, runs[0]), detail::advanced(values_result, runs[0]));
         };
-        return call.template counts<1>(input.count, reduce, ends, count_runs);
+        return call.template counts<1>(most, reduce, ends, count_runs);
     };
     return detail::with_keyed_values<detail::element_of<ValueOutput>, void>(call, keys_first, keys_last, values_first,
                                                                             combine, are_equal, work);

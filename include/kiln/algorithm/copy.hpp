@@ -9,6 +9,7 @@
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/map/transfer.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/staging.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -17,12 +18,13 @@ namespace kiln {
 
 /// Returns the end of what it wrote.
 template <class Input, class Output>
-Output copy(Input first, Input last, Output result, [[maybe_unused]] const execution& where = {}) {
+Output copy(Input first, Input last, Output result, const execution& where = {}) {
     if constexpr (detail::is_host_iterator<Input> && detail::is_random_access<Input>) {
         [[maybe_unused]] const std::size_t count = detail::host_count("copy", "input range", first, last);
         if constexpr (detail::is_host_iterator<Output>) detail::check_room("copy", "output range", result, count);
     }
     if constexpr (detail::are_on_host<Input, Output>) {
+        detail::begin_on_host("copy", where);
         return std::copy(first, last, result);
     } else {
         detail::checked_call call("copy", where);
@@ -32,10 +34,11 @@ Output copy(Input first, Input last, Output result, [[maybe_unused]] const execu
             return detail::copy_to_host_range(call, first, last, result);
         } else {
             const auto input = call.reads_in_step("input range", first, last);
-            const auto output = call.writes_in_step("output range", result, input.count);
+            const detail::item_count count = call.limited(input.count, result);
+            const auto output = call.writes_in_step("output range", result, count.most);
             detail::copy_range(call, detail::erase_input(input.range),
-                               detail::erase_output<detail::element_of<Input>>(output.range), input.count);
-            return detail::advanced(result, input.count);
+                               detail::erase_output<detail::element_of<Input>>(output.range), count);
+            return detail::advanced(result, count.most);
         }
     }
 }

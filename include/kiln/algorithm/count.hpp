@@ -18,10 +18,10 @@ template <class Iterator, class Predicate, class Execution = execution>
 auto count_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     detail::result_call call("count_if", where);
     const auto input = call.reads("range", first, last);
+    const detail::item_count count = call.limited(input.count);
     const auto matches = call.tests(predicate, input);
     return call.template counts<1>(
-        input.count,
-        [&](const detail::any_range& result) { detail::count_matches(call, input.count, matches, result); },
+        input.count, [&](const detail::any_range& result) { detail::count_matches(call, count, matches, result); },
         [](const auto& found) { return static_cast<std::size_t>(found[0]); });
 }
 

@@ -19,7 +19,7 @@ void fill(Iterator first, Iterator last, const T& value, const execution& where 
     const auto constant = [&](const detail::index_expr& /*i*/) {
         return detail::symbol_of(detail::lift(detail::to_element<element>(value)));
     };
-    detail::run_map(call, data.count, constant, detail::erase_output<element>(data.range));
+    detail::run_map(call, call.limited(data.count), constant, detail::erase_output<element>(data.range));
 }
 
 /// Sets each element that equals `old_value` to `new_value`.
@@ -35,7 +35,7 @@ void replace(Iterator first, Iterator last, const Old& old_value, const New& new
         const auto is_old = detail::equality()(found, old);
         return detail::symbol_of(detail::choose(is_old, detail::lift(fresh), found));
     };
-    detail::run_map(call, data.count, replaced, detail::erase_output<element>(data.range));
+    detail::run_map(call, call.limited(data.count), replaced, detail::erase_output<element>(data.range));
 }
 
 }  // namespace kiln

@@ -6,7 +6,6 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
-#include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/range/order.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
@@ -21,17 +20,20 @@
 namespace kiln {
 namespace detail {
 
-/// Gives whether it is as `expected` that there is a match.
+/// Gives whether it is as `expected` that there is a match, or false if `count` is not `needed`.
 template <class Execution>
-auto expect_match(result_call<Execution>& call, bool expected, std::size_t count, load_hook matches) {
+auto expect_match(result_call<Execution>& call, bool expected, const item_count& count, load_hook matches,
+                  const std::optional<std::size_t>& needed = {}) {
     if constexpr (has_into<Execution>) {
         const auto output = call.template output<1>();
         const auto store = [&](const index_expr& i, symbol found) {
-            output.store(i, (index_expr(found) != std::uint64_t{count}) == expected);
+            const expr<bool> answer = (index_expr(found) != count.value()) == expected;
+            output.store(i, needed ? answer && count.value() == std::uint64_t{*needed} : answer);
         };
         find_match(call, 0, count, matches, {sizeof(std::uint64_t), std::nullopt, {}, store});
     } else {
-        return (await_match(call, count, matches) != count) == expected;
+        return count.most == needed.value_or(count.most) &&
+               (await_match(call, count.most, matches) != count.most) == expected;
     }
 }
 
@@ -40,19 +42,30 @@ auto has_match(const char* algorithm, bool expected, Iterator first, Iterator la
                const Execution& where) {
     result_call call(algorithm, where);
     const auto input = call.reads("range", first, last);
-    return detail::expect_match(call, expected, input.count, call.tests(predicate, input));
+    return detail::expect_match(call, expected, call.limited(input.count), call.tests(predicate, input));
 }
 
-/// `end` is the second range's end or length.
+/// `end` is the second range's end, or nullptr if that is as long as the first.
 template <class First, class Second, class End, class Predicate, class Execution>
 auto are_equal(First first, First last, Second second, End end, const Predicate& predicate, const Execution& where) {
     result_call call("equal", where);
     const auto a = call.reads("first range", first, last);
-    const auto b = call.reads("second range", second, end);
-    const auto differ = call.tests(negation_of(predicate), a, b);
-    // Of ranges whose lengths differ nothing is read, and it is then untrue that there is a match.
-    const bool are_alike = a.count == b.count;
-    return detail::expect_match(call, !are_alike, are_alike ? a.count : 0, differ);
+    if constexpr (std::is_null_pointer_v<End>) {
+        const item_count count = call.limited(a.count, second);
+        const auto b = call.reads("second range", second, count.most);
+        return detail::expect_match(call, false, count, call.tests(negation_of(predicate), a, b));
+    } else {
+        const auto b = call.reads("second range", second, end);
+        const auto differ = call.tests(negation_of(predicate), a, b);
+        const item_count count = call.limited(a.count);
+        // An element beyond the second range counts as a difference, and is not read.
+        const auto differs_within = [&](const index_expr& i) {
+            const auto same = [&] { return symbol_of(!expr<bool>(differ(i))); };
+            return symbol_of(!expr<bool>(load_bytes_if(node_of(i < std::uint64_t{b.count}), 1, same)));
+        };
+        return detail::expect_match(call, false, count, count.most > b.count ? load_hook(differs_within) : differ,
+                                    b.count);
+    }
 }
 
 }  // namespace detail
@@ -61,13 +74,13 @@ template <class Iterator, class Predicate, class Execution = execution>
 auto find_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     detail::result_call call("find_if", where);
     const auto input = call.reads("range", first, last);
+    const detail::item_count count = call.limited(input.count);
     const auto matches = call.tests(predicate, input);
     if constexpr (detail::has_into<Execution>) {
-        call.position(first, input.count, [&](const detail::any_range& result) {
-            detail::find_match(call, 0, input.count, matches, result);
-        });
+        call.position(first, input.count,
+                      [&](const detail::any_range& result) { detail::find_match(call, 0, count, matches, result); });
     } else {
-        return detail::advanced(first, detail::await_match(call, input.count, matches));
+        return detail::advanced(first, detail::await_match(call, count.most, matches));
     }
 }
 
@@ -105,7 +118,7 @@ auto equal(First first, First last, Second second, Other other, const Execution&
     if constexpr (std::is_same_v<Other, Second>) {
         return detail::are_equal(first, last, second, other, detail::equality(), where);
     } else {
-        return detail::are_equal(first, last, second, static_cast<std::size_t>(last - first), other, where);
+        return detail::are_equal(first, last, second, nullptr, other, where);
     }
 }
 
@@ -125,7 +138,7 @@ auto is_sorted(Iterator first, Iterator last, Order order, const Execution& wher
         const detail::symbol earlier = input.load(i);
         return less(input.load(detail::next_index(i)), earlier);
     };
-    return detail::expect_match(call, false, detail::gaps_between(input.count), descends);
+    return detail::expect_match(call, false, call.limited(input.count).after(1), descends);
 }
 
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>

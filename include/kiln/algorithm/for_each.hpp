@@ -38,7 +38,7 @@ Function for_each(Iterator first, Iterator last, Function function, const execut
         });
     };
     const auto load = [&](const detail::index_expr& i) { return data.load(i); };
-    detail::run_map(call, data.count, bytes, load, visit);
+    detail::run_map(call, call.limited(data.count), bytes, load, visit);
     return function;
 }
 

@@ -13,6 +13,7 @@
 
 #include <kiln/detail/language/user_function.hpp>
 #include <kiln/detail/map/each_index.hpp>
+#include <kiln/detail/runtime/staging.hpp>
 #include <kiln/statements.hpp>
 #include <kiln/view.hpp>
 
@@ -65,13 +66,15 @@ template <class Count, class Body>
 void for_each_index(Count count, const Body& body, const execution& where = {}) {
     const std::size_t size = detail::index_count("for_each_index", count);
     if (where.asked_place() == place::host) {
+        detail::begin_on_host("for_each_index", where);
         return detail::run_body_on_host(where.anywhere(), size, [&](std::size_t index) {
             var<Count> i = detail::convert<Count>(std::uint64_t{index});
             detail::call_body(body, i);
         });
     }
     detail::checked_call call("for_each_index", where);
-    detail::run_body(call, size, [&](detail::trace& record) { detail::record_each_index<Count>(record, body); });
+    detail::run_body(call, call.limited(size),
+                     [&](detail::trace& record) { detail::record_each_index<Count>(record, body); });
 }
 
 /// The OpenCL C that kiln::for_each_index would build for the queue's device. The lambda is its function kiln_visit.

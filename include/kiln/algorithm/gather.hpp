@@ -22,12 +22,13 @@ template <class Map, class Input, class Output>
 void gather(Map map_first, Map map_last, Input input, Output result, const execution& where = {}) {
     detail::checked_call call("gather", where);
     const auto map = call.reads_in_step("map", map_first, map_last);
+    const detail::item_count count = call.limited(map.count, result);
     const auto from = call.reads("input range", input, std::min<std::size_t>(map.count, 1)).range;
-    const auto output = call.writes_in_step("output range", result, map.count);
+    const auto output = call.writes_in_step("output range", result, count.most);
     const auto load = [&](const detail::index_expr& i) {
         return detail::symbol_of(detail::load_within(from, from.capacity(), detail::to_index(map.range.load(i))));
     };
-    detail::run_map(call, map.count, load, detail::erase_output<detail::element_of<Input>>(output.range));
+    detail::run_map(call, count, load, detail::erase_output<detail::element_of<Input>>(output.range));
 }
 
 /// result[map[i]] = first[i]. If the map repeats an index, what that element gets is not defined.
@@ -36,7 +37,8 @@ void scatter(Input first, Input last, Map map_first, Output result, const execut
     using element = detail::element_of<Input>;
     detail::checked_call call("scatter", where);
     const auto input = call.reads("input range", first, last);
-    const auto map = call.reads("map", map_first, input.count);
+    const detail::item_count count = call.limited(input.count, map_first);
+    const auto map = call.reads("map", map_first, count.most);
     const auto to = call.writes("output range", result, std::min<std::size_t>(input.count, 1)).range;
     const detail::raw_pair item{sizeof(std::uint64_t), sizeof(element)};
     const auto load = [&](const detail::index_expr& i) {
@@ -46,7 +48,7 @@ void scatter(Input first, Input last, Map map_first, Output result, const execut
     const auto store = [&](const detail::index_expr& /*i*/, detail::symbol both) {
         detail::store_within(to, to.capacity(), detail::index_expr(both), detail::expr<element>(item.second(both)));
     };
-    detail::run_map(call, input.count, item.bytes(), load, store);
+    detail::run_map(call, count, item.bytes(), load, store);
 }
 
 }  // namespace kiln

@@ -54,9 +54,10 @@ Output merge(First first, First last, Second second, Second second_last, Output 
     detail::checked_call call("merge", where);
     const auto a = call.reads("first range", first, last);
     const auto b = call.reads("second range", second, second_last);
-    const auto output = call.writes("output range", result, a.count + b.count);
+    const detail::item_count a_count = call.limited(a.count, detail::advanced(result, b.count));
+    const auto output = call.writes("output range", result, a_count.most + b.count);
     const auto run = is_one_type ? detail::run_merge : detail::merge_by_search;
-    run(call, {{detail::erase_input<a_item>(a.range), a.count, detail::erase_output<a_item>(output.range)},
+    run(call, {{detail::erase_input<a_item>(a.range), a_count, detail::erase_output<a_item>(output.range)},
                {detail::erase_input<b_item>(b.range), b.count, detail::erase_output<b_item>(output.range)},
                call.order<b_item, a_item>(order)});
     return detail::advanced(result, output.count);

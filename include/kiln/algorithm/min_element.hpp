@@ -23,9 +23,10 @@ auto extreme_elements(const char* algorithm, Iterator first, Iterator last, cons
     using element = element_of<Iterator>;
     result_call call(algorithm, where);
     const auto input = call.reads("range", first, last);
+    const item_count count = call.limited(input.count);
     const auto less = call.template order<element, element>(order);
     const auto work = [&](const any_range& result) {
-        find_extremes(call, detail::erase_input(input.range), input.count, less, {Wanted...}, result);
+        find_extremes(call, detail::erase_input(input.range), count, less, {Wanted...}, result);
     };
     return call.template counts<sizeof...(Wanted)>(gaps_between(input.count), work, [&](const auto& found) {
         if constexpr (sizeof...(Wanted) == 1) {

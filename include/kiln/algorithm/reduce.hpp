@@ -25,25 +25,26 @@ namespace detail {
 
 /// Reduces the Values that `load` gives to *result, which is on the host or on the device.
 template <class Value, class Output, class Operator>
-void reduce_to(checked_call& call, std::size_t count, load_hook load, const Operator& combine, Output result) {
+void reduce_to(checked_call& call, const item_count& count, load_hook load, const Operator& combine, Output result) {
     // No device has a long double. It counts as a double, but gets an integer total without that rounding.
     constexpr bool is_long_double = std::is_same_v<any_element_of<Output>, long double>;
     using result_type = std::conditional_t<is_long_double, double, any_element_of<Output>>;
-    const accumulator<Operator, Value, result_type> totals(call, combine, count);
+    const accumulator<Operator, Value, result_type> totals(call, combine, count.most);
     using output = typename decltype(totals)::output;
     const auto enter = [&](const index_expr& i) { return totals.enter(expr<Value>(load(i))); };
+    const item_count size = is_host_iterator<Output> ? item_count(await_exact(call, count)) : count;
     const auto reduce_into = [&](const any_range& total) {
-        run_reduce(call, count, enter, totals.as_operator(),
+        run_reduce(call, size, enter, totals.as_operator(),
                    [&](symbol value) { total.store(first_index(), detail::symbol_of(totals.leave(value))); });
     };
     if constexpr (!is_host_iterator<Output>) {
         reduce_into(detail::erase_output<output>(call.writes("result", result, std::size_t{1}).range));
-    } else if (count != 0) {
+    } else if (size.most != 0) {
         detail::check_room(call.algorithm(), "result", result, 1);
         if constexpr (is_long_double && std::is_integral_v<Value>) {
             if (totals.is_exact()) {
                 const int128 exact = detail::await_values<int128, 1>(call, [&](const any_range& total) {
-                    run_reduce(call, count, enter, totals.as_operator(),
+                    run_reduce(call, size, enter, totals.as_operator(),
                                [&](symbol value) { total.store(first_index(), totals.leave_exactly(value)); });
                 })[0];
                 const auto low = static_cast<std::int64_t>(exact.first);
@@ -63,7 +64,7 @@ void reduce(Input first, Input last, Output result, Operator combine, const exec
     detail::checked_call call("reduce", where);
     const auto input = call.reads("range", first, last);
     const auto load = [&](const detail::index_expr& i) { return input.load(i); };
-    detail::reduce_to<detail::element_of<Input>>(call, input.count, load, combine, result);
+    detail::reduce_to<detail::element_of<Input>>(call, call.limited(input.count), load, combine, result);
 }
 
 /// The sum.
@@ -82,7 +83,7 @@ void transform_reduce(Input first, Input last, Output result, Function function,
     detail::checked_call call("transform_reduce", where);
     const auto input = call.reads("range", first, last);
     const auto load = call.applies<value>("function's view", function, input);
-    detail::reduce_to<value>(call, input.count, load, combine, result);
+    detail::reduce_to<value>(call, call.limited(input.count), load, combine, result);
 }
 
 /// Reduces function(first[i], second[i]).
@@ -93,9 +94,10 @@ void transform_reduce(First first, First last, Second second, Output result, Fun
     using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
     detail::checked_call call("transform_reduce", where);
     const auto a = call.reads("first range", first, last);
-    const auto b = call.reads("second range", second, a.count);
+    const detail::item_count count = call.limited(a.count, second);
+    const auto b = call.reads("second range", second, count.most);
     const auto load = call.applies<value>("function's view", function, a, b);
-    detail::reduce_to<value>(call, a.count, load, combine, result);
+    detail::reduce_to<value>(call, count, load, combine, result);
 }
 
 /// Returns `init` combined with each multiply(first[i], second[i]), as a T.
@@ -105,7 +107,8 @@ auto inner_product(First first, First last, Second second, T init, Operator comb
     using product = detail::result_of_call<Multiply, detail::element_of<First>, detail::element_of<Second>>;
     detail::result_call call("inner_product", where);
     const auto a = call.reads("first range", first, last);
-    const auto b = call.reads("second range", second, a.count);
+    const detail::item_count count = call.limited(a.count, second);
+    const auto b = call.reads("second range", second, count.most);
     const auto products = call.template applies<product>("function's view", multiply, a, b);
     const detail::accumulator<Operator, product, T, T> totals(call, combine, a.count);
     const auto load = [&](const detail::index_expr& i) { return totals.enter(detail::expr<product>(products(i))); };
@@ -113,9 +116,9 @@ auto inner_product(First first, First last, Second second, T init, Operator comb
         const auto give = [&](detail::symbol total) {
             result.store(detail::first_index(), detail::symbol_of(detail::convert<T>(totals.leave(total))));
         };
-        if (a.count == 0) detail::run_once(call, [&] { give(totals.start(init)); });
-        detail::run_reduce(call, a.count, load, totals.as_operator(),
-                           [&](detail::symbol total) { give(totals(totals.start(init), total)); });
+        detail::run_reduce(
+            call, count, load, totals.as_operator(),
+            [&](detail::symbol total) { give(totals(totals.start(init), total)); }, [&] { give(totals.start(init)); });
     };
     return call.template values<T, 1>(work, [](const auto& found) { return found[0]; });
 }

@@ -20,7 +20,7 @@ void reverse(Iterator first, Iterator last, reverse_variant variant, const execu
     } else {
         detail::checked_call call("reverse", where);
         const auto data = call.writes("range", first, last);
-        detail::run_reverse(call, variant, detail::erase_range(data.range), data.count);
+        detail::run_reverse(call, variant, detail::erase_range(data.range), call.limited(data.count));
     }
 }
 
@@ -37,10 +37,11 @@ Output reverse_copy(Input first, Input last, Output result, reverse_variant vari
     } else {
         detail::checked_call call("reverse_copy", where);
         const auto input = call.reads("input range", first, last);
-        const auto output = call.writes("output range", result, input.count);
+        const detail::item_count count = call.limited(input.count, result);
+        const auto output = call.writes("output range", result, count.most);
         detail::run_reverse_copy(call, variant, detail::erase_input(input.range),
-                                 detail::erase_output<detail::element_of<Input>>(output.range), input.count);
-        return detail::advanced(result, input.count);
+                                 detail::erase_output<detail::element_of<Input>>(output.range), count);
+        return detail::advanced(result, count.most);
     }
 }
 

@@ -3,7 +3,7 @@
 // The operator must be associative. It need not commute or have an identity. Values are combined in the operator's type
 // if it has one, and otherwise in their own, widened to that of the output, the initial value or what the operator
 // returns. A single-pass scan groups them as its tiles happen to finish, so floats may then round differently from run
-// to run. Other scans give the same bits at each run.
+// to run. Other scans, and any under kiln::on(queue).reproducible(), give the same bits at each run.
 //
 // Cost: on NVIDIA, values of up to 16 bytes take a single pass. Otherwise the input is read up to twice. Scratch is
 // under 2% of the input.
@@ -29,7 +29,8 @@ Output scan_range(const char* algorithm, Input first, Input last, Output result,
                   const Operator& combine, const execution& where) {
     checked_call call(algorithm, where);
     const auto input = call.reads_in_step("input range", first, last);
-    const auto output = call.writes_in_step("output range", result, input.count);
+    const item_count count = call.limited(input.count, result);
+    const auto output = call.writes_in_step("output range", result, count.most);
     const accumulator<Operator, element_of<Input>, element_of<Output>, Init> totals(call, combine, input.count);
     const auto load = [&](const index_expr& i) { return totals.enter(input.range.load(i)); };
     const auto store = [&](const index_expr& i, symbol /*item*/, symbol prefix) {
@@ -37,12 +38,12 @@ Output scan_range(const char* algorithm, Input first, Input last, Output result,
     };
     const any_operator by = totals.as_operator();
     if constexpr (std::is_void_v<Init>) {
-        run_scan(call, {input.count, by.bytes, load, by, store});
+        run_scan(call, {count, by.bytes, load, by, store});
     } else {
         const auto start = [&] { return totals.start(*init); };
-        run_scan(call, {input.count, by.bytes, load, by, store, start});
+        run_scan(call, {count, by.bytes, load, by, store, start});
     }
-    return detail::advanced(result, input.count);
+    return detail::advanced(result, count.most);
 }
 
 }  // namespace detail

@@ -3,8 +3,8 @@
 // type. Segments may be empty, and elements outside all of them stay as they are. The orders are those of kiln::sort.
 // Equal keys keep their order.
 //
-// If any offset decreases or leaves the range, nothing is sorted. Only a call on host ranges can throw for that: a
-// device reads its offsets after the call has returned.
+// If any offset decreases or leaves the range, nothing is sorted. A call on host ranges throws for that. A device
+// reads its offsets after the call has returned, so there kiln::finish does.
 //
 // Cost: a merge sort of each segment, in local memory for those of up to a few thousand elements. Scratch is a copy of
 // the ranges and a few indices for each segment.
@@ -29,8 +29,8 @@ void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offset
         detail::checked_call call(name, where);
         const auto keys = call.writes("range", first, last);
         const auto offsets = call.reads("offset range", offsets_first, offsets_last);
-        const detail::sort_job job{detail::erase_range(keys.range), {}, keys.count};
-        detail::sort_device_segments<detail::element_of<Iterator>>(call, call, job, offsets, order);
+        const detail::sort_job job{detail::erase_range(keys.range), {}, call.limited(keys.count)};
+        detail::sort_device_segments<detail::element_of<Iterator>>(call, job, offsets, order);
     }
 }
 
@@ -52,10 +52,11 @@ void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first,
     } else {
         detail::checked_call call(name, where);
         const auto keys = call.writes("key range", keys_first, keys_last);
-        const auto values = call.writes("value range", values_first, keys.count);
+        const detail::item_count count = call.limited(keys.count, values_first);
+        const auto values = call.writes("value range", values_first, count.most);
         const auto offsets = call.reads("offset range", offsets_first, offsets_last);
-        const detail::sort_job job{detail::erase_range(keys.range), detail::erase_range(values.range), keys.count};
-        detail::sort_device_segments<detail::element_of<Keys>>(call, call, job, offsets, order);
+        const detail::sort_job job{detail::erase_range(keys.range), detail::erase_range(values.range), count};
+        detail::sort_device_segments<detail::element_of<Keys>>(call, job, offsets, order);
     }
 }
 

@@ -3,10 +3,10 @@
 // index.
 //
 // Cost: that of a scan. If an output could not take every element, the call first counts those that it will keep, and
-// waits for that. remove_if and unique need scratch for a copy of the range, unless the scan is single-pass. The
-// partitions always do. If memory is short, these go in pieces.
-// Throws kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory,
-// in all cases with the data untouched.
+// waits for that, unless it is made with kiln::on(queue).into(). remove_if and unique need scratch for a copy of the
+// range, unless the scan is single-pass. The partitions always do. If memory is short, these go in pieces. Throws
+// kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory, in all
+// cases with the data untouched.
 #pragma once
 
 #include <kiln/detail/range/operator.hpp>
@@ -38,13 +38,16 @@ auto keep_in_copy(const char* algorithm, Input first, Input last, Output result,
     const auto input = call.reads("input range", first, last);
     const any_range from = detail::erase_input(input.range);
     const auto test = detail::selecting<Lead, element>(call, keeps);
-    const auto count_kept = [&] { return await_kept(call, from, input.count, {Lead, test}); };
-    call.writes_up_to(input.count, count_kept, [&](std::size_t kept) { call.writes("output range", result, kept); });
+    const item_count count = call.limited(input.count);
+    const auto count_kept = [&] { return await_kept(call, from, count, {Lead, test}); };
+    const std::size_t room = call.writes_up_to(
+        count.most, count_kept, [&](std::size_t kept) { call.writes("output range", result, kept); }, result);
     const auto select = [&](const any_range& end) {
-        select_into(call, from, input.count, {Lead, test}, detail::erase_output<element>(detail::as_range(result)),
+        const auto output = detail::as_range(result);
+        select_into(call, from, count, {Lead, test}, cut_off(detail::erase_output<element>(output), room, count.most),
                     end);
     };
-    return call.position(result, input.count, select, count_kept);
+    return call.position(result, count.most, select, count_kept);
 }
 
 template <std::size_t Lead, class Iterator, class Test, class Execution>
@@ -52,9 +55,10 @@ auto keep_in_place(const char* algorithm, Iterator first, Iterator last, const T
     result_call call(algorithm, where);
     const auto data = call.writes("range", first, last);
     const auto test = detail::selecting<Lead, element_of<Iterator>>(call, keeps);
+    const item_count count = call.limited(data.count);
     const any_range elements = detail::erase_range(data.range);
-    const auto count_kept = [&] { return await_kept(call, elements, data.count, {Lead, test}); };
-    const auto select = [&](const any_range& end) { select_in_place(call, elements, data.count, {Lead, test}, end); };
+    const auto count_kept = [&] { return await_kept(call, elements, count, {Lead, test}); };
+    const auto select = [&](const any_range& end) { select_in_place(call, elements, count, {Lead, test}, end); };
     return call.position(first, data.count, select, count_kept);
 }
 
@@ -99,12 +103,13 @@ auto stable_partition(Iterator first, Iterator last, Predicate predicate, const 
     detail::result_call call("partition", where);
     const auto data = call.writes("range", first, last);
     const auto passes = call.template function<bool, detail::element_of<Iterator>>("predicate's view", predicate);
+    const detail::item_count count = call.limited(data.count);
     const auto count_front = [&] {
-        return detail::await_match_count(call, data.count,
+        return detail::await_match_count(call, count,
                                          [&](const detail::index_expr& i) { return passes(data.load(i)); });
     };
     const auto split = [&](const detail::any_range& middle) {
-        detail::partition_range(call, detail::erase_range(data.range), data.count, passes, middle);
+        detail::partition_range(call, detail::erase_range(data.range), count, passes, middle);
     };
     return call.position(first, data.count, split, count_front);
 }

@@ -34,7 +34,7 @@ void sequence(Iterator first, Iterator last, const Init& init, const Step& step,
         } else {
             detail::checked_call call("sequence", where);
             const auto data = call.writes("range", first, last);
-            detail::sequence_device_range(call, data.range, data.count, start, stride);
+            detail::sequence_device_range(call, data.range, call.limited(data.count), start, stride);
         }
     }
 }

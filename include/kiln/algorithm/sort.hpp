@@ -31,7 +31,8 @@ void stable_sort(Iterator first, Iterator last, Order order, const Where& where 
         detail::sort_host_ranges("sort", first, last, nullptr, detail::order_in<Where, Iterator>(order), where);
     } else {
         detail::checked_call call("sort", where);
-        detail::sort_device_ranges(call, order, call.writes("range", first, last));
+        const auto data = call.writes("range", first, last);
+        detail::sort_device_ranges(call, order, call.limited(data.count), data);
     }
 }
 

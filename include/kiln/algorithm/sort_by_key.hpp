@@ -24,7 +24,8 @@ void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Or
     } else {
         detail::checked_call call("sort_by_key", where);
         const auto keys = call.writes("key range", keys_first, keys_last);
-        detail::sort_device_ranges(call, order, keys, call.writes("value range", values_first, keys.count));
+        const detail::item_count count = call.limited(keys.count, values_first);
+        detail::sort_device_ranges(call, order, count, keys, call.writes("value range", values_first, count.most));
     }
 }
 

@@ -18,7 +18,7 @@ namespace detail {
 /// Runs a placeholder expression that writes its arguments too. Returns false, having done nothing, if it writes none.
 template <class Expression, class Output, class... Inputs>
 bool try_transform_with_writes(checked_call& call, const Expression& expression, const Output& output,
-                               std::size_t count, const Inputs&... inputs) {
+                               const item_count& count, const Inputs&... inputs) {
     const auto evaluate = [&](expr<element_of<Inputs>>&... each) {
         return placeholder_evaluator<expr<element_of<Inputs>>...>{each...}(expression);
     };
@@ -35,7 +35,8 @@ bool try_transform_with_writes(checked_call& call, const Expression& expression,
             }
         });
     };
-    for_each_changed([&](const auto& input, auto /*number*/) { call.writes_in_step("changed input", input, count); });
+    for_each_changed(
+        [&](const auto& input, auto /*number*/) { call.writes_in_step("changed input", input, count.most); });
     run_each_index(call, count, [&](const index_expr& i) {
         std::tuple<expr<element_of<Inputs>>...> elements{detail::evaluated(detail::as_range(inputs).load(i))...};
         output.store(i, std::apply(evaluate, elements));
@@ -53,14 +54,15 @@ Output transform(Input first, Input last, Output result, Function function, cons
     using value = detail::result_of_call<Function, detail::element_of<Input>>;
     detail::checked_call call("transform", where);
     const auto input = call.reads_in_step("input range", first, last);
-    const auto output = call.writes_in_step("output range", result, input.count);
+    const detail::item_count count = call.limited(input.count, result);
+    const auto output = call.writes_in_step("output range", result, count.most);
     if constexpr (detail::is_placeholder_expression<Function>) {
-        if (detail::try_transform_with_writes(call, function, output.range, input.count, first))
-            return detail::advanced(result, input.count);
+        if (detail::try_transform_with_writes(call, function, output.range, count, first))
+            return detail::advanced(result, count.most);
     }
     const auto load = call.applies<value>("function's view", function, input);
-    detail::run_map(call, input.count, load, detail::erase_output<value>(output.range));
-    return detail::advanced(result, input.count);
+    detail::run_map(call, count, load, detail::erase_output<value>(output.range));
+    return detail::advanced(result, count.most);
 }
 
 template <class First, class Second, class Output, class Function, detail::unless_execution<Function> = 0>
@@ -69,15 +71,16 @@ Output transform(First first, First last, Second second, Output result, Function
     using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
     detail::checked_call call("transform", where);
     const auto a = call.reads_in_step("first input range", first, last);
-    const auto b = call.reads_in_step("second input range", second, a.count);
-    const auto output = call.writes_in_step("output range", result, a.count);
+    const detail::item_count count = call.limited(a.count, second, result);
+    const auto b = call.reads_in_step("second input range", second, count.most);
+    const auto output = call.writes_in_step("output range", result, count.most);
     if constexpr (detail::is_placeholder_expression<Function>) {
-        if (detail::try_transform_with_writes(call, function, output.range, a.count, first, second))
-            return detail::advanced(result, a.count);
+        if (detail::try_transform_with_writes(call, function, output.range, count, first, second))
+            return detail::advanced(result, count.most);
     }
     const auto load = call.applies<value>("function's view", function, a, b);
-    detail::run_map(call, a.count, load, detail::erase_output<value>(output.range));
-    return detail::advanced(result, a.count);
+    detail::run_map(call, count, load, detail::erase_output<value>(output.range));
+    return detail::advanced(result, count.most);
 }
 
 }  // namespace kiln

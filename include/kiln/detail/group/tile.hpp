@@ -39,27 +39,38 @@ inline tile_shape fit_tile(const target& target, tile_shape shape, std::size_t i
     return shape;
 }
 
+/// As a kernel's argument, this is CHUNK_PARAMETERS in kernels/group/chunk.cl.
 struct chunk_layout {
+    item_count items;
     std::size_t size, count;
+
+    void for_each_argument(argument_setter& set) const {
+        set(items);
+        set(index{items.is_limited() ? count : size});
+    }
 };
 
-/// Cuts `count` indices into chunks of whole tiles, at most `per_unit` for each compute unit. Each chunk leaves
-/// `total_bytes` in scratch.
-KILN_DETAIL_NOINLINE inline chunk_layout cut_chunks(const device_call& call, const program& built, std::size_t count,
-                                                    std::size_t per_unit, std::size_t total_bytes) {
+/// Cuts the items into chunks of whole tiles, at most `per_unit` for each compute unit. Each chunk leaves `total_bytes`
+/// in scratch.
+KILN_DETAIL_NOINLINE inline chunk_layout cut_chunks(const device_call& call, const program& built,
+                                                    const item_count& items, std::size_t per_unit,
+                                                    std::size_t total_bytes) {
     const auto& tuned = call.tuning().get<chunk_tuning>();
     const std::size_t least =
         call.device().kind == device_kind::cpu ? tuned.cpu_least_items : tuned.items_per_total_byte * total_bytes;
-    const std::size_t share = (std::max)(divide_up(count, call.device().compute_units * per_unit), least);
+    const std::size_t share = (std::max)(divide_up(items.most, call.device().compute_units * per_unit), least);
     const std::size_t size = divide_up(share, built.shape.size()) * built.shape.size();
-    return {size, divide_up(count, size)};
+    return {items, size, divide_up(items.most, size)};
 }
 
-/// Cuts work in which a chunk leaves nothing behind. A GPU then does best with a group for each tile.
-inline chunk_layout cut_independent_chunks(const device_call& call, const program& built, std::size_t count) {
+/// Cuts work in which a chunk leaves nothing behind. A GPU then does best with a group for each tile, unless there is a
+/// limit that might leave most of those idle.
+inline chunk_layout cut_independent_chunks(const device_call& call, const program& built, const item_count& items) {
     constexpr std::size_t per_core = 16;  // These are enough to make up for a core that is slowed down.
-    if (call.device().kind == device_kind::cpu) return cut_chunks(call, built, count, per_core, 0);
-    return {built.shape.size(), divide_up(count, built.shape.size())};
+    constexpr std::size_t per_gpu_unit = 64;
+    if (call.device().kind == device_kind::cpu) return cut_chunks(call, built, items, per_core, 0);
+    if (items.is_limited()) return cut_chunks(call, built, items, per_gpu_unit, 0);
+    return {items, built.shape.size(), divide_up(items.most, built.shape.size())};
 }
 
 }  // namespace kiln::detail

@@ -21,7 +21,7 @@ typedef uchar CAPTURES(combine);
 INLINE value_t kiln_combine(CAPTURES(combine) combine, value_t a, value_t b) { return (void)combine, a + b; }
 )opencl"};
 
-inline constexpr kernel_file group_chunk{"group/chunk.cl", {&port_compiler}, R"opencl(// A chunk is a range of consecutive indices that one work-group processes, a tile at a time. Within a tile the items
+inline constexpr kernel_file group_chunk{"group/chunk.cl", {&language_count}, R"opencl(// A chunk is a range of consecutive indices that one work-group processes, a tile at a time. Within a tile the items
 // are striped: neighbouring work-items take neighbouring indices, so that their accesses coalesce. On a CPU a
 // work-group is one work-item, and a tile is a few vectors.
 //
@@ -29,7 +29,7 @@ inline constexpr kernel_file group_chunk{"group/chunk.cl", {&port_compiler}, R"o
 // one address and constant offsets.
 //
 // Prelude: ITEMS_PER_THREAD, the number of a tile's items that each work-item takes.
-// includes port/compiler.cl
+// includes language/count.cl
 
 #define TILE_SIZE (GROUP_SIZE * ITEMS_PER_THREAD)
 
@@ -41,6 +41,18 @@ INLINE chunk chunk_at(ulong first, ulong size, ulong end) {
     const chunk result = {first, min(first + size, end)};
     return result;
 }
+
+// A kernel takes its chunks as CHUNK_PARAMETERS, and has `count` and `chunk_size` after BIND_CHUNKS. A limited count is
+// shared out anew, so that it still keeps the device busy.
+#if IS_LIMITED
+#define CHUNK_PARAMETERS COUNT_PARAMETERS, index_t most_chunks
+#define BIND_CHUNKS \
+    BIND_COUNT;     \
+    const index_t chunk_size = (count / most_chunks / TILE_SIZE + 1) * TILE_SIZE
+#else
+#define CHUNK_PARAMETERS COUNT_PARAMETERS, index_t chunk_size
+#define BIND_CHUNKS BIND_COUNT
+#endif
 
 INLINE chunk own_chunk(index_t size, index_t count) { return chunk_at((ulong)group_id() * size, size, count); }
 
@@ -232,7 +244,23 @@ INLINE group_totals group_scan(local group_scan_storage* storage, CAPTURES(combi
 }
 )opencl"};
 
-inline constexpr kernel_file group_look_back{"group/look_back.cl", {&group_scan, &port_shared_word}, R"opencl(// Decoupled look-back (Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back", 2016), by
+inline constexpr kernel_file group_ticket{"group/ticket.cl", {&port_workarounds}, R"opencl(// Work-groups draw tickets from a counter in global memory, and so get numbers in the order in which they run.
+//
+// Prelude: what port/compiler.cl asks for.
+// includes port/workarounds.cl
+
+// Returns the next of `draws` tickets, and sets the counter back to 0 with the last. This is also a barrier.
+INLINE uint draw_ticket(local uint* ticket, global uint* counter, uint draws) {
+    if (local_id() == 0) {
+        *ticket = atomic_inc(counter);
+        if (*ticket == draws - 1) atomic_xchg(counter, 0);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *ticket;
+}
+)opencl"};
+
+inline constexpr kernel_file group_look_back{"group/look_back.cl", {&group_scan, &group_ticket, &port_shared_word}, R"opencl(// Decoupled look-back (Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back", 2016), by
 // which a tile learns the total of all earlier tiles within one launch. Each tile publishes its own total, the
 // aggregate. It then combines those of earlier tiles until it meets one that has published an inclusive prefix, and
 // publishes its own. A tile waits for earlier ones, so the device must keep running the work-groups that it has
@@ -249,6 +277,7 @@ inline constexpr kernel_file group_look_back{"group/look_back.cl", {&group_scan,
 //
 // Prelude: COMPUTE_UNITS, the device's; and what group/scan.cl and port/shared_word.cl ask for.
 // includes group/scan.cl
+// includes group/ticket.cl
 // includes port/shared_word.cl
 
 enum { AGGREGATE, INCLUSIVE, NOT_READY };
@@ -270,20 +299,10 @@ typedef struct {
 // Every unit holds at least 1,024 work-items, so a grid that has no more than that starts as a whole.
 INLINE bool starts_at_once(void) { return group_count() <= COMPUTE_UNITS * (PORT_NVIDIA ? 1024 / GROUP_SIZE : 1); }
 
-// Returns the next of `draws` tickets, and sets the counter back to 0 with the last. This is also a barrier.
-INLINE uint draw_ticket(local uint* ticket, global uint* counter, uint draws) {
-    if (local_id() == 0) {
-        *ticket = atomic_inc(counter);
-        if (*ticket == draws - 1) atomic_xchg(counter, 0);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return *ticket;
-}
-
 // Returns the work-group's tile number. Tickets hand the tiles out in the order in which the work-groups start,
-// whatever their ids, so every earlier tile has started too.
-INLINE uint take_ticket(local uint* ticket, global uint* counter) {
-    return TAKES_SHORT_CUTS && starts_at_once() ? (uint)group_id() : draw_ticket(ticket, counter, (uint)group_count());
+// whatever their ids, so every earlier tile has started too. The first `tiles` work-groups must call this.
+INLINE uint take_ticket(local uint* ticket, global uint* counter, uint tiles) {
+    return TAKES_SHORT_CUTS && starts_at_once() ? (uint)group_id() : draw_ticket(ticket, counter, tiles);
 }
 
 INLINE global shared_word* state_of(tile_chain chain, uint tile) { return chain.states + (size_t)tile * chain.stride; }
@@ -665,6 +684,65 @@ INLINE bool has_many_peers(local rank_storage* storage, uint digit) {
     if (SUB_GROUP_API == NO_SUB_GROUPS) return false;
     local sub_group_storage* lanes = &storage->scan.lanes;
     return sub_group_vote(lanes, count_lanes(sub_group_match(lanes, digit)) > MAX_ATOMIC_CONFLICTS) != 0;
+}
+)opencl"};
+
+inline constexpr kernel_file group_steps{"group/steps.cl", {&group_ticket, &port_shared_word}, R"opencl(// Runs several steps in one launch, where each would otherwise need its own. This is for steps that are seldom needed,
+// since a launch costs the host about 5 microseconds even if it has nothing to do.
+//
+// The parts of all steps are numbered in a row, and work-groups draw those numbers as tickets. Before a group starts on
+// a part, it waits until all parts of the earlier steps are done. Those have been drawn, so their groups are running.
+// The device must keep running the groups that it has started, but it need not hold them all at once.
+//
+// Prelude: what port/shared_word.cl asks for, with words of 32 bits.
+// includes group/ticket.cl
+// includes port/shared_word.cl
+
+// These must start at 0, and are left at 0 if all tickets are drawn.
+typedef struct {
+    uint drawn, done;
+} step_counters;
+
+typedef struct {
+    global step_counters* counters;
+    uint tickets;     // those of all steps
+    uint step_start;  // the first ticket of the step that the work-group is in
+    uint unreported;  // the parts of that step which it has done
+} step_runner;
+
+INLINE step_runner start_steps(global step_counters* counters, uint tickets) {
+    const step_runner runner = {counters, tickets, 0, 0};
+    return runner;
+}
+
+// One work-item calls this, after a barrier. Only the end of a step needs the fence, so parts are reported together.
+INLINE void report_parts(step_runner runner) {
+    if (runner.unreported == 0) return;
+    shared_fence();
+    if (atomic_add(&runner.counters->done, runner.unreported) + runner.unreported == runner.tickets)
+        atomic_xchg(&runner.counters->done, 0);
+}
+
+// Returns the work-group's next ticket, or one of at least runner->tickets if none is left. This is also a barrier.
+INLINE uint next_part(local uint* slot, step_runner* runner) {
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    const uint ticket = draw_ticket(slot, &runner->counters->drawn, runner->tickets + (uint)group_count());
+    if (ticket >= runner->tickets && local_id() == 0) report_parts(*runner);
+    return ticket;
+}
+
+// Call this before each part, with the first ticket of its step. All that earlier steps wrote can then be read.
+INLINE void enter_step(step_runner* runner, uint step_start) {
+    const bool is_new = step_start != runner->step_start;
+    if (is_new && local_id() == 0) {
+        report_parts(*runner);
+        while (shared_load(&runner->counters->done) < step_start) {
+        }
+        shared_fence();
+    }
+    if (!TAKES_SHORT_CUTS || is_new) barrier(CLK_GLOBAL_MEM_FENCE);
+    runner->unreported = is_new ? 1 : runner->unreported + 1;
+    runner->step_start = step_start;
 }
 )opencl"};
 

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <kiln/detail/kernels/language.hpp>
-#include <kiln/detail/kernels/port.hpp>
 #include <kiln/detail/language/kernel_file.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file merge_path{"merge/path.cl", {&language_captures, &port_compiler}, R"opencl(// Merge path (Odeh, Green, Mwassi, Shmueli and Birk, "Merge Path - Parallel Merging Made Simple", 2012). A binary
+inline constexpr kernel_file merge_path{"merge/path.cl", {&language_count}, R"opencl(// Merge path (Odeh, Green, Mwassi, Shmueli and Birk, "Merge Path - Parallel Merging Made Simple", 2012). A binary
 // search finds how many of the first `outputs` items of a stable merge come from its first run. That number is called a
 // cut, and with cuts any number of work-items can share one merge.
 //
@@ -15,8 +14,7 @@ inline constexpr kernel_file merge_path{"merge/path.cl", {&language_captures, &p
 // cuts fit together. The callers check that they do, and otherwise move the items unmerged, so that none is lost.
 //
 // Prelude: item_t; the function `less`, of two items.
-// includes language/captures.cl
-// includes port/compiler.cl
+// includes language/count.cl
 
 // Defines a function `name` that returns a cut. `item(runs, i)` reads the first run's items and then the second's.
 #define DEFINE_MERGE_PATH(name, runs_type, item, size_type)                                                           \
@@ -146,8 +144,10 @@ typedef struct {
 } two_ranges;
 
 #define RANGE_PARAMETERS \
-    global const item_t *a, index_t a_offset, index_t a_size, global const item_t *b, index_t b_offset, index_t b_size
-#define BIND_RANGES const two_ranges ranges = {a + a_offset, b + b_offset, a_size, b_size}
+    global const item_t *a, index_t a_offset, COUNT_PARAMETERS, global const item_t *b, index_t b_offset, index_t b_size
+#define BIND_RANGES \
+    BIND_COUNT;     \
+    const two_ranges ranges = {a + a_offset, b + b_offset, count, b_size}
 
 #define ITEM_OF_EITHER(ranges, i) (*((i) < (ranges).a_size ? (ranges).a + (i) : (ranges).b + ((i) - (ranges).a_size)))
 DEFINE_MERGE_PATH(merge_path_of_two, two_ranges, ITEM_OF_EITHER, index_t)
@@ -174,11 +174,12 @@ inline constexpr kernel_file merge_cpu{"merge/cpu.cl", {&merge_chunk, &merge_two
 // includes merge/chunk.cl
 // includes merge/two_ranges.cl
 
-KERNEL void merge_chunks(PARAMETERS(less), RANGE_PARAMETERS, global item_t* output, index_t output_offset,
-                         index_t chunk_size) {
+KERNEL void merge_chunks(PARAMETERS(less), RANGE_PARAMETERS, global item_t* output, index_t output_offset) {
     BIND(less);
     BIND_RANGES;
-    const index_t first = group_id() * chunk_size, size = min(chunk_size, a_size + b_size - first);
+    const index_t total = count + b_size, chunk_size = total / group_count() + 1, first = group_id() * chunk_size;
+    if (first >= total) return;
+    const index_t size = min(chunk_size, total - first);
     const two_ranges own =
         between_cuts(ranges, first, size, cut_ranges(less, ranges, first), cut_ranges(less, ranges, first + size));
     merge_runs(less, output + output_offset + first, own.a, own.a_size, own.b, own.b_size);
@@ -312,6 +313,7 @@ KERNEL void merge_tiles(PARAMETERS(less), RANGE_PARAMETERS, global item_t* outpu
     BIND_RANGES;
     local tile_storage storage;
     const index_t first = group_id() * TILE_SIZE;
+    if (is_past_limit(first, count + b_size)) return;
     const two_ranges own = between_cuts(ranges, first, TILE_SIZE, cuts[group_id()], cuts[group_id() + 1]);
     const tile_input tile = {own.a, own.b, (uint)own.a_size, (uint)(own.a_size + own.b_size)};
     load_tile(&storage, tile);

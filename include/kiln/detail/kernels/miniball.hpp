@@ -411,20 +411,21 @@ INLINE point set_point(const point_set* set, index_t i) {
 }
 )opencl"};
 
-inline constexpr kernel_file miniball_job{"miniball/job.cl", {&language_captures, &miniball_point}, R"opencl(// The input of every Miniball kernel: the points, and the offsets that cut them into sets.
+inline constexpr kernel_file miniball_job{"miniball/job.cl", {&language_count, &miniball_point}, R"opencl(// The input of every Miniball kernel: the points, and the offsets that cut them into sets.
 //
 // Prelude: the functions `offsets` and `points`, of an index; POINTS_ARE_FLAT; the type point_bytes; and what
 // miniball/numbers.cl asks for. If POINTS_ARE_FLAT is 1, `points` returns one coordinate. Otherwise it returns a
 // point_bytes, which starts with a point. Point 0 can always be read.
-// includes language/captures.cl
+// includes language/count.cl
 // includes miniball/point.cl
 
-#define JOB_PARAMETERS \
-    PARAMETERS(points), index_t point_count, PARAMETERS(offsets), PARAMETERS(balls), index_t ball_count
+#define JOB_PARAMETERS PARAMETERS(points), index_t point_count, PARAMETERS(offsets), PARAMETERS(balls), COUNT_PARAMETERS
 #define BIND_JOB   \
     BIND(points);  \
     BIND(offsets); \
-    BIND(balls)
+    BIND(balls);   \
+    BIND_COUNT;    \
+    const index_t ball_count = count
 
 #if LANES == 1
 typedef point scalar_point;
@@ -919,22 +920,27 @@ KERNEL void grow_cores(JOB_PARAMETERS, global const work_list_counts* counts, gl
     local partition_storage partition;
     const uint chunk_count = min(counts->chunks, chunk_capacity);
     for (uint i = (uint)group_id(); i < chunk_count; i += (uint)group_count()) {
-        const uint first = chunks[i].first, count = chunks[i].count, number = i - first;
-        if (count == 0 || !has_missed(&chunks[first], round - 1)) continue;
+        const uint first = chunks[i].first, own_chunks = chunks[i].count, number = i - first;
+        if (own_chunks == 0 || !has_missed(&chunks[first], round - 1)) continue;
         const span set = span_of(offsets, point_count, chunks[i].ball);
         const uint first_added = first * last_round;
-        point_set core = {
-            points, &partition, set, count, count * round, core_points + first_added, core_indices + first_added};
+        point_set core = {points,
+                          &partition,
+                          set,
+                          own_chunks,
+                          own_chunks * round,
+                          core_points + first_added,
+                          core_indices + first_added};
         solution s;
         solve(&s, &core);
         // Points may lie outside by as much as the solver itself allows, or rounding would keep finding new ones.
         s.upper = greater(s.upper, s.lower * KILN_GAP_TOLERANCE);
 
-        const span part = span_of_chunk(set, number, count);
+        const span part = span_of_chunk(set, number, own_chunks);
         const farthest outlier = farthest_in_chunk(points, &partition, part, &s);
         if (local_id() != 0) continue;
-        core.added_indices[count * (round - 1) + number] = part.first + outlier.index;
-        core.added_points[count * (round - 1) + number] = read_point(points, part.first + outlier.index);
+        core.added_indices[own_chunks * (round - 1) + number] = part.first + outlier.index;
+        core.added_points[own_chunks * (round - 1) + number] = read_point(points, part.first + outlier.index);
         if (s.is_finite && outlier.distance > bits_of(s.upper)) atomic_xchg(&chunks[first].missed[round % 2], round);
         if (number != 0) continue;
 
@@ -1021,6 +1027,7 @@ KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global work_li
     BIND_JOB;
     clear_counts(counts);
     const index_t first_number = global_id() * LANES;
+    if (is_past_limit(first_number, ball_count)) return;
     point_set set;
     set.points = points;
     bool is_wanted[LANES];
@@ -1163,15 +1170,16 @@ INLINE bool add_chunks(global work_list_counts* counts, global set_chunk* chunks
     return fits;
 }
 
-KERNEL void write_work_list(PARAMETERS(offsets), index_t point_count, index_t ball_count, WORK_LIST_PARAMETERS,
+KERNEL void write_work_list(PARAMETERS(offsets), index_t point_count, COUNT_PARAMETERS, WORK_LIST_PARAMETERS,
                             index_t most_small, index_t most_large, index_t chunk_points, uint least_chunks) {
     BIND(offsets);
-    const index_t share = (ball_count - 1) / global_size() + 1;
-    for (index_t ball = global_id() * share; ball < min((global_id() + 1) * share, ball_count); ++ball) {
+    BIND_COUNT;
+    const index_t share = (index_t)groups_needed(global_size(), count);
+    for (index_t ball = global_id() * share; ball < min((global_id() + 1) * share, count); ++ball) {
         const index_t size = span_of(offsets, point_count, ball).size;
         if (size <= most_small) continue;
-        const uint count = max(least_chunks, (uint)(size / chunk_points));
-        if (size > most_large && add_chunks(counts, chunks, chunk_capacity, ball, count)) continue;
+        const uint own_chunks = max(least_chunks, (uint)(size / chunk_points));
+        if (size > most_large && add_chunks(counts, chunks, chunk_capacity, ball, own_chunks)) continue;
         large_sets[atomic_inc(&counts->large_sets)] = ball;
     }
 }
@@ -1215,6 +1223,7 @@ KERNEL void solve_small_sets(JOB_PARAMETERS, index_t most_points, global work_li
     BIND_JOB;
     clear_counts(counts);
     local set_storage storage;
+    if (is_past_limit(group_id() * PARTITIONS, ball_count)) return;
     const index_t number = group_id() * PARTITIONS + partition_id();
     const span given = span_of(offsets, point_count, min(number, ball_count - 1));
     const bool is_wanted = number < ball_count && given.size <= most_points;

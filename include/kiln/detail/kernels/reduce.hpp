@@ -149,6 +149,11 @@ INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAP
 
 #endif
 
+// Only a limit can leave a chunk empty. Its total then means nothing.
+INLINE value_t total_own_chunk(local tile_storage* storage, CAPTURES(load) load, CAPTURES(combine) combine, chunk own) {
+    return is_past_limit(own.first, own.end) ? no_total().value : total_chunk(storage, load, combine, own);
+}
+
 INLINE total_t total_of_chunks(local tile_storage* storage, CAPTURES(combine) combine, global const value_t* totals,
                                uint count) {
     const uint row_size = count / GROUP_SIZE + 1, first = local_id() * row_size;
@@ -165,13 +170,14 @@ inline constexpr kernel_file reduce_reduce{"reduce/reduce.cl", {&reduce_chunk}, 
 // Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl asks for.
 // includes reduce/chunk.cl
 
-KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,
+KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS,
                           global value_t* totals) {
+    BIND_CHUNKS;
     BIND(load);
     BIND(combine);
     BIND(finish);
     local tile_storage storage;
-    const value_t total = total_chunk(&storage, load, combine, own_chunk(chunk_size, count));
+    const value_t total = total_own_chunk(&storage, load, combine, own_chunk(chunk_size, count));
     if (local_id() != 0) return;
     if (group_count() == 1) {
         kiln_finish(finish, total);
@@ -180,11 +186,12 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     }
 }
 
-KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), uint chunks, global const value_t* totals) {
+KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS, global const value_t* totals) {
+    BIND_CHUNKS;
     BIND(combine);
     BIND(finish);
     local tile_storage storage;
-    const total_t total = total_of_chunks(&storage, combine, totals, chunks);
+    const total_t total = total_of_chunks(&storage, combine, totals, (uint)groups_needed(chunk_size, count));
     if (local_id() == 0) kiln_finish(finish, total.value);
 }
 )opencl"};
@@ -223,15 +230,17 @@ INLINE value_t await_totals(local tile_storage* storage, CAPTURES(combine) combi
     return group_scan(&storage->group, combine, own.value, (count - 1) / row_size + 1).all.value;
 }
 
-KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), index_t count, index_t chunk_size,
+KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS,
                           CHAIN_PARAMETERS) {
     BIND(load);
     BIND(combine);
     BIND(finish);
+    BIND_CHUNKS;
     BIND_CHAIN;
     local tile_storage storage;
-    value_t total = total_chunk(&storage, load, combine, own_chunk(chunk_size, count));
-    const uint number = (uint)group_id(), chunks = (uint)group_count();
+    const uint number = (uint)group_id(), chunks = (uint)groups_in_use(chunk_size, count);
+    if (is_past_limit(number, chunks)) return;
+    value_t total = total_own_chunk(&storage, load, combine, own_chunk(chunk_size, count));
     if (chunks > 1 && local_id() == 0) publish(chain, number, AGGREGATE, total);
     if (number + 1 < chunks) return;
     if (chunks > 1) total = await_totals(&storage, combine, chain, chunks);

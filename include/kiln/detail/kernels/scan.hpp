@@ -38,6 +38,11 @@ INLINE bool load_and_test(compact_hooks hooks, chunk tile, uint first, uint offs
     *item = kiln_load(hooks.load, i);
     return kiln_keeps(hooks.keeps, i, *item) != 0 && exists;
 }
+
+// This is for a work-group that a limit has left no items. If that is the first, there are none at all.
+INLINE void finish_if_first(compact_hooks hooks) {
+    if (global_id() == 0) kiln_finish(hooks.finish, 0);
+}
 )opencl"};
 
 inline constexpr kernel_file scan_prefix{"scan/prefix.cl", {&group_chunk, &group_look_back, &port_prefetch}, R"opencl(// How a tile of a single-pass scan gets its number and its prefix. The work-group's first sub-group looks back.
@@ -142,12 +147,17 @@ INLINE void count_earlier_tiles(local compact_storage* storage, compact_hooks ho
     if (is_last) kiln_finish(hooks.finish, before + own);
 }
 
-KERNEL void compact_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
+KERNEL void compact_tiles(HOOK_PARAMETERS, COUNT_PARAMETERS, CHAIN_PARAMETERS) {
     BIND_HOOKS;
+    BIND_COUNT;
     BIND_CHAIN;
     local compact_storage storage;
+    if (is_past_limit((ulong)group_id() * TILE_SIZE, count)) {
+        finish_if_first(hooks);
+        return;
+    }
     prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
-    const uint number = take_ticket(&storage.ticket, ticket_counter);
+    const uint number = take_ticket(&storage.ticket, ticket_counter, (uint)groups_in_use(TILE_SIZE, count));
     const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
     const uint own =
         fills_tile(tile) ? pack_share(&storage, hooks, full_tile(tile.first)) : pack_share(&storage, hooks, tile);
@@ -195,6 +205,11 @@ typedef struct {
                               INITIALIZER(is_stored), INITIALIZER(store), INITIALIZER(finish)}
 
 INLINE total_t starting_total(scan_hooks hooks) { return total_if(IS_EXCLUSIVE, kiln_start(hooks.start)); }
+
+// This is for a work-group that a limit has left no items. If that is the first, there are none at all.
+INLINE void finish_if_first(scan_hooks hooks) {
+    if (global_id() == 0) kiln_finish(hooks.finish, kiln_start(hooks.start));
+}
 )opencl"};
 
 inline constexpr kernel_file scan_cpu{"scan/cpu.cl", {&reduce_chunk, &scan_hooks}, R"opencl(// A scan for CPU devices, in two launches that both keep all cores busy. The range is cut into a head and one chunk for
@@ -251,13 +266,16 @@ INLINE total_t scan_chunk(scan_hooks hooks, chunk rest, total_t running) {
 
 // Part 0 is the head, and the chunks follow it. The first launch begins at part 0, and the second at part 1. `totals`
 // has an element for each part but the last.
-KERNEL void scan_parts(HOOK_PARAMETERS, index_t count, index_t head_size, index_t chunk_size, uint first_part,
-                       global value_t* totals) {
+KERNEL void scan_parts(HOOK_PARAMETERS, COUNT_PARAMETERS, uint chunks, uint first_part, global value_t* totals) {
     BIND_HOOKS;
+    BIND_COUNT;
     local tile_storage storage;
+    // Scanning takes about twice as long as totalling, so the head is half a chunk.
+    const ulong head_size = count / (2 * chunks + 1) + 1;
     const uint number = first_part + (uint)group_id();
-    const chunk part = number == 0 ? chunk_at(0, head_size, count)
-                                   : chunk_at(head_size + (ulong)(number - 1) * chunk_size, chunk_size, count);
+    const chunk part =
+        number == 0 ? chunk_at(0, head_size, count) : chunk_at((2 * number - 1) * head_size, 2 * head_size, count);
+    if (number != 0 && part.first >= count) return;
     if (first_part == 0 && number != 0) {
         totals[number] = total_chunk(&storage, hooks.load, hooks.combine, part);
         return;
@@ -324,18 +342,25 @@ inline constexpr kernel_file scan_portable{"scan/portable.cl", {&reduce_chunk, &
 // includes scan/tile.cl
 
 // The chunks are taken from the last to the first, which leaves in the cache what the next launch reads first.
-KERNEL void reduce_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, global value_t* totals) {
+KERNEL void reduce_chunks(HOOK_PARAMETERS, CHUNK_PARAMETERS, global value_t* totals) {
     BIND_HOOKS;
+    BIND_CHUNKS;
     local tile_storage storage;
     const index_t number = group_count() - 1 - group_id();
+    if (is_past_limit((ulong)number * chunk_size, count)) return;
     const value_t total =
         total_chunk(&storage, hooks.load, hooks.combine, chunk_at((ulong)number * chunk_size, chunk_size, count));
     if (local_id() == 0) totals[number] = total;
 }
 
-KERNEL void scan_chunks(HOOK_PARAMETERS, index_t count, index_t chunk_size, global const value_t* totals) {
+KERNEL void scan_chunks(HOOK_PARAMETERS, CHUNK_PARAMETERS, global const value_t* totals) {
     BIND_HOOKS;
+    BIND_CHUNKS;
     local tile_storage storage;
+    if (is_past_limit((ulong)group_id() * chunk_size, count)) {
+        finish_if_first(hooks);
+        return;
+    }
     total_t before = total_of_chunks(&storage, hooks.combine, totals, (uint)group_id());
     before = join(hooks.combine, starting_total(hooks), before);
     chunk rest = own_chunk(chunk_size, count);
@@ -391,11 +416,13 @@ INLINE uint test_tile(compact_hooks hooks, chunk rest, item_t* items) {
 }
 
 // The chunks are taken from the last to the first, which leaves in the cache what the next launch reads first.
-KERNEL void count_kept(HOOK_PARAMETERS, index_t count, index_t chunk_size, global value_t* totals) {
+KERNEL void reduce_chunks(HOOK_PARAMETERS, CHUNK_PARAMETERS, global value_t* totals) {
     BIND_HOOKS;
+    BIND_CHUNKS;
     local group_scan_storage storage;
     value_t kept = 0;
     const index_t number = group_count() - 1 - group_id();
+    if (is_past_limit((ulong)number * chunk_size, count)) return;
     for (chunk rest = chunk_at((ulong)number * chunk_size, chunk_size, count); rest.first < rest.end;
          rest.first += TILE_SIZE) {
         item_t items[ITEMS_PER_THREAD];
@@ -424,9 +451,14 @@ INLINE uint rank_rows(local compact_storage* storage, uint kept) {
     return (uint)sums.all;
 }
 
-KERNEL void copy_kept(HOOK_PARAMETERS, index_t count, index_t chunk_size, global const value_t* totals) {
+KERNEL void scan_chunks(HOOK_PARAMETERS, CHUNK_PARAMETERS, global const value_t* totals) {
     BIND_HOOKS;
+    BIND_CHUNKS;
     local compact_storage storage;
+    if (is_past_limit((ulong)group_id() * chunk_size, count)) {
+        finish_if_first(hooks);
+        return;
+    }
     for (uint i = TILE_SIZE + local_id(); i < ROWS * ROW_SIZE; i += GROUP_SIZE) storage.flags.bytes[i] = 0;
     value_t position = 0;
     for (index_t other = local_id(); other < group_id(); other += GROUP_SIZE) position += totals[other];
@@ -472,7 +504,7 @@ INLINE total_t share_prefix(local value_t* shared, local sub_group_storage* lane
 }
 )opencl"};
 
-inline constexpr kernel_file scan_runs{"scan/runs.cl", {&reduce_tile, &scan_share_prefix}, R"opencl(// The single-pass scan of scan/single_pass.cl, for the algorithms by key. Their values are pairs of a count of runs and
+inline constexpr kernel_file scan_runs{"scan/runs.cl", {&reduce_tile, &scan_share_prefix}, R"opencl(// One tile of scan/single_pass.cl, for the algorithms by key. Their values are pairs of a count of runs and
 // a total, and an item's own count is only 0 or 1. So local memory holds the totals and a flag, and not whole pairs. A
 // selective scan stores just the items that begin a run, and lists those so that their stores coalesce.
 //
@@ -488,19 +520,19 @@ inline constexpr kernel_file scan_runs{"scan/runs.cl", {&reduce_tile, &scan_shar
 
 typedef struct {
     run_total_t totals[TILE_SIZE];
-    ushort
-        heads[TILE_SIZE];  // whether each item begins a run, and in a selective scan later the offsets of those that do
+    // This says whether each item begins a run. In a selective scan it later has the offsets of those that do.
+    ushort heads[TILE_SIZE];
     group_scan_storage group;
     value_t before;
     uint ticket;
-} runs_storage;
+} pass_storage;
 
 INLINE value_t make_pair(uint runs, run_total_t total) { return kiln_pair((CAPTURES(pair)){0}, runs, total); }
 INLINE uint runs_in(value_t value) { return (uint)kiln_runs_in((CAPTURES(runs_in)){0}, value); }
 INLINE run_total_t total_in(value_t value) { return kiln_total_in((CAPTURES(total_in)){0}, value); }
 
 // A partial tile repeats its last item, as in reduce/tile.cl.
-INLINE void stage_items(local runs_storage* storage, scan_hooks hooks, chunk tile) {
+INLINE void stage_items(local pass_storage* storage, scan_hooks hooks, chunk tile) {
     UNROLL
     for (uint done = 0; done < ITEMS_PER_THREAD; done += BATCH) {
         value_t values[BATCH];
@@ -519,7 +551,7 @@ INLINE void stage_items(local runs_storage* storage, scan_hooks hooks, chunk til
 }
 
 // Returns the total of the work-item's row, and sets a bit of `heads` for each of its items that begins a run.
-INLINE value_t total_row(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint* heads) {
+INLINE value_t total_row(local const pass_storage* storage, scan_hooks hooks, chunk tile, uint* heads) {
     const uint first = local_id() * ITEMS_PER_THREAD;
     *heads = storage->heads[first];
     value_t total = make_pair(*heads, storage->totals[first]);
@@ -536,7 +568,7 @@ INLINE value_t total_row(local const runs_storage* storage, scan_hooks hooks, ch
 
 // Replaces the row's totals by prefixes within the tile. Unless the scan is selective, bit 1 of a flag then tells
 // whether its prefix includes a head.
-INLINE void scan_row(local runs_storage* storage, scan_hooks hooks, chunk tile, uint heads, total_t running) {
+INLINE void scan_row(local pass_storage* storage, scan_hooks hooks, chunk tile, uint heads, total_t running) {
     const uint first = local_id() * ITEMS_PER_THREAD;
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
@@ -551,13 +583,13 @@ INLINE void scan_row(local runs_storage* storage, scan_hooks hooks, chunk tile, 
 }
 
 // `runs` is the number of heads in the item's prefix within the tile.
-INLINE void store_item(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint offset, item_t item,
+INLINE void store_item(local const pass_storage* storage, scan_hooks hooks, chunk tile, uint offset, item_t item,
                        uint runs, total_t before) {
     const total_t within = total_if(!IS_EXCLUSIVE || offset != 0, make_pair(runs, storage->totals[offset]));
     kiln_store(hooks.store, tile.first + offset, item, join(hooks.combine, before, within).value);
 }
 
-INLINE void store_items(local const runs_storage* storage, scan_hooks hooks, chunk tile, uint runs, total_t before) {
+INLINE void store_items(local const pass_storage* storage, scan_hooks hooks, chunk tile, uint runs, total_t before) {
 #if IS_SELECTIVE
     // The items are loaded again, from the cache, for their keys.
     for (uint done = 0; done < runs; done += BATCH / 2 * GROUP_SIZE) {
@@ -585,7 +617,7 @@ INLINE void store_items(local const runs_storage* storage, scan_hooks hooks, chu
 #endif
 }
 
-INLINE void scan_tile(local runs_storage* storage, scan_hooks hooks, tile_chain chain, uint number, chunk tile,
+INLINE void scan_tile(local pass_storage* storage, scan_hooks hooks, tile_chain chain, uint number, chunk tile,
                       ulong count) {
     uint heads;
     stage_items(storage, hooks, tile);
@@ -597,13 +629,25 @@ INLINE void scan_tile(local runs_storage* storage, scan_hooks hooks, tile_chain 
         share_prefix(&storage->before, &storage->group.lanes, hooks, chain, number, own.all.value, tile.end == count);
     store_items(storage, hooks, tile, runs_in(own.all.value), before);
 }
+)opencl"};
 
-KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
+inline constexpr kernel_file scan_single_pass{"scan/single_pass.cl", {&scan_share_prefix}, R"opencl(// A scan in one pass, by decoupled look-back (Merrill and Garland, 2016).
+//
+// Prelude: what scan/share_prefix.cl asks for. An earlier file defines pass_storage and scan_tile, as scan/values.cl
+// and scan/runs.cl do.
+// includes scan/share_prefix.cl
+
+KERNEL void scan_tiles(HOOK_PARAMETERS, COUNT_PARAMETERS, CHAIN_PARAMETERS) {
     BIND_HOOKS;
+    BIND_COUNT;
     BIND_CHAIN;
-    local runs_storage storage;
+    local pass_storage storage;
+    if (is_past_limit((ulong)group_id() * TILE_SIZE, count)) {
+        finish_if_first(hooks);
+        return;
+    }
     prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
-    const uint number = take_ticket(&storage.ticket, ticket_counter);
+    const uint number = take_ticket(&storage.ticket, ticket_counter, (uint)groups_in_use(TILE_SIZE, count));
     const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
     if (fills_tile(tile)) {
         scan_tile(&storage, hooks, chain, number, full_tile(tile.first), count);
@@ -613,8 +657,8 @@ KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
 }
 )opencl"};
 
-inline constexpr kernel_file scan_single_pass{"scan/single_pass.cl", {&scan_share_prefix, &scan_tile}, R"opencl(// A scan in one pass, by decoupled look-back (Merrill and Garland, 2016). A tile publishes its total, scans its rows
-// while the tiles before it catch up, and then looks back for its prefix.
+inline constexpr kernel_file scan_values{"scan/values.cl", {&scan_share_prefix, &scan_tile}, R"opencl(// One tile of scan/single_pass.cl, for any values. It publishes its total, scans its rows while the tiles before it
+// catch up, and then looks back for its prefix.
 //
 // Prelude: what scan/share_prefix.cl and scan/tile.cl ask for.
 // includes scan/share_prefix.cl
@@ -637,20 +681,6 @@ INLINE void scan_tile(local pass_storage* storage, scan_hooks hooks, tile_chain 
     const total_t before = share_prefix(&storage->before, &storage->tile.group.lanes, hooks, chain, number,
                                         own.all.value, tile.end == count);
     store_tile(&storage->tile, hooks, tile, items, stored, before);
-}
-
-KERNEL void scan_tiles(HOOK_PARAMETERS, index_t count, CHAIN_PARAMETERS) {
-    BIND_HOOKS;
-    BIND_CHAIN;
-    local pass_storage storage;
-    prefetch_later_tile((CAPTURES(prefetch))INITIALIZER(load), count);
-    const uint number = take_ticket(&storage.ticket, ticket_counter);
-    const chunk tile = chunk_at((ulong)number * TILE_SIZE, TILE_SIZE, count);
-    if (fills_tile(tile)) {
-        scan_tile(&storage, hooks, chain, number, full_tile(tile.first), count);
-    } else {
-        scan_tile(&storage, hooks, chain, number, tile, count);
-    }
 }
 )opencl"};
 

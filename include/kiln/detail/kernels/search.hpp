@@ -2,12 +2,11 @@
 #pragma once
 
 #include <kiln/detail/kernels/group.hpp>
-#include <kiln/detail/kernels/language.hpp>
 #include <kiln/detail/language/kernel_file.hpp>
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file search_search{"search/search.cl", {&group_chunk, &language_captures}, R"opencl(// Binary search for many items in one sorted range. Every search takes the same number of steps and has no branch, so a
+inline constexpr kernel_file search_search{"search/search.cl", {&group_chunk}, R"opencl(// Binary search for many items in one sorted range. Every search takes the same number of steps and has no branch, so a
 // work-item interleaves ITEMS_PER_THREAD of them and waits for their loads together.
 //
 // Prelude: item_t; what group/chunk.cl asks for; and these functions:
@@ -15,10 +14,10 @@ inline constexpr kernel_file search_search{"search/search.cl", {&group_chunk, &l
 //     lies_beyond(item, index)    returns whether the item belongs after that index of the sorted range
 //     store(i, position)          receives the position that was found for the i-th item
 // includes group/chunk.cl
-// includes language/captures.cl
 
-KERNEL void search(PARAMETERS(load), PARAMETERS(lies_beyond), PARAMETERS(store), index_t count, index_t chunk_size,
+KERNEL void search(PARAMETERS(load), PARAMETERS(lies_beyond), PARAMETERS(store), CHUNK_PARAMETERS,
                    index_t sorted_size) {
+    BIND_CHUNKS;
     BIND(load);
     BIND(lies_beyond);
     BIND(store);

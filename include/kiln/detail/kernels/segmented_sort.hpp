@@ -11,20 +11,24 @@ inline constexpr kernel_file segmented_sort_cpu{"segmented_sort/cpu.cl", {&merge
 // the offsets. In the next, each work-item merge-sorts the segments that start in its share of the items, unless any
 // offset was bad.
 //
-// Prelude: the function `offsets`, from an index to a ulong; and what merge/chunk.cl asks for.
+// Prelude: the function `offsets`, from an index to a ulong; the function `refuse`, which is given a segment whose
+// offsets are bad; and what merge/chunk.cl asks for.
 // includes merge/chunk.cl
 
 INLINE index_t share_start(index_t share, index_t count) {
     return share == group_count() ? count : count / group_count() * share;
 }
 
-KERNEL void check_offsets(PARAMETERS(offsets), index_t segments, index_t count, global uint* faults) {
+KERNEL void check_offsets(PARAMETERS(offsets), PARAMETERS(refuse), index_t segments, index_t count,
+                          global uint* faults) {
     BIND(offsets);
-    uint is_faulty = 0;
-    for (index_t i = share_start(group_id(), segments); i < share_start(group_id() + 1, segments); ++i) {
-        is_faulty |= kiln_offsets(offsets, i) > kiln_offsets(offsets, i + 1) || kiln_offsets(offsets, i + 1) > count;
-    }
-    faults[group_id()] = is_faulty;
+    BIND(refuse);
+    const index_t end = share_start(group_id() + 1, segments);
+    index_t i = share_start(group_id(), segments);
+    while (i < end && kiln_offsets(offsets, i) <= kiln_offsets(offsets, i + 1) && kiln_offsets(offsets, i + 1) <= count)
+        ++i;
+    faults[group_id()] = i < end;
+    if (i < end) kiln_refuse(refuse, i);
 }
 
 INLINE index_t first_segment_from(CAPTURES(offsets) offsets, index_t segments, index_t item) {
@@ -40,13 +44,14 @@ INLINE index_t first_segment_from(CAPTURES(offsets) offsets, index_t segments, i
 }
 
 KERNEL void sort_segments(PARAMETERS(less), PARAMETERS(offsets), index_t segments, global item_t* data,
-                          index_t data_offset, global item_t* spare, index_t count, global const uint* faults) {
+                          index_t data_offset, global item_t* spare, global const uint* faults) {
     BIND(less);
     BIND(offsets);
     for (index_t share = 0; share < group_count(); ++share) {
         if (faults[share]) return;
     }
-    const index_t own_first = share_start(group_id(), count), own_end = share_start(group_id() + 1, count);
+    const index_t used = (index_t)kiln_offsets(offsets, segments);
+    const index_t own_first = share_start(group_id(), used), own_end = share_start(group_id() + 1, used);
     const index_t begin = first_segment_from(offsets, segments, own_first),
                   end = first_segment_from(offsets, segments, own_end);
     // All of this work-item's segments use the same part of the spare buffer, which therefore stays in the cache.
@@ -63,8 +68,8 @@ inline constexpr kernel_file segmented_sort_plan{"segmented_sort/plan.cl", {&mer
 // A segment that fits in a tile is short. A short segment of size class c needs up to 2^c work-items, so a work-group
 // can sort a batch of such segments at once. A long segment is listed tile by tile.
 //
-// Prelude: the function `offsets`, from an index to a ulong; CLASSES, which is log2(GROUP_SIZE) + 1; and what
-// merge/tile.cl asks for.
+// Prelude: the function `offsets`, from an index to a ulong; the function `refuse`, which is given a segment whose
+// offsets are bad; CLASSES, which is log2(GROUP_SIZE) + 1; and what merge/tile.cl asks for.
 // includes merge/tile.cl
 
 typedef struct {
@@ -129,9 +134,10 @@ INLINE void list_tiles(work_plan plan, segment whole) {
 }
 
 // Each work-item lists one segment. A work-group claims the room for all its short segments of a class with one atomic.
-KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
+KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets), PARAMETERS(refuse)) {
     BIND_PLAN;
     BIND(offsets);
+    BIND(refuse);
     local uint counts[CLASSES];
     local index_t starts[CLASSES];
     if (local_id() < CLASSES) counts[local_id()] = 0;
@@ -140,6 +146,7 @@ KERNEL void make_plan(PLAN_PARAMETERS, PARAMETERS(offsets)) {
     const bool is_bad = first > end || end > count;
     const segment own = {(index_t)first, is_bad ? 0 : (index_t)(end - first)};
     if (is_bad) atomic_or(&header->has_bad_offsets, 1);
+    if (is_bad && global_id() < segments) kiln_refuse(refuse, global_id());
     if (own.size > TILE_SIZE) list_tiles(plan, own);
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -9,7 +9,7 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file sort_columns{"sort/columns.cl", {&language_captures, &port_bytes}, R"opencl(// The arrays that a radix sort moves, and the digits of a key. The keys and the values lie in separate arrays, which
+inline constexpr kernel_file sort_columns{"sort/columns.cl", {&language_count, &port_bytes}, R"opencl(// The arrays that a radix sort moves, and the digits of a key. The keys and the values lie in separate arrays, which
 // together are called columns. A sort moves them back and forth between the user's columns, `data`, and a second pair,
 // `spare`.
 //
@@ -18,7 +18,7 @@ inline constexpr kernel_file sort_columns{"sort/columns.cl", {&language_captures
 //     bits_t, KEY_DIGITS           an unsigned type, and how many of its low bytes order the keys
 //     key(k)                       a function from a sort_key_t to its bits_t
 //     value_word_t, VALUE_WORDS    the words of the value that follows each key; there are none for keys alone
-// includes language/captures.cl
+// includes language/count.cl
 // includes port/bytes.cl
 
 typedef struct {
@@ -78,9 +78,10 @@ typedef struct {
     index_t count;
 } sort_job;
 
-#define JOB_PARAMETERS PARAMETERS(key), COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), index_t count
+#define JOB_PARAMETERS PARAMETERS(key), COLUMN_PARAMETERS(data), COLUMN_PARAMETERS(spare), COUNT_PARAMETERS
 #define BIND_JOB         \
     BIND(key);           \
+    BIND_COUNT;          \
     BIND_COLUMNS(data);  \
     BIND_COLUMNS(spare); \
     const sort_job job = {key, data, spare, count}
@@ -507,7 +508,7 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
 }
 )opencl"};
 
-inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_choose_digits}, R"opencl(// The lists through which the launches of sort/top_first.cl hand each other their work. The host sizes them for the
+inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_choose_digits}, R"opencl(// The lists through which the steps of sort/top_first.cl hand each other their work. The host sizes them for the
 // worst case, in include/kiln/detail/sort/top_first.hpp.
 //
 // A segment is a range that is too long for a tile, and must be split. Its tiles are numbered on from those of the
@@ -558,6 +559,7 @@ typedef struct {
 
 typedef struct {
     uint has_given_up;  // sort/one_sweep.cl reads this word.
+    uint step_counters[2];
     level_sizes levels[MAX_LEVELS + 1];
     uint buckets;
 } list_sizes;
@@ -624,15 +626,16 @@ INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool 
     return result;
 }
 
-// The grid need not match the amount of work, which only the device knows.
-#define FOR_OWN_WORK(number, amount) \
-    NO_UNROLL                        \
-    for (uint number = (uint)group_id(), end_of_work = (amount); number < end_of_work; number += (uint)group_count())
+// The grid need not match the amount of work, which only the device knows. That is shared out in as many parts as the
+// grid has work-groups.
+#define FOR_WORK_OF(part, number, amount) \
+    NO_UNROLL                             \
+    for (uint number = (part), end_of_work = (amount); number < end_of_work; number += (uint)group_count())
 
 #define FOR_DIGITS_OF(of, i, digit) FOR_OWNED_DIGITS(i, digit) if (digit < (of).digits)
 )opencl"};
 
-inline constexpr kernel_file sort_count_digits{"sort/count_digits.cl", {&port_prefetch, &sort_work_lists}, R"opencl(// The first launch of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
+inline constexpr kernel_file sort_count_digits{"sort/count_digits.cl", {&port_prefetch, &sort_work_lists}, R"opencl(// The first step of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
 // tile of its chunk.
 //
 // Prelude: what sort/work_lists.cl asks for.
@@ -647,15 +650,18 @@ INLINE void copy_table(global cell_table* to, local const cell_table* from) {
     for (uint i = local_id(); i < CELLS / 4; i += GROUP_SIZE) to->packs[i] = from->packs[i];
 }
 
-// The first level has one segment, and needs no list to know it.
+// The first level has one segment, and needs no list to know it. A limit may leave so few keys that they are a bucket.
 INLINE void start_lists(work_lists lists, segment whole, bool gives_up) {
+    const bool is_split = !gives_up && whole.size > TILE_SIZE;
     for (uint level = local_id(); level <= MAX_LEVELS; level += GROUP_SIZE) {
-        const level_sizes sizes = {level == 0 && !gives_up, 0, level == 0 ? tiles_in(whole.size) : 0, false};
+        const level_sizes sizes = {level == 0 && is_split, 0, level == 0 ? tiles_in(whole.size) : 0, false};
         lists.sizes->levels[level] = sizes;
     }
     if (local_id() != 0) return;
     lists.sizes->has_given_up = gives_up;
-    lists.sizes->buckets = 0;
+    lists.sizes->step_counters[0] = lists.sizes->step_counters[1] = 0;
+    lists.sizes->buckets = whole.size != 0 && whole.size <= TILE_SIZE;
+    *lists.buckets = (bucket){0, (ushort)whole.size, false, FIRST_PASSES};
     *lists.segments = whole;
 }
 
@@ -672,14 +678,19 @@ INLINE void count_tile_digits(local uint* counters, digit_map map, global const 
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
-    BIND_JOB;
-    BIND_LISTS;
-    local choice_storage storage;
-    local uint counters[RADIX];
-    const segment whole = make_segment(lists, 0, count, false);
+typedef struct {
+    choice_storage choice;
+    uint counters[RADIX];
+} count_storage;
 
-    FOR_OWN_WORK(number, level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
+INLINE void count_chunks(local count_storage* storage, sort_job job, work_lists lists, uint level, uint part,
+                         bool may_give_up, uint seed) {
+    local uint* counters = storage->counters;
+    const segment whole = make_segment(lists, 0, job.count, false);
+    const bool is_short = IS_LIMITED && job.count <= TILE_SIZE;
+    if (is_short && level == 0 && part == 0) start_lists(lists, whole, false);
+
+    FOR_WORK_OF(part, number, is_short ? 0 : level == 0 ? chunks_in(whole) : lists.sizes->levels[level].chunks) {
         chunk_entry chunk = {0, number};
         segment own = whole;
         if (level != 0) {
@@ -692,10 +703,10 @@ KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_g
         prefetch_bytes(input + (index_t)first_tile * TILE_SIZE, size_of_tile(own, first_tile) * sizeof(sort_key_t),
                        local_id(), GROUP_SIZE);
         FOR_OWNED_DIGITS(i, digit) { counters[digit] = 0; }
-        const digit_grid grid =
-            choose_digits(&storage, key, input, own.size, own.wish, own.size >= lists.table_spacing, may_give_up, seed);
+        const digit_grid grid = choose_digits(&storage->choice, job.key, input, own.size, own.wish,
+                                              own.size >= lists.table_spacing, may_give_up, seed);
         if (level == 0 && number == 0) start_lists(lists, whole, grid.is_lopsided);
-        const digit_map map = {key, grid, &storage.table};
+        const digit_map map = {job.key, grid, &storage->choice.table};
 
         NO_UNROLL
         for (uint tile = first_tile; tile < end_tile && !grid.is_lopsided; ++tile) {
@@ -715,7 +726,7 @@ KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_g
             FOR_DIGITS_OF(grid, i, digit) { row[digit] = counters[digit]; }
         }
         const split_plan plan = {grid, (uint)(own.first / lists.table_spacing), false};
-        if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage.table);
+        if (chunk.number == 0 && grid.has_table) copy_table(lists.tables + plan.table, &storage->choice.table);
         if (chunk.number == 0 && local_id() == 0) lists.plans[chunk.segment] = plan;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
@@ -1091,16 +1102,18 @@ typedef struct {
     global index_t* counts;  // for each thread, a cell for each bucket of each segment
 } split_round;
 
-#define ROUND_PARAMETERS                                                                                            \
-    PARAMETERS(key), COLUMN_PARAMETERS(from), index_t count, uint bucket_bits, uint number, global work_list *work, \
+#define ROUND_PARAMETERS                                                                                               \
+    PARAMETERS(key), COLUMN_PARAMETERS(from), COUNT_PARAMETERS, uint bucket_bits, uint number, global work_list *work, \
         global bits_t *all_varying, global index_t *all_counts
 #define BIND_ROUND(name) \
     BIND(key);           \
+    BIND_COUNT;          \
     BIND_COLUMNS(from);  \
     const split_round name = {key, count, bucket_bits, number, work, all_varying, all_counts}
 
 INLINE uint oversized_count(split_round this_round) {
-    return this_round.number == 0 ? 1 : (uint)this_round.work->oversized_counts[this_round.number % 2];
+    return this_round.number == 0 ? this_round.count != 0
+                                  : (uint)this_round.work->oversized_counts[this_round.number % 2];
 }
 
 INLINE segment oversized_segment(split_round this_round, uint i) {
@@ -1401,15 +1414,16 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
 }
 
 // Sorts `size` items from `input` into `output`, which may be the same arrays. In that case values of several words
-// take a detour through `spare_values`.
-INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
-                      global value_word_t* spare_values, uint size, uint passes) {
+// take a detour through `spare_values`. If it `may_give_up`, it returns false at once for keys that are mostly ties.
+INLINE bool sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
+                      global value_word_t* spare_values, uint size, uint passes, bool may_give_up) {
     local tile_storage* tile = &storage->tile;
     NO_UNROLL
     for (bool is_exact = !RANK_BY_ATOMICS;;) {
         const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
         const uint faults = settle_ties(tile, votes, top, size);
         if (faults == 0 || (is_exact && top.shift == 0)) break;
+        if (TAKES_SHORT_CUTS && may_give_up && faults == MOSTLY_TIES) return false;
         if (!is_exact && (faults & MISRANKED || top.shift == 0)) {
             is_exact = true;
         } else {
@@ -1444,6 +1458,7 @@ INLINE void sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
     barrier(CLK_GLOBAL_MEM_FENCE);
     GATHER_VALUES(tile, output.values, input.values, size, rank, rank)
 #endif
+    return true;
 }
 )opencl"};
 
@@ -1460,11 +1475,12 @@ inline constexpr kernel_file sort_few_tiles{"sort/few_tiles.cl", {&sort_tile_sor
 KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     BIND_JOB;
     local sort_storage storage;
+    const index_t first = group_id() * tile_size;
+    if (is_past_limit(first, count)) return;
     group_votes votes = open_votes(&storage.tile.votes);
     if (KEY_IS_FLOAT) barrier(CLK_LOCAL_MEM_FENCE);
-    const index_t first = group_id() * tile_size;
     sort_tile(&storage, &votes, key, side_of(job, false, first), side_of(job, group_count() > 1, first),
-              job.spare.values, (uint)min((index_t)tile_size, count - first), FIRST_PASSES);
+              job.spare.values, (uint)min((index_t)tile_size, count - first), FIRST_PASSES, false);
 }
 
 // Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.
@@ -1547,19 +1563,27 @@ inline constexpr kernel_file sort_merge_cpu{"sort/merge_cpu.cl", {&merge_chunk},
 // Prelude: what merge/chunk.cl asks for.
 // includes merge/chunk.cl
 
+// Every core has a chunk, whatever a limit leaves of the count.
+INLINE index_t size_of_chunks(index_t count) { return count / group_count() + 1; }
+
 // Leaves the sorted chunk in `output`. One of `output` and `spare` is the same buffer as `data`, and the other is
 // scratch.
 KERNEL void sort_chunks(PARAMETERS(less), global const item_t* data, index_t data_offset, global item_t* output,
-                        index_t output_offset, global item_t* spare, index_t spare_offset, index_t count,
-                        index_t chunk_size) {
+                        index_t output_offset, global item_t* spare, index_t spare_offset, COUNT_PARAMETERS) {
     BIND(less);
-    const size_t first = group_id() * chunk_size, size = min(chunk_size, (index_t)(count - first));
+    BIND_COUNT;
+    const index_t chunk_size = size_of_chunks(count), first = group_id() * chunk_size;
+    if (first >= count) return;
+    const size_t size = min(chunk_size, count - first);
     sort_chunk(less, data + data_offset + first, output + output_offset + first, spare + spare_offset + first, size);
 }
 
 KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
-                         index_t output_offset, index_t count, index_t chunk_size, index_t run_chunks) {
+                         index_t output_offset, COUNT_PARAMETERS, index_t run_chunks) {
     BIND(less);
+    BIND_COUNT;
+    const index_t chunk_size = size_of_chunks(count);
+    if (group_id() * chunk_size >= count) return;
     const run_pair pair = pair_around(group_id(), run_chunks, chunk_size, count);
     global const item_t* runs = input + input_offset + pair.first;
     const index_t total = pair.a_size + pair.b_size, own_start = group_id() * chunk_size - pair.first;
@@ -1609,8 +1633,8 @@ inline constexpr kernel_file sort_merge_gpu{"sort/merge_gpu.cl", {&merge_transfe
 // sorted runs: one launch finds by merge path where the tiles of the output cut the runs, and the next merges each tile
 // in local memory.
 //
-// The buffer `cuts` has an index for each tile, followed by a flag. The flag is set if some cuts did not fit together,
-// which means that the comparator is no strict weak order.
+// The buffer `cuts` starts with a flag, and then has an index for each tile and one more. The flag is set if some cuts
+// did not fit together, which means that the comparator is no strict weak order.
 //
 // Prelude: what merge/tile.cl asks for.
 // includes merge/transfer.cl
@@ -1619,11 +1643,13 @@ INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE
 
 // The output may be the input. If there are several tiles, this also resets the flag of the passes.
 KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
-                       index_t output_offset, index_t count, global index_t* flag, index_t flag_offset, index_t unset) {
+                       index_t output_offset, COUNT_PARAMETERS, global uint* flag, uint unset) {
     BIND(less);
+    BIND_COUNT;
     local tile_storage storage;
-    if (global_id() == GROUP_SIZE) flag[flag_offset] = unset;
+    if (global_id() == GROUP_SIZE) *flag = unset;
     const index_t first = group_id() * TILE_SIZE;
+    if (is_past_limit(first, count)) return;
     const uint size = (uint)min((index_t)TILE_SIZE, count - first);
     const tile_input tile = {input + input_offset + first, input + input_offset + first, 0, size};
     load_tile(&storage, tile);
@@ -1634,10 +1660,12 @@ KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t inp
 
 // Each work-item finds the cut of one tile. The work-groups overlap by one tile, so that each cut can be checked
 // against the next.
-KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t input_offset, index_t count,
+KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t input_offset, COUNT_PARAMETERS,
                       index_t run_tiles, global index_t* cuts) {
     BIND(less);
+    BIND_COUNT;
     local index_t found[GROUP_SIZE];
+    if (is_past_limit(group_id() * (GROUP_SIZE - 1), tile_count(count))) return;
     const index_t tiles = tile_count(count), number = min(global_id() - group_id(), tiles - 1);
     const run_pair pair = pair_around(number, run_tiles, TILE_SIZE, count);
     const index_t cut = global_merge_path(less, input + input_offset + pair.first, pair.a_size, pair.b_size,
@@ -1645,20 +1673,22 @@ KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t inpu
     found[local_id()] = cut;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (local_id() + 1 == GROUP_SIZE || global_id() - group_id() >= tiles) return;
-    cuts[number] = cut;
+    cuts[1 + number] = cut;
     const bool has_next = (number + 1) * TILE_SIZE - pair.first < pair.a_size + pair.b_size;
-    if (has_next && found[local_id() + 1] - cut > TILE_SIZE) atomic_or((global uint*)(cuts + tiles), 1);
+    if (has_next && found[local_id() + 1] - cut > TILE_SIZE) atomic_or((global uint*)cuts, 1);
 }
 
 KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
-                        index_t output_offset, index_t count, index_t run_tiles, global const index_t* cuts) {
+                        index_t output_offset, COUNT_PARAMETERS, index_t run_tiles, global const index_t* cuts) {
     BIND(less);
+    BIND_COUNT;
     local tile_storage storage;
+    if (is_past_limit(group_id() * TILE_SIZE, count)) return;
     const run_pair pair = pair_around(group_id(), run_tiles, TILE_SIZE, count);
     const index_t first = group_id() * TILE_SIZE, outputs = first - pair.first;
     const uint size = (uint)min((index_t)TILE_SIZE, count - first);
-    const bool is_last = outputs + size == pair.a_size + pair.b_size, has_bad_cuts = cuts[group_count()] != 0;
-    const index_t found_begin = cuts[group_id()], found_end = cuts[group_id() + 1];
+    const bool is_last = outputs + size == pair.a_size + pair.b_size, has_bad_cuts = *(global const uint*)cuts != 0;
+    const index_t found_begin = cuts[group_id() + 1], found_end = cuts[group_id() + 2];
     const index_t a_begin = has_bad_cuts ? min(outputs, pair.a_size) : found_begin;
     const index_t a_end = has_bad_cuts || is_last ? min(outputs + size, pair.a_size) : found_end;
 
@@ -1711,11 +1741,13 @@ INLINE uint2 find_two_cuts(local search_storage* storage, CAPTURES(less) less, g
 }
 
 KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset,
-                                global item_t* output, index_t output_offset, index_t count, uint pass,
+                                global item_t* output, index_t output_offset, COUNT_PARAMETERS, uint pass,
                                 global uint* bad_pass) {
     BIND(less);
+    BIND_COUNT;
     local tile_storage storage;
     local search_storage search;
+    if (is_past_limit(group_id() * TILE_SIZE, count)) return;
     if (local_id() == 0) search.first_bad_pass = atomic_or(bad_pass, 0);
     const run_pair pair = pair_around(group_id(), (index_t)1 << pass, TILE_SIZE, count);
     const index_t first = group_id() * TILE_SIZE;
@@ -1734,8 +1766,9 @@ KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, in
 }
 
 // The last of the passes reads from `spare`.
-KERNEL void undo_bad_pass(global item_t* data, index_t offset, global const item_t* spare, index_t count, uint passes,
-                          global const uint* bad_pass) {
+KERNEL void undo_bad_pass(global item_t* data, index_t offset, global const item_t* spare, COUNT_PARAMETERS,
+                          uint passes, global const uint* bad_pass) {
+    BIND_COUNT;
     if (*bad_pass >= passes || (passes - *bad_pass) % 2 == 0) return;
     for (index_t i = global_id(); i < count; i += global_size()) data[offset + i] = spare[i];
 }
@@ -2108,16 +2141,20 @@ INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, ra
 }
 )opencl"};
 
-inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&sort_sweep_scatter, &group_look_back, &port_prefetch}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
+inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&sort_sweep_scatter, &group_look_back, &group_steps, &port_prefetch}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
 // "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
 // of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
 // for each digit. It beats sort/top_first.cl on short keys.
 //
-// Prelude: IS_PERSISTENT, 1 if a work-group takes tiles until none is left, and 0 if it takes one; and what
-// sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for value_t and for shared words.
+// The steps are the clearing of the states, the histogram and the passes. Each is a launch, or else all are one, which
+// costs the least when this is the fallback of another sort and turns out not to be wanted.
+//
+// Prelude: IS_ONE_LAUNCH, which is 0 or 1; and what sort/sweep_rank.cl and group/look_back.cl ask for, with 32 bits for
+// value_t and for shared words.
 // includes sort/sweep_scatter.cl
 
 // includes group/look_back.cl
+// includes group/steps.cl
 // includes port/prefetch.cl
 
 typedef struct {
@@ -2132,13 +2169,14 @@ INLINE tile_chain chain_of(global sweep_header* header, uint pass, uint digit) {
     return chain;
 }
 
-// As the fallback of sort/top_first.cl, the kernels mostly find that they are not wanted. No digit varies then.
-INLINE bool is_idle(global const uint* is_wanted) { return is_wanted != 0 && !*is_wanted; }
+INLINE uint tiles_in(index_t count) { return (uint)((count + TILE_SIZE - 1) / TILE_SIZE); }
 
-KERNEL void clear(global uint* words, index_t count, global const uint* is_wanted) {
-    if (is_idle(is_wanted)) count = sizeof(sweep_header) / sizeof(uint);
+// The work of the first two steps is shared out in as many parts as the grid has work-groups.
+INLINE void clear_states(global sweep_header* header, uint tiles, uint part) {
+    global uint4* packs = (global uint4*)header;
+    const index_t end = sizeof(sweep_header) / sizeof(uint4) + (index_t)tiles * (RADIX / 4);
     NO_UNROLL
-    for (index_t i = global_id(); i < count; i += global_size()) words[i] = 0;
+    for (index_t i = part * GROUP_SIZE + local_id(); i < end; i += global_size()) packs[i] = 0;
 }
 
 // The local counters have a row for each digit and a column for each memory bank. Neighbouring work-items take the
@@ -2146,6 +2184,11 @@ KERNEL void clear(global uint* words, index_t count, global const uint* is_wante
 #define BANKS 32
 #define COPIES (BANKS / KEY_DIGITS)
 #define KEYS_IN_FLIGHT 16
+
+typedef struct {
+    uint counters[RADIX][BANKS];
+    uint varying;
+} histogram_storage;
 
 INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     const uint copy = local_id() / KEY_DIGITS % COPIES;
@@ -2156,17 +2199,17 @@ INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     }
 }
 
-KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, global const uint* is_wanted) {
-    BIND_JOB;
-    if (is_idle(is_wanted)) return;
-    local uint counters[RADIX][BANKS], group_varying;
-    if (local_id() == 0) group_varying = 0;
+INLINE void count_all_digits(local histogram_storage* storage, sort_job job, global sweep_header* header, uint part) {
+    const CAPTURES(key) key = job.key;
+    const index_t count = job.count;
+    local uint(*counters)[BANKS] = storage->counters;
+    if (local_id() == 0) storage->varying = 0;
     for (uint i = local_id(); i < RADIX * BANKS; i += GROUP_SIZE) counters[i / BANKS][i % BANKS] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const index_t batches = count / (GROUP_SIZE * KEYS_IN_FLIGHT);
     NO_UNROLL
-    for (index_t batch = group_id(); batch < batches; batch += group_count()) {
+    for (index_t batch = part; batch < batches; batch += group_count()) {
         global const sort_key_t* own = job.data.keys + batch * GROUP_SIZE * KEYS_IN_FLIGHT + local_id();
         sort_key_t keys[KEYS_IN_FLIGHT];
         UNROLL
@@ -2175,7 +2218,8 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, global const 
         for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) count_key(counters, kiln_key(key, keys[i]));
     }
     NO_UNROLL
-    for (index_t i = batches * GROUP_SIZE * KEYS_IN_FLIGHT + global_id(); i < count; i += global_size()) {
+    for (index_t i = batches * GROUP_SIZE * KEYS_IN_FLIGHT + part * GROUP_SIZE + local_id(); i < count;
+         i += global_size()) {
         count_key(counters, kiln_key(key, job.data.keys[i]));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -2193,9 +2237,9 @@ KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, global const 
         atomic_add(&header->digit_counts[pass][digit], total);
         if (digit != byte_of(first, pass)) varying |= 1U << pass;
     }
-    if (varying != 0) atomic_or(&group_varying, varying);
+    if (varying != 0) atomic_or(&storage->varying, varying);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (local_id() == 0) atomic_or(&header->varying_digits, group_varying);
+    if (local_id() == 0) atomic_or(&header->varying_digits, storage->varying);
 }
 
 // Brings the keys of a tile that is about to start into the last-level cache.
@@ -2236,27 +2280,66 @@ INLINE void sweep_or_copy(local tile_storage* storage, radix_pass pass, uint num
     if (pass.sorts) sweep_tile(storage, pass, number, header);
 }
 
-// A work-group costs time even without work. So a fallback has just enough to fill the device, and each takes many
-// tiles.
+// A fallback is wanted if the other sort has written `request` to `verdict`. Without that, the sort is always wanted.
+#define REQUEST_PARAMETERS global const uint *verdict, uint request
+#define IS_WANTED (count != 0 && (verdict == 0 || *verdict == request))
+
+#if IS_ONE_LAUNCH
+
+KERNEL void sort(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS, uint passes,
+                 global step_counters* counters) {
+    BIND_JOB;
+    local union {
+        tile_storage tile;
+        histogram_storage histogram;
+    } storage;
+    local uint slot;
+    if (!IS_WANTED) return;
+    const uint parts = (uint)group_count(), tiles = tiles_in(count);
+    step_runner steps = start_steps(counters, 2 * parts + passes * tiles);
+    uint ticket = next_part(&slot, &steps);
+    for (; ticket < parts; ticket = next_part(&slot, &steps)) {
+        enter_step(&steps, 0);
+        clear_states(header, tiles, ticket);
+    }
+    for (; ticket < 2 * parts; ticket = next_part(&slot, &steps)) {
+        enter_step(&steps, parts);
+        count_all_digits(&storage.histogram, job, header, ticket - parts);
+    }
+    for (; ticket < steps.tickets; ticket = next_part(&slot, &steps)) {
+        const uint digit = (ticket - 2 * parts) / tiles, number = (ticket - 2 * parts) % tiles;
+        enter_step(&steps, ticket - number);
+        sweep_or_copy(&storage.tile, plan_pass(job, header->varying_digits, digit), number, header);
+    }
+}
+
+#else
+
+// If the sort is not wanted, this leaves a header in which no digit varies.
+KERNEL void clear(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS) {
+    BIND_JOB;
+    clear_states(header, IS_WANTED ? tiles_in(job.count) : 0, (uint)group_id());
+}
+
+KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS) {
+    BIND_JOB;
+    local histogram_storage storage;
+    if (IS_WANTED) count_all_digits(&storage, job, header, (uint)group_id());
+}
+
 KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
     BIND_JOB;
     local tile_storage storage;
     local uint ticket;
     const radix_pass pass = plan_pass(job, header->varying_digits, digit);
-#if IS_PERSISTENT
-    const uint tiles = pass.sorts || pass.copies ? (uint)((count + TILE_SIZE - 1) / TILE_SIZE) : 0;
-    for (uint number; (number = draw_ticket(&ticket, &header->ticket, tiles + (uint)group_count())) < tiles;) {
-        sweep_or_copy(&storage, pass, number, header);
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
-#else
-    if (TAKES_SHORT_CUTS && !pass.sorts && !pass.copies) return;
-    sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket), header);
-#endif
+    if ((TAKES_SHORT_CUTS && !pass.sorts && !pass.copies) || is_past_limit(group_id(), tiles_in(count))) return;
+    sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket, (uint)groups_in_use(TILE_SIZE, count)), header);
 }
+
+#endif
 )opencl"};
 
-inline constexpr kernel_file sort_plan_split{"sort/plan_split.cl", {&sort_work_lists}, R"opencl(// The second launch of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
+inline constexpr kernel_file sort_plan_split{"sort/plan_split.cl", {&sort_work_lists}, R"opencl(// The second step of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
 // digit goes. It then lists what the split will leave: a segment for each digit that is too long for a tile, and
 // buckets for the others.
 //
@@ -2375,27 +2458,25 @@ INLINE void pack_digits(local plan_storage* storage, uint digits) {
     storage->pack_ends[first] = (ushort)digits;
 }
 
-KERNEL void plan_split(LIST_PARAMETERS, uint level) {
-    BIND_LISTS;
-    local plan_storage storage;
-    group_votes votes = open_votes(&storage.votes);
-    FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
+INLINE void plan_splits(local plan_storage* storage, work_lists lists, uint level, uint own_part) {
+    group_votes votes = open_votes(&storage->votes);
+    FOR_WORK_OF(own_part, number, lists.sizes->levels[level].segments) {
         const segment own = *segment_at(lists, level, number);
         const digit_grid grid = lists.plans[number].grid;
         global const cell_table* table = lists.tables + lists.plans[number].table;
         digit_runs runs;
         FOR_OWNED_DIGITS(i, digit) { runs.counts[i] = digit < grid.digits ? sum_over_chunks(lists, own, digit) : 0; }
-        find_starts(&storage.scan, &runs);
-        if (local_id() < LIST_COUNT) storage.taken[local_id()] = 0;
+        find_starts(&storage->scan, &runs);
+        if (local_id() < LIST_COUNT) storage->taken[local_id()] = 0;
         bool has_all = false;
         FOR_DIGITS_OF(grid, i, digit) {
             row_of(lists, own.first_tile)[digit] = own.first + runs.starts[i];
-            storage.starts[digit + 1] = runs.starts[i] + runs.counts[i];
-            storage.pack_ends[digit] = 0;
+            storage->starts[digit + 1] = runs.starts[i] + runs.counts[i];
+            storage->pack_ends[digit] = 0;
             has_all |= runs.counts[i] == own.size;
         }
         const bool stays = group_or(&votes, has_all) != 0;
-        if (local_id() == 0) pack_digits(&storage, grid.digits);
+        if (local_id() == 0) pack_digits(storage, grid.digits);
         if (local_id() == 0 && !stays) {
             lists.plans[number].moves = true;
             atomic_or(&lists.sizes->levels[level].moves, true);
@@ -2405,19 +2486,19 @@ KERNEL void plan_split(LIST_PARAMETERS, uint level) {
         part parts[OWNED_DIGITS];
         uint places[OWNED_DIGITS][LIST_COUNT];
         FOR_DIGITS_OF(grid, i, digit) {
-            const uint end = storage.pack_ends[digit];
+            const uint end = storage->pack_ends[digit];
             parts[i].first = own.first + runs.starts[i];
-            parts[i].size = end == 0 ? 0 : storage.starts[end] - runs.starts[i];
+            parts[i].size = end == 0 ? 0 : storage->starts[end] - runs.starts[i];
             parts[i].is_in_spare = stays ? own.is_in_spare : !own.is_in_spare;
             // Keys that were uneven in the segment are likely to have many ties in their bucket.
             parts[i].passes =
                 parts[i].size > TILE_SIZE && is_one_key(grid, table, digit) ? 0 : FIRST_PASSES + grid.has_table;
-            take_places(lists, parts[i], storage.taken, places[i]);
+            take_places(lists, parts[i], storage->taken, places[i]);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        reserve_places(lists, level + 1, storage.taken);
+        reserve_places(lists, level + 1, storage->taken);
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_DIGITS_OF(grid, i, digit) { add_part(lists, level + 1, parts[i], storage.taken, places[i]); }
+        FOR_DIGITS_OF(grid, i, digit) { add_part(lists, level + 1, parts[i], storage->taken, places[i]); }
     }
 }
 )opencl"};
@@ -2554,7 +2635,7 @@ INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit
 }
 )opencl"};
 
-inline constexpr kernel_file sort_split_tiles{"sort/split_tiles.cl", {&port_prefetch, &sort_scatter, &sort_work_lists}, R"opencl(// The third launch of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
+inline constexpr kernel_file sort_split_tiles{"sort/split_tiles.cl", {&port_prefetch, &sort_scatter, &sort_work_lists}, R"opencl(// The third step of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
 //
 // Prelude: what sort/work_lists.cl asks for.
 // includes port/prefetch.cl
@@ -2578,17 +2659,18 @@ INLINE void prefetch_destination(columns to, index_t items_left, uint digits) {
     if (VALUE_WORDS == 1) prefetch_runs(to.values, sizeof(value_word_t), items_left, digits);
 }
 
-KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
-    BIND_JOB;
-    BIND_LISTS;
-    local scatter_storage storage;
-    local cell_table table;
-    group_votes votes = open_votes(&storage.tile.votes);
+typedef struct {
+    scatter_storage scatter;
+    cell_table table;
+} split_storage;
+
+INLINE void split_own_tiles(local split_storage* storage, sort_job job, work_lists lists, uint level, uint own_part) {
+    group_votes votes = open_votes(&storage->scatter.tile.votes);
     const level_sizes work = lists.sizes->levels[level];
-    FOR_OWN_WORK(number, work.moves ? work.tiles : 0) {
+    FOR_WORK_OF(own_part, number, work.moves ? work.tiles : 0) {
         const tile_entry own = lists.tiles[number];
         const split_plan plan = lists.plans[own.segment];
-        const digit_map map = {key, plan.grid, &table};
+        const digit_map map = {job.key, plan.grid, &storage->table};
         const columns input = side_of(job, own.is_in_spare, own.first);
         const share own_items = own_share(own.size);
         held_items items;
@@ -2602,15 +2684,16 @@ KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
         if (!plan.moves) continue;
         FOR_DIGITS_OF(plan.grid, i, digit) {
             if ((number + digit) % RUNS_AT_ONCE == 0) {
-                prefetch_destination(side_of(job, !own.is_in_spare, positions[i]), count - positions[i],
+                prefetch_destination(side_of(job, !own.is_in_spare, positions[i]), job.count - positions[i],
                                      plan.grid.digits);
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint i = local_id(); plan.grid.has_table && i < CELLS / 4; i += GROUP_SIZE) {
-            table.packs[i] = lists.tables[plan.table].packs[i];
+            storage->table.packs[i] = lists.tables[plan.table].packs[i];
         }
-        split_tile(&storage, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0), positions);
+        split_tile(&storage->scatter, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0),
+                   positions);
     }
 }
 )opencl"};
@@ -2620,19 +2703,27 @@ inline constexpr kernel_file sort_splitters{"sort/splitters.cl", {&sort_sample, 
 // are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings the
 // pieces together where they belong, and sorts them there. Each work-item looks after one tile.
 //
-// Prelude: what sort/tile_sort.cl asks for, with values of at most one word.
+// Long keys that are crowded at every scale would cost both launches a pass for each byte. A tile that meets those may
+// give up, by writing the sort's seed to `verdict`, and sort/one_sweep.cl then sorts the untouched input.
+//
+// Prelude: MAY_GIVE_UP, which is 0 or 1; and what sort/tile_sort.cl asks for, with values of at most one word.
 // includes sort/sample.cl
 // includes sort/tile_sort.cl
 
 #define SAMPLE_PARAMETERS global sort_key_t *sample_keys, global value_word_t *sample_values, uint sample_size
+#define VERDICT_PARAMETERS global uint *verdict, uint seed
+
+// There are twice as many buckets as would just fit, so that few overflow.
+INLINE uint bucket_count(uint count, uint tile_size) { return (uint)groups_in_use(tile_size, 2 * count); }
 
 // The last work-group takes the sample. Its values are never read.
-KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, uint seed) {
+KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, VERDICT_PARAMETERS) {
     BIND_JOB;
     local sort_storage storage;
-    group_votes votes = open_votes(&storage.tile.votes);
     const index_t first = group_id() * tile_size;
     const bool is_sample = group_id() + 1 == group_count();
+    if (is_past_limit(is_sample ? 0 : first, count)) return;
+    group_votes votes = open_votes(&storage.tile.votes);
     if (is_sample) {
         sort_key_t keys[ITEMS_PER_THREAD];
         FOR_ROUNDS(i) {
@@ -2648,7 +2739,8 @@ KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_s
     input.values = is_sample ? sample_values : input.values;
     output.values = is_sample ? sample_values : output.values;
     const uint size = is_sample ? sample_size : (uint)min((index_t)tile_size, count - first);
-    sort_tile(&storage, &votes, key, input, output, 0, size, FIRST_PASSES);
+    const bool is_sorted = sort_tile(&storage, &votes, key, input, output, 0, size, FIRST_PASSES, MAY_GIVE_UP);
+    if (MAY_GIVE_UP && !is_sorted && local_id() == 0) atomic_xchg(verdict, seed);
 }
 
 // A work-item's tile, which is empty if there are fewer tiles than work-items.
@@ -2696,8 +2788,7 @@ INLINE cut cut_near(local sort_storage* storage, uint lower, uint equal, uint wa
 // Finds the cuts before and after the work-group's bucket. Only a splitter that is frequent in the sample is worth a
 // second search, and any other cuts before its equals.
 INLINE void cut_out_bucket(local sort_storage* storage, sorted_tile tile, global const sort_key_t* sample,
-                           uint sample_size, uint count, cut* cuts) {
-    const uint buckets = (uint)group_count();
+                           uint sample_size, uint count, uint buckets, cut* cuts) {
     bits_t splitters[2];
     bool is_frequent[2];
     uint lower[2], upper[2] = {0, 0};
@@ -2765,15 +2856,17 @@ INLINE void gather_pieces(piece_list pieces, columns from, columns to, uint size
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size) {
+KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, VERDICT_PARAMETERS) {
     BIND_JOB;
     (void)sample_values;
     local sort_storage storage;
+    const uint buckets = bucket_count((uint)count, tile_size);
+    if (is_past_limit(0, count) || is_past_limit(group_id(), buckets) || (MAY_GIVE_UP && *verdict == seed)) return;
     group_votes votes = open_votes(&storage.tile.votes);
     const uint first = local_id() * tile_size;
     const sorted_tile tile = {key, job.spare.keys, first, min(tile_size, EXCESS((uint)count, first))};
     cut cuts[2];
-    cut_out_bucket(&storage, tile, sample_keys, sample_size, (uint)count, cuts);
+    cut_out_bucket(&storage, tile, sample_keys, sample_size, (uint)count, buckets, cuts);
 
     // Now and then a bucket is too long for a tile. It is then cut at one of its own keys, until a part is short
     // enough.
@@ -2792,34 +2885,99 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
         }
         const columns part = columns_from(job.data, from.rank);
         gather_pieces(pieces, job.spare, part, size);
-        sort_tile(&storage, &votes, key, part, part, 0, size, FIRST_PASSES);
+        sort_tile(&storage, &votes, key, part, part, 0, size, FIRST_PASSES, false);
         from = to;
         to = cuts[1];
     }
 }
 )opencl"};
 
-inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&sort_count_digits, &sort_last_resort, &sort_plan_split, &sort_split_tiles, &sort_tile_sort}, R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
+inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&group_steps, &sort_count_digits, &sort_last_resort, &sort_plan_split, &sort_split_tiles, &sort_tile_sort}, R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
 // Hybrid Radix Sort on GPUs", 2017). Two splits leave buckets that fit local memory, where all other bits cost one more
-// read and write, however long the keys are. No work-group ever waits for another.
+// read and write, however long the keys are. No work-group needs to wait for another.
 //
-// A level splits all segments, in three launches: count_digits, plan_split and split_tiles. The host knows nothing of
-// the keys, and enqueues as many levels as the worst ones need. Those that have no segment do nothing. Last,
-// sort_buckets brings everything to its end in the user's arrays.
+// A level splits all segments, in three steps: count_digits, plan_split and split_tiles. The host knows nothing of the
+// keys, and enqueues as many levels as the worst ones need. Those that have no segment do nothing. Each step is a
+// launch, but where work-groups may wait for each other, all levels beyond the usual ones share one. Last, sort_buckets
+// brings everything to its end in the user's arrays.
 //
 // Keys that are crowded at every scale, such as those with few bits set, need many levels. Where sort/one_sweep.cl can
-// run, the first sample therefore decides whether to give up, and leave the keys to its launches.
+// run, the first sample therefore decides whether to give up, and leave the keys to that.
 //
 // A tile finds where its keys of a digit go by adding up to three rows of counts. Each chunk has a row that counts the
 // chunks before it, and each tile one that counts the tiles before it in its chunk. The first of either needs none. So
 // the first chunk's row holds where each digit starts, and a segment has as many rows as tiles.
 //
-// Prelude: what sort/work_lists.cl asks for.
+// Prelude: JOINS_STEPS, which is 1 if steps can share a launch; and what sort/work_lists.cl and group/steps.cl ask for.
+// includes group/steps.cl
 // includes sort/count_digits.cl
 // includes sort/last_resort.cl
 // includes sort/plan_split.cl
 // includes sort/split_tiles.cl
 // includes sort/tile_sort.cl
+
+#if JOINS_STEPS
+
+// Runs the steps from `first` up to `end`, three to a level. It is the one kernel for all, or each would be built
+// twice.
+KERNEL void run_steps(JOB_PARAMETERS, LIST_PARAMETERS, uint first, uint end, uint may_give_up, uint seed) {
+    BIND_JOB;
+    BIND_LISTS;
+    local union {
+        count_storage count;
+        plan_storage plan;
+        split_storage split;
+    } storage;
+    local uint slot;
+    const bool is_alone = end == first + 1;
+    if (!is_alone && lists.sizes->levels[first / 3].segments == 0) return;
+    const uint parts = (uint)group_count();
+    step_runner steps = start_steps((global step_counters*)lists.sizes->step_counters, (end - first) * parts);
+    do {
+        uint step = first, own_part = (uint)group_id();
+        if (!is_alone) {
+            const uint ticket = next_part(&slot, &steps);
+            if (ticket >= steps.tickets) return;
+            step += ticket / parts;
+            own_part = ticket % parts;
+            enter_step(&steps, ticket - own_part);
+            // Each work-group draws one part of an empty level's first step, so none goes on to wait for the others.
+            if (lists.sizes->levels[step / 3].segments == 0) return;
+        }
+        const uint level = step / 3;
+        if (step % 3 == 0) {
+            count_chunks(&storage.count, job, lists, level, own_part, may_give_up, seed + level);
+        } else if (step % 3 == 1) {
+            plan_splits(&storage.plan, lists, level, own_part);
+        } else {
+            split_own_tiles(&storage.split, job, lists, level, own_part);
+        }
+    } while (!is_alone);
+}
+
+#else
+
+KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
+    BIND_JOB;
+    BIND_LISTS;
+    local count_storage storage;
+    count_chunks(&storage, job, lists, level, (uint)group_id(), may_give_up, seed + level);
+}
+
+KERNEL void plan_split(LIST_PARAMETERS, uint level) {
+    BIND_LISTS;
+    local plan_storage storage;
+    plan_splits(&storage, lists, level, (uint)group_id());
+}
+
+KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
+    BIND_JOB;
+    BIND_LISTS;
+    local split_storage storage;
+    split_own_tiles(&storage, job, lists, level, (uint)group_id());
+}
+
+#endif
 
 // `level` is the one after the last. Any segment that it has is left over, which takes very bad luck with the samples.
 KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
@@ -2827,7 +2985,7 @@ KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
     BIND_LISTS;
     local sort_storage storage;
     group_votes votes = open_votes(&storage.tile.votes);
-    FOR_OWN_WORK(number, lists.sizes->buckets) {
+    FOR_WORK_OF((uint)group_id(), number, lists.sizes->buckets) {
         const bucket own = lists.buckets[number];
         const columns input = side_of(job, own.is_in_spare, own.first), output = columns_from(job.data, own.first);
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -2835,10 +2993,10 @@ KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
             copy_with_group(output, input, own.size);
         } else {
             sort_tile(&storage, &votes, key, input, output, columns_from(job.spare, own.first).values, own.size,
-                      own.passes);
+                      own.passes, false);
         }
     }
-    FOR_OWN_WORK(number, lists.sizes->levels[level].segments) {
+    FOR_WORK_OF((uint)group_id(), number, lists.sizes->levels[level].segments) {
         const segment left = *segment_at(lists, level, number);
         sort_slowly(key, columns_from(job.data, left.first), columns_from(job.spare, left.first), left.size,
                     left.is_in_spare);

@@ -279,7 +279,7 @@ location locate_element(const kiln_expr<Array>& array, const Index& index) {
     if constexpr (any_expr<Index>) {
         if (trace* const record = recording_trace) {
             const node_id wanted = detail::number_node<narrow_index_t<Index>>(*record, index);
-            return element_at_node(array.kiln_at, count, stride, wanted);
+            return element_at_node(array.kiln_at, count, stride, wanted, std::is_signed_v<number_t<plain_t<Index>>>);
         }
         return element_at(array.kiln_at, count, stride, detail::number_on_host<std::uint64_t>(index));
     } else {

@@ -63,7 +63,7 @@ void assign_at(const location& to, const location& from, const device_type& type
 /// These return an element of the array at a location. The first takes an index from the host, and the second a node
 /// of an unsigned type.
 location element_at(const location& array, std::size_t count, std::size_t stride, std::uint64_t index);
-location element_at_node(const location& array, std::size_t count, std::size_t stride, node_id index);
+location element_at_node(const location& array, std::size_t count, std::size_t stride, node_id index, bool was_signed);
 
 /// Records an atomic operation on an element of a span, and returns the old value. Unused operands are no_node.
 node_id atomic_at(const location& at, const device_type& type, const char* name, node_id first, node_id second);

@@ -3,6 +3,7 @@
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/language/arena.hpp>
 #include <kiln/detail/language/audit.hpp>
+#include <kiln/detail/language/faults.hpp>
 #include <kiln/detail/language/location.hpp>
 #include <kiln/detail/language/trace.ipp>
 #include <kiln/error.hpp>
@@ -170,13 +171,13 @@ KILN_DETAIL_DEFINE location element_at(const location& array, std::size_t count,
     return nowhere;
 }
 
-KILN_DETAIL_DEFINE location element_at_node(const location& array, std::size_t count, std::size_t stride,
-                                            node_id index) {
+KILN_DETAIL_DEFINE location element_at_node(const location& array, std::size_t count, std::size_t stride, node_id index,
+                                            bool was_signed) {
     trace& record = trace_of(array);
     const device_type flag = raw_type(1);
     const device_type word = raw_type(4);
     const device_type type = record.nodes[index].type;
-    const node_id is_inside = record.formula(flag, "$0 < $1", {index, record.literal(type, count)});
+    const node_id is_inside = guard_index(record, index, record.literal(type, count), was_signed);
     const node_id narrow = type == word ? index : record.formula(word, "$0", {index});
     const node_id shift = record.formula(word, "$0 * $1", {narrow, record.literal(word, stride)});
 

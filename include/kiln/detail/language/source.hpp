@@ -61,7 +61,8 @@ public:
     std::vector<std::pair<std::string, std::string>> struct_names;
 
     const char* standard = "CL1.2";
-    std::string options;  // Each option for the build follows a space.
+    std::string options;      // Each option for the build follows a space.
+    bool is_limited = false;  // The kernels read their count from device memory.
     bool uses_sub_groups = false;
     bool needs_fp64 = false;
     bool has_float_denormals = false;  // The device does not flush them to zero.

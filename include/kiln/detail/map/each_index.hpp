@@ -13,7 +13,7 @@ namespace kiln::detail {
 /// Records the body, with an index of 64 bits as the trace's parameter.
 using body_recorder = function_ref<void(trace&)>;
 
-void run_body(checked_call& call, std::size_t count, body_recorder body);
+void run_body(checked_call& call, const item_count& count, body_recorder body);
 std::string source_of_body(const device_call& call, std::size_t count, body_recorder body);
 
 /// The indices run in their order. Buffers are mapped on the queue when they are first indexed, and unmapped at the

@@ -32,7 +32,7 @@ struct body_recipe {
     }
 };
 
-KILN_DETAIL_DEFINE void run_body(checked_call& call, std::size_t count, body_recorder body) {
+KILN_DETAIL_DEFINE void run_body(checked_call& call, const item_count& count, body_recorder body) {
     memory_list views;
     views.role = "view or span";
     // A whole kernel outgrows a trace's own room, and a warm call should not have to ask the heap for more.
@@ -47,16 +47,14 @@ KILN_DETAIL_DEFINE void run_body(checked_call& call, std::size_t count, body_rec
     };
     const body_recipe recipe{trace(record_in_rooms, &views)};
     for (const memory_use& use : views.uses) call.touches(use);
-    if (count == 0) return;
+    if (count.most == 0) return;
     const auto& nodes = recipe.visit.nodes;
     if (call.device().may_have_driver_faults && std::any_of(nodes.begin(), nodes.end(), [](const node& each) {
             return each.is_loop() || each.what == operation::closure;
         })) {
         call.refuse_with(any_driver_fault, "a lambda with a loop");
     }
-    program& built = call.prepare(recipe, count);
-    call.launch(built, "for_each_index", divide_up(count, built.shape.group_size), packed_captures{recipe.visit},
-                index{count});
+    launch_each_index(call, recipe, packed_captures{recipe.visit}, count);
 }
 
 KILN_DETAIL_COLD KILN_DETAIL_DEFINE std::string source_of_body(const device_call& call, std::size_t count,

@@ -5,7 +5,7 @@
 #include <kiln/detail/config.hpp>
 #include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/range/any_range.hpp>
-#include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -13,26 +13,17 @@
 namespace kiln::detail {
 
 /// Calls store(i, load(i)) for each index. A work-item loads all its items of a tile before it stores any.
-void run_map(device_call& call, std::size_t count, std::size_t item_bytes, load_hook load, store_hook store);
+void run_map(device_call& call, const item_count& count, std::size_t item_bytes, load_hook load, store_hook store);
 
 /// Sets each element of `output` to load(i).
-void run_map(device_call& call, std::size_t count, load_hook load, const any_range& output);
+void run_map(device_call& call, const item_count& count, load_hook load, const any_range& output);
 
 /// Runs `body` with one index in each work-item. This builds faster than run_map, and serves the steps that are too
 /// small or too scattered to gain from that.
-void run_each_index(device_call& call, std::size_t count, function_ref<void(const index_expr&)> body);
-
-inline void run_once(device_call& call, function_ref<void()> body) {
-    run_each_index(call, 1, [&](const index_expr& /*i*/) { body(); });
-}
-
-/// Writes a count that the host has worked out as a call's result.
-inline void store_count(device_call& call, const any_range& result, std::uint64_t count) {
-    run_once(call, [&] { result.store(first_index(), symbol_of(lift(count))); });
-}
+void run_each_index(device_call& call, const item_count& count, function_ref<void(const index_expr&)> body);
 
 /// Two plain ranges must be apart, or the same.
-void copy_range(device_call& call, const any_range& from, const any_range& to, std::size_t count);
+void copy_range(device_call& call, const any_range& from, const any_range& to, const item_count& count);
 
 /// These two copy between host memory and a composed range, through scratch.
 void copy_to_composed(device_call& call, const void* from, const any_range& to, std::size_t count);
@@ -45,7 +36,7 @@ void rotate(device_call& call, const any_range& range, std::size_t first, std::s
 /// A range's own memory if it is plain, and otherwise a copy in scratch.
 class plain_copy {
 public:
-    plain_copy(device_call& call, const any_range& range, std::size_t count);
+    plain_copy(device_call& call, const any_range& range, const item_count& count);
 
     const device_memory& memory() const { return memory_; }
     void write_back() const;
@@ -53,7 +44,7 @@ public:
 private:
     device_call& call_;
     const any_range& range_;
-    std::size_t copied_;
+    item_count copied_;
     device_memory memory_;
 };
 

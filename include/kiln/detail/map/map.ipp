@@ -24,23 +24,35 @@ struct map_recipe {
     }
 };
 
-KILN_DETAIL_DEFINE void run_map(device_call& call, std::size_t count, std::size_t item_bytes, load_hook load,
+KILN_DETAIL_DEFINE void run_map(device_call& call, const item_count& count, std::size_t item_bytes, load_hook load,
                                 store_hook store) {
-    if (count == 0) return;
+    if (count.most == 0) return;
     const map_recipe recipe{trace_load(load, item_bytes), trace_store(store, item_bytes)};
-    program& built = call.prepare(recipe, count);
+    program& built = call.prepare(recipe, count, count.most);
     const chunk_layout chunks = cut_independent_chunks(call, built, count);
-    call.launch(built, "map", chunks.count, recipe.load, recipe.store, index{count}, index{chunks.size});
+    call.launch(built, "map", chunks.count, recipe.load, recipe.store, chunks);
 }
 
-KILN_DETAIL_DEFINE void run_map(device_call& call, std::size_t count, load_hook load, const any_range& output) {
+KILN_DETAIL_DEFINE void run_map(device_call& call, const item_count& count, load_hook load, const any_range& output) {
     run_map(call, count, output.bytes, load, [&](const index_expr& i, symbol item) { output.store(i, item); });
 }
 
-/// This serves any recipe that has written the function `visit`.
+/// This serves any recipe that has written the function `visit`. Under a limit a work-item loops over several indices,
+/// which a CPU does best if they are neighbours.
 inline tile_shape describe_each_index(source& code, const target& target) {
     code.include(kernels::map_for_each_index);
+    if (code.is_limited && target.device.kind == device_kind::cpu) return {1, 1};
     return {target.group_size(target.tuning.get<map_tuning>().each_index_group_size), 1};
+}
+
+/// Launches such a recipe's program, in which `visit` takes these captures.
+template <class Captures>
+void launch_each_index(device_call& call, const any_recipe& recipe, const Captures& visit, const item_count& count) {
+    program& built = call.prepare(recipe, count, count.most);
+    if (!count.is_limited())
+        return call.launch(built, "for_each_index", divide_up(count.most, built.shape.group_size), visit, count);
+    const chunk_layout chunks = cut_independent_chunks(call, built, count);
+    call.launch(built, "for_each_index", chunks.count, visit, chunks);
 }
 
 struct each_index_recipe {
@@ -56,19 +68,19 @@ struct each_index_recipe {
     }
 };
 
-KILN_DETAIL_DEFINE void run_each_index(device_call& call, std::size_t count,
+KILN_DETAIL_DEFINE void run_each_index(device_call& call, const item_count& count,
                                        function_ref<void(const index_expr&)> body) {
-    if (count == 0) return;
+    if (count.most == 0) return;
     const each_index_recipe recipe{trace([&](trace& record) { body(index_parameter(record)); })};
-    program& built = call.prepare(recipe, count);
-    call.launch(built, "for_each_index", divide_up(count, built.shape.group_size), recipe.visit, index{count});
+    launch_each_index(call, recipe, recipe.visit, count);
 }
 
-KILN_DETAIL_DEFINE void copy_range(device_call& call, const any_range& from, const any_range& to, std::size_t count) {
-    if (count == 0) return;
+KILN_DETAIL_DEFINE void copy_range(device_call& call, const any_range& from, const any_range& to,
+                                   const item_count& count) {
+    if (count.most == 0) return;
     // The driver refuses a copy of a range to itself.
-    if (from.plain && to.plain && !share_allocation(*from.plain, *to.plain))
-        return call.copy(*from.plain, *to.plain, count);
+    if (from.plain && to.plain && !count.is_limited() && !share_allocation(*from.plain, *to.plain))
+        return call.copy(*from.plain, *to.plain, count.most);
     const auto load = [&](const index_expr& i) { return from.load(i); };
     run_map(call, count, load, to);
 }
@@ -103,11 +115,11 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE void rotate(device_call& call, const any_ran
     reverse(first, left + right);
 }
 
-KILN_DETAIL_DEFINE plain_copy::plain_copy(device_call& call, const any_range& range, std::size_t count)
+KILN_DETAIL_DEFINE plain_copy::plain_copy(device_call& call, const any_range& range, const item_count& count)
     : call_(call),
       range_(range),
-      copied_(range.plain || range.bytes == 0 ? 0 : count),
-      memory_(range.plain ? *range.plain : call.scratch_elements(count, range.bytes)) {
+      copied_(range.plain || range.bytes == 0 ? item_count(0) : count),
+      memory_(range.plain ? *range.plain : call.scratch_elements(count.most, range.bytes)) {
     run_each_index(call_, copied_, [&](const index_expr& i) { store_bytes(memory_, i, range_.load(i)); });
 }
 

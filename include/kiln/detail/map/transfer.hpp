@@ -65,7 +65,8 @@ Output copy_from_host_range(checked_call& call, Input first, Input last, Output 
 template <class Input, class Output>
 Output copy_to_host_range(checked_call& call, Input first, Input last, Output result) {
     using element = element_of<Input>;
-    const auto input = call.reads("input range", first, last);
+    auto input = call.reads("input range", first, last);
+    input.count = await_exact(call, call.limited(input.count));
     detail::check_room(call.algorithm(), "output range", result, input.count);
     if constexpr (is_array_of<Output, element>) {
         detail::copy_to_host(call, input.range, input.count == 0 ? nullptr : detail::address_of(result), input.count);

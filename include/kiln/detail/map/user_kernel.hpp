@@ -7,22 +7,22 @@
 #include <kiln/detail/range/memory_list.hpp>
 #include <kiln/detail/runtime/call.hpp>
 
-#include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace kiln::detail {
 
+/// A range has two functions: its load, and perhaps its store. Anything else has one of no arguments that returns it.
 struct user_argument {
     std::string name;
     bool is_range = false;
-    /// A range has its load, and perhaps its store. Anything else has a function of no arguments that returns it.
-    std::vector<trace> functions;
+    std::vector<std::function<void(trace&)>> recorders;
     std::vector<memory_use> memory;
 };
 
 void run_user_kernel(device_call& call, const std::string& helpers, const std::string& body,
-                     const std::vector<const user_argument*>& arguments, std::size_t count);
+                     const std::vector<const user_argument*>& arguments, const item_count& count);
 
 }  // namespace kiln::detail
 

@@ -10,26 +10,35 @@
 
 namespace kiln::detail {
 
+struct traced_argument {
+    explicit traced_argument(const user_argument& given) : name(given.name), is_range(given.is_range) {
+        for (const auto& record : given.recorders) functions.emplace_back(record);
+    }
+
+    const std::string& name;
+    bool is_range;
+    std::vector<trace> functions;
+};
+
 struct user_kernel_recipe {
     static constexpr const char* name = "launch";
 
-    const std::vector<const user_argument*>& arguments;
-    graph written =
-        {};  // Its texts are the helpers, the body and the arguments' names, which the cache can so compare.
+    std::vector<traced_argument> arguments;
+    graph written;  // Its texts are the helpers, the body and the arguments' names, which the cache can so compare.
 
     recipe_key key() const {
         recipe_key fields(written);
-        for (const user_argument* argument : arguments) {
-            fields.add(argument->functions.size());
-            for (const trace& function : argument->functions) fields.add(function);
+        for (const traced_argument& argument : arguments) {
+            fields.add(argument.functions.size());
+            for (const trace& function : argument.functions) fields.add(function);
         }
         return fields;
     }
 
     void for_each_argument(argument_setter& set) const {
         set(cl_uchar{0});
-        for (const user_argument* argument : arguments) {
-            for (const trace& function : argument->functions) set(function);
+        for (const traced_argument& argument : arguments) {
+            for (const trace& function : argument.functions) set(function);
         }
     }
 
@@ -39,9 +48,9 @@ struct user_kernel_recipe {
         std::string initializer = "kiln_nothing";
         std::string locals;
         std::size_t count = 0;
-        for (const user_argument* argument : arguments) {
+        for (const traced_argument& argument : arguments) {
             std::vector<std::string> calls;  // Each is still open for more arguments.
-            for (const trace& function : argument->functions) {
+            for (const trace& function : argument.functions) {
                 const std::string field = "argument_" + decimal(count++);
                 write_function(code, field, function);
                 fields += join({" kiln_", field, "_captures ", field, ";"});
@@ -49,7 +58,7 @@ struct user_kernel_recipe {
                 initializer += join({", kiln_", field, "_initializer"});
                 calls.push_back(join({"kiln_", field, "(kiln_captured.", field}));
             }
-            locals += name_argument(code, *argument, calls);
+            locals += name_argument(code, argument, calls);
         }
         code.declare({"typedef struct { ", fields, " } kiln_visit_captures;\n#define kiln_visit_parameters ",
                       parameters, "\n#define kiln_visit_initializer {", initializer, "}"});
@@ -81,9 +90,8 @@ private:
             if (is_free_name(word) && !is_built_in_type(word) && all.may_name_type(word) && taken.insert(word).second)
                 before += join({"typedef ", type, " ", word, ";\n"});
         };
-        for (const user_argument* argument : arguments) {
-            if (argument->is_range)
-                offer_type(argument->name + "_value", code.type(argument->functions[0].result_type()));
+        for (const traced_argument& argument : arguments) {
+            if (argument.is_range) offer_type(argument.name + "_value", code.type(argument.functions[0].result_type()));
         }
         for (const auto& [word, type] : code.struct_names) offer_type(word.substr(word.find_last_of(": ") + 1), type);
 
@@ -104,7 +112,7 @@ private:
     }
 
     /// Returns what must stand at the top of the body.
-    static std::string name_argument(source& code, const user_argument& argument,
+    static std::string name_argument(source& code, const traced_argument& argument,
                                      const std::vector<std::string>& calls) {
         const std::string type = code.type(argument.functions[0].result_type());
         if (!argument.is_range) return join({"    ", type, " const ", argument.name, " = ", calls[0], ");\n"});
@@ -118,13 +126,16 @@ private:
 };
 
 KILN_DETAIL_DEFINE void run_user_kernel(device_call& call, const std::string& helpers, const std::string& body,
-                                        const std::vector<const user_argument*>& arguments, std::size_t count) {
-    if (count == 0) return;
-    user_kernel_recipe recipe{arguments};
+                                        const std::vector<const user_argument*>& arguments, const item_count& count) {
+    if (count.most == 0) return;
+    user_kernel_recipe recipe;
     recipe.written.texts = {helpers, body};
-    for (const user_argument* argument : arguments) recipe.written.texts.push_back(argument->name);
-    program& built = call.prepare(recipe, count);
-    call.launch(built, "for_each_index", divide_up(count, built.shape.group_size), recipe, index{count});
+    recipe.arguments.reserve(arguments.size());
+    for (const user_argument* argument : arguments) {
+        recipe.arguments.emplace_back(*argument);
+        recipe.written.texts.push_back(argument->name);
+    }
+    launch_each_index(call, recipe, recipe, count);
 }
 
 }  // namespace kiln::detail

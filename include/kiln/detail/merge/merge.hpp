@@ -11,7 +11,7 @@ namespace kiln::detail {
 
 struct merge_input {
     const any_range& elements;
-    std::size_t count;
+    item_count count;         // Only that of `a` may be limited.
     const any_range& output;  // This is the one output, as it takes this input's elements.
 };
 

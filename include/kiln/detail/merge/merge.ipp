@@ -8,6 +8,7 @@
 #include <kiln/detail/search/search.hpp>
 
 #include <algorithm>
+#include <cstdint>
 
 namespace kiln::detail {
 
@@ -27,21 +28,22 @@ struct merge_recipe {
 
 inline void merge_by_path(device_call& call, const merge_job& job) {
     const any_range& result = job.a.output;
-    const std::size_t count = job.a.count + job.b.count;
-    const device_memory output = result.plain ? *result.plain : call.scratch_elements(count, result.bytes);
+    const std::uint64_t b_size = job.b.count.most;
+    const item_count count = job.a.count.map([b_size](const auto& a_size) { return a_size + b_size; });
+    const device_memory output = result.plain ? *result.plain : call.scratch_elements(count.most, result.bytes);
     const plain_copy a(call, job.a.elements, job.a.count);
     const plain_copy b(call, job.b.elements, job.b.count);
     const merge_recipe recipe{trace_binary(job.less, result.bytes, 1), result.bytes};
-    program& built = call.prepare(recipe, (std::max)({a.memory().offset, b.memory().offset, output.offset}) + count);
+    program& built = call.prepare(recipe, job.a.count,
+                                  (std::max)({a.memory().offset, b.memory().offset, output.offset}) + count.most);
     const auto launch = [&](const char* kernel, std::size_t groups, const auto&... rest) {
-        call.launch(built, kernel, groups, recipe.less, position_of(a.memory()), index{job.a.count},
-                    position_of(b.memory()), index{job.b.count}, rest...);
+        call.launch(built, kernel, groups, recipe.less, position_of(a.memory()), job.a.count, position_of(b.memory()),
+                    index{job.b.count.most}, rest...);
     };
     if (call.device().kind == device_kind::cpu) {
-        const chunk_layout chunks = cut_independent_chunks(call, built, count);
-        launch("merge_chunks", chunks.count, position_of(output), index{chunks.size});
+        launch("merge_chunks", cut_independent_chunks(call, built, count).count, position_of(output));
     } else {
-        const std::size_t tiles = divide_up(count, built.shape.size());
+        const std::size_t tiles = divide_up(count.most, built.shape.size());
         cl_mem cuts = call.scratch((tiles + 1) * built.index_bytes);
         launch("find_cuts", divide_up(tiles + 1, built.shape.group_size), index{tiles}, cuts);
         launch("merge_tiles", tiles, position_of(output), cuts);
@@ -57,14 +59,14 @@ KILN_DETAIL_DEFINE void merge_by_search(device_call& call, const merge_job& job)
                        own.output.store(i + index_expr(others), element);
                    });
     };
-    if (job.a.count == 0) return copy_range(call, job.b.elements, job.b.output, job.b.count);
-    if (job.b.count == 0) return copy_range(call, job.a.elements, job.a.output, job.a.count);
+    if (job.a.count.most == 0) return copy_range(call, job.b.elements, job.b.output, job.b.count);
+    if (job.b.count.most == 0) return copy_range(call, job.a.elements, job.a.output, job.a.count);
     send(job.a, job.b, bound::lower);
     send(job.b, job.a, bound::upper);
 }
 
 KILN_DETAIL_DEFINE void run_merge(device_call& call, const merge_job& job) {
-    if (job.a.count == 0 || job.b.count == 0 || job.a.elements.bytes > max_merge_item_bytes)
+    if (job.a.count.most == 0 || job.b.count.most == 0 || job.a.elements.bytes > max_merge_item_bytes)
         return merge_by_search(call, job);
     try {
         const device_call::scratch_scope scope(call);

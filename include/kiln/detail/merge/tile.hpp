@@ -30,8 +30,10 @@ inline tile_shape fit_merge_tile(const target& target, tile_shape wish, std::siz
                                  std::size_t other_bytes) {
     tile_shape shape{target.group_size(wish.group_size),
                      wish.items_per_thread * 4 / std::max<std::size_t>(item_bytes, 4) | 1};
+    constexpr std::size_t search_bytes = 320;  // These are for the search_storage of kernels/sort/merge_short.cl.
     const auto fits = [&] {
-        return (shape.size() + shape.items_per_thread + 1) * item_bytes + (4 + other_bytes) * shape.group_size + 320 <=
+        return (shape.size() + shape.items_per_thread + 1) * item_bytes + (4 + other_bytes) * shape.group_size +
+                   search_bytes <=
                target.device.local_bytes;
     };
     while (!fits() && shape.items_per_thread > 1) shape.items_per_thread -= 2;
@@ -49,6 +51,7 @@ inline tile_shape describe_merges(source& code, const target& target, const trac
         code.include(for_cpu);
         return {1, 1};
     }
+    if (code.is_limited) target.protect_barriers(code);  // A work-group may return before them.
     code.include(for_gpu);
     return fit_merge_tile(target, wish, item_bytes, 0);
 }

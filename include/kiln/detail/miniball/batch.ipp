@@ -28,7 +28,7 @@ struct miniball_recipe {
         set(index{job.point_count});
         set(job.offsets);
         set(job.balls);
-        set(index{job.ball_count});
+        set(job.ball_count);
     }
 
     KILN_DETAIL_COLD void describe_job(source& code, const target& target, std::size_t lane_count) const {
@@ -74,7 +74,8 @@ struct miniball_partitions_recipe : miniball_recipe {
     }
 
     std::size_t groups(const program& built) const {
-        return divide_up(job.ball_count, built.shape.group_size / (std::min)(partition_size, built.shape.group_size));
+        return divide_up(job.ball_count.most,
+                         built.shape.group_size / (std::min)(partition_size, built.shape.group_size));
     }
 };
 
@@ -112,7 +113,7 @@ struct miniball_lanes_recipe : miniball_recipe {
         return {1, most_points(target.tuning.get<miniball_tuning>())};
     }
 
-    std::size_t groups(const program& /*built*/) const { return divide_up(job.ball_count, lane_count()); }
+    std::size_t groups(const program& /*built*/) const { return divide_up(job.ball_count.most, lane_count()); }
 };
 
 /// Gives each large set a whole group.
@@ -157,9 +158,9 @@ public:
           most_large_((std::max)({most_small, tuned_.most_large_points, job.point_count / groups_})),
           chunk_points_(
               (std::max)(divide_up(job.point_count, groups_), tuned_.most_large_points / tuned_.least_chunks)),
-          large_(call.prepare(miniball_large_recipe{{job}}, job.largest_index())) {
+          large_(call.prepare(miniball_large_recipe{{job}}, job.ball_count, job.largest_index())) {
         if (job.largest_possible_set() > most_large_) prepare_rounds();
-        large_sets_ = call.scratch(job.ball_count * large_.index_bytes);
+        large_sets_ = call.scratch(job.ball_count.most * large_.index_bytes);
         counts_ = call.scratch(2 * sizeof(cl_uint));
     }
 
@@ -170,29 +171,29 @@ public:
     void launch() {
         const miniball_recipe arguments{job_};
         call_.launch(large_, "write_work_list",
-                     (std::min)(16 * groups_, divide_up(job_.ball_count, large_.shape.group_size)), job_.offsets,
-                     index{job_.point_count}, index{job_.ball_count}, counts_, large_sets_, chunks_, chunk_capacity_,
+                     (std::min)(16 * groups_, divide_up(job_.ball_count.most, large_.shape.group_size)), job_.offsets,
+                     index{job_.point_count}, job_.ball_count, counts_, large_sets_, chunks_, chunk_capacity_,
                      index{most_small_}, index{most_large_}, index{chunk_points_},
                      static_cast<cl_uint>(tuned_.least_chunks));
         for (cl_uint round = 1; round <= rounds_; ++round) {
             call_.launch(*huge_, "grow_cores", groups_, arguments, counts_, chunks_, chunk_capacity_, core_points_,
                          core_indices_, rounds_, round);
         }
-        call_.launch(large_, "solve_large_sets", (std::min)(groups_, job_.ball_count), arguments, counts_, large_sets_,
-                     chunks_, chunk_capacity_, rounds_);
+        call_.launch(large_, "solve_large_sets", (std::min)(groups_, job_.ball_count.most), arguments, counts_,
+                     large_sets_, chunks_, chunk_capacity_, rounds_);
     }
 
 private:
     static constexpr std::size_t most_chunk_bytes = 24;
 
     void prepare_rounds() {
-        huge_ = &call_.prepare(miniball_huge_recipe{{{job_}}}, job_.largest_index());
+        huge_ = &call_.prepare(miniball_huge_recipe{{{job_}}}, job_.ball_count, job_.largest_index());
         // A round that is not needed still costs a launch. With offsets, that is most likely all of them.
         const std::size_t affordable = job_.point_count / tuned_.points_per_round;
         const std::size_t most = tuned_.least_rounds + 3 * job_.space.dimension;
         rounds_ = static_cast<cl_uint>(job_.has_equal_sets ? most : std::clamp(affordable, tuned_.least_rounds, most));
 
-        const std::size_t sets = (std::min)(job_.ball_count, job_.point_count / most_large_);
+        const std::size_t sets = (std::min)(job_.ball_count.most, job_.point_count / most_large_);
         chunk_capacity_ = static_cast<cl_uint>(groups_ + sets * tuned_.least_chunks);
         const std::size_t core_capacity = std::size_t{chunk_capacity_} * rounds_;
         core_points_ = call_.scratch(core_capacity * job_.space.point_bytes());
@@ -219,7 +220,7 @@ void solve_by_size(device_call& call, const Recipe& recipe, std::size_t most_sma
     const miniball_job& job = recipe.job;
     const bool may_have_large = job.largest_possible_set() > most_small;
     const bool may_have_small = !(may_have_large && job.has_equal_sets);
-    program* const for_small = may_have_small ? &call.prepare(recipe, job.largest_index()) : nullptr;
+    program* const for_small = may_have_small ? &call.prepare(recipe, job.ball_count, job.largest_index()) : nullptr;
     std::optional<large_set_solver> large;
     if (may_have_large) large.emplace(call, job, most_small);
 
@@ -244,7 +245,7 @@ inline void solve_by_shape(device_call& call, const miniball_job& job, const min
 
 /// A work-item for each set needs no scratch, so that is also the way when memory is short.
 KILN_DETAIL_DEFINE void run_miniball(device_call& call, const miniball_job& job, miniball_variant variant) {
-    if (job.ball_count == 0) return;
+    if (job.ball_count.most == 0) return;
     call.refuse_with(any_driver_fault, "Miniball");
     const auto& tuned = call.tuning().get<miniball_tuning>();
     try {

@@ -99,7 +99,9 @@ public:
         : points_{first},
           point_count_(format::count_points(detail::host_count("miniball", "coordinate range", first, last))),
           variant_(variant),
-          where_(where) {}
+          where_(where) {
+        begin_on_host("miniball", where);
+    }
 
     template <class Balls>
     Balls in_sets_of(std::size_t size, Balls balls) const {

@@ -20,12 +20,13 @@ struct miniball_job {
     const trace& offsets;  // It turns an index into a 64-bit number.
     const trace& balls;    // It takes an index and `ball_bytes` raw bytes.
     std::size_t ball_bytes;
-    std::size_t point_count, ball_count;
+    std::size_t point_count;
+    item_count ball_count;
     bool has_equal_sets;
 
-    std::size_t mean_set_size() const { return divide_up(point_count, ball_count); }
+    std::size_t mean_set_size() const { return divide_up(point_count, ball_count.most); }
     std::size_t largest_possible_set() const { return has_equal_sets ? mean_set_size() : point_count; }
-    std::size_t largest_index() const { return (std::max)(point_count, ball_count); }
+    std::size_t largest_index() const { return (std::max)(point_count, ball_count.most); }
 };
 
 void run_miniball(device_call& call, const miniball_job& job, miniball_variant variant);

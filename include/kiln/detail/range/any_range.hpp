@@ -46,6 +46,10 @@ inline any_range plain_range(const device_memory& memory) { return {memory.eleme
 /// Returns the elements from `first` on. The result refers to `range`.
 any_range tail_of(const any_range& range, std::uint64_t first);
 
+/// Returns an output that drops whatever is written from element `room` on, which it need not test for if there are at
+/// `most` that many. The result refers to `output`.
+any_range cut_off(const any_range& output, std::size_t room, std::size_t most);
+
 /// Returns two ranges as one, whose elements are the first's bytes and then the second's. The result refers to both.
 any_range side_by_side(const any_range& first, const any_range& second);
 

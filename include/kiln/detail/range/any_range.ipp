@@ -2,6 +2,7 @@
 
 #include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/range/any_range.hpp>
+#include <kiln/detail/range/bounded.hpp>
 
 namespace kiln::detail {
 
@@ -41,6 +42,14 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE any_range tail_of(const any_range& range, st
     }
     return {range.bytes, std::nullopt, [&range, first](const index_expr& i) { return range.load(i + first); },
             [&range, first](const index_expr& i, symbol value) { range.store(i + first, value); }};
+}
+
+KILN_DETAIL_DEFINE any_range cut_off(const any_range& output, std::size_t room, std::size_t most) {
+    if (most <= room) return output;
+    const auto store = [&output, room](const index_expr& i, symbol value) {
+        record_if(node_of(i < std::uint64_t{room}), [&] { output.store(i, value); });
+    };
+    return {output.bytes, std::nullopt, {}, store};
 }
 
 KILN_DETAIL_DEFINE any_range side_by_side(const any_range& first, const any_range& second) {

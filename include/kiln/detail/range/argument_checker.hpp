@@ -81,9 +81,10 @@ public:
         return uses(role, first, {count, true, 1, true, true});
     }
 
-    /// Checks outputs whose length only the device knows. claim(count) checks them for a length. Unless they can take
-    /// the `most` that there may be, this calls `measure` for the true one.
-    void writes_up_to(std::size_t most, function_ref<std::size_t()> measure, function_ref<void(std::size_t)> claim);
+    /// These check outputs whose length only the device knows, and claim(count) checks them for a length. The first
+    /// returns whether they can take that many. The second finds the most that they can take, up to `count`.
+    bool try_claim(std::size_t count, function_ref<void(std::size_t)> claim);
+    std::size_t writes_most_of(std::size_t count, function_ref<void(std::size_t)> claim);
 
     /// Checks the memory that a function of these parameter types reads through views. Returns the function as a hook,
     /// which takes symbols and gives that of a Result.
@@ -136,6 +137,9 @@ public:
     /// Checks memory that was listed beforehand.
     void touches(const memory_use& use);
 
+    /// Whether the call reads or writes any of this memory, as far as the host can tell.
+    bool uses_any_of(memory_use use) const;
+
 private:
     template <class Iterator>
     std::size_t count_of(const char* role, const Iterator& first, const Iterator& last) const {
@@ -159,6 +163,7 @@ private:
 
     void check_capacity(const char* role, std::size_t count, std::size_t capacity) const;
     void check_new_memory();
+    void forget_after(std::size_t kept);
 
     const char* algorithm_;
     cl_context context_;

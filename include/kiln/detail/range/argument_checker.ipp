@@ -2,18 +2,46 @@
 
 #include <kiln/detail/range/argument_checker.hpp>
 
+#include <algorithm>
+
 namespace kiln::detail {
 
-KILN_DETAIL_DEFINE void argument_checker::writes_up_to(std::size_t most, function_ref<std::size_t()> measure,
-                                                       function_ref<void(std::size_t)> claim) {
+KILN_DETAIL_DEFINE void argument_checker::forget_after(std::size_t kept) {
+    memory_.uses.truncate(kept);
+    checked_ = kept;
+}
+
+KILN_DETAIL_DEFINE bool argument_checker::try_claim(std::size_t count, function_ref<void(std::size_t)> claim) {
     const std::size_t accepted = checked_;
     try {
-        claim(most);
+        claim(count);
+        return true;
     } catch (const invalid_argument&) {
-        memory_.uses.truncate(accepted);
-        checked_ = accepted;
-        claim(measure());
+        forget_after(accepted);
+        return false;
     }
+}
+
+/// An output may end where an input in the same buffer begins, which a binary search finds. One that cannot take a
+/// single element for that or any other reason is refused.
+KILN_DETAIL_DEFINE std::size_t argument_checker::writes_most_of(std::size_t count,
+                                                                function_ref<void(std::size_t)> claim) {
+    if (try_claim(count, claim)) return count;
+    const std::size_t accepted = checked_;
+    std::size_t fitting = std::min<std::size_t>(count, 1);
+    while (fitting + 1 < count) {
+        const std::size_t middle = fitting + (count - fitting) / 2;
+        (try_claim(middle, claim) ? fitting : count) = middle;
+        forget_after(accepted);
+    }
+    claim(fitting);
+    return fitting;
+}
+
+KILN_DETAIL_DEFINE bool argument_checker::uses_any_of(memory_use use) const {
+    use.used.is_written = true;
+    return std::any_of(memory_.uses.begin(), memory_.uses.end(),
+                       [&](const memory_use& own) { return conflict(use, own); });
 }
 
 KILN_DETAIL_DEFINE void argument_checker::touches(const memory_use& use) {

@@ -2,6 +2,7 @@
 // zero bytes and writes nothing.
 #pragma once
 
+#include <kiln/detail/language/faults.hpp>
 #include <kiln/detail/language/operators.hpp>
 #include <kiln/detail/range/memory.hpp>
 
@@ -25,34 +26,39 @@ index_expr to_index(const Index& index) {
     return detail::operand<std::uint64_t>(index);
 }
 
-/// What `body` records takes place only if the index is below the size.
-KILN_DETAIL_NOINLINE inline void if_within(std::size_t size, const index_expr& i, function_ref<void()> body) {
+KILN_DETAIL_NOINLINE inline node_id is_within(std::size_t size, const index_expr& i) {
+    const node_id index = node_of(i);
+    return guard_index(trace::current(), index, node_of(lift(std::uint64_t{size})), false);
+}
+
+/// What `body` records takes place only if the condition holds. It is Kiln's own code, which no audit need leave out.
+KILN_DETAIL_NOINLINE inline void record_if(node_id condition, function_ref<void()> body) {
     trace& record = trace::current();
-    record.open_block(operation::branch, {}, {node_of(i < std::uint64_t{size})});
+    record.open_block(operation::branch, {}, {condition});
     body();
     record.close_block();
 }
 
 /// This takes a branch and not a choice, since the range's load may have statements.
-KILN_DETAIL_NOINLINE inline symbol load_bytes_within(std::size_t size, const index_expr& i, std::size_t bytes,
-                                                     function_ref<symbol()> load) {
+KILN_DETAIL_NOINLINE inline symbol load_bytes_if(node_id condition, std::size_t bytes, function_ref<symbol()> load) {
     const device_type type = raw_type(bytes);
     storage own;
     location result;
     start_with(result, own, type, nullptr, {});
-    if_within(size, i, [&] { write_at(result, type, load()); });
+    record_if(condition, [&] { write_at(result, type, load()); });
     return read_at(result, type);
 }
 
 template <class Range>
 auto load_within(const Range& range, std::size_t size, const index_expr& i) {
     using element = typename Range::value_type;
-    return expr<element>(load_bytes_within(size, i, sizeof(element), [&] { return detail::symbol_of(range.load(i)); }));
+    return expr<element>(
+        load_bytes_if(is_within(size, i), sizeof(element), [&] { return detail::symbol_of(range.load(i)); }));
 }
 
 template <class Range, class Value>
 void store_within(const Range& range, std::size_t size, const index_expr& i, const Value& value) {
-    if_within(size, i, [&] { range.store(i, value); });
+    record_if(is_within(size, i), [&] { range.store(i, value); });
 }
 
 }  // namespace kiln::detail

@@ -19,7 +19,7 @@ struct indexed_memory {
     bool is_short() const { return size <= INT32_MAX; }
 
     /// The index is a node of an unsigned type.
-    location locate(trace& record, const device_type& element, node_id index) const;
+    location locate(trace& record, const device_type& element, node_id index, bool was_signed) const;
     location locate_on_host(std::uint64_t index) const;
 
     device_memory memory;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kiln/detail/language/audit.hpp>
+#include <kiln/detail/language/faults.hpp>
 #include <kiln/detail/range/indexed.hpp>
 #include <kiln/detail/range/memory.hpp>
 #include <kiln/error.hpp>
@@ -36,7 +37,8 @@ inline view_nodes& nodes_of_view(trace& record, const indexed_memory& view, cons
     return record.views_in_use[record.views_in_use.size() - 1];
 }
 
-KILN_DETAIL_DEFINE location indexed_memory::locate(trace& record, const device_type& element, node_id index) const {
+KILN_DETAIL_DEFINE location indexed_memory::locate(trace& record, const device_type& element, node_id index,
+                                                   bool was_signed) const {
     view_nodes& nodes = nodes_of_view(record, *this, element);
     if (record.memory != nullptr) record.memory->add_indexed(memory, size, is_written);
 
@@ -49,9 +51,9 @@ KILN_DETAIL_DEFINE location indexed_memory::locate(trace& record, const device_t
     at.serial = record.serial;
     at.array = nodes.array;
     at.index = index;
-    at.guard = record.formula(raw_type(1), "$0 < $1", {index, limit});
+    at.guard = guard_index(record, index, limit, was_signed);
     at.alignment = static_cast<std::uint8_t>(element.alignment());
-    at.is_checked = is_checked;
+    at.is_checked = is_checked || index_faults != nullptr;
     if (record.auditor != nullptr) {
         at.name = record.auditor->next_name();
         record.sign(mix(mix(reinterpret_cast<std::uintptr_t>(memory.handle), memory.offset), size));

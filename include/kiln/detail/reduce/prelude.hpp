@@ -10,11 +10,13 @@
 
 namespace kiln::detail {
 
-/// Work-groups can hand each other values of up to this size. Larger ones would cost more than a second launch.
-inline constexpr std::size_t max_chained_bytes = 16;
-
 inline bool can_look_back(const device_profile& device) {
     return device.groups_may_wait && device.kind != device_kind::cpu;
+}
+
+/// Whether work-groups can hand each other totals of this size. Larger ones would cost more than a second launch.
+inline bool can_chain(const device_profile& device, std::size_t value_bytes) {
+    return can_look_back(device) && value_bytes <= 16;
 }
 
 /// Writes what kernels/reduce/chunk.cl asks for.

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 
 namespace kiln::detail {
 
@@ -20,8 +21,9 @@ struct any_operator {
     bool commutes;
 };
 
-/// Calls finish(the total of all load(i)), or does nothing if there are no values.
-void run_reduce(device_call& call, std::size_t count, load_hook load, const any_operator& by, finish_hook finish);
+/// Calls finish(the total of all load(i)). If there are no values, it calls `if_empty` instead, if that is given.
+void run_reduce(device_call& call, const item_count& count, load_hook load, const any_operator& by, finish_hook finish,
+                std::optional<block_body> if_empty = {});
 
 /// Numbers up to some count, in as few bytes as the call's indices have. As a function, it adds two.
 struct counter {
@@ -37,11 +39,12 @@ struct counter {
     any_operator sum() const { return {bytes, *this, true}; }
 };
 
-void count_matches(device_call& call, std::size_t count, load_hook matches, const any_range& result);
-std::size_t await_match_count(device_call& call, std::size_t count, load_hook matches);
+void count_matches(device_call& call, const item_count& count, load_hook matches, const any_range& result);
+std::size_t await_match_count(device_call& call, const item_count& count, load_hook matches);
 
 /// The result is the first index from `first` up to `end` that matches, or else `end`.
-void find_match(device_call& call, std::uint64_t first, std::size_t end, load_hook matches, const any_range& result);
+void find_match(device_call& call, std::uint64_t first, const item_count& end, load_hook matches,
+                const any_range& result);
 
 /// Finds the same for the host, which can stop early. It looks through ever larger windows.
 std::size_t await_match(device_call& call, std::size_t count, load_hook matches);
@@ -49,7 +52,7 @@ std::size_t await_match(device_call& call, std::size_t count, load_hook matches)
 enum class extreme { first_least, first_greatest, last_greatest };
 
 /// The result gets an index for each extreme that is wanted, which is 0 if there is no element.
-void find_extremes(device_call& call, const any_range& input, std::size_t count, binary_hook less,
+void find_extremes(device_call& call, const any_range& input, const item_count& count, binary_hook less,
                    std::initializer_list<extreme> wanted, const any_range& result);
 
 }  // namespace kiln::detail

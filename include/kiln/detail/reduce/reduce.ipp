@@ -29,56 +29,58 @@ struct reduce_recipe {
     }
 };
 
-KILN_DETAIL_DEFINE void run_reduce(device_call& call, std::size_t count, load_hook load, const any_operator& by,
-                                   finish_hook finish) {
-    if (count == 0) return;
+KILN_DETAIL_DEFINE void run_reduce(device_call& call, const item_count& count, load_hook load, const any_operator& by,
+                                   finish_hook finish, std::optional<block_body> if_empty) {
+    if (count.most == 0) return if_empty ? run_once(call, *if_empty) : void();
+    const auto finish_any = [&](symbol total) {
+        count.if_empty([&] { if_empty ? (*if_empty)() : void(); }, [&] { finish(total); });
+    };
     const reduce_recipe recipe{trace_load(load, by.bytes), trace_binary(by.combine, by.bytes, by.bytes),
-                               trace_finish(finish, by.bytes), by.commutes,
-                               can_look_back(call.device()) && by.bytes <= max_chained_bytes};
-    program& built = call.prepare(recipe, count);
+                               trace_finish(finish_any, by.bytes), by.commutes, can_chain(call.device(), by.bytes)};
+    program& built = call.prepare(recipe, count, count.most);
     const chunk_layout chunks =
         cut_chunks(call, built, count, call.tuning().get<reduce_tuning>().chunks_per_unit, by.bytes);
     if (recipe.is_single_pass) {
         const tile_chain chain =
             chunks.count == 1 ? tile_chain{} : call.scratch_for_chain(chunks.count * divide_up(by.bytes, 4));
-        return call.launch(built, "reduce_chunks", chunks.count, recipe.load, recipe.combine, recipe.finish,
-                           index{count}, index{chunks.size}, chain);
+        return call.launch(built, "reduce_chunks", chunks.count, recipe.load, recipe.combine, recipe.finish, chunks,
+                           chain);
     }
     cl_mem totals = call.scratch(chunks.count == 1 ? 0 : chunks.count * by.bytes);
-    call.launch(built, "reduce_chunks", chunks.count, recipe.load, recipe.combine, recipe.finish, index{count},
-                index{chunks.size}, totals);
-    if (chunks.count != 1)
-        call.launch(built, "reduce_totals", 1, recipe.combine, recipe.finish, static_cast<cl_uint>(chunks.count),
-                    totals);
+    call.launch(built, "reduce_chunks", chunks.count, recipe.load, recipe.combine, recipe.finish, chunks, totals);
+    if (chunks.count != 1) call.launch(built, "reduce_totals", 1, recipe.combine, recipe.finish, chunks, totals);
 }
 
-KILN_DETAIL_DEFINE void count_matches(device_call& call, std::size_t count, load_hook matches,
+KILN_DETAIL_DEFINE void count_matches(device_call& call, const item_count& count, load_hook matches,
                                       const any_range& result) {
-    if (count == 0) return store_count(call, result, 0);
-    const counter matched(call, count);
+    const counter matched(call, count.most);
     run_reduce(
         call, count, [&](const index_expr& i) { return symbol_of(one_if(matches(i))); }, matched.sum(),
-        [&](symbol total) { result.store(first_index(), symbol_of(matched.read(total))); });
+        [&](symbol total) { result.store(first_index(), symbol_of(matched.read(total))); },
+        [&] { result.store(first_index(), symbol_of(first_index())); });
 }
 
-KILN_DETAIL_DEFINE std::size_t await_match_count(device_call& call, std::size_t count, load_hook matches) {
+KILN_DETAIL_DEFINE std::size_t await_match_count(device_call& call, const item_count& count, load_hook matches) {
     return await_count(call, [&](const any_range& result) { count_matches(call, count, matches, result); });
 }
 
-KILN_DETAIL_DEFINE void find_match(device_call& call, std::uint64_t first, std::size_t end, load_hook matches,
+KILN_DETAIL_DEFINE void find_match(device_call& call, std::uint64_t first, const item_count& end, load_hook matches,
                                    const any_range& result) {
-    if (first == end) return store_count(call, result, end);
-    const counter indices(call, end);
+    const counter indices(call, end.most);
     const auto load = [&](const index_expr& i) {
         const index_expr at = first + i;
-        return choose_raw(expr<bool>(matches(at)), symbol_of(at), symbol_of(lift(std::uint64_t{end})), indices.bytes);
+        const expr<bool> is_match(matches(at));
+        return choose_raw(is_match, symbol_of(at), symbol_of(lift(std::uint64_t{end.most})), indices.bytes);
     };
     const auto least = [&](symbol a, symbol b) {
         const index_expr left = indices.read(a);
         return choose_raw(indices.read(b) < left, b, a, indices.bytes);
     };
-    run_reduce(call, end - static_cast<std::size_t>(first), load, {indices.bytes, least, true},
-               [&](symbol found) { result.store(first_index(), symbol_of(indices.read(found))); });
+    const auto finish = [&](symbol found) {
+        result.store(first_index(), symbol_of((kiln::min)(indices.read(found), end.value())));
+    };
+    run_reduce(call, end.after(static_cast<std::size_t>(first)), load, {indices.bytes, least, true}, finish,
+               [&] { result.store(first_index(), symbol_of(end.value())); });
 }
 
 KILN_DETAIL_DEFINE std::size_t await_match(device_call& call, std::size_t count, load_hook matches) {
@@ -94,9 +96,10 @@ KILN_DETAIL_DEFINE std::size_t await_match(device_call& call, std::size_t count,
 }
 
 /// This is one reduction, whose value has a pair of an index and an element for each extreme.
-KILN_DETAIL_DEFINE void find_extremes(device_call& call, const any_range& input, std::size_t count, binary_hook less,
-                                      std::initializer_list<extreme> wanted, const any_range& result) {
-    const counter indices(call, count);
+KILN_DETAIL_DEFINE void find_extremes(device_call& call, const any_range& input, const item_count& count,
+                                      binary_hook less, std::initializer_list<extreme> wanted,
+                                      const any_range& result) {
+    const counter indices(call, count.most);
     const raw_pair candidate{indices.bytes, input.bytes};
     const std::size_t bytes = wanted.size() * candidate.bytes();
 
@@ -133,8 +136,8 @@ KILN_DETAIL_DEFINE void find_extremes(device_call& call, const any_range& input,
         for (std::size_t i = 0; i < wanted.size(); ++i)
             result.store(literal<std::uint64_t>(i), symbol_of(indices.read(found.at(i * candidate.bytes()))));
     };
-    if (count == 0) return run_once(call, [&] { finish({trace::current().literal(raw_type(bytes), 0)}); });
-    run_reduce(call, count, load, {bytes, combine, true}, finish);
+    run_reduce(call, count, load, {bytes, combine, true}, finish,
+               [&] { finish({trace::current().literal(raw_type(bytes), 0)}); });
 }
 
 }  // namespace kiln::detail

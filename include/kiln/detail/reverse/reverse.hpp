@@ -18,10 +18,11 @@
 
 namespace kiln::detail {
 
-/// Plain buffers move 16 bytes at a time, in the way that the variant says. Other ranges move an element at a time.
-void run_reverse(device_call& call, reverse_variant variant, const any_range& data, std::size_t count);
+/// Plain buffers move 16 bytes at a time, in the way that the variant says. Other ranges, and any under a limit, move
+/// an element at a time.
+void run_reverse(device_call& call, reverse_variant variant, const any_range& data, const item_count& count);
 void run_reverse_copy(device_call& call, reverse_variant variant, const any_range& input, const any_range& output,
-                      std::size_t count);
+                      const item_count& count);
 
 void reverse_host_span(device_call& call, const host_span& data);
 

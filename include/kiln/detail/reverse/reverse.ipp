@@ -6,8 +6,6 @@
 #include <kiln/detail/reverse/reverse.hpp>
 #include <kiln/detail/reverse/tile.hpp>
 
-#include <cstdint>
-
 namespace kiln::detail {
 
 struct reverse_recipe {
@@ -63,26 +61,31 @@ void launch_reverse(device_call& call, reverse_variant variant, const char* kern
     call.launch(built, kernel, groups, position_of(sides).in_parts(words)..., index{count * words});
 }
 
+inline index_expr mirrored(const index_expr& i, const item_count& count) {
+    const index_expr end = count.value();
+    return end - next_index(i);
+}
+
 /// Swaps the first `count` elements of `front` with those of `back` that end at `back_end`, in mirrored order.
-inline void swap_mirrored(device_call& call, const any_range& front, const any_range& back, std::size_t back_end,
-                          std::size_t count) {
-    run_each_index(call, count,
-                   [&](const index_expr& i) { swap_elements(front, i, back, std::uint64_t{back_end - 1} - i); });
+inline void swap_mirrored(device_call& call, const any_range& front, const any_range& back, const item_count& back_end,
+                          const item_count& count) {
+    run_each_index(call, count, [&](const index_expr& i) { swap_elements(front, i, back, mirrored(i, back_end)); });
 }
 
 KILN_DETAIL_DEFINE void run_reverse(device_call& call, reverse_variant variant, const any_range& data,
-                                    std::size_t count) {
-    if (!data.plain) return swap_mirrored(call, data, data, count, count / 2);
-    if (count >= 2) launch_reverse(call, variant, "reverse", count, count / 2, *data.plain);
+                                    const item_count& count) {
+    const item_count half = count.map([](const auto& size) { return size / constant<2U>; });
+    if (!data.plain || count.is_limited()) return swap_mirrored(call, data, data, count, half);
+    if (half.most != 0) launch_reverse(call, variant, "reverse", count.most, half.most, *data.plain);
 }
 
 KILN_DETAIL_DEFINE void run_reverse_copy(device_call& call, reverse_variant variant, const any_range& input,
-                                         const any_range& output, std::size_t count) {
-    if (count == 0) return;
-    if (input.plain && output.plain)
-        return launch_reverse(call, variant, "reverse_copy", count, count, *input.plain, *output.plain);
+                                         const any_range& output, const item_count& count) {
+    if (count.most == 0) return;
+    if (input.plain && output.plain && !count.is_limited())
+        return launch_reverse(call, variant, "reverse_copy", count.most, count.most, *input.plain, *output.plain);
     run_each_index(call, count, [&](const index_expr& i) {
-        const symbol element = input.load(std::uint64_t{count - 1} - i);
+        const symbol element = input.load(mirrored(i, count));
         trace::current().evaluate(element);
         output.store(i, element);
     });

@@ -1,5 +1,6 @@
 // One call of an algorithm on one queue. It is all that an algorithm needs of the runtime: programs, scratch, and
-// commands that run in the order given, also on an out-of-order queue.
+// commands that run in the order given, also on an out-of-order queue. There, barriers keep that order. A call that was
+// told which events to wait for is *independent* of the queue's other commands, and chains its own by their events.
 //
 // kiln::out_of_memory promises that the user's data is untouched. So it comes only from a request for memory, which an
 // algorithm makes before it changes any data, and from the call's first launch.
@@ -7,8 +8,11 @@
 
 #include <kiln/detail/config.hpp>
 #include <kiln/detail/function_ref.hpp>
+#include <kiln/detail/language/faults.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/item_count.hpp>
 #include <kiln/detail/range/memory_list.hpp>
+#include <kiln/detail/runtime/call_options.hpp>
 #include <kiln/detail/runtime/profile.hpp>
 #include <kiln/detail/text.hpp>
 
@@ -25,6 +29,7 @@ class tuning_store;
 struct any_recipe;
 struct device_state;
 struct program;
+struct scratch_borrower;
 struct scratch_request;
 struct target;
 
@@ -42,7 +47,7 @@ struct tile_chain {
 
 class device_call {
 public:
-    explicit device_call(const compute::command_queue& queue);
+    explicit device_call(const compute::command_queue& queue, const call_options* options = nullptr);
     ~device_call();
     device_call(const device_call&) = delete;
     device_call& operator=(const device_call&) = delete;
@@ -53,6 +58,12 @@ public:
     tuning_store& tuning() const;
     void log(text_parts message) const;
 
+    /// Whether floats must be combined in the same order at each run.
+    bool is_reproducible() const { return options_ != nullptr && options_->is_reproducible; }
+
+    /// Waits for the whole queue, and throws the first fault that its kernels have reported.
+    void finish();
+
     /// Throws kiln::unsupported if the driver has one of these faults, which would make the work silently wrong.
     void refuse_with(driver_fault faults, const char* work);
 
@@ -62,6 +73,12 @@ public:
     }
     target target_for(std::size_t largest_index) const;
     program& prepare(const any_recipe& recipe, std::size_t largest_index);
+
+    /// This is for kernels that take the count as their COUNT_PARAMETERS.
+    program& prepare(const any_recipe& recipe, const item_count& count, std::size_t largest_index);
+
+    /// Returns true once for each program: when it is first asked for, if it would have to be built from its source.
+    bool is_new_build(const any_recipe& recipe, const item_count& count, std::size_t largest_index);
 
     template <class... Arguments>
     void launch(program& built, const char* kernel, std::size_t groups, const Arguments&... arguments) {
@@ -106,9 +123,23 @@ public:
         std::size_t kept_;
     };
 
+protected:
+    /// Whether KILN_CHECK is on.
+    bool checks_each_call() const;
+    fault_site site_of_fault(const char* algorithm, const char* format);
+
+    /// Until this is called, a call that was given a limit refuses to enqueue anything.
+    void accept_limit() { ignores_limit_ = false; }
+
+    /// Returns scratch that no scratch_scope sets aside.
+    cl_mem scratch_until_the_end(std::size_t bytes);
+
+    /// The launches of `work` do not count as the call's first.
+    void without_changing_data(function_ref<void()> work);
+
 private:
-    /// A command enqueues one thing and returns OpenCL's status. Its event is wanted unless the pointer is null.
-    using command = function_ref<cl_int(cl_event*)>;
+    /// A command enqueues one thing and returns OpenCL's status. It takes the last three arguments of OpenCL's call.
+    using command = function_ref<cl_int(cl_uint waits, const cl_event* awaited, cl_event* event)>;
 
     void launch_with(program& built, const char* name, std::size_t groups,
                      function_ref<void(argument_setter&)> set_arguments);
@@ -116,7 +147,10 @@ private:
     cl_int try_enqueue(command next);
     cl_int keep_order();
     cl_int retry_if_out_of_memory(command next, cl_event* event);
+    cl_int fill_with_zeros(cl_mem buffer, std::size_t bytes);
+    const compute::event& mark_end() noexcept;
 
+    scratch_borrower as_borrower() const;
     std::size_t borrowed_count() const;
     std::size_t borrowed_bytes() const;
     scratch_block& borrow(const scratch_request& wanted);
@@ -127,14 +161,24 @@ private:
     void cover_new_uses(std::list<scratch_block>& blocks, const compute::event& end) const noexcept;
 
     const compute::command_queue& queue_;
+    const call_options* options_;
     std::shared_ptr<device_state> state_;
     std::unique_lock<std::mutex> turn_;  // It is held from the first lack of memory to the end of the call.
     std::list<scratch_block> borrowed_;
     std::list<scratch_block> spares_;  // These are unused, but not yet open to other calls.
+    std::list<scratch_block> kept_;    // These are borrowed until the end.
+    compute::wait_list awaited_;       // The next command waits for these.
+    compute::event end_;               // Unless it is null, this ends after all commands so far.
+    compute::buffer fault_record_;
     bool is_out_of_order_;
+    bool is_independent_ = false;
+    bool ignores_limit_ = false;
     bool has_started_ = false;
     bool has_launched_ = false;
 };
+
+/// Returns an event that has ended.
+compute::event ended_event(cl_context context);
 
 }  // namespace kiln::detail
 

@@ -13,21 +13,64 @@
 
 namespace kiln::detail {
 
-KILN_DETAIL_DEFINE device_call::device_call(const compute::command_queue& queue)
+KILN_DETAIL_DEFINE compute::event ended_event(cl_context context) {
+    compute::event result(clCreateUserEvent(context, nullptr), false);
+    clSetUserEventStatus(result.get(), CL_COMPLETE);
+    return result;
+}
+
+KILN_DETAIL_DEFINE device_call::device_call(const compute::command_queue& queue, const call_options* options)
     : queue_(queue),
+      options_(options),
       state_(runtime::instance().state_of(queue.get())),
       is_out_of_order_((query<cl_command_queue_properties>(clGetCommandQueueInfo, queue.get(), CL_QUEUE_PROPERTIES) &
-                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
+                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+    if (options == nullptr) return;
+    ignores_limit_ = options->limit.has_value();
+    if (!options->after) return;
+    is_independent_ = is_out_of_order_;
+    awaited_ = *options->after;
+    for (const compute::event& each : awaited_) {
+        if (query<cl_context>(clGetEventInfo, each.get(), CL_EVENT_CONTEXT) != context())
+            throw invalid_argument("kiln: an event to wait for is of another context than the queue");
+    }
+}
 
 KILN_DETAIL_DEFINE device_call::~device_call() {
+    for (scratch_block& block : kept_) block.has_new_use = true;
+    spares_.splice(spares_.end(), kept_);
     set_aside_after(0);
     give_back_spares();
+    if (options_ == nullptr) return;
+    if (is_independent_) state_->scratch.hand_on(*options_->after, mark_end());
+    if (!awaited_.empty()) mark_end();  // A call that had nothing to do still holds up the queue.
+    if (options_->signal != nullptr) *options_->signal = mark_end().get() != nullptr ? end_ : ended_event(context());
 }
 
 KILN_DETAIL_DEFINE cl_context device_call::context() const { return state_->context.get(); }
 KILN_DETAIL_DEFINE const device_profile& device_call::device() const { return state_->profile; }
 KILN_DETAIL_DEFINE tuning_store& device_call::tuning() const { return state_->tuning; }
 KILN_DETAIL_DEFINE void device_call::log(text_parts message) const { state_->settings.log.info(message); }
+
+KILN_DETAIL_DEFINE bool device_call::checks_each_call() const { return state_->settings.checks; }
+
+KILN_DETAIL_DEFINE fault_site device_call::site_of_fault(const char* algorithm, const char* format) {
+    if (fault_record_.get() == nullptr) fault_record_ = state_->faults.record_of(queue_, true);
+    return {fault_record_.get(), state_->faults.code_of(algorithm, format)};
+}
+
+KILN_DETAIL_DEFINE void device_call::finish() {
+    check(clFinish(queue_.get()), "waiting for the queue");
+    const compute::buffer record = state_->faults.record_of(queue_, false);
+    if (record.get() == nullptr) return;
+    accept_limit();
+    fault_record fault{};
+    read(record.get(), &fault, sizeof(fault));
+    if (fault.code == 0) return;
+    const fault_record none{};
+    write(&none, record.get(), sizeof(none));
+    throw invalid_argument(state_->faults.describe(fault));
+}
 
 // NOLINTBEGIN(misc-no-recursion): the probe's own program is too small to ask for the probe
 KILN_DETAIL_DEFINE void device_call::refuse_with(driver_fault faults, const char* work) {
@@ -56,6 +99,27 @@ KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, std::
 }
 // NOLINTEND(misc-no-recursion)
 
+KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, const item_count& count,
+                                                 std::size_t largest_index) {
+    return count.is_limited() ? prepare(recipe.limited_by(count.traced()), largest_index)
+                              : prepare(recipe, largest_index);
+}
+
+KILN_DETAIL_DEFINE bool device_call::is_new_build(const any_recipe& recipe, const item_count& count,
+                                                  std::size_t largest_index) {
+    const auto is_new = [&](const any_recipe& wanted) {
+        return state_->programs.is_first_request(wanted, index_bytes(largest_index)) &&
+               !state_->builder.has_binary(wanted, target_for(largest_index));
+    };
+    return count.is_limited() ? is_new(recipe.limited_by(count.traced())) : is_new(recipe);
+}
+
+KILN_DETAIL_DEFINE void device_call::without_changing_data(function_ref<void()> work) {
+    const bool had_launched = has_launched_;
+    work();
+    has_launched_ = had_launched;
+}
+
 KILN_DETAIL_DEFINE void device_call::launch_with(program& built, const char* name, std::size_t groups,
                                                  function_ref<void(argument_setter&)> set_arguments) {
     program::named_kernel& kernel = built.kernel(name);
@@ -77,10 +141,9 @@ KILN_DETAIL_DEFINE void device_call::launch_with(program& built, const char* nam
         const std::array<std::size_t, 3> offset{0, first, groups};
         const std::array<std::size_t, 3> global{(std::min)(most_groups, groups - first) * group_size, 1, 1};
         const std::array<std::size_t, 3> local{group_size, 1, 1};
-        enqueue(name, [&](cl_event* event) {
+        enqueue(name, [&](auto... events) {
             return clEnqueueNDRangeKernel(queue_.get(), kernel.kernel.get(), is_split ? 3 : 1,
-                                          is_split ? offset.data() : nullptr, global.data(), local.data(), 0, nullptr,
-                                          event);
+                                          is_split ? offset.data() : nullptr, global.data(), local.data(), events...);
         });
         has_launched_ = true;
     }
@@ -89,16 +152,16 @@ KILN_DETAIL_DEFINE void device_call::launch_with(program& built, const char* nam
 KILN_DETAIL_DEFINE void device_call::copy(const device_memory& from, const device_memory& to, std::size_t count) {
     if (count == 0) return;
     const std::size_t bytes = to.element_bytes;
-    enqueue("a copy", [&](cl_event* event) {
+    enqueue("a copy", [&](auto... events) {
         return clEnqueueCopyBuffer(queue_.get(), from.buffer(), to.buffer(), from.offset * bytes, to.offset * bytes,
-                                   count * bytes, 0, nullptr, event);
+                                   count * bytes, events...);
     });
     has_launched_ = true;
 }
 
 KILN_DETAIL_DEFINE void device_call::read(cl_mem from, void* to, std::size_t bytes, std::size_t offset) {
-    enqueue("a read", [&](cl_event* event) {
-        return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, 0, nullptr, event);
+    enqueue("a read", [&](auto... events) {
+        return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, events...);
     });
     // The queue has now run all that this call enqueued.
     cover_new_uses(borrowed_, {});
@@ -107,13 +170,13 @@ KILN_DETAIL_DEFINE void device_call::read(cl_mem from, void* to, std::size_t byt
 
 KILN_DETAIL_DEFINE void device_call::write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset,
                                            bool waits) {
-    enqueue("a write", [&](cl_event* event) {
-        return clEnqueueWriteBuffer(queue_.get(), to, waits ? CL_TRUE : CL_FALSE, offset, bytes, from, 0, nullptr,
-                                    event);
+    enqueue("a write", [&](auto... events) {
+        return clEnqueueWriteBuffer(queue_.get(), to, waits ? CL_TRUE : CL_FALSE, offset, bytes, from, events...);
     });
 }
 
 KILN_DETAIL_DEFINE void device_call::enqueue(const char* name, command next) {
+    if (ignores_limit_) throw invalid_argument("kiln: this call takes no limit. Leave that out");
     const cl_int status = try_enqueue(next);
     if (status == CL_SUCCESS) return;
     if (is_out_of_memory(status) && !borrowed_.empty() && !has_launched_)
@@ -125,27 +188,39 @@ KILN_DETAIL_DEFINE cl_int device_call::try_enqueue(command next) {
     cl_int status = has_started_ ? CL_SUCCESS : keep_order();
     if (status != CL_SUCCESS) return status;
     has_started_ = true;
-    cl_event event = nullptr;
-    status = retry_if_out_of_memory(next, device().compiles_at_launch ? &event : nullptr);
+    compute::event own;
+    status = retry_if_out_of_memory(next, device().compiles_at_launch || is_independent_ ? &own.get() : nullptr);
     if (status != CL_SUCCESS) return status;
     for (scratch_block& block : borrowed_) block.has_new_use = !block.is_for_chains;
-    if (event != nullptr) state_->guard.watch(event);
+    if (device().compiles_at_launch) state_->guard.watch(own);
+    awaited_.clear();
+    end_ = is_independent_ ? own : compute::event();
+    if (is_independent_) awaited_.insert(own);
     check(keep_order(), "enqueuing a barrier");
     return CL_SUCCESS;
 }
 
 KILN_DETAIL_DEFINE cl_int device_call::keep_order() {
-    if (!is_out_of_order_) return CL_SUCCESS;
-    const auto barrier = [&](cl_event* event) { return clEnqueueBarrierWithWaitList(queue_.get(), 0, nullptr, event); };
+    if (!is_out_of_order_ || is_independent_) return CL_SUCCESS;
+    const auto barrier = [&](auto... events) { return clEnqueueBarrierWithWaitList(queue_.get(), events...); };
     return retry_if_out_of_memory(barrier, nullptr);
 }
 
 /// A driver may put off allocating a buffer until a command first uses it.
 KILN_DETAIL_DEFINE cl_int device_call::retry_if_out_of_memory(command next, cl_event* event) {
-    const cl_int status = next(event);
+    const cl_int status = next(awaited_.size(), awaited_.get_event_ptr(), event);
     if (!is_out_of_memory(status)) return status;
     free_idle_scratch();
-    return next(event);
+    return next(awaited_.size(), awaited_.get_event_ptr(), event);
+}
+
+/// Returns an event that ends after all the call's commands so far, or a null one if they have ended. One marker serves
+/// them all, since an event for each command costs 3 microseconds on NVIDIA.
+KILN_DETAIL_DEFINE const compute::event& device_call::mark_end() noexcept {
+    if (end_.get() != nullptr || (is_independent_ && awaited_.empty())) return end_;
+    if (clEnqueueMarkerWithWaitList(queue_.get(), awaited_.size(), awaited_.get_event_ptr(), &end_.get()) != CL_SUCCESS)
+        clFinish(queue_.get());
+    return end_;
 }
 
 KILN_DETAIL_DEFINE compute::buffer device_call::allocate(std::size_t bytes) try {
@@ -155,31 +230,42 @@ KILN_DETAIL_DEFINE compute::buffer device_call::allocate(std::size_t bytes) try 
     return allocate_buffer(context(), bytes, device());
 }
 
-/// Clears a block for chains, or else just the first byte.
-inline cl_int fill_with_zeros(cl_command_queue queue, const scratch_block& block, cl_event* event) {
+KILN_DETAIL_DEFINE cl_int device_call::fill_with_zeros(cl_mem buffer, std::size_t bytes) {
     const cl_ulong zero = 0;
-    const std::size_t bytes = block.is_for_chains ? block.bytes : 1;
-    return clEnqueueFillBuffer(queue, block.buffer.get(), &zero, block.is_for_chains ? sizeof(zero) : 1, 0, bytes, 0,
-                               nullptr, event);
+    return try_enqueue([&](auto... events) {
+        return clEnqueueFillBuffer(queue_.get(), buffer, &zero, (std::min)(sizeof(zero), bytes), 0, bytes, events...);
+    });
 }
 
 KILN_DETAIL_DEFINE cl_mem device_call::scratch(std::size_t bytes) {
     return bytes == 0 ? nullptr : borrow({bytes, false}).buffer.get();
 }
 
+KILN_DETAIL_DEFINE cl_mem device_call::scratch_until_the_end(std::size_t bytes) {
+    cl_mem buffer = scratch(bytes);
+    kept_.splice(kept_.end(), borrowed_, std::prev(borrowed_.end()));
+    return buffer;
+}
+
+/// The queue's blocks for chains may be in use beside an independent call, which therefore clears one of its own.
 KILN_DETAIL_DEFINE tile_chain device_call::scratch_for_chain(std::size_t words) {
-    scratch_block& block = borrow({(1 + words) * sizeof(cl_ulong), true});
-    if (block.epoch == scratch_block::last_epoch) {
-        enqueue("a fill", [&](cl_event* event) { return fill_with_zeros(queue_.get(), block, event); });
+    const std::size_t bytes = (1 + words) * sizeof(cl_ulong);
+    scratch_block& block = borrow({bytes, !is_independent_});
+    if (is_independent_ || block.epoch == scratch_block::last_epoch) {
+        check(fill_with_zeros(block.buffer.get(), is_independent_ ? bytes : block.bytes), "enqueuing a fill");
         block.epoch = 0;
     }
     return {block.buffer.get(), ++block.epoch};
 }
 
+KILN_DETAIL_DEFINE scratch_borrower device_call::as_borrower() const {
+    return {queue_.get(), is_independent_ ? &*options_->after : nullptr};
+}
+
 KILN_DETAIL_DEFINE scratch_block& device_call::borrow(const scratch_request& wanted) {
-    if (!move_best_fit(spares_, borrowed_, wanted, queue_.get())) {
+    if (!move_best_fit(spares_, borrowed_, wanted, as_borrower())) {
         give_back_spares();
-        if (!state_->scratch.lend(borrowed_, wanted, queue_.get())) borrow_new_block(wanted);
+        if (!state_->scratch.lend(borrowed_, wanted, as_borrower())) borrow_new_block(wanted);
     }
     return borrowed_.back();
 }
@@ -189,7 +275,7 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::borrow_new_block(const scr
     const deadline limit;
     for (bool is_first = true;; is_first = false) {
         try {
-            state_->scratch.lend_new(borrowed_, wanted, queue_.get(), device());
+            state_->scratch.lend_new(borrowed_, wanted, as_borrower(), device());
             break;
         } catch (const out_of_memory& lack) {
             // What other calls hold of the memory limit comes back as soon as they have enqueued their work.
@@ -202,8 +288,8 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::borrow_new_block(const scr
 
     // Drivers allocate at first use. This is a use, so that a call finds out before it has changed any data. Migrating
     // the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
-    const cl_int status =
-        try_enqueue([&](cl_event* event) { return fill_with_zeros(queue_.get(), borrowed_.back(), event); });
+    const scratch_block& block = borrowed_.back();
+    const cl_int status = fill_with_zeros(block.buffer.get(), block.is_for_chains ? block.bytes : 1);
     if (status == CL_SUCCESS) return;
     borrowed_.pop_back();
     if (is_out_of_memory(status)) throw out_of_memory(bytes, device().memory_bytes, status);
@@ -235,12 +321,8 @@ KILN_DETAIL_DEFINE void device_call::set_aside_after(std::size_t kept) noexcept 
 
 KILN_DETAIL_DEFINE void device_call::give_back_spares() noexcept {
     if (spares_.empty()) return;
-    if (std::any_of(spares_.begin(), spares_.end(), [](const scratch_block& block) { return block.has_new_use; })) {
-        // One marker serves the whole call, since an event for each command costs 3 microseconds on NVIDIA.
-        cl_event marker = nullptr;
-        if (clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &marker) != CL_SUCCESS) clFinish(queue_.get());
-        cover_new_uses(spares_, compute::event(marker, false));
-    }
+    if (std::any_of(spares_.begin(), spares_.end(), [](const scratch_block& block) { return block.has_new_use; }))
+        cover_new_uses(spares_, mark_end());
     state_->scratch.take_back(spares_);
 }
 

@@ -59,6 +59,10 @@ public:
         return join({identity_, generated.options, "\n", generated.text});
     }
 
+    KILN_DETAIL_COLD bool has_binary(const any_recipe& recipe, const target& target) const {
+        return disk_.is_usable() && !disk_.load(key_of(generate(recipe, target))).empty();
+    }
+
     /// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
     /// Sub-groups rest on each vendor's compiler, so a program that is rejected with them is tried without.
     KILN_DETAIL_COLD void build(program& result, const any_recipe& recipe, target target) const {

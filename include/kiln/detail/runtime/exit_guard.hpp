@@ -88,11 +88,10 @@ struct unsaved_program {
 
 class exit_guard {
 public:
-    /// Takes over the event of a command.
-    void watch(cl_event event) {
+    void watch(const compute::event& event) {
         const std::lock_guard<std::mutex> lock(mutex_);
         if (events_.size() >= next_sweep_) forget_ended_events();
-        events_.emplace_back(event, false);
+        events_.push_back(event);
     }
 
     KILN_DETAIL_COLD void save_later(const unsaved_program& program) {

@@ -4,11 +4,13 @@
 #include <kiln/detail/config.hpp>
 #include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/range/item_count.hpp>
 #include <kiln/detail/range/memory_list.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
 #include <kiln/error.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstring>
 #include <list>
@@ -96,6 +98,11 @@ public:
         (*this)(index{argument.offset});
     }
 
+    /// Sets COUNT_PARAMETERS.
+    void operator()(const item_count& count) {
+        count.is_limited() ? (*this)(count.traced()) : (*this)(index{count.most});
+    }
+
     /// Sets what kernels/language/captures.cl calls the function's PARAMETERS.
     void operator()(packed_captures captures) { (*this)(captures.function, true); }
 
@@ -169,6 +176,10 @@ public:
         return found.built;
     }
 
+    bool is_first_request(const any_recipe& recipe, std::size_t index_bytes) {
+        return !find(recipe, index_bytes).was_requested.exchange(true);
+    }
+
 private:
     struct entry {
         KILN_DETAIL_COLD entry(const any_recipe& recipe, std::size_t index_width)
@@ -189,6 +200,7 @@ private:
         std::list<graph> graphs;
         std::mutex build_mutex;
         bool is_ready = false;
+        std::atomic<bool> was_requested{false};
         program built;
     };
 

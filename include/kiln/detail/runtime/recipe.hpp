@@ -63,6 +63,14 @@ struct recipe_key {
         (add(fields), ...);
     }
 
+    /// Returns this key with more fields, for a recipe that extends another.
+    template <class... Fields>
+    recipe_key with(const Fields&... fields) const {
+        recipe_key result = *this;
+        (result.add(fields), ...);
+        return result;
+    }
+
     void add(const graph& field) { graphs.push_back(&field); }
     void add(std::size_t field) { numbers.push_back(field); }
 
@@ -71,7 +79,7 @@ struct recipe_key {
         add(static_cast<std::size_t>(field));
     }
 
-    small_vector<const graph*, 6> graphs;
+    small_vector<const graph*, 8> graphs;
     small_vector<std::size_t, 8> numbers;
 };
 
@@ -87,11 +95,20 @@ struct any_recipe {
               return static_cast<const Recipe*>(self)->describe(code, device);
           }) {}
 
+    /// Returns the same recipe for a count that this function reads, as kernels/language/count.cl describes.
+    any_recipe limited_by(const trace& count) const {
+        any_recipe result = *this;
+        result.key.add(count);
+        result.limit = &count;
+        return result;
+    }
+
     const char* name;
     const void* identity;
     recipe_key key;
     const void* recipe;
     tile_shape (*describe)(const void*, source&, const target&);
+    const trace* limit = nullptr;
 
 private:
     template <class Recipe>
@@ -123,10 +140,13 @@ KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, con
     code.has_captures_in_buffers = exceeds_parameters(recipe.key, device);
     code.declare({"// Kiln: ", recipe.name});
     code.declare({"typedef ", target.index_bytes == 8 ? "ulong" : "uint", " index_t;"});
+    code.is_limited = recipe.limit != nullptr;
+    if (code.is_limited) write_function(code, "limit", *recipe.limit);
     const tile_shape shape = recipe.describe(recipe.recipe, code, target);
     code.define("GROUP_SIZE", shape.group_size);
     code.define("ITEMS_PER_THREAD", shape.items_per_thread);
     code.define("INDEX_BYTES", target.index_bytes);
+    code.define("IS_LIMITED", code.is_limited ? 1 : 0);
     code.define("PORT_CPU", device.is_cpu ? 1 : 0);
     code.define("PORT_PLAIN", device.needs_plain_code ? 1 : 0);
     code.define("PORT_NVIDIA", device.kind == device_kind::nvidia ? 1 : 0);

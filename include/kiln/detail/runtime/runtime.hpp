@@ -10,6 +10,7 @@
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/compiler.hpp>
 #include <kiln/detail/runtime/exit_guard.hpp>
+#include <kiln/detail/runtime/fault_log.hpp>
 #include <kiln/detail/runtime/probe.hpp>
 #include <kiln/detail/runtime/process.hpp>
 #include <kiln/detail/runtime/program.hpp>
@@ -39,7 +40,8 @@ struct device_state {
           profile(probe(device_handle, settings.portable)),
           guard(at_exit),
           builder(context_handle, device_handle, settings, at_exit, counters),
-          scratch(context_handle, account, settings.memory_limit) {}
+          scratch(context_handle, account, settings.memory_limit),
+          faults(context_handle) {}
 
     device_state(const device_state&) = delete;
     device_state& operator=(const device_state&) = delete;
@@ -54,6 +56,7 @@ struct device_state {
     compiler builder;
     program_cache programs;
     scratch_pool scratch;
+    fault_log faults;
 
     static constexpr unsigned not_probed = ~0U;
     std::atomic<unsigned> driver_faults{not_probed};

@@ -1,7 +1,8 @@
 // Device memory that calls borrow, so that a warm call allocates none.
 //
 // A block comes back as soon as its call has enqueued its work, which may still be running. The same queue can take it
-// again at once, since its commands run in order. Any other queue can once that work has ended.
+// again at once, since its commands run in order. Any other queue can once that work has ended. So can an
+// independent call on an out-of-order queue, or else if it waits for that work anyway.
 //
 // Blocks for chains are apart from the others, since they keep their contents from one call to the next. Each stays
 // with its queue, which saves a short call the marker that would tell when its work has ended.
@@ -49,6 +50,15 @@ struct scratch_request {
     bool is_for_chains;
 };
 
+struct scratch_borrower {
+    cl_command_queue queue;
+    const compute::wait_list* awaited;  // This is null unless the call is independent.
+};
+
+inline bool is_among(const compute::wait_list& events, const compute::event& event) {
+    return std::find(events.begin(), events.end(), event) != events.end();
+}
+
 class scratch_block {
 public:
     static constexpr std::size_t small_bytes = 256;
@@ -73,8 +83,10 @@ public:
         account_->booked.fetch_sub(bytes);
     }
 
-    bool is_free_for(cl_command_queue queue) const {
-        return last_queue.get() == queue || (!is_for_chains && has_ended(last_use));
+    bool is_free_for(const scratch_borrower& call) const {
+        const bool follows =
+            call.awaited == nullptr ? last_queue.get() == call.queue : is_among(*call.awaited, last_use);
+        return follows || (!is_for_chains && has_ended(last_use));
     }
 
     /// A request for a few words must not take, or make way for, a block that a copy of the data could use.
@@ -100,11 +112,11 @@ using scratch_blocks = std::list<scratch_block>;
 
 /// Moves the smallest block that will do to the end of `to`, and returns whether there was one.
 KILN_DETAIL_NOINLINE inline bool move_best_fit(scratch_blocks& from, scratch_blocks& to, const scratch_request& wanted,
-                                               cl_command_queue queue) {
+                                               const scratch_borrower& call) {
     auto best = from.end();
     for (auto it = from.begin(); it != from.end(); ++it) {
         const bool fits = it->bytes >= wanted.bytes && it->is_of_same_class(wanted);
-        if (fits && (best == from.end() || it->bytes < best->bytes) && it->is_free_for(queue)) best = it;
+        if (fits && (best == from.end() || it->bytes < best->bytes) && it->is_free_for(call)) best = it;
     }
     if (best == from.end()) return false;
     to.splice(to.end(), from, best);
@@ -119,15 +131,15 @@ public:
     const std::shared_ptr<memory_account>& account() const { return account_; }
 
     /// Appends an idle block that will do to `borrowed`, and returns whether there was one.
-    bool lend(scratch_blocks& borrowed, const scratch_request& wanted, cl_command_queue queue) {
+    bool lend(scratch_blocks& borrowed, const scratch_request& wanted, const scratch_borrower& call) {
         const std::lock_guard<std::mutex> lock(mutex_);
-        return move_best_fit(idle_, borrowed, wanted, queue);
+        return move_best_fit(idle_, borrowed, wanted, call);
     }
 
     /// Appends a new block, or throws out_of_memory.
-    KILN_DETAIL_COLD void lend_new(scratch_blocks& borrowed, const scratch_request& wanted, cl_command_queue queue,
-                                   const device_profile& device) {
-        drop_outgrown(wanted, queue);
+    KILN_DETAIL_COLD void lend_new(scratch_blocks& borrowed, const scratch_request& wanted,
+                                   const scratch_borrower& call, const device_profile& device) {
+        drop_outgrown(wanted, call);
         if (wanted.is_for_chains) drop_stale_chains();
         const std::size_t bytes = wanted.bytes;
         const bool has_room = limit_ == no_limit && bytes < device.max_buffer_bytes;
@@ -135,7 +147,7 @@ public:
         scratch_block& block =
             fresh.emplace_back(has_room ? (std::min)(with_headroom(bytes), device.max_buffer_bytes) : bytes,
                                wanted.is_for_chains, account_, limit_);
-        if (wanted.is_for_chains) block.last_queue = compute::command_queue(queue);
+        if (wanted.is_for_chains) block.last_queue = compute::command_queue(call.queue);
         block.buffer = allocate_buffer(context_, block.bytes, device);
         borrowed.splice(borrowed.end(), fresh);
     }
@@ -143,6 +155,15 @@ public:
     void take_back(scratch_blocks& borrowed) noexcept {
         const std::lock_guard<std::mutex> lock(mutex_);
         idle_.splice(idle_.end(), borrowed);
+    }
+
+    /// `end` follows the `awaited` events. It takes their place, so that a chain of independent calls can reuse what
+    /// its earlier ones have given back.
+    void hand_on(const compute::wait_list& awaited, const compute::event& end) noexcept {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        for (scratch_block& block : idle_) {
+            if (is_among(awaited, block.last_use) && !has_ended(block.last_use)) block.last_use = end;
+        }
     }
 
     void surrender(scratch_blocks& to) {
@@ -166,12 +187,12 @@ private:
     }
 
     /// Frees the largest block that is too small, or a growing input would leave one of every size.
-    void drop_outgrown(const scratch_request& wanted, cl_command_queue queue) {
+    void drop_outgrown(const scratch_request& wanted, const scratch_borrower& call) {
         const std::lock_guard<std::mutex> lock(mutex_);
         auto outgrown = idle_.end();
         for (auto it = idle_.begin(); it != idle_.end(); ++it) {
             // The driver keeps a buffer while commands use it, so under a limit it must stay booked until then.
-            const bool can_go = limit_ == no_limit ? it->is_free_for(queue) : has_ended(it->last_use);
+            const bool can_go = limit_ == no_limit ? it->is_free_for(call) : has_ended(it->last_use);
             const bool is_too_small = it->bytes < wanted.bytes && it->is_of_same_class(wanted);
             if (can_go && is_too_small && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
         }

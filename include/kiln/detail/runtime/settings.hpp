@@ -113,6 +113,7 @@ struct device_settings {
         : log(chosen),
           portable(chosen.portable ? *chosen.portable
                                    : word_in_variable("KILN_PROFILE", {"portable"}, "'portable'") != 0),
+          checks(chosen.check ? *chosen.check : word_in_variable("KILN_CHECK", {"1", "0"}, "1 or 0") == 1),
           cache_limit(chosen.cache_limit ? *chosen.cache_limit
                                          : bytes_in_variable("KILN_CACHE_LIMIT", std::size_t{256} << 20)),
           memory_limit(chosen.memory_limit ? *chosen.memory_limit : bytes_in_variable("KILN_MEMORY_LIMIT", no_limit)),
@@ -128,7 +129,7 @@ struct device_settings {
     }
 
     logger log;
-    bool portable;
+    bool portable, checks;
     std::size_t cache_limit, memory_limit;
     std::string cache_dir, dump_dir, tuning_file;
     bool is_tuning_file_named;  // The default file need not exist, but one that was named must.

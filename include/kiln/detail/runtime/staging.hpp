@@ -60,6 +60,10 @@ struct host_call {
     std::optional<function_ref<bool()>> differs_on_device = {};
 };
 
+/// Starts a call on host ranges, which returns only when it is done. So this waits for the events that it was given,
+/// and the event that it signals has ended. It may be called more than once.
+void begin_on_host(const char* algorithm, const execution& where);
+
 /// Decides where a call runs, and makes no OpenCL call unless that is the device. Returns whether the work is done.
 bool try_on_device(const host_call& work, const execution& where, bool host_can,
                    std::optional<function_ref<void(device_call&)>> on_device);

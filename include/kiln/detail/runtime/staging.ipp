@@ -119,8 +119,19 @@ KILN_DETAIL_NOINLINE inline void log_place(const host_call& work, place where, c
                                                ": ", reason});
 }
 
+KILN_DETAIL_DEFINE void begin_on_host(const char* algorithm, const execution& where) {
+    const call_options* const options = where.options();
+    if (options == nullptr) return;
+    if (options->limit)
+        reject_call(algorithm, {"a limit needs device ranges. Read the count, and pass a shorter range"});
+    if (options->after && !options->after->empty())
+        check(clWaitForEvents(options->after->size(), options->after->get_event_ptr()), "waiting for events");
+    if (options->signal != nullptr) *options->signal = ended_event(where.anywhere().queue().get_context().get());
+}
+
 KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& where, bool host_can,
                                       std::optional<function_ref<void(device_call&)>> on_device) {
+    begin_on_host(work.algorithm, where);
     const place_choice choice = choose_place(work, where.asked_place(), host_can, on_device.has_value());
     if (choice.where == place::host || work.count == 0) {
         log_place(work, place::host, work.count == 0 ? "there is nothing to do" : choice.reason);

@@ -14,7 +14,7 @@ using start_hook = function_ref<symbol()>;
 
 /// A job refers to its functions, so each must be a variable that outlives it.
 struct scan_job {
-    std::size_t count;
+    item_count count;
     std::size_t item_bytes;  // An item starts with its value, and may carry more for `store`.
     load_hook load;
     any_operator by;

@@ -95,11 +95,6 @@ struct portable_scan_recipe : scan_recipe {
     }
 };
 
-/// Larger values leave a tile so few items that looking back would read more than a second pass does.
-inline bool scans_in_one_pass(const device_profile& device, std::size_t value_bytes) {
-    return can_look_back(device) && value_bytes <= max_chained_bytes;
-}
-
 /// A short range is over before the device is full. Its time is one tile's, so it gets programs with small tiles.
 inline bool is_short_scan(const device_call& call, std::size_t count, std::size_t item_bytes) {
     return count * item_bytes <= call.tuning().get<scan_tuning>().short_bytes;
@@ -125,11 +120,22 @@ inline void limit_scan_registers(source& code, const target& target, tile_shape 
 /// Launches a single-pass kernel, with a state for each tile.
 template <class Hooks>
 void launch_with_look_back(device_call& call, const any_recipe& recipe, const char* kernel, const Hooks& hooks,
-                           std::size_t count) {
-    program& built = call.prepare(recipe, count);
-    const std::size_t tiles = divide_up(count, built.shape.size());
-    call.launch(built, kernel, tiles, hooks, index{count},
-                call.scratch_for_chain(tiles * divide_up(hooks.value_bytes(), 4)));
+                           const item_count& count) {
+    program& built = call.prepare(recipe, count, count.most);
+    const std::size_t tiles = divide_up(count.most, built.shape.size());
+    call.launch(built, kernel, tiles, hooks, count, call.scratch_for_chain(tiles * divide_up(hooks.value_bytes(), 4)));
+}
+
+/// Launches the two kernels of reduce-then-scan, which suits any GPU. Scratch is a value for each chunk.
+template <class Hooks>
+void launch_in_two_passes(device_call& call, const any_recipe& recipe, const Hooks& hooks, const item_count& count) {
+    program& built = call.prepare(recipe, count, count.most);
+    const chunk_layout chunks =
+        cut_chunks(call, built, count, call.tuning().get<scan_tuning>().chunks_per_unit, hooks.value_bytes());
+    const std::size_t followed = chunks.count - 1;
+    cl_mem totals = call.scratch(followed * hooks.value_bytes());
+    if (followed != 0) call.launch(built, "reduce_chunks", followed, hooks, chunks, totals);
+    call.launch(built, "scan_chunks", chunks.count, hooks, chunks, totals);
 }
 
 struct single_pass_scan_recipe : scan_recipe {
@@ -137,18 +143,15 @@ struct single_pass_scan_recipe : scan_recipe {
 
     bool is_short;
 
-    recipe_key key() const {
-        recipe_key result = scan_recipe::key();
-        result.add(is_short ? 1U : 0U);
-        return result;
-    }
+    recipe_key key() const { return scan_recipe::key().with(is_short); }
 
     tile_shape describe(source& code, const target& target) const {
         const auto& tuned = target.tuning.get<scan_tuning>();
         const tile_shape shape =
-            describe_with(kernels::scan_single_pass, code, target, is_short ? tuned.short_tile : tuned.tile, 1);
+            describe_with(kernels::scan_values, code, target, is_short ? tuned.short_tile : tuned.tile, 1);
         describe_prefix(code, target, hooks.load, is_short, false);
         if (!is_short) limit_scan_registers(code, target, shape, hooks.load);
+        code.include(kernels::scan_single_pass);
         return shape;
     }
 };
@@ -158,11 +161,7 @@ struct runs_scan_recipe : single_pass_scan_recipe {
 
     std::size_t count_bytes;
 
-    recipe_key key() const {
-        recipe_key result = single_pass_scan_recipe::key();
-        result.add(count_bytes);
-        return result;
-    }
+    recipe_key key() const { return single_pass_scan_recipe::key().with(count_bytes); }
 
     tile_shape describe(source& code, const target& target) const {
         const std::size_t both_bytes = hooks.value_bytes();
@@ -186,6 +185,7 @@ struct runs_scan_recipe : single_pass_scan_recipe {
         describe_prefix(code, target, hooks.load, is_short, false);
         if (hooks.load.result_type().bytes <= 24) target.limit_registers(code, tuned.runs_registers, shape.group_size);
         code.include(kernels::scan_runs);
+        code.include(kernels::scan_single_pass);
         return shape;
     }
 };

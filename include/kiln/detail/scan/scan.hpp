@@ -15,7 +15,7 @@ void run_scan(device_call& call, const scan_job& job);
 
 struct keyed_values {
     const any_range &keys, &values;
-    std::size_t count;
+    item_count count;
     binary_hook differ;   // It takes two neighbouring keys.
     binary_hook combine;  // It takes two values.
 };

@@ -5,47 +5,32 @@
 #include <kiln/detail/scan/recipes.hpp>
 #include <kiln/detail/scan/scan.hpp>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace kiln::detail {
 
 /// Two launches both keep all cores busy. Scratch is a value for each core.
-inline void scan_on_cpu(device_call& call, const scan_hooks& hooks, std::size_t count) {
-    program& built = call.prepare(cpu_scan_recipe{{hooks}}, count);
+inline void scan_on_cpu(device_call& call, const scan_hooks& hooks, const item_count& count) {
+    program& built = call.prepare(cpu_scan_recipe{{hooks}}, count, count.most);
     const std::size_t cores = call.device().compute_units;
-    const bool is_serial = cores == 1 || count <= 2 * call.tuning().get<chunk_tuning>().cpu_least_items;
-    // Scanning takes about twice as long as totalling, so the head is half a chunk.
-    const std::size_t head = is_serial ? count : divide_up(count, 2 * cores + 1);
-    const chunk_layout chunks = cut_chunks(call, built, count - head, 1, hooks.value_bytes());
-    cl_mem totals = call.scratch(chunks.count * hooks.value_bytes());
-    const auto launch = [&](std::size_t parts, cl_uint first_part) {
-        call.launch(built, "scan_parts", parts, hooks, index{count}, index{head}, index{chunks.size}, first_part,
-                    totals);
-    };
-    launch(is_serial ? 1 : chunks.count, 0);
-    if (!is_serial) launch(chunks.count, 1);
-}
-
-/// This is reduce-then-scan, which suits any GPU. Scratch is a value for each chunk.
-inline void scan_portably(device_call& call, const scan_hooks& hooks, std::size_t count) {
-    program& built = call.prepare(portable_scan_recipe{{hooks}}, count);
-    const chunk_layout chunks =
-        cut_chunks(call, built, count, call.tuning().get<scan_tuning>().chunks_per_unit, hooks.value_bytes());
-    const std::size_t followed = chunks.count - 1;
-    cl_mem totals = call.scratch(followed * hooks.value_bytes());
-    if (followed != 0) call.launch(built, "reduce_chunks", followed, hooks, index{count}, index{chunks.size}, totals);
-    call.launch(built, "scan_chunks", chunks.count, hooks, index{count}, index{chunks.size}, totals);
+    const std::size_t worth = count.most / call.tuning().get<chunk_tuning>().cpu_least_items;
+    const auto chunks = static_cast<cl_uint>(cores == 1 || worth < 2 ? 0 : (std::min)(cores, worth));
+    cl_mem totals = call.scratch(chunks * hooks.value_bytes());
+    call.launch(built, "scan_parts", std::max<std::size_t>(chunks, 1), hooks, count, chunks, cl_uint{0}, totals);
+    if (chunks != 0) call.launch(built, "scan_parts", chunks, hooks, count, chunks, cl_uint{1}, totals);
 }
 
 KILN_DETAIL_DEFINE void run_scan(device_call& call, const scan_job& job) {
-    if (job.count == 0) {
+    if (job.count.most == 0) {
         if (job.start && job.finish) run_once(call, [&] { (*job.finish)((*job.start)()); });
         return;
     }
     const scan_hooks hooks(job);
-    if (scans_in_one_pass(call.device(), job.by.bytes)) {
+    // How far a tile looks back depends on timing, and so does the grouping of the values.
+    if (can_chain(call.device(), job.by.bytes) && !call.is_reproducible()) {
         const single_pass_scan_recipe recipe{{hooks},
-                                             is_short_scan(call, job.count, job.by.bytes - job.run_count_bytes)};
+                                             is_short_scan(call, job.count.most, job.by.bytes - job.run_count_bytes)};
         if (job.run_count_bytes != 0)
             return launch_with_look_back(call, runs_scan_recipe{recipe, job.run_count_bytes}, "scan_tiles", hooks,
                                          job.count);
@@ -53,7 +38,7 @@ KILN_DETAIL_DEFINE void run_scan(device_call& call, const scan_job& job) {
     } else if (call.device().kind == device_kind::cpu) {
         scan_on_cpu(call, hooks, job.count);
     } else {
-        scan_portably(call, hooks, job.count);
+        launch_in_two_passes(call, portable_scan_recipe{{hooks}}, hooks, job.count);
     }
 }
 
@@ -62,7 +47,7 @@ KILN_DETAIL_DEFINE void run_scan(device_call& call, const scan_job& job) {
 class run_totals {
 public:
     run_totals(const device_call& call, const keyed_values& input)
-        : runs_(call, input.count), pair_{runs_.bytes, input.values.bytes}, combine_(input.combine) {}
+        : runs_(call, input.count.most), pair_{runs_.bytes, input.values.bytes}, combine_(input.combine) {}
 
     symbol make(const index_expr& begun, symbol value) const { return pair_.make(symbol_of(begun), value); }
     index_expr begun(symbol total) const { return runs_.read(total); }
@@ -110,7 +95,7 @@ KILN_DETAIL_DEFINE void scan_by_key(device_call& call, const keyed_values& input
 /// of the run before.
 KILN_DETAIL_DEFINE void reduce_runs(device_call& call, const keyed_values& input, const any_range& keys,
                                     const any_range& values, const any_range& result) {
-    if (input.count == 0) return store_count(call, result, 0);
+    if (input.count.most == 0) return store_count(call, result, 0);
     const run_totals totals(call, input);
     const any_operator by = totals.as_operator();
     const raw_pair item{by.bytes, input.keys.bytes};
@@ -124,14 +109,21 @@ KILN_DETAIL_DEFINE void reduce_runs(device_call& call, const keyed_values& input
         values.store(totals.begun(before), totals.value(before));
         keys.store(next_index(totals.begun(before)), item.second(both));
     };
-    const auto start = [&] { return totals.make(first_index(), input.values.load(first_index())); };
+    const auto start = [&] {
+        const auto load_first = [&] { return input.values.load(first_index()); };
+        return totals.make(first_index(), input.count.load_if_has(first_index(), input.values.bytes, load_first));
+    };
     const auto begins_run = [](symbol both) { return both; };
     const auto finish = [&](symbol total) {
-        keys.store(first_index(), input.keys.load(first_index()));
-        values.store(totals.begun(total), totals.value(total));
-        result.store(first_index(), symbol_of(next_index(totals.begun(total))));
+        input.count.if_empty([&] { result.store(first_index(), symbol_of(first_index())); },
+                             [&] {
+                                 keys.store(first_index(), input.keys.load(first_index()));
+                                 values.store(totals.begun(total), totals.value(total));
+                                 result.store(first_index(), symbol_of(next_index(totals.begun(total))));
+                             });
     };
-    run_scan(call, {input.count - 1, item.bytes(), load, by, store, start, begins_run, finish, totals.count_bytes()});
+    run_scan(call,
+             {input.count.after(1), item.bytes(), load, by, store, start, begins_run, finish, totals.count_bytes()});
 }
 
 }  // namespace kiln::detail

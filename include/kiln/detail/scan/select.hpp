@@ -17,18 +17,18 @@ struct selection {
 };
 
 /// Returns how many of `count` elements are kept.
-std::size_t await_kept(device_call& call, const any_range& input, std::size_t count, const selection& test);
+std::size_t await_kept(device_call& call, const any_range& input, const item_count& count, const selection& test);
 
-void select_into(device_call& call, const any_range& input, std::size_t count, const selection& test,
+void select_into(device_call& call, const any_range& input, const item_count& count, const selection& test,
                  const any_range& output, const any_range& result);
 
 /// Unless the device selects in a single pass, this reads from a copy, of as much as there is memory for.
-void select_in_place(device_call& call, const any_range& data, std::size_t count, const selection& test,
+void select_in_place(device_call& call, const any_range& data, const item_count& count, const selection& test,
                      const any_range& result);
 
 /// Moves the elements that pass before the others. Scratch is a copy of the data. With less memory, it partitions
 /// pieces, and rotates the front of each into place.
-void partition_range(device_call& call, const any_range& data, std::size_t count, unary_hook passes,
+void partition_range(device_call& call, const any_range& data, const item_count& count, unary_hook passes,
                      const any_range& result);
 
 }  // namespace kiln::detail

@@ -26,24 +26,14 @@ inline bool compacts_in_one_pass(const device_profile& device, std::size_t item_
     return can_look_back(device) && item_bytes <= 128;
 }
 
-/// Counts, and then copies. Scratch is a count for each chunk.
-inline void compact_portably(device_call& call, const compact_hooks& hooks, std::size_t count) {
-    program& built = call.prepare(portable_compact_recipe{hooks}, count);
-    const chunk_layout chunks =
-        cut_chunks(call, built, count, call.tuning().get<scan_tuning>().chunks_per_unit, hooks.count_bytes);
-    const std::size_t followed = chunks.count - 1;
-    cl_mem totals = call.scratch(followed * hooks.count_bytes);
-    if (followed != 0) call.launch(built, "count_kept", followed, hooks, index{count}, index{chunks.size}, totals);
-    call.launch(built, "copy_kept", chunks.count, hooks, index{count}, index{chunks.size}, totals);
-}
-
-KILN_DETAIL_DEFINE std::size_t await_kept(device_call& call, const any_range& input, std::size_t count,
+KILN_DETAIL_DEFINE std::size_t await_kept(device_call& call, const any_range& input, const item_count& count,
                                           const selection& test) {
-    if (count <= test.lead) return count;
+    const std::size_t size = await_exact(call, count);
+    if (size <= test.lead) return size;
     const auto passes = [&](const index_expr& i) {
         return symbol_of(passes_test(test, input, i, input.load(tested_index(test, i))));
     };
-    return test.lead + await_match_count(call, count - test.lead, passes);
+    return test.lead + await_match_count(call, size - test.lead, passes);
 }
 
 /// One selection: by a compaction on a GPU, and on a CPU by an exclusive scan that counts.
@@ -51,15 +41,15 @@ struct select_pass {
     using end_hook = function_ref<void(const index_expr&)>;
 
     const any_range& from;
-    std::size_t tests;
+    item_count tests;
     const any_range& to;
     std::uint64_t first_output;  // The first element that passes goes there.
     bool is_in_place;            // Only a single pass can be.
 
     /// Calls finish(the end of what was written).
     void run(device_call& call, const selection& test, end_hook finish) const {
-        const counter kept(call, static_cast<std::size_t>(first_output) + tests);
-        if (tests != 0 && call.device().kind != device_kind::cpu) return by_compaction(call, test, kept, finish);
+        const counter kept(call, static_cast<std::size_t>(first_output) + tests.most);
+        if (tests.most != 0 && call.device().kind != device_kind::cpu) return by_compaction(call, test, kept, finish);
         by_scan(call, test, kept, finish);
     }
 
@@ -74,8 +64,9 @@ private:
         const auto report = [&](symbol total) { finish(first_output + kept.read(total)); };
         const compact_hooks hooks{trace_load(load, from.bytes), trace(keeps), trace_store(store, from.bytes),
                                   trace_finish(report, kept.bytes), kept.bytes};
-        if (!compacts_in_one_pass(call.device(), from.bytes)) return compact_portably(call, hooks, tests);
-        const compact_recipe recipe{hooks, is_short_scan(call, tests, from.bytes), is_in_place};
+        if (!compacts_in_one_pass(call.device(), from.bytes))
+            return launch_in_two_passes(call, portable_compact_recipe{hooks}, hooks, tests);
+        const compact_recipe recipe{hooks, is_short_scan(call, tests.most, from.bytes), is_in_place};
         launch_with_look_back(call, recipe, "compact_tiles", hooks, tests);
     }
 
@@ -95,44 +86,52 @@ private:
     }
 };
 
-KILN_DETAIL_DEFINE void select_into(device_call& call, const any_range& input, std::size_t count, const selection& test,
-                                    const any_range& output, const any_range& result) {
-    if (count == 0) return store_count(call, result, 0);
-    select_pass{input, count - test.lead, output, test.lead, false}.run(call, test, [&](const index_expr& end) {
-        if (test.lead != 0) output.store(first_index(), input.load(first_index()));
-        result.store(first_index(), symbol_of(end));
+/// A pass counts the element that leads even if a limit leaves none.
+inline void store_end(const any_range& result, const item_count& count, const index_expr& end) {
+    result.store(first_index(), symbol_of(count.is_limited() ? (kiln::min)(end, count.value()) : end));
+}
+
+KILN_DETAIL_DEFINE void select_into(device_call& call, const any_range& input, const item_count& count,
+                                    const selection& test, const any_range& output, const any_range& result) {
+    if (count.most == 0) return store_count(call, result, 0);
+    const auto copy_lead = [&] { output.store(first_index(), input.load(first_index())); };
+    select_pass{input, count.after(test.lead), output, test.lead, false}.run(call, test, [&](const index_expr& end) {
+        if (test.lead != 0) count.if_empty([] {}, copy_lead);
+        store_end(result, count, end);
     });
 }
 
-KILN_DETAIL_DEFINE void select_in_place(device_call& call, const any_range& data, std::size_t count,
+KILN_DETAIL_DEFINE void select_in_place(device_call& call, const any_range& data, const item_count& count,
                                         const selection& test, const any_range& result) {
-    if (count <= test.lead) return store_count(call, result, count);
-    const std::size_t tests = count - test.lead;
-    const auto run_pass = [&](const select_pass& pass, const any_range& report) {
-        pass.run(call, test, [&](const index_expr& end) { report.store(first_index(), symbol_of(end)); });
+    if (count.most <= test.lead) return store_count(call, result, count);
+    const item_count tests = count.after(test.lead);
+    const auto run_pass = [&](const select_pass& pass) {
+        pass.run(call, test, [&](const index_expr& end) { store_end(result, count, end); });
     };
-    if (compacts_in_one_pass(call.device(), data.bytes)) return run_pass({data, tests, data, test.lead, true}, result);
+    if (compacts_in_one_pass(call.device(), data.bytes)) return run_pass({data, tests, data, test.lead, true});
 
     std::size_t kept = test.lead;
-    for_each_piece(call, {tests}, [&](std::size_t first, std::size_t size) {
+    for_each_piece(call, {tests.most}, [&](std::size_t first, std::size_t size) {
         const any_range copy = plain_range(call.scratch_elements(size + test.lead, data.bytes));
-        copy_range(call, tail_of(data, first), copy, size + test.lead);
-        const select_pass pass{copy, size, data, kept, false};
-        if (first + size == tests) return run_pass(pass, result);
-        kept = await_count(call, [&](const any_range& so_far) { run_pass(pass, so_far); });
+        copy_range(call, tail_of(data, first), copy, count.part(first, size + test.lead));
+        const select_pass pass{copy, tests.part(first, size), data, kept, false};
+        if (first + size == tests.most) return run_pass(pass);
+        kept = await_count(call, [&](const any_range& so_far) {
+            pass.run(call, test, [&](const index_expr& end) { so_far.store(first_index(), symbol_of(end)); });
+        });
     });
 }
 
 /// This counts the elements that pass in a copy of the data, and a scan then sends each to its side.
-inline void partition_at_once(device_call& call, const any_range& data, std::size_t count, unary_hook passes,
+inline void partition_at_once(device_call& call, const any_range& data, const item_count& count, unary_hook passes,
                               const any_range& result) {
-    const any_range copy = plain_range(call.scratch_elements(count, data.bytes));
+    const any_range copy = plain_range(call.scratch_elements(count.most, data.bytes));
     const any_range front_size = plain_range(call.scratch_elements(1, sizeof(cl_ulong)));
     copy_range(call, data, copy, count);
     const auto matches = [&](const index_expr& i) { return passes(copy.load(i)); };
     count_matches(call, count, matches, front_size);
 
-    const counter passed(call, count);
+    const counter passed(call, count.most);
     const raw_pair item{passed.bytes, data.bytes};
     const auto load = [&](const index_expr& i) {
         const symbol element = copy.load(i);
@@ -148,18 +147,18 @@ inline void partition_at_once(device_call& call, const any_range& data, std::siz
     run_scan(call, {count, item.bytes(), load, passed.sum(), store, start, std::nullopt, finish});
 }
 
-KILN_DETAIL_DEFINE void partition_range(device_call& call, const any_range& data, std::size_t count, unary_hook passes,
-                                        const any_range& result) {
+KILN_DETAIL_DEFINE void partition_range(device_call& call, const any_range& data, const item_count& count,
+                                        unary_hook passes, const any_range& result) {
     std::size_t front = 0;
-    const std::size_t piece_size = for_each_piece(call, {count}, [&](std::size_t first, std::size_t size) {
-        if (size == count) return partition_at_once(call, data, count, passes, result);
+    const std::size_t piece_size = for_each_piece(call, {count.most}, [&](std::size_t first, std::size_t size) {
+        if (size == count.most) return partition_at_once(call, data, count, passes, result);
         const std::size_t passed = await_count(call, [&](const any_range& in_piece) {
-            partition_at_once(call, tail_of(data, first), size, passes, in_piece);
+            partition_at_once(call, tail_of(data, first), count.part(first, size), passes, in_piece);
         });
         rotate(call, data, front, first - front, passed);
         front += passed;
     });
-    if (count == 0 || piece_size < count) store_count(call, result, front);
+    if (count.most == 0 || piece_size < count.most) store_count(call, result, front);
 }
 
 }  // namespace kiln::detail

@@ -13,9 +13,9 @@ enum class bound { lower, upper };
 
 struct search_job {
     const any_range& sorted;
-    std::size_t sorted_size;
+    item_count sorted_size;
     const any_range& items;
-    std::size_t count;
+    item_count count;
     bound wanted;
     binary_hook less;  // It takes an element and an item for the lower bound, and the other way round for the upper.
 

@@ -11,9 +11,11 @@
 namespace kiln::detail {
 
 KILN_DETAIL_DEFINE symbol search_job::lies_beyond(symbol item, const index_expr& at) const {
-    const symbol element = sorted.load(at);
-    return symbol_of(wanted == bound::lower ? one_if(less(element, item))
-                                            : one_if(less(item, element)) ^ literal<bool>(1));
+    return sorted_size.load_if_has(at, sizeof(std::uint64_t), [&] {
+        const symbol element = sorted.load(at);
+        return symbol_of(wanted == bound::lower ? one_if(less(element, item))
+                                                : one_if(less(item, element)) ^ literal<bool>(1));
+    });
 }
 
 struct search_recipe {
@@ -42,12 +44,12 @@ struct search_recipe {
 };
 
 KILN_DETAIL_DEFINE void run_search(device_call& call, const search_job& job, store_hook store) {
-    if (job.count == 0) return;
+    if (job.count.most == 0) return;
     const search_recipe recipe(job, store);
-    program& built = call.prepare(recipe, (std::max)(job.count, job.sorted_size));
+    program& built = call.prepare(recipe, job.count, (std::max)(job.count.most, job.sorted_size.most));
     const chunk_layout chunks = cut_independent_chunks(call, built, job.count);
-    call.launch(built, "search", chunks.count, recipe.load, recipe.lies_beyond, recipe.store, index{job.count},
-                index{chunks.size}, index{job.sorted_size});
+    call.launch(built, "search", chunks.count, recipe.load, recipe.lies_beyond, recipe.store, chunks,
+                index{job.sorted_size.most});
 }
 
 }  // namespace kiln::detail

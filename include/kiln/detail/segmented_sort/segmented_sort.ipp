@@ -11,18 +11,33 @@
 
 namespace kiln::detail {
 
+struct traced_segments {
+    std::size_t count;
+    trace offsets, refuse;
+
+    explicit traced_segments(const segment_list& segments)
+        : count(segments.count),
+          offsets(trace_index(segments.offset)),
+          refuse([&](trace& record) { segments.refuse(index_parameter(record)); }) {}
+
+    void describe(source& code) const {
+        write_function(code, "offsets", offsets);
+        write_function(code, "refuse", refuse);
+    }
+};
+
 struct cpu_segmented_recipe {
     static constexpr const char* name = "sort_segments_cpu";
 
     const trace& less;
-    const trace& offsets;
+    const traced_segments& segments;
     std::size_t item_bytes;
 
-    recipe_key key() const { return {less, offsets, item_bytes}; }
+    recipe_key key() const { return {less, segments.offsets, segments.refuse, item_bytes}; }
 
     tile_shape describe(source& code, const target& /*target*/) const {
         write_function(code, "less", less);
-        write_function(code, "offsets", offsets);
+        segments.describe(code);
         code.alias("item_t", raw_type(item_bytes));
         code.define("FIRST_RUN", 4);
         code.include(kernels::segmented_sort_cpu);
@@ -31,20 +46,22 @@ struct cpu_segmented_recipe {
 };
 
 /// One thread sorts each segment. Scratch is a copy of the data.
-inline void sort_segments_on_cpu(device_call& call, const trace& less, const any_range& items, std::size_t count,
-                                 const trace& offsets, std::size_t segments) {
-    const plain_copy copy(call, items, count);
+inline void sort_segments_on_cpu(device_call& call, const trace& less, const any_range& items,
+                                 const item_count& item_total, const traced_segments& segments) {
+    const std::size_t count = item_total.most;
+    const plain_copy copy(call, items, item_total);
     const position data = position_of(copy.memory());
-    program& built =
-        call.prepare(cpu_segmented_recipe{less, offsets, items.bytes}, (std::max)(data.offset + count, segments + 1));
+    program& built = call.prepare(cpu_segmented_recipe{less, segments, items.bytes},
+                                  (std::max)(data.offset + count, segments.count + 1));
     // There are many more shares than cores, since the work of a share follows the lengths of its segments.
     const std::size_t shares = (std::min)(16 * call.device().compute_units,
                                           divide_up(count, call.tuning().get<merge_tuning>().cpu_least_chunk));
     cl_mem spare = call.scratch(count * items.bytes);
     cl_mem faults = call.scratch(shares * sizeof(cl_uint));
 
-    call.launch(built, "check_offsets", shares, offsets, index{segments}, index{count}, faults);
-    call.launch(built, "sort_segments", shares, less, offsets, index{segments}, data, spare, index{count}, faults);
+    call.launch(built, "check_offsets", shares, segments.offsets, segments.refuse, index{segments.count}, index{count},
+                faults);
+    call.launch(built, "sort_segments", shares, less, segments.offsets, index{segments.count}, data, spare, faults);
     copy.write_back();
 }
 
@@ -52,16 +69,16 @@ struct gpu_segmented_recipe {
     static constexpr const char* name = "sort_segments_gpu";
 
     const trace& less;
-    const trace& offsets;
+    const traced_segments& segments;
     const trace& load;
     const trace& store;
     std::size_t item_bytes;
 
-    recipe_key key() const { return {less, offsets, load, store, item_bytes}; }
+    recipe_key key() const { return {less, segments.offsets, segments.refuse, load, store, item_bytes}; }
 
     tile_shape describe(source& code, const target& target) const {
         write_function(code, "less", less);
-        write_function(code, "offsets", offsets);
+        segments.describe(code);
         write_function(code, "load", load);
         write_function(code, "store", store);
         code.alias("item_t", raw_type(item_bytes));
@@ -104,23 +121,24 @@ struct segment_plan {
 };
 
 /// This works straight on any range. Scratch is the lists of segments, and a copy of the data if that exceeds a tile.
-inline void sort_segments_on_gpu(device_call& call, const trace& less, const any_range& items, std::size_t count,
-                                 const trace& offsets, std::size_t segments) {
+inline void sort_segments_on_gpu(device_call& call, const trace& less, const any_range& items,
+                                 const item_count& item_total, const traced_segments& segments) {
+    const std::size_t count = item_total.most;
     const trace load = trace_load([&](const index_expr& i) { return items.load(i); }, items.bytes);
     const trace store = trace_store([&](const index_expr& i, symbol item) { items.store(i, item); }, items.bytes);
-    program& built =
-        call.prepare(gpu_segmented_recipe{less, offsets, load, store, items.bytes}, (std::max)(count, segments + 1));
+    program& built = call.prepare(gpu_segmented_recipe{less, segments, load, store, items.bytes},
+                                  (std::max)(count, segments.count + 1));
     const std::size_t group_size = built.shape.group_size;
     const std::size_t tiles = divide_up(count, built.shape.size());
     if (tiles > 60000) call.refuse_with(limits_loops, "a segmented sort of this size");
     cl_mem spare = call.scratch(tiles == 1 ? 0 : count * items.bytes);
-    const segment_plan plan(call, built, segments, count);
+    const segment_plan plan(call, built, segments.count, count);
     const std::size_t groups =
         (std::min)(plan.long_capacity + size_classes(built.shape),
                    call.device().compute_units * call.tuning().get<segmented_sort_tuning>().groups_per_unit);
 
     call.launch(built, "clear_plan", 1, plan.header);
-    call.launch(built, "make_plan", divide_up(segments, group_size), plan, offsets);
+    call.launch(built, "make_plan", divide_up(segments.count, group_size), plan, segments.offsets, segments.refuse);
     call.launch(built, "sort_batches", groups, plan, less, load, store, spare);
     for (std::size_t run_tiles = 1; run_tiles < tiles; run_tiles *= 2) {
         call.launch(built, "find_cuts", divide_up(2 * plan.long_capacity, group_size), plan, less, load, store, spare,
@@ -130,13 +148,12 @@ inline void sort_segments_on_gpu(device_call& call, const trace& less, const any
 }
 
 /// Returns false if there is too little memory.
-inline bool try_sort_segments(device_call& call, const sort_job& job, std::size_t segments, load_hook offset,
-                              binary_hook less) {
+inline bool try_sort_segments(device_call& call, const sort_job& job, const segment_list& segments, binary_hook less) {
     const bool takes_cpu_kernel = call.device().kind == device_kind::cpu || call.device().aborts_on_gpu_segments;
     const auto sort = takes_cpu_kernel ? sort_segments_on_cpu : sort_segments_on_gpu;
     return try_at_once(call, [&] {
         sort_as_items(call, job, less, [&](const trace& traced_less, const any_range& items) {
-            sort(call, traced_less, items, job.count, trace_index(offset), segments);
+            sort(call, traced_less, items, job.count, traced_segments(segments));
         });
     });
 }
@@ -144,14 +161,19 @@ inline bool try_sort_segments(device_call& call, const sort_job& job, std::size_
 /// Halves the list of segments until a part fits, and sorts in pieces a segment that is too much by itself.
 class piecewise_segmented_sort {
 public:
-    piecewise_segmented_sort(device_call& call, const sort_job& job, load_hook offset, binary_hook less)
-        : call_(call), job_(job), offset_(offset), less_(less) {}
+    piecewise_segmented_sort(device_call& call, const sort_job& job, const segment_list& segments, binary_hook less)
+        : call_(call), job_(job), segments_(segments), less_(less) {}
 
-    KILN_DETAIL_COLD void run(std::size_t segments) {
-        fetch_offsets(segments + 1);
-        if (offsets_.back() > job_.count || !std::is_sorted(offsets_.begin(), offsets_.end())) return;
+    KILN_DETAIL_COLD void run() {
+        fetch_offsets(segments_.count + 1);
+        const auto is_bad = [&](std::uint64_t first, std::uint64_t end) {
+            return first > end || end > job_.count.most;
+        };
+        const auto bad = std::adjacent_find(offsets_.begin(), offsets_.end(), is_bad);
+        if (bad != offsets_.end())
+            return run_once(call_, [&] { segments_.refuse(lift(static_cast<std::uint64_t>(bad - offsets_.begin()))); });
         try {
-            sort_part(0, segments);
+            sort_part(0, segments_.count);
         } catch (const out_of_memory& lack) {
             if (has_begun_) throw interrupted_call(lack.status());
             throw;
@@ -163,8 +185,9 @@ private:
         offsets_.resize(count);
         for_each_piece(call_, {count, 1, false}, [&](std::size_t first, std::size_t size) {
             const device_memory copy = call_.scratch_elements(size, sizeof(std::uint64_t));
-            run_each_index(call_, size,
-                           [&](const index_expr& i) { store_bytes(copy, i, offset_(i + std::uint64_t{first})); });
+            run_each_index(call_, size, [&](const index_expr& i) {
+                store_bytes(copy, i, segments_.offset(i + std::uint64_t{first}));
+            });
             call_.read(copy.buffer(), &offsets_[first], size * sizeof(std::uint64_t));
         });
     }
@@ -173,11 +196,11 @@ private:
     KILN_DETAIL_COLD void sort_part(std::size_t first, std::size_t segments) {
         const std::uint64_t start = offsets_[first];
         const sort_job part = job_.part(start, static_cast<std::size_t>(offsets_[first + segments] - start));
-        if (part.count < 2) return;
+        if (part.count.most < 2) return;
         const auto offset = [&](const index_expr& i) {
-            return symbol_of(index_expr(offset_(i + std::uint64_t{first})) - start);
+            return symbol_of(index_expr(segments_.offset(i + std::uint64_t{first})) - start);
         };
-        const bool fits = try_sort_segments(call_, part, segments, offset, less_);
+        const bool fits = try_sort_segments(call_, part, {segments, offset, segments_.refuse}, less_);
         if (!fits && segments == 1) {
             const device_call::scratch_scope scope(call_);
             const auto sort_piece = [&](const sort_job& piece) { merge_sort_ranges(call_, piece, less_); };
@@ -191,16 +214,16 @@ private:
 
     device_call& call_;
     const sort_job& job_;
-    load_hook offset_;
+    const segment_list& segments_;
     binary_hook less_;
     std::vector<std::uint64_t> offsets_;
     bool has_begun_ = false;
 };
 
-KILN_DETAIL_DEFINE void sort_segments(device_call& call, const sort_job& job, std::size_t segments, load_hook offset,
+KILN_DETAIL_DEFINE void sort_segments(device_call& call, const sort_job& job, const segment_list& segments,
                                       binary_hook less) {
-    if (segments == 0 || try_sort_segments(call, job, segments, offset, less)) return;
-    piecewise_segmented_sort(call, job, offset, less).run(segments);
+    if (segments.count == 0 || try_sort_segments(call, job, segments, less)) return;
+    piecewise_segmented_sort(call, job, segments, less).run();
 }
 
 }  // namespace kiln::detail

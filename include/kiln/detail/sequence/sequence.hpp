@@ -21,7 +21,7 @@ void run_sequence(device_call& call, const device_memory& data, std::size_t coun
 
 /// Writes the elements of the sequence from number `first` on.
 template <class Range, class Number>
-void sequence_by_element(device_call& call, const Range& data, std::size_t first, std::size_t count, Number init,
+void sequence_by_element(device_call& call, const Range& data, std::size_t first, const item_count& count, Number init,
                          Number step) {
     run_each_index(call, count, [&](const index_expr& i) {
         data.store(i, detail::sequence_element<typename Range::value_type>(init, step, std::uint64_t{first} + i));
@@ -29,14 +29,14 @@ void sequence_by_element(device_call& call, const Range& data, std::size_t first
 }
 
 template <class Range, class Number>
-void sequence_device_range(device_call& call, const Range& data, std::size_t count, Number init, Number step) {
+void sequence_device_range(device_call& call, const Range& data, const item_count& count, Number init, Number step) {
     if constexpr (is_plain<Range> && !std::is_same_v<typename Range::value_type, bool>) {
         using number = std::conditional_t<sizeof(Number) < 4, std::uint32_t, Number>;
         const auto start = static_cast<number>(init), stride = static_cast<number>(step);
-        run_sequence(call, data.memory, count, std::is_floating_point_v<Number>, &start, &stride);
-    } else {
-        detail::sequence_by_element(call, data, 0, count, init, step);
+        if (!count.is_limited())
+            return run_sequence(call, data.memory, count.most, std::is_floating_point_v<Number>, &start, &stride);
     }
+    detail::sequence_by_element(call, data, 0, count, init, step);
 }
 
 /// Computes what sequence_element does on the device.

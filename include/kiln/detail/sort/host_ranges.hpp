@@ -123,6 +123,7 @@ template <class Keys, class Values, class Order>
 void sort_host_ranges(const char* algorithm, Keys first, Keys last, Values values_first, const Order& order,
                       const execution& where) {
     using key = host_element<Keys>;
+    begin_on_host(algorithm, where);
     detail::sort_as_arrays(algorithm, first, last, values_first, [&](key* keys, auto values, std::size_t count) {
         detail::sort_in_best_place<key, decltype(values)>(
             {algorithm, count, least_sort_for_device, is_by_number<Order, key> ? least_radix_sort_for_cpu : 0}, keys,

@@ -6,14 +6,12 @@
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
 
-#include <cstddef>
-
 namespace kiln::detail {
 
 class index_order {
 public:
-    index_order(device_call& call, std::size_t count)
-        : call_(call), count_(count), memory_(call.scratch_elements(count, call.index_bytes(count))) {
+    index_order(device_call& call, const item_count& count)
+        : call_(call), count_(count), memory_(call.scratch_elements(count.most, call.index_bytes(count.most))) {
         run_each_index(call, count, [&](const index_expr& i) { store_bytes(memory_, i, symbol_of(i)); });
     }
 
@@ -23,7 +21,7 @@ public:
 
     /// Moves the range's elements to where their indices now are.
     void apply_to(const any_range& range) const {
-        const device_memory moved = call_.scratch_elements(count_, range.bytes);
+        const device_memory moved = call_.scratch_elements(count_.most, range.bytes);
         run_each_index(call_, count_, [&](const index_expr& i) {
             store_bytes(moved, i, range.load(index_in(load_bytes(memory_, i))));
         });
@@ -32,7 +30,7 @@ public:
 
 private:
     device_call& call_;
-    std::size_t count_;
+    item_count count_;
     device_memory memory_;
 };
 

@@ -14,11 +14,11 @@ namespace kiln::detail {
 
 struct sort_job {
     any_range keys, values;  // For keys alone, the values have elements of no bytes.
-    std::size_t count;
+    item_count count;
 
     /// The result refers to this job.
     sort_job part(std::uint64_t first, std::size_t size) const {
-        return {tail_of(keys, first), tail_of(values, first), size};
+        return {tail_of(keys, first), tail_of(values, first), count.part(first, size)};
     }
 };
 
@@ -51,7 +51,7 @@ struct radix_key {
 
 /// Sorts plain buffers by the digits of a key. radix.ipp defines this and the next.
 void radix_sort(device_call& call, const radix_key& key, const device_memory& keys, const device_memory& values,
-                std::size_t count);
+                const item_count& count);
 
 /// Sorts any ranges by any key. `key` gives what language/ordered_key.hpp makes of an element's key.
 void radix_sort_ranges(device_call& call, const sort_job& job, std::size_t key_bytes, unary_hook key);
@@ -64,7 +64,8 @@ void merge_sort_ranges(device_call& call, const sort_job& job, binary_hook less)
 void sort_as_items(device_call& call, const sort_job& job, binary_hook less,
                    function_ref<void(const trace&, const any_range&)> sort);
 
-/// Sorts pieces by `sort`, in the order `less`, and merges them in place. This is for when memory is short.
+/// Sorts pieces by `sort`, in the order `less`, and merges them in place. This is for when memory is short, and
+/// waits for the device.
 void sort_in_pieces(device_call& call, const sort_job& job, sort_method sort, binary_hook less);
 
 }  // namespace kiln::detail

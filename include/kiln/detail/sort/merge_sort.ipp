@@ -46,56 +46,51 @@ struct merge_sides {
 
 /// Scratch is a copy of the data and an index for each tile, or nothing for a single tile.
 inline void merge_sort_on_gpu(device_call& call, program& built, const merge_sort_recipe& recipe, position data,
-                              std::size_t count) {
-    const std::size_t tiles = divide_up(count, built.shape.size());
-    merge_sides sides(data, {call.scratch(tiles == 1 ? 0 : count * recipe.item_bytes), 0}, tiles);
-    cl_mem cuts = call.scratch(tiles == 1 ? 0 : (tiles + 1) * built.index_bytes);
+                              const item_count& count) {
+    const std::size_t tiles = divide_up(count.most, built.shape.size());
+    merge_sides sides(data, {call.scratch(tiles == 1 ? 0 : count.most * recipe.item_bytes), 0}, tiles);
+    cl_mem cuts = call.scratch(tiles == 1 ? 0 : (tiles + 2) * built.index_bytes);
 
-    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, index{count}, position{cuts, tiles},
-                index{0});
+    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, count, cuts, cl_uint{0});
     for (std::size_t run_tiles = 1; run_tiles < tiles; run_tiles *= 2, sides.flip()) {
-        call.launch(built, "find_cuts", divide_up(tiles, built.shape.group_size - 1), recipe.less, sides.sorted,
-                    index{count}, index{run_tiles}, cuts);
-        call.launch(built, "merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, index{count}, index{run_tiles},
-                    cuts);
+        call.launch(built, "find_cuts", divide_up(tiles, built.shape.group_size - 1), recipe.less, sides.sorted, count,
+                    index{run_tiles}, cuts);
+        call.launch(built, "merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, count, index{run_tiles}, cuts);
     }
 }
 
 /// Does the same with half the launches.
 inline void merge_sort_short(device_call& call, program& built, const merge_sort_recipe& recipe, position data,
-                             std::size_t count) {
-    const std::size_t tiles = divide_up(count, built.shape.size());
-    cl_mem spare = call.scratch(tiles == 1 ? 0 : count * recipe.item_bytes);
-    cl_mem bad_pass = call.scratch(tiles == 1 ? 0 : built.index_bytes);
+                             const item_count& count) {
+    const std::size_t tiles = divide_up(count.most, built.shape.size());
+    cl_mem spare = call.scratch(tiles == 1 ? 0 : count.most * recipe.item_bytes);
+    cl_mem bad_pass = call.scratch(tiles == 1 ? 0 : sizeof(cl_uint));
     merge_sides sides(data, {spare, 0}, tiles);
 
-    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, index{count}, position{bad_pass},
-                index{UINT32_MAX});
+    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, count, bad_pass, cl_uint{UINT32_MAX});
     cl_uint passes = 0;
     for (; std::size_t{1} << passes < tiles; ++passes, sides.flip())
-        call.launch(built, "cut_and_merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, index{count}, passes,
+        call.launch(built, "cut_and_merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, count, passes,
                     bad_pass);
-    if (passes != 0) call.launch(built, "undo_bad_pass", 1, data, spare, index{count}, passes, bad_pass);
+    if (passes != 0) call.launch(built, "undo_bad_pass", 1, data, spare, count, passes, bad_pass);
 }
 
 inline void merge_sort_on_cpu(device_call& call, program& built, const merge_sort_recipe& recipe, position data,
-                              std::size_t count) {
-    const std::size_t chunk_size =
-        (std::max)(divide_up(count, call.device().compute_units), call.tuning().get<merge_tuning>().cpu_least_chunk);
-    const std::size_t chunks = divide_up(count, chunk_size);
-    merge_sides sides(data, {call.scratch(count * recipe.item_bytes), 0}, chunks);
+                              const item_count& count) {
+    const std::size_t chunk_size = (std::max)(divide_up(count.most, call.device().compute_units),
+                                              call.tuning().get<merge_tuning>().cpu_least_chunk);
+    const std::size_t chunks = divide_up(count.most, chunk_size);
+    merge_sides sides(data, {call.scratch(count.most * recipe.item_bytes), 0}, chunks);
 
-    call.launch(built, "sort_chunks", chunks, recipe.less, data, sides.sorted, sides.spare, index{count},
-                index{chunk_size});
+    call.launch(built, "sort_chunks", chunks, recipe.less, data, sides.sorted, sides.spare, count);
     for (std::size_t run_chunks = 1; run_chunks < chunks; run_chunks *= 2, sides.flip()) {
-        call.launch(built, "merge_chunks", chunks, recipe.less, sides.sorted, sides.spare, index{count},
-                    index{chunk_size}, index{run_chunks});
+        call.launch(built, "merge_chunks", chunks, recipe.less, sides.sorted, sides.spare, count, index{run_chunks});
     }
 }
 
 KILN_DETAIL_DEFINE void sort_as_items(device_call& call, const sort_job& job, binary_hook less,
                                       function_ref<void(const trace&, const any_range&)> sort) {
-    if (job.count < 2) return;
+    if (job.count.most < 2) return;
     const any_range records = side_by_side(job.keys, job.values);
     if (records.bytes <= max_merge_item_bytes) return sort(trace_binary(less, records.bytes, 1), records);
     const index_order order(call, job.count);
@@ -113,9 +108,9 @@ KILN_DETAIL_DEFINE void merge_sort_ranges(device_call& call, const sort_job& job
         const plain_copy data(call, items, job.count);
         const bool is_on_cpu = call.device().kind == device_kind::cpu;
         const bool is_short = !is_on_cpu && call.device().max_group_size >= 32 &&
-                              job.count * items.bytes <= call.tuning().get<merge_tuning>().short_bytes;
+                              job.count.most * items.bytes <= call.tuning().get<merge_tuning>().short_bytes;
         const merge_sort_recipe recipe{traced_less, items.bytes, is_short};
-        program& built = call.prepare(recipe, data.memory().offset + job.count);
+        program& built = call.prepare(recipe, job.count, data.memory().offset + job.count.most);
         const auto sort = is_on_cpu ? merge_sort_on_cpu : is_short ? merge_sort_short : merge_sort_on_gpu;
         sort(call, built, recipe, position_of(data.memory()), job.count);
         data.write_back();
@@ -151,7 +146,7 @@ public:
           }) {}
 
     KILN_DETAIL_COLD void run() {
-        const std::size_t count = job_.count;
+        const std::size_t count = job_.count.most;
         piece_ = for_each_piece(call_, {count}, [&](std::size_t first, std::size_t size) { sort_part(first, size); });
         for (std::size_t length = piece_; length < count; length *= 2) {
             for (std::size_t first = 0; first + length < count; first += 2 * length)
@@ -185,8 +180,8 @@ private:
 
     KILN_DETAIL_COLD std::size_t find_cut(std::size_t first, std::size_t a_size, std::size_t b_size,
                                           std::size_t outputs) {
-        call_.launch(call_.prepare(merge_cut_recipe{precedes_}, job_.count), "find_cut", 1, precedes_, index{first},
-                     index{a_size}, index{b_size}, index{outputs}, cut_);
+        call_.launch(call_.prepare(merge_cut_recipe{precedes_}, job_.count.most), "find_cut", 1, precedes_,
+                     index{first}, index{a_size}, index{b_size}, index{outputs}, cut_);
         cl_ulong cut = 0;
         call_.read(cut_, &cut, sizeof(cut));
         return static_cast<std::size_t>(cut);
@@ -202,7 +197,7 @@ private:
 
 KILN_DETAIL_COLD KILN_DETAIL_DEFINE void sort_in_pieces(device_call& call, const sort_job& job, sort_method sort,
                                                         binary_hook less) {
-    piecewise_sort(call, job, sort, less).run();
+    piecewise_sort(call, {job.keys, job.values, await_exact(call, job.count)}, sort, less).run();
 }
 
 }  // namespace kiln::detail

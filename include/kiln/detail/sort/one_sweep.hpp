@@ -14,13 +14,9 @@ namespace kiln::detail {
 struct one_sweep_recipe : radix_format {
     static constexpr const char* name = "sort_one_sweep";
 
-    bool is_persistent = false;
+    bool is_one_launch = false;
 
-    recipe_key key() const {
-        recipe_key result = radix_format::key();
-        result.add(is_persistent ? 1U : 0U);
-        return result;
-    }
+    recipe_key key() const { return radix_format::key().with(is_one_launch); }
 
     /// A tile stages keys and then values, or their routes, in the same memory.
     tile_shape fit(const target& target) const {
@@ -40,7 +36,7 @@ struct one_sweep_recipe : radix_format {
         code.define("RANK_BY_ATOMICS", !has_origins() && sort_key.bytes <= 4 ? tuned.ranks_by_atomics : 0);
         code.define("KEY_IS_WORD", word_bytes(sort_key.bytes) == sort_key.bytes ? 1 : 0);
         code.define("KEY_IS_FLOAT", sort_key.kind == key_kind::floating ? 1 : 0);
-        code.define("IS_PERSISTENT", is_persistent ? 1 : 0);
+        code.define("IS_ONE_LAUNCH", is_one_launch ? 1 : 0);
         target.limit_registers(code, value_bytes == 0 ? tuned.keys_registers : tuned.pairs_registers, shape.group_size);
         code.include(kernels::sort_one_sweep);
         return shape;
@@ -49,15 +45,15 @@ struct one_sweep_recipe : radix_format {
 
 /// The histogram takes 32 KiB of local memory, and the look-back counts in 30 bits.
 inline bool can_sweep(const device_profile& device, const radix_job& job) {
-    return device.groups_may_wait && device.local_bytes > 32 << 10 && job.count < 1 << 30;
+    return device.groups_may_wait && device.local_bytes > 32 << 10 && job.count.most < 1 << 30;
 }
 
 /// A sort from the top moves the data three times, and reads it twice more. That loses to two passes, and to four if
 /// they move only numbers. It also loses if the input is so short that its many launches count.
 inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
     const std::size_t digits = job.sort_key.used_digits;
-    if (digits > 4) return job.count <= tuned.most_swept_long_keys;
-    return digits <= 2 || job.count <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
+    if (digits > 4) return job.count.most <= tuned.most_swept_long_keys;
+    return digits <= 2 || job.count.most <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
 }
 
 /// Takes one launch for each digit. Scratch is a copy of the data, and a look-back state for each tile and digit.
@@ -66,34 +62,37 @@ public:
     one_sweep_sort(device_call& call, radix_job& job, bool is_fallback)
         : call_(call),
           job_(job),
-          is_persistent_(is_fallback && job.sort_key.used_digits > 4),
-          built_(call.prepare(one_sweep_recipe{job, is_persistent_}, job.largest_index())),
-          tiles_(divide_up(job.count, built_.shape.size())),
-          state_words_((job.sort_key.digits + 1 + tiles_) * radix) {  // A sweep_header comes first.
+          is_one_launch_(job.sort_key.used_digits >=
+                         (is_fallback ? call.tuning().get<gpu_sort_tuning>().least_digits_for_one_launch
+                                      : call.tuning().get<gpu_sort_tuning>().lab_digits)),
+          built_(job.prepare(call, one_sweep_recipe{job, is_one_launch_})),
+          tiles_(divide_up(job.count.most, built_.shape.size())) {
         job.borrow_spare(call);
-        state_ = call.scratch(state_words_ * sizeof(cl_uint));
+        // A sweep_header comes first.
+        state_ = call.scratch((job.sort_key.digits + 1 + tiles_) * radix * sizeof(cl_uint));
+        if (is_one_launch_) step_counters_ = call.scratch_for_chain(0).words;
     }
 
-    /// A fallback sorts only if the first word of `is_wanted` is set.
-    void enqueue(cl_mem is_wanted) const {
+    void enqueue(fallback_request wanted) const {
         const auto& tuned = call_.tuning().get<gpu_sort_tuning>();
-        const std::size_t groups = (std::min)(tiles_, call_.device().compute_units * tuned.histogram_groups_per_unit);
-        call_.launch(built_, "clear", groups, state_, index{state_words_}, is_wanted);
-        call_.launch(built_, "histogram", groups, job_, state_, is_wanted);
-        const std::size_t digits = job_.sort_key.used_digits;
-        for (cl_uint digit = 0; digit < digits + digits % 2;
-             ++digit)  // kernels/sort/sweep_pass.cl needs an even number.
-            call_.launch(built_, "sweep", is_persistent_ ? groups : tiles_, job_, digit, state_);
+        const std::size_t per_unit =
+            is_one_launch_ ? tuned.one_launch_groups_per_unit : tuned.histogram_groups_per_unit;
+        const std::size_t groups = (std::min)(tiles_, call_.device().compute_units * per_unit);
+        // kernels/sort/sweep_pass.cl needs an even number.
+        const auto passes = static_cast<cl_uint>(job_.sort_key.used_digits + job_.sort_key.used_digits % 2);
+        if (is_one_launch_) return call_.launch(built_, "sort", groups, job_, state_, wanted, passes, step_counters_);
+        call_.launch(built_, "clear", groups, job_, state_, wanted);
+        call_.launch(built_, "histogram", groups, job_, state_, wanted);
+        for (cl_uint digit = 0; digit < passes; ++digit) call_.launch(built_, "sweep", tiles_, job_, digit, state_);
     }
 
 private:
     device_call& call_;
     const radix_job& job_;
-    /// Persistent groups make a pass 5% slower, but one that is not wanted much quicker. That pays if there are many.
-    bool is_persistent_;
+    bool is_one_launch_;
     program& built_;
-    std::size_t tiles_, state_words_;
-    cl_mem state_;
+    std::size_t tiles_;
+    cl_mem state_, step_counters_ = nullptr;
 };
 
 }  // namespace kiln::detail

@@ -31,19 +31,20 @@ struct cpu_radix_recipe : radix_format {
 /// All threads split the keys into buckets that fit a cache, and then each sorts whole buckets. Scratch is a copy of
 /// the data, up to a sixteenth more, and a counter for each thread and bucket.
 inline void sort_on_cpu(device_call& call, const cpu_sort_tuning& tuned, radix_job& job) {
-    program& built = call.prepare(cpu_radix_recipe{job}, job.largest_index());
+    program& built = job.prepare(call, cpu_radix_recipe{job});
     job.borrow_spare(call);
-    if (job.count <= tuned.serial_items) return call.launch(built, "sort_alone", 1, job);
+    if (job.count.most <= tuned.serial_items) return call.launch(built, "sort_alone", 1, job);
 
-    const std::size_t bytes = job.count * job.item_bytes();
-    const std::size_t threads = (std::min)(call.device().compute_units, divide_up(4 * job.count, tuned.serial_items));
+    const std::size_t bytes = job.count.most * job.item_bytes();
+    const std::size_t threads =
+        (std::min)(call.device().compute_units, divide_up(4 * job.count.most, tuned.serial_items));
     // There are enough bits for buckets of the size aimed for, and for a few buckets a core.
     const std::size_t wanted = (std::max)(bytes / tuned.bucket_bytes, 4 * threads);
     cl_uint bucket_bits = 2;
     while (bucket_bits < tuned.max_bucket_bits && (std::size_t{1} << bucket_bits) < wanted) ++bucket_bits;
     const std::size_t buckets = std::size_t{1} << bucket_bits;
     // Only the kernels learn whether a round after the first is needed, so those are launched where that costs little.
-    const bool is_long = threads > 1 && job.count / threads > tuned.rounds_items;
+    const bool is_long = threads > 1 && job.count.most / threads > tuned.rounds_items;
     const cl_uint rounds = is_long ? static_cast<cl_uint>(job.sort_key.digits) : 1;
     // Each thread's workspace is whole cache lines.
     const auto workspace_bytes =
@@ -60,46 +61,70 @@ inline void sort_on_cpu(device_call& call, const cpu_sort_tuning& tuned, radix_j
         const columns& from = round % 2 == 0 ? job.data : job.spare;
         const columns& to = round % 2 == 0 ? job.spare : job.data;
         const auto launch = [&](const char* kernel, const auto&... rest) {
-            call.launch(built, kernel, threads, job.sort_key.bits, from, index{job.count}, bucket_bits, round, work,
-                        varying, counts, rest...);
+            call.launch(built, kernel, threads, job.sort_key.bits, from, job.count, bucket_bits, round, work, varying,
+                        counts, rest...);
         };
         launch("survey");
         launch("count_buckets");
-        launch("fill_buckets", to, index{round + 1 == rounds ? job.count : job.count / most_crowded}, workspaces,
-               workspace_bytes);
+        launch("fill_buckets", to, index{round + 1 == rounds ? job.count.most : job.count.most / most_crowded},
+               workspaces, workspace_bytes);
     }
     call.launch(built, "sort_buckets", threads, job, bucket_bits, work, workspaces, workspace_bytes);
 }
 
+/// The sorts by splitters and from the top take a driver twice to four times as long to build as one sweep, which is
+/// more than thousands of calls win back. So a program's first sort of a kind does without them, unless they are in the
+/// disk cache.
+inline bool puts_off_build(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job,
+                           const any_recipe& recipe) {
+    if (tuned.puts_off_long_builds == 0 || !call.is_new_build(recipe, job.count, job.largest_index())) return false;
+    call.log({"one sweep stands in for ", recipe.name, ", which the next sort of this kind will build"});
+    return true;
+}
+
+/// Runs a sort, and then one sweep if that has given up. Both take their scratch before either runs.
+template <class Sort>
+void sort_with_fallback(device_call& call, radix_job& job, const Sort& sort, bool may_give_up) {
+    if (!may_give_up) return static_cast<void>(sort.enqueue(false));
+    const one_sweep_sort fallback(call, job, true);
+    fallback.enqueue(sort.enqueue(true));
+}
+
+inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
+    if (try_sort_few_tiles(call, tuned, job)) return;
+    const bool has_fallback = can_sweep(call.device(), job);
+    const bool has_long_keys = job.sort_key.used_digits > 4;
+    const auto splitters = choose_splitters(call, tuned, job, has_fallback && has_long_keys);
+    if (splitters && has_fallback && puts_off_build(call, tuned, job, *splitters))
+        return one_sweep_sort(call, job, has_long_keys).enqueue({});
+    if (splitters && fits_splitters(tuned, job, job.prepare(call, *splitters).shape))
+        return sort_with_fallback(call, job, splitter_sort(call, job, *splitters), splitters->may_give_up);
+    if (has_fallback && sweeps_faster(tuned, job)) return one_sweep_sort(call, job, false).enqueue({});
+    const bool may_give_up = has_fallback && (has_long_keys || job.count.most >= tuned.least_keys_for_fallback);
+    if (has_fallback && puts_off_build(call, tuned, job, top_first_recipe{job}))
+        return one_sweep_sort(call, job, may_give_up).enqueue({});
+    sort_with_fallback(call, job, top_first_sort(call, job), may_give_up);
+}
+
 KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, const device_memory& keys,
-                                   const device_memory& values, std::size_t count) {
-    if (count < 2) return;
+                                   const device_memory& values, const item_count& count) {
+    if (count.most < 2) return;
     if (word_count(values.element_bytes) > 511) call.refuse_with(limits_loops, "a sort with values of this size");
     const columns data{position_of(keys), position_of(values)};
     radix_job job{{key, values.element_bytes}, data, {}, count};
     const device_profile& device = call.device();
     if (device.kind == device_kind::cpu) return sort_on_cpu(call, call.tuning().get<cpu_sort_tuning>(), job);
-
-    const auto& tuned = call.tuning().get<gpu_sort_tuning>();
-    if (try_sort_few_tiles(call, tuned, job) || try_sort_by_splitters(call, tuned, job)) return;
-    if (!can_sweep(device, job)) return top_first_sort(call, job).enqueue(false);
-    if (sweeps_faster(tuned, job)) return one_sweep_sort(call, job, false).enqueue(nullptr);
-    if (count < tuned.least_keys_for_fallback) return top_first_sort(call, job).enqueue(false);
-    // Both take their scratch before either runs.
-    const top_first_sort from_the_top(call, job);
-    const one_sweep_sort fallback(call, job, true);
-    from_the_top.enqueue(true);
-    fallback.enqueue(from_the_top.has_given_up());
+    sort_on_gpu(call, call.tuning().get<gpu_sort_tuning>(), job);
 }
 
 /// Sorts `items` by keys that are worked out once, into scratch. A key of more than 8 bytes takes a stable sort for
 /// each 8, from the least significant.
-inline void sort_by_computed_keys(device_call& call, const device_memory& items, std::size_t count,
+inline void sort_by_computed_keys(device_call& call, const device_memory& items, const item_count& count,
                                   std::size_t key_bytes, unary_hook key) {
     for (std::size_t done = 0; done < key_bytes; done += 8) {
         const device_call::scratch_scope scope(call);
         const std::size_t digits = std::min<std::size_t>(key_bytes - done, 8);
-        const device_memory words = call.scratch_elements(count, bits_bytes(digits));
+        const device_memory words = call.scratch_elements(count.most, bits_bytes(digits));
         run_each_index(call, count,
                        [&](const index_expr& i) { store_bytes(words, i, key(load_bytes(items, i)).at(done)); });
         radix_sort(call, {words.element_bytes, digits, [](symbol word) { return word; }}, words, items, count);
@@ -108,7 +133,7 @@ inline void sort_by_computed_keys(device_call& call, const device_memory& items,
 
 KILN_DETAIL_DEFINE void radix_sort_ranges(device_call& call, const sort_job& job, std::size_t key_bytes,
                                           unary_hook key) {
-    if (job.count < 2) return;
+    if (job.count.most < 2) return;
     // The passes can work out the key themselves if it needs nothing but an element that is small enough to rank.
     constexpr std::size_t max_ranked_bytes = 16;
     if (key_bytes <= 8 && job.keys.bytes <= max_ranked_bytes) {

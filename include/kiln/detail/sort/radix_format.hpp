@@ -95,6 +95,18 @@ private:
     }
 };
 
+/// A sort that gives up writes the `request` to the first word of `verdict`. This is REQUEST_PARAMETERS in
+/// kernels/sort/one_sweep.cl.
+struct fallback_request {
+    cl_mem verdict = nullptr;
+    cl_uint request = 0;
+
+    void for_each_argument(argument_setter& set) const {
+        set(verdict);
+        set(request);
+    }
+};
+
 /// One side of a sort, as COLUMN_PARAMETERS in kernels/sort/columns.cl. The offsets count elements.
 struct columns {
     position keys, values;
@@ -108,25 +120,29 @@ struct columns {
 /// As a kernel's argument, this is JOB_PARAMETERS in kernels/sort/columns.cl.
 struct radix_job : radix_format {
     columns data, spare;
-    std::size_t count;
+    item_count count;
 
     KILN_DETAIL_NOINLINE void for_each_argument(argument_setter& set) const {
         set(sort_key.bits);
         set(data);
         set(spare);
-        set(index{count});
+        set(count);
     }
 
     std::size_t largest_index() const {
-        return (std::max)(data.keys.offset + count, (data.values.offset + count) * word_count(value_bytes));
+        return (std::max)(data.keys.offset + count.most, (data.values.offset + count.most) * word_count(value_bytes));
+    }
+
+    program& prepare(device_call& call, const any_recipe& recipe) const {
+        return call.prepare(recipe, count, largest_index());
     }
 
     KILN_DETAIL_NOINLINE void borrow_spare(device_call& call) {
         if (spare.keys.buffer != nullptr) return;
         const bool values_are_larger = value_bytes > sort_key.bytes;
-        if (values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
-        spare.keys.buffer = call.scratch(count * sort_key.bytes);
-        if (!values_are_larger) spare.values.buffer = call.scratch(count * value_bytes);
+        if (values_are_larger) spare.values.buffer = call.scratch(count.most * value_bytes);
+        spare.keys.buffer = call.scratch(count.most * sort_key.bytes);
+        if (!values_are_larger) spare.values.buffer = call.scratch(count.most * value_bytes);
     }
 };
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace kiln::detail {
 
@@ -42,29 +43,26 @@ inline std::size_t few_tiles_limit(const gpu_sort_tuning& tuned, tile_shape shap
 /// its values have several words. A few take two launches, and a copy of the data.
 inline bool try_sort_few_tiles(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
     const few_tiles_recipe recipe{job};
-    if (job.count > few_tiles_limit(tuned, recipe.fit(call.target_for(job.largest_index())))) return false;
-    program& built = call.prepare(recipe, job.largest_index());
-    if (job.count > few_tiles_limit(tuned, built.shape)) return false;  // The build had to shrink the group.
+    if (job.count.most > few_tiles_limit(tuned, recipe.fit(call.target_for(job.largest_index())))) return false;
+    program& built = job.prepare(call, recipe);
+    if (job.count.most > few_tiles_limit(tuned, built.shape)) return false;  // The build had to shrink the group.
 
-    const bool is_one_tile = job.count <= built.shape.size();
+    const bool is_one_tile = job.count.most <= built.shape.size();
     const auto tile_size =
-        static_cast<cl_uint>(is_one_tile ? job.count : merged_tile_size(tuned, built.shape, job.count));
+        static_cast<cl_uint>(is_one_tile ? job.count.most : merged_tile_size(tuned, built.shape, job.count.most));
     if (!is_one_tile || word_count(job.value_bytes) > 1) job.borrow_spare(call);
-    call.launch(built, "sort_tiles", divide_up(job.count, tile_size), job, tile_size);
-    if (!is_one_tile) call.launch(built, "merge_tiles", divide_up(job.count, built.shape.group_size), job, tile_size);
+    call.launch(built, "sort_tiles", divide_up(job.count.most, tile_size), job, tile_size);
+    if (!is_one_tile)
+        call.launch(built, "merge_tiles", divide_up(job.count.most, built.shape.group_size), job, tile_size);
     return true;
 }
 
 struct splitters_recipe : radix_format {
     static constexpr const char* name = "sort_splitters";
 
-    bool is_wide = false;
+    bool is_wide = false, may_give_up = false;
 
-    recipe_key key() const {
-        recipe_key result = radix_format::key();
-        result.add(is_wide ? 1U : 0U);
-        return result;
-    }
+    recipe_key key() const { return radix_format::key().with(is_wide, may_give_up); }
 
     tile_shape fit(const target& target) const {
         const auto& tuned = target.tuning.get<gpu_sort_tuning>();
@@ -74,6 +72,7 @@ struct splitters_recipe : radix_format {
     tile_shape describe(source& code, const target& target) const {
         const tile_shape shape = fit(target);
         describe_tile(code, target, shape, 4);
+        code.define("MAY_GIVE_UP", may_give_up ? 1 : 0);
         // A multiprocessor must hold two groups.
         target.limit_registers(
             code, (std::min)(target.tuning.get<gpu_sort_tuning>().split_registers, 32768 / shape.group_size),
@@ -88,30 +87,53 @@ inline std::size_t splitters_limit(const gpu_sort_tuning& tuned, tile_shape shap
     return (std::min)({tuned.most_splitter_keys, shape.group_size * shape.size(), shape.size() * shape.size() / 8});
 }
 
-/// Sorts an input of middling size in two launches, or returns false if it is too large. Scratch is a copy of the data,
-/// and one more tile.
-inline bool try_sort_by_splitters(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
-    if (word_count(job.value_bytes) > 1 || job.count > tuned.most_splitter_keys) return false;
+inline bool fits_splitters(const gpu_sort_tuning& tuned, const radix_job& job, tile_shape shape) {
+    return job.count.most <= splitters_limit(tuned, shape);
+}
+
+/// Returns nothing if the input is too large. The built program may have smaller work-groups, and must fit too.
+inline std::optional<splitters_recipe> choose_splitters(const device_call& call, const gpu_sort_tuning& tuned,
+                                                        const radix_job& job, bool may_give_up) {
+    if (word_count(job.value_bytes) > 1 || job.count.most > tuned.most_splitter_keys) return std::nullopt;
     // Wide work-groups finish a tile sooner, and can look after more tiles, but fewer of them run at once.
     const target planned = call.target_for(job.largest_index());
-    const splitters_recipe narrow{job, false};
-    const splitters_recipe wide{job, true};
-    const bool fills_device = job.count > call.device().compute_units * wide.fit(planned).size() * 3 / 4;
-    const auto& recipe = fills_device && job.count <= splitters_limit(tuned, narrow.fit(planned)) ? narrow : wide;
-    if (job.count > splitters_limit(tuned, recipe.fit(planned))) return false;
-    program& built = call.prepare(recipe, job.largest_index());
-    if (job.count > splitters_limit(tuned, built.shape)) return false;
-
-    const auto tile_size = static_cast<cl_uint>(built.shape.size());
-    const std::size_t buckets = divide_up(2 * job.count, tile_size);  // Few of them then overflow.
-    const auto sample_size = static_cast<cl_uint>(std::min<std::size_t>(tile_size, 64 * buckets));
-    job.borrow_spare(call);
-    cl_mem sample_keys = call.scratch(tile_size * job.sort_key.bytes);
-    cl_mem sample_values = call.scratch(tile_size * job.value_bytes);
-    call.launch(built, "sort_tiles_and_sample", divide_up(job.count, tile_size) + 1, job, sample_keys, sample_values,
-                sample_size, tile_size, next_seed());
-    call.launch(built, "sort_between_splitters", buckets, job, sample_keys, sample_values, sample_size, tile_size);
-    return true;
+    const splitters_recipe narrow{job, false, may_give_up};
+    const splitters_recipe wide{job, true, may_give_up};
+    const bool fills_device = job.count.most > call.device().compute_units * wide.fit(planned).size() * 3 / 4;
+    if (fills_device && fits_splitters(tuned, job, narrow.fit(planned))) return narrow;
+    return fits_splitters(tuned, job, wide.fit(planned)) ? std::optional(wide) : std::nullopt;
 }
+
+/// Sorts an input of middling size in two launches. Scratch is a copy of the data, and one more tile.
+class splitter_sort {
+public:
+    splitter_sort(device_call& call, radix_job& job, const splitters_recipe& recipe)
+        : call_(call), job_(job), built_(job.prepare(call, recipe)) {
+        job.borrow_spare(call);
+        sample_keys_ = call.scratch(built_.shape.size() * job.sort_key.bytes);
+        sample_values_ = call.scratch(built_.shape.size() * job.value_bytes);
+        verdict_ = call.scratch(recipe.may_give_up ? sizeof(cl_uint) : 0);
+    }
+
+    /// Nothing clears the verdict. If it holds the seed by chance, the fallback sorts, which is just as right.
+    fallback_request enqueue(bool /*may_give_up*/) const {
+        const fallback_request given_up{verdict_, next_seed() + 1};
+        const auto tile_size = static_cast<cl_uint>(built_.shape.size());
+        const std::size_t buckets = divide_up(2 * job_.count.most, tile_size);
+        const auto sample_size = static_cast<cl_uint>(std::min<std::size_t>(tile_size, 64 * buckets));
+        const auto launch = [&](const char* kernel, std::size_t groups) {
+            call_.launch(built_, kernel, groups, job_, sample_keys_, sample_values_, sample_size, tile_size, given_up);
+        };
+        launch("sort_tiles_and_sample", divide_up(job_.count.most, tile_size) + 1);
+        launch("sort_between_splitters", buckets);
+        return given_up;
+    }
+
+private:
+    device_call& call_;
+    const radix_job& job_;
+    program& built_;
+    cl_mem sample_keys_, sample_values_, verdict_;
+};
 
 }  // namespace kiln::detail

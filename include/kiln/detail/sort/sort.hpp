@@ -89,10 +89,10 @@ private:
 
 /// `values` is one range or none.
 template <class Order, class Keys, class... Values>
-void sort_device_ranges(checked_call& call, const Order& order, const counted_range<Keys>& keys,
-                        const counted_range<Values>&... values) {
+void sort_device_ranges(checked_call& call, const Order& order, const item_count& count,
+                        const counted_range<Keys>& keys, const counted_range<Values>&... values) {
     constexpr bool are_plain = (is_plain<Keys> && ... && is_plain<Values>);
-    const sort_job job{detail::erase_range(keys.range), any_range(detail::erase_range(values.range)...), keys.count};
+    const sort_job job{detail::erase_range(keys.range), any_range(detail::erase_range(values.range)...), count};
     device_order<typename Keys::value_type, Order, are_plain>(order, call).sort(call, job);
 }
 

@@ -20,6 +20,10 @@ struct top_first_recipe : radix_format {
         return std::clamp<std::size_t>(power_of_two_within(device.local_bytes / 8), 1024, 4096);
     }
 
+    static bool joins_steps(const device_profile& device, const gpu_sort_tuning& tuned) {
+        return device.groups_may_wait && tuned.joins_steps != 0;
+    }
+
     tile_shape fit(const target& target) const {
         const auto& tuned = target.tuning.get<gpu_sort_tuning>();
         return fit_tile(target, value_bytes == 0 ? tuned.keys_tile : tuned.pairs_tile,
@@ -31,6 +35,8 @@ struct top_first_recipe : radix_format {
         const tile_shape shape = fit(target);
         describe_tile(code, target, shape, target.index_bytes);
         code.define("CELLS", table_bytes(target.device) / 4);
+        code.define("JOINS_STEPS", joins_steps(target.device, tuned) ? 1 : 0);
+        code.define("SHARED_WORD_BYTES", 4);
         target.limit_registers(code, tuned.split_registers, shape.group_size);
         code.include(kernels::sort_top_first);
         return shape;
@@ -44,20 +50,20 @@ public:
         : call_(call),
           job_(job),
           tuned_(call.tuning().get<gpu_sort_tuning>()),
-          built_(call.prepare(top_first_recipe{job}, job.largest_index())),
-          tiles_(divide_up(job.count, built_.shape.size())),
+          built_(job.prepare(call, top_first_recipe{job})),
+          tiles_(divide_up(job.count.most, built_.shape.size())),
           resident_groups_(call.device().compute_units * tuned_.chunks_per_unit) {
         plan();
         job.borrow_spare(call);
         const std::size_t index_bytes = built_.index_bytes;
         const std::array<std::size_t, 8> list_bytes{
-            sizeof(cl_uint) * (4 * 32 + 2),               // sizes
+            sizeof(cl_uint) * (4 * 32 + 4),               // sizes
             2 * most_segments_ * (2 * index_bytes + 16),  // segments
             most_segments_ * 32,                          // plans
             most_tiles() * 8,                             // chunks
             most_tiles() * 32,                            // tiles
             most_tiles() * most_digits_ * index_bytes,    // counts
-            divide_up(job.count, table_spacing_) * top_first_recipe::table_bytes(call.device()),
+            divide_up(job.count.most, table_spacing_) * top_first_recipe::table_bytes(call.device()),
             // Two neighbouring buckets are longer than a tile, unless a new segment lies between them.
             2 * tiles_ * (levels_ + 1) * 2 * index_bytes};
         std::size_t end = 0;
@@ -68,27 +74,35 @@ public:
         lists_ = call.scratch(16 * end);
     }
 
-    void enqueue(bool may_give_up) const {
+    fallback_request enqueue(bool may_give_up) const {
         const cl_uint seed = next_seed();
-        const std::size_t first_chunks = divide_up(tiles_, chunk_tiles_);
+        const bool joins_steps = top_first_recipe::joins_steps(call_.device(), tuned_);
+        const cl_uint own_levels = joins_steps ? (std::min)(usual_levels_, levels_) : levels_;
+        // A level that is seldom needed only fills the device, since a work-group costs time even without work.
+        const std::size_t few_groups = (std::min)(2 * tiles_, resident_groups_);
         std::size_t segments = 1;
-        for (cl_uint level = 0; level < levels_; ++level) {
-            // Tiles must start in their order, for their writes to meet in the cache, so each gets a work-group. A
-            // level that is seldom needed only fills the device, since a work-group costs time even without work.
-            const std::size_t tiles =
-                level < usual_levels_ ? tiles_ + segments : (std::min)(2 * tiles_, resident_groups_);
-            const std::size_t chunks = level == 0 ? first_chunks : (std::min)(tiles, 4 * resident_groups_);
-            call_.launch(built_, "count_digits", chunks, job_, *this, level, may_give_up && level == 0 ? 1U : 0U,
-                         seed + level);
-            call_.launch(built_, "plan_split", (std::min)(segments, resident_groups_), *this, level);
-            call_.launch(built_, "split_tiles", tiles, job_, *this, level);
+        for (cl_uint level = 0; level < own_levels; ++level) {
+            // Tiles must start in their order, for their writes to meet in the cache, so each gets a work-group.
+            const std::size_t tiles = level < usual_levels_ ? tiles_ + segments : few_groups;
+            const std::size_t chunks =
+                level == 0 ? divide_up(tiles_, chunk_tiles_) : (std::min)(tiles, 4 * resident_groups_);
+            const std::array<std::size_t, 3> groups{chunks, (std::min)(segments, resident_groups_), tiles};
+            const cl_uint gives_up = may_give_up && level == 0 ? 1 : 0;
+            if (joins_steps) {
+                for (cl_uint step = 3 * level; step < 3 * level + 3; ++step)
+                    call_.launch(built_, "run_steps", groups[step % 3], job_, *this, step, step + 1, gives_up, seed);
+            } else {
+                call_.launch(built_, "count_digits", groups[0], job_, *this, level, gives_up, seed);
+                call_.launch(built_, "plan_split", groups[1], *this, level);
+                call_.launch(built_, "split_tiles", groups[2], job_, *this, level);
+            }
             segments = (std::min)(segments * radix, most_segments_);
         }
+        if (own_levels < levels_)
+            call_.launch(built_, "run_steps", few_groups, job_, *this, 3 * own_levels, 3 * levels_, cl_uint{0}, seed);
         call_.launch(built_, "sort_buckets", tiles_ * 3 / 2 + 1, job_, *this, levels_);
+        return {lists_, 1};
     }
-
-    /// The first word tells whether the sort has left the keys as they were.
-    cl_mem has_given_up() const { return lists_; }
 
     /// Sets LIST_PARAMETERS.
     KILN_DETAIL_NOINLINE void for_each_argument(argument_setter& set) const {
@@ -107,7 +121,7 @@ private:
         most_segments_ = key_bits < 32 ? (std::min)(tiles_, std::size_t{1} << key_bits) : tiles_;
 
         // The counts take at most a tenth of the data's size, and the tables far less.
-        const std::size_t bytes = job_.count * job_.item_bytes();
+        const std::size_t bytes = job_.count.most * job_.item_bytes();
         while (most_digits_ > 32 && 10 * most_tiles() * most_digits_ * built_.index_bytes > bytes) most_digits_ /= 2;
         const std::size_t table_bytes = top_first_recipe::table_bytes(call_.device());
         table_spacing_ = static_cast<cl_uint>(tuned_.data_bytes_per_table_byte * table_bytes / job_.item_bytes() + 1);

@@ -35,6 +35,11 @@ struct gpu_sort_tuning {
     std::size_t most_swept_pairs = std::size_t{1} << 23;
     std::size_t most_swept_long_keys = std::size_t{5} << 19;  // Longer keys need more launches from the top.
     std::size_t least_keys_for_fallback = std::size_t{1} << 23;
+    std::size_t least_digits_for_one_launch = 5;
+    std::size_t lab_digits = 9;
+    std::size_t one_launch_groups_per_unit = 4;
+    std::size_t puts_off_long_builds = 1;
+    std::size_t joins_steps = 1;
 
     // These limit each work-item's registers on NVIDIA. The first two are for one sweep.
     std::size_t keys_registers = 64;
