@@ -49,7 +49,8 @@ struct Kernels {
     static void move(const State& state, int step) {
         const auto body = [particles = kiln::span(state.particles), actions = kiln::span(state.actions),
                            slots = kiln::span(state.slots), cells = kiln::span(state.cells), step](auto slot) {
-            auto particle = particles[slot];
+            auto& stored = particles[slot];
+            auto particle = stored;
             slots[slot] = slot;
             kiln::if_(particle.is_alive == 0U, [&] {
                 actions[slot] = Action::none;
@@ -67,8 +68,8 @@ struct Kernels {
 
             const auto loss = particle.energy * greatest_loss * random.uniform();
             kiln::atomic_add(cells[cell_of(particle.position)], loss);
-            particles[slot].position = particle.position;
-            particles[slot].energy = particle.energy - loss;
+            stored.position = particle.position;
+            stored.energy = particle.energy - loss;
 
             const auto fate = random.uniform();
             actions[slot] = kiln::select(fate < split_chance, Action::split,

@@ -8,8 +8,6 @@
 // Prelude: what merge/tile.cl asks for.
 #include "merge/transfer.cl"
 
-INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
-
 // The output may be the input. If there are several tiles, this also resets the flag of the passes.
 KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
                        index_t output_offset, COUNT_PARAMETERS, global uint* flag, uint unset) {
@@ -34,8 +32,7 @@ KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t inpu
     BIND(less);
     BIND_COUNT;
     local index_t found[GROUP_SIZE];
-    if (is_past_limit(group_id() * (GROUP_SIZE - 1), tile_count(count))) return;
-    const index_t tiles = tile_count(count), number = min(global_id() - group_id(), tiles - 1);
+    const index_t tiles = groups_needed(TILE_SIZE, count), number = min(global_id() - group_id(), tiles - 1);
     const run_pair pair = pair_around(number, run_tiles, TILE_SIZE, count);
     const index_t cut = global_merge_path(less, input + input_offset + pair.first, pair.a_size, pair.b_size,
                                           number * TILE_SIZE - pair.first);

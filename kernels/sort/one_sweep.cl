@@ -56,7 +56,19 @@ INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     }
 }
 
-INLINE void count_all_digits(local histogram_storage* storage, sort_job job, global sweep_header* header, uint part) {
+INLINE void copy_batch_to_spare(sort_job job, index_t first, const sort_key_t* keys) {
+    const columns to = columns_from(job.spare, first);
+    UNROLL
+    for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) (to.keys + local_id())[i * GROUP_SIZE] = keys[i];
+#if VALUE_WORDS > 0
+    const columns from = columns_from(job.data, first);
+    COPY_WITH_GROUP(value_word_t, to.values, from.values, GROUP_SIZE * KEYS_IN_FLIGHT * VALUE_WORDS)
+#endif
+}
+
+// This also makes the copy from which an odd number of passes start.
+INLINE void count_all_digits(local histogram_storage* storage, sort_job job, global sweep_header* header, uint passes,
+                             uint part) {
     const CAPTURES(key) key = job.key;
     const index_t count = job.count;
     local uint(*counters)[BANKS] = storage->counters;
@@ -73,11 +85,13 @@ INLINE void count_all_digits(local histogram_storage* storage, sort_job job, glo
         for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) keys[i] = own[i * GROUP_SIZE];
         UNROLL
         for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) count_key(counters, kiln_key(key, keys[i]));
+        if (passes % 2 != 0) copy_batch_to_spare(job, batch * GROUP_SIZE * KEYS_IN_FLIGHT, keys);
     }
     NO_UNROLL
     for (index_t i = batches * GROUP_SIZE * KEYS_IN_FLIGHT + part * GROUP_SIZE + local_id(); i < count;
          i += global_size()) {
         count_key(counters, kiln_key(key, job.data.keys[i]));
+        if (passes % 2 != 0) job.spare.keys[i] = job.data.keys[i], move_value(job.spare, i, job.data, i);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -161,12 +175,12 @@ KERNEL void sort(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS
     }
     for (; ticket < 2 * parts; ticket = next_part(&slot, &steps)) {
         enter_step(&steps, parts);
-        count_all_digits(&storage.histogram, job, header, ticket - parts);
+        count_all_digits(&storage.histogram, job, header, passes, ticket - parts);
     }
     for (; ticket < steps.tickets; ticket = next_part(&slot, &steps)) {
         const uint digit = (ticket - 2 * parts) / tiles, number = (ticket - 2 * parts) % tiles;
         enter_step(&steps, ticket - number);
-        sweep_or_copy(&storage.tile, plan_pass(job, header->varying_digits, digit), number, header);
+        sweep_or_copy(&storage.tile, plan_pass(job, passes, header->varying_digits, digit), number, header);
     }
 }
 
@@ -178,17 +192,17 @@ KERNEL void clear(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETER
     clear_states(header, IS_WANTED ? tiles_in(job.count) : 0, (uint)group_id());
 }
 
-KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS) {
+KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS, uint passes) {
     BIND_JOB;
     local histogram_storage storage;
-    if (IS_WANTED) count_all_digits(&storage, job, header, (uint)group_id());
+    if (IS_WANTED) count_all_digits(&storage, job, header, passes, (uint)group_id());
 }
 
-KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
+KERNEL void sweep(JOB_PARAMETERS, global sweep_header* header, uint passes, uint digit) {
     BIND_JOB;
     local tile_storage storage;
     local uint ticket;
-    const radix_pass pass = plan_pass(job, header->varying_digits, digit);
+    const radix_pass pass = plan_pass(job, passes, header->varying_digits, digit);
     if ((TAKES_SHORT_CUTS && !pass.sorts && !pass.copies) || is_past_limit(group_id(), tiles_in(count))) return;
     sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket, (uint)groups_in_use(TILE_SIZE, count)), header);
 }

@@ -1,8 +1,8 @@
 // Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
-// enqueues a launch for every digit, of which there is an even number.
+// enqueues a pass for every digit. If that is an odd number, the first reads from a copy in `spare`.
 //
-// A digit in which all keys agree needs no pass, so its launch does nothing. If that leaves an odd number of passes,
-// the launch of the first such digit copies the items, so that the last pass ends in the user's arrays.
+// A digit in which all keys agree needs no pass, so its launch does nothing. If there is an odd number of those, the
+// launch of the first copies the items, so that the last pass ends in the user's arrays.
 //
 // Prelude: what sort/columns.cl asks for.
 #include "port/workarounds.cl"
@@ -18,9 +18,10 @@ typedef struct {
 } radix_pass;
 
 // `varying` has a bit for each digit in which some keys differ.
-INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
-    const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
-    const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == 0;
+INLINE radix_pass plan_pass(sort_job job, uint passes, uint varying, uint digit) {
+    const bool ends_in_data = varying == 0 || popcount(varying) % 2 == passes % 2;
+    const uint own = 1U << digit, copying = ends_in_data ? 0 : ~varying & (varying + 1);
+    const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == passes % 2;
     radix_pass pass;
     pass.key = job.key;
     pass.count = job.count;

@@ -22,47 +22,6 @@
 #include "sort/split_tiles.cl"
 #include "sort/tile_sort.cl"
 
-#if JOINS_STEPS
-
-// Runs the steps from `first` up to `end`, three to a level. It is the one kernel for all, or each would be built
-// twice.
-KERNEL void run_steps(JOB_PARAMETERS, LIST_PARAMETERS, uint first, uint end, uint may_give_up, uint seed) {
-    BIND_JOB;
-    BIND_LISTS;
-    local union {
-        count_storage count;
-        plan_storage plan;
-        split_storage split;
-    } storage;
-    local uint slot;
-    const bool is_alone = end == first + 1;
-    if (!is_alone && lists.sizes->levels[first / 3].segments == 0) return;
-    const uint parts = (uint)group_count();
-    step_runner steps = start_steps((global step_counters*)lists.sizes->step_counters, (end - first) * parts);
-    do {
-        uint step = first, own_part = (uint)group_id();
-        if (!is_alone) {
-            const uint ticket = next_part(&slot, &steps);
-            if (ticket >= steps.tickets) return;
-            step += ticket / parts;
-            own_part = ticket % parts;
-            enter_step(&steps, ticket - own_part);
-            // Each work-group draws one part of an empty level's first step, so none goes on to wait for the others.
-            if (lists.sizes->levels[step / 3].segments == 0) return;
-        }
-        const uint level = step / 3;
-        if (step % 3 == 0) {
-            count_chunks(&storage.count, job, lists, level, own_part, may_give_up, seed + level);
-        } else if (step % 3 == 1) {
-            plan_splits(&storage.plan, lists, level, own_part);
-        } else {
-            split_own_tiles(&storage.split, job, lists, level, own_part);
-        }
-    } while (!is_alone);
-}
-
-#else
-
 KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
     BIND_JOB;
     BIND_LISTS;
@@ -81,6 +40,36 @@ KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
     BIND_LISTS;
     local split_storage storage;
     split_own_tiles(&storage, job, lists, level, (uint)group_id());
+}
+
+#if JOINS_STEPS
+
+// Runs all steps of the levels from `first` up to `end`. The usual levels would take a twentieth longer this way.
+KERNEL void split_the_rest(JOB_PARAMETERS, LIST_PARAMETERS, uint first, uint end, uint seed) {
+    BIND_JOB;
+    BIND_LISTS;
+    local union {
+        count_storage count;
+        plan_storage plan;
+        split_storage split;
+    } storage;
+    local uint slot;
+    if (lists.sizes->levels[first].segments == 0) return;
+    const uint parts = (uint)group_count();
+    step_runner steps = start_steps((global step_counters*)lists.sizes->step_counters, 3 * (end - first) * parts);
+    for (uint ticket; (ticket = next_part(&slot, &steps)) < steps.tickets;) {
+        const uint step = ticket / parts % 3, level = first + ticket / parts / 3, own_part = ticket % parts;
+        enter_step(&steps, ticket - own_part);
+        // Each work-group draws one part of an empty level's first step, so none goes on to wait for the others.
+        if (lists.sizes->levels[level].segments == 0) return;
+        if (step == 0) {
+            count_chunks(&storage.count, job, lists, level, own_part, false, seed + level);
+        } else if (step == 1) {
+            plan_splits(&storage.plan, lists, level, own_part);
+        } else {
+            split_own_tiles(&storage.split, job, lists, level, own_part);
+        }
+    }
 }
 
 #endif

@@ -53,12 +53,14 @@ preparer on_narrow_words(std::ptrdiff_t (*call)(narrow_ranges, queue_ref)) {
 template <class Ranges>
 void run_pipeline(const Ranges& a, queue_ref queue) {
     const auto cells = a[1].first, sums = a[2].first, kept = a[3].first;
+    const kiln::vector<cl_uint> kept_count(1, queue);
+    const kiln::execution of_kept = kiln::on(queue).limit(kept_count.begin());
     for (int round = 0; round < pipeline_rounds; ++round) {
         kiln::transform(a[0].first, a[0].last, cells, hashed_cell(), queue);
         kiln::inclusive_scan(cells, a[1].last, sums, queue);
-        const auto kept_end = kiln::copy_if(cells, a[1].last, kept, is_odd(), queue);
-        kiln::sort_by_key(kept, kept_end, sums, queue);
-        kiln::reduce_by_key(kept, kept_end, sums, a[4].first, a[5].first, kiln::into(a[6].first, queue));
+        kiln::copy_if(cells, a[1].last, kept, is_odd(), kiln::on(queue).into(kept_count.begin()));
+        kiln::sort_by_key(kept, a[3].last, sums, of_kept);
+        kiln::reduce_by_key(kept, a[3].last, sums, a[4].first, a[5].first, of_kept.into(a[6].first));
     }
 }
 

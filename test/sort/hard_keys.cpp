@@ -72,7 +72,7 @@ struct small_tiles {
         tuned.single_tile = {64, 1};
         tuned.splitter_tile = tuned.wide_splitter_tile = tuned.keys_tile = tuned.pairs_tile = {64, 4};
         tuned.most_merged_tiles = tuned.data_bytes_per_table_byte = 1;
-        tuned.most_splitter_keys = tuned.most_swept_keys = tuned.most_swept_long_keys = 0;
+        tuned.most_splitter_keys = tuned.most_swept_keys = 0;
     }
     ~small_tiles() { tuned = before; }
     small_tiles(const small_tiles&) = delete;
@@ -114,6 +114,21 @@ BOOST_FIXTURE_TEST_CASE(between_splitters, small_tiles) {
 BOOST_FIXTURE_TEST_CASE(a_lopsided_sample_falls_back, small_tiles, *boost::unit_test::precondition(groups_may_wait)) {
     tuned.least_keys_for_fallback = 0;
     check_pairs(count, queue);
+    tuned.most_splitter_keys = count;
+    check_pairs(count * 2 / 5, queue);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_first_sort_falls_back, private_context, *boost::unit_test::precondition(groups_may_wait)) {
+    state_of(queue).tuning.get<gpu_sort_tuning>().puts_off_long_builds = 1;
+    const std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(sort_thresholds<std::uint32_t, 0>()[1] + 1);
+    for (const std::string method : {"sort_one_sweep", "sort_splitters", ""}) {
+        const std::uint64_t before = kiln::cache::statistics().source_builds;
+        const guarded<std::uint32_t> data(keys, 1, queue);
+        kiln::sort(data.begin(), data.end(), queue);
+        BOOST_TEST_INFO(method);
+        BOOST_TEST(kiln::cache::statistics().source_builds - before == (method.empty() ? 0U : 1U));
+        BOOST_TEST(data.holds(sorted(keys)));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(with_the_real_tiles, *boost::unit_test::precondition(is_a_gpu)) {

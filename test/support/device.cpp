@@ -45,6 +45,8 @@ void shrink_tiles(kiln::detail::tuning_store& tuning) {
     sort.splitter_tile = sort.wide_splitter_tile = sort.keys_tile = sort.pairs_tile = {64, 3};
     sort.most_merged_tiles = 2;
     sort.most_splitter_keys = 400;
+    sort.joins_steps =
+        0;  // Oclgrind does not see that the steps' counters order the groups, and takes that for a race.
     tuning.get<cpu_sort_tuning>().serial_items = 300;
 
     auto& merge = tuning.get<merge_tuning>();

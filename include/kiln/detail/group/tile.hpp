@@ -67,7 +67,7 @@ KILN_DETAIL_NOINLINE inline chunk_layout cut_chunks(const device_call& call, con
 /// limit that might leave most of those idle.
 inline chunk_layout cut_independent_chunks(const device_call& call, const program& built, const item_count& items) {
     constexpr std::size_t per_core = 16;  // These are enough to make up for a core that is slowed down.
-    constexpr std::size_t per_gpu_unit = 64;
+    constexpr std::size_t per_gpu_unit = 24;
     if (call.device().kind == device_kind::cpu) return cut_chunks(call, built, items, per_core, 0);
     if (items.is_limited()) return cut_chunks(call, built, items, per_gpu_unit, 0);
     return {items, built.shape.size(), divide_up(items.most, built.shape.size())};

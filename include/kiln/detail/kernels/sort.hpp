@@ -1639,8 +1639,6 @@ inline constexpr kernel_file sort_merge_gpu{"sort/merge_gpu.cl", {&merge_transfe
 // Prelude: what merge/tile.cl asks for.
 // includes merge/transfer.cl
 
-INLINE index_t tile_count(index_t count) { return (count + TILE_SIZE - 1) / TILE_SIZE; }
-
 // The output may be the input. If there are several tiles, this also resets the flag of the passes.
 KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
                        index_t output_offset, COUNT_PARAMETERS, global uint* flag, uint unset) {
@@ -1665,8 +1663,7 @@ KERNEL void find_cuts(PARAMETERS(less), global const item_t* input, index_t inpu
     BIND(less);
     BIND_COUNT;
     local index_t found[GROUP_SIZE];
-    if (is_past_limit(group_id() * (GROUP_SIZE - 1), tile_count(count))) return;
-    const index_t tiles = tile_count(count), number = min(global_id() - group_id(), tiles - 1);
+    const index_t tiles = groups_needed(TILE_SIZE, count), number = min(global_id() - group_id(), tiles - 1);
     const run_pair pair = pair_around(number, run_tiles, TILE_SIZE, count);
     const index_t cut = global_merge_path(less, input + input_offset + pair.first, pair.a_size, pair.b_size,
                                           number * TILE_SIZE - pair.first);
@@ -1775,10 +1772,10 @@ KERNEL void undo_bad_pass(global item_t* data, index_t offset, global const item
 )opencl"};
 
 inline constexpr kernel_file sort_sweep_pass{"sort/sweep_pass.cl", {&port_workarounds, &sort_columns}, R"opencl(// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
-// enqueues a launch for every digit, of which there is an even number.
+// enqueues a pass for every digit. If that is an odd number, the first reads from a copy in `spare`.
 //
-// A digit in which all keys agree needs no pass, so its launch does nothing. If that leaves an odd number of passes,
-// the launch of the first such digit copies the items, so that the last pass ends in the user's arrays.
+// A digit in which all keys agree needs no pass, so its launch does nothing. If there is an odd number of those, the
+// launch of the first copies the items, so that the last pass ends in the user's arrays.
 //
 // Prelude: what sort/columns.cl asks for.
 // includes port/workarounds.cl
@@ -1794,9 +1791,10 @@ typedef struct {
 } radix_pass;
 
 // `varying` has a bit for each digit in which some keys differ.
-INLINE radix_pass plan_pass(sort_job job, uint varying, uint digit) {
-    const uint own = 1U << digit, copying = popcount(varying) % 2 == 0 ? 0 : ~varying & (varying + 1);
-    const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == 0;
+INLINE radix_pass plan_pass(sort_job job, uint passes, uint varying, uint digit) {
+    const bool ends_in_data = varying == 0 || popcount(varying) % 2 == passes % 2;
+    const uint own = 1U << digit, copying = ends_in_data ? 0 : ~varying & (varying + 1);
+    const bool reads_data = popcount((varying | copying) & (own - 1)) % 2 == passes % 2;
     radix_pass pass;
     pass.key = job.key;
     pass.count = job.count;
@@ -2199,7 +2197,19 @@ INLINE void count_key(local uint (*counters)[BANKS], bits_t bits) {
     }
 }
 
-INLINE void count_all_digits(local histogram_storage* storage, sort_job job, global sweep_header* header, uint part) {
+INLINE void copy_batch_to_spare(sort_job job, index_t first, const sort_key_t* keys) {
+    const columns to = columns_from(job.spare, first);
+    UNROLL
+    for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) (to.keys + local_id())[i * GROUP_SIZE] = keys[i];
+#if VALUE_WORDS > 0
+    const columns from = columns_from(job.data, first);
+    COPY_WITH_GROUP(value_word_t, to.values, from.values, GROUP_SIZE * KEYS_IN_FLIGHT * VALUE_WORDS)
+#endif
+}
+
+// This also makes the copy from which an odd number of passes start.
+INLINE void count_all_digits(local histogram_storage* storage, sort_job job, global sweep_header* header, uint passes,
+                             uint part) {
     const CAPTURES(key) key = job.key;
     const index_t count = job.count;
     local uint(*counters)[BANKS] = storage->counters;
@@ -2216,11 +2226,13 @@ INLINE void count_all_digits(local histogram_storage* storage, sort_job job, glo
         for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) keys[i] = own[i * GROUP_SIZE];
         UNROLL
         for (uint i = 0; i < KEYS_IN_FLIGHT; ++i) count_key(counters, kiln_key(key, keys[i]));
+        if (passes % 2 != 0) copy_batch_to_spare(job, batch * GROUP_SIZE * KEYS_IN_FLIGHT, keys);
     }
     NO_UNROLL
     for (index_t i = batches * GROUP_SIZE * KEYS_IN_FLIGHT + part * GROUP_SIZE + local_id(); i < count;
          i += global_size()) {
         count_key(counters, kiln_key(key, job.data.keys[i]));
+        if (passes % 2 != 0) job.spare.keys[i] = job.data.keys[i], move_value(job.spare, i, job.data, i);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -2304,12 +2316,12 @@ KERNEL void sort(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS
     }
     for (; ticket < 2 * parts; ticket = next_part(&slot, &steps)) {
         enter_step(&steps, parts);
-        count_all_digits(&storage.histogram, job, header, ticket - parts);
+        count_all_digits(&storage.histogram, job, header, passes, ticket - parts);
     }
     for (; ticket < steps.tickets; ticket = next_part(&slot, &steps)) {
         const uint digit = (ticket - 2 * parts) / tiles, number = (ticket - 2 * parts) % tiles;
         enter_step(&steps, ticket - number);
-        sweep_or_copy(&storage.tile, plan_pass(job, header->varying_digits, digit), number, header);
+        sweep_or_copy(&storage.tile, plan_pass(job, passes, header->varying_digits, digit), number, header);
     }
 }
 
@@ -2321,17 +2333,17 @@ KERNEL void clear(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETER
     clear_states(header, IS_WANTED ? tiles_in(job.count) : 0, (uint)group_id());
 }
 
-KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS) {
+KERNEL void histogram(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS, uint passes) {
     BIND_JOB;
     local histogram_storage storage;
-    if (IS_WANTED) count_all_digits(&storage, job, header, (uint)group_id());
+    if (IS_WANTED) count_all_digits(&storage, job, header, passes, (uint)group_id());
 }
 
-KERNEL void sweep(JOB_PARAMETERS, uint digit, global sweep_header* header) {
+KERNEL void sweep(JOB_PARAMETERS, global sweep_header* header, uint passes, uint digit) {
     BIND_JOB;
     local tile_storage storage;
     local uint ticket;
-    const radix_pass pass = plan_pass(job, header->varying_digits, digit);
+    const radix_pass pass = plan_pass(job, passes, header->varying_digits, digit);
     if ((TAKES_SHORT_CUTS && !pass.sorts && !pass.copies) || is_past_limit(group_id(), tiles_in(count))) return;
     sweep_or_copy(&storage, pass, take_ticket(&ticket, &header->ticket, (uint)groups_in_use(TILE_SIZE, count)), header);
 }
@@ -2916,47 +2928,6 @@ inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&group_steps, 
 // includes sort/split_tiles.cl
 // includes sort/tile_sort.cl
 
-#if JOINS_STEPS
-
-// Runs the steps from `first` up to `end`, three to a level. It is the one kernel for all, or each would be built
-// twice.
-KERNEL void run_steps(JOB_PARAMETERS, LIST_PARAMETERS, uint first, uint end, uint may_give_up, uint seed) {
-    BIND_JOB;
-    BIND_LISTS;
-    local union {
-        count_storage count;
-        plan_storage plan;
-        split_storage split;
-    } storage;
-    local uint slot;
-    const bool is_alone = end == first + 1;
-    if (!is_alone && lists.sizes->levels[first / 3].segments == 0) return;
-    const uint parts = (uint)group_count();
-    step_runner steps = start_steps((global step_counters*)lists.sizes->step_counters, (end - first) * parts);
-    do {
-        uint step = first, own_part = (uint)group_id();
-        if (!is_alone) {
-            const uint ticket = next_part(&slot, &steps);
-            if (ticket >= steps.tickets) return;
-            step += ticket / parts;
-            own_part = ticket % parts;
-            enter_step(&steps, ticket - own_part);
-            // Each work-group draws one part of an empty level's first step, so none goes on to wait for the others.
-            if (lists.sizes->levels[step / 3].segments == 0) return;
-        }
-        const uint level = step / 3;
-        if (step % 3 == 0) {
-            count_chunks(&storage.count, job, lists, level, own_part, may_give_up, seed + level);
-        } else if (step % 3 == 1) {
-            plan_splits(&storage.plan, lists, level, own_part);
-        } else {
-            split_own_tiles(&storage.split, job, lists, level, own_part);
-        }
-    } while (!is_alone);
-}
-
-#else
-
 KERNEL void count_digits(JOB_PARAMETERS, LIST_PARAMETERS, uint level, uint may_give_up, uint seed) {
     BIND_JOB;
     BIND_LISTS;
@@ -2975,6 +2946,36 @@ KERNEL void split_tiles(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
     BIND_LISTS;
     local split_storage storage;
     split_own_tiles(&storage, job, lists, level, (uint)group_id());
+}
+
+#if JOINS_STEPS
+
+// Runs all steps of the levels from `first` up to `end`. The usual levels would take a twentieth longer this way.
+KERNEL void split_the_rest(JOB_PARAMETERS, LIST_PARAMETERS, uint first, uint end, uint seed) {
+    BIND_JOB;
+    BIND_LISTS;
+    local union {
+        count_storage count;
+        plan_storage plan;
+        split_storage split;
+    } storage;
+    local uint slot;
+    if (lists.sizes->levels[first].segments == 0) return;
+    const uint parts = (uint)group_count();
+    step_runner steps = start_steps((global step_counters*)lists.sizes->step_counters, 3 * (end - first) * parts);
+    for (uint ticket; (ticket = next_part(&slot, &steps)) < steps.tickets;) {
+        const uint step = ticket / parts % 3, level = first + ticket / parts / 3, own_part = ticket % parts;
+        enter_step(&steps, ticket - own_part);
+        // Each work-group draws one part of an empty level's first step, so none goes on to wait for the others.
+        if (lists.sizes->levels[level].segments == 0) return;
+        if (step == 0) {
+            count_chunks(&storage.count, job, lists, level, own_part, false, seed + level);
+        } else if (step == 1) {
+            plan_splits(&storage.plan, lists, level, own_part);
+        } else {
+            split_own_tiles(&storage.split, job, lists, level, own_part);
+        }
+    }
 }
 
 #endif

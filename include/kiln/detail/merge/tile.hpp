@@ -51,7 +51,6 @@ inline tile_shape describe_merges(source& code, const target& target, const trac
         code.include(for_cpu);
         return {1, 1};
     }
-    if (code.is_limited) target.protect_barriers(code);  // A work-group may return before them.
     code.include(for_gpu);
     return fit_merge_tile(target, wish, item_bytes, 0);
 }

@@ -52,19 +52,17 @@ inline bool can_sweep(const device_profile& device, const radix_job& job) {
 /// they move only numbers. It also loses if the input is so short that its many launches count.
 inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
     const std::size_t digits = job.sort_key.used_digits;
-    if (digits > 4) return job.count.most <= tuned.most_swept_long_keys;
+    if (digits > 4) return false;
     return digits <= 2 || job.count.most <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
 }
 
-/// Takes one launch for each digit. Scratch is a copy of the data, and a look-back state for each tile and digit.
+/// Scratch is a copy of the data, and a look-back state for each tile and digit.
 class one_sweep_sort {
 public:
-    one_sweep_sort(device_call& call, radix_job& job, bool is_fallback)
+    one_sweep_sort(device_call& call, radix_job& job)
         : call_(call),
           job_(job),
-          is_one_launch_(job.sort_key.used_digits >=
-                         (is_fallback ? call.tuning().get<gpu_sort_tuning>().least_digits_for_one_launch
-                                      : call.tuning().get<gpu_sort_tuning>().lab_digits)),
+          is_one_launch_(job.sort_key.used_digits > 4 && call.tuning().get<gpu_sort_tuning>().joins_steps != 0),
           built_(job.prepare(call, one_sweep_recipe{job, is_one_launch_})),
           tiles_(divide_up(job.count.most, built_.shape.size())) {
         job.borrow_spare(call);
@@ -78,17 +76,18 @@ public:
         const std::size_t per_unit =
             is_one_launch_ ? tuned.one_launch_groups_per_unit : tuned.histogram_groups_per_unit;
         const std::size_t groups = (std::min)(tiles_, call_.device().compute_units * per_unit);
-        // kernels/sort/sweep_pass.cl needs an even number.
-        const auto passes = static_cast<cl_uint>(job_.sort_key.used_digits + job_.sort_key.used_digits % 2);
+        const auto passes = static_cast<cl_uint>(job_.sort_key.used_digits);
         if (is_one_launch_) return call_.launch(built_, "sort", groups, job_, state_, wanted, passes, step_counters_);
         call_.launch(built_, "clear", groups, job_, state_, wanted);
-        call_.launch(built_, "histogram", groups, job_, state_, wanted);
-        for (cl_uint digit = 0; digit < passes; ++digit) call_.launch(built_, "sweep", tiles_, job_, digit, state_);
+        call_.launch(built_, "histogram", groups, job_, state_, wanted, passes);
+        for (cl_uint digit = 0; digit < passes; ++digit)
+            call_.launch(built_, "sweep", tiles_, job_, state_, passes, digit);
     }
 
 private:
     device_call& call_;
     const radix_job& job_;
+    /// That makes a pass 5% slower, which pays for long keys, whose sweep is only ever a fallback.
     bool is_one_launch_;
     program& built_;
     std::size_t tiles_;

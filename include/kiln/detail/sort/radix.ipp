@@ -84,26 +84,27 @@ inline bool puts_off_build(device_call& call, const gpu_sort_tuning& tuned, cons
 
 /// Runs a sort, and then one sweep if that has given up. Both take their scratch before either runs.
 template <class Sort>
-void sort_with_fallback(device_call& call, radix_job& job, const Sort& sort, bool may_give_up) {
-    if (!may_give_up) return static_cast<void>(sort.enqueue(false));
-    const one_sweep_sort fallback(call, job, true);
-    fallback.enqueue(sort.enqueue(true));
+void sort_with_fallback(device_call& call, radix_job& job, const Sort& sort) {
+    if (!sort.may_give_up) return static_cast<void>(sort.enqueue());
+    const one_sweep_sort fallback(call, job);
+    fallback.enqueue(sort.enqueue());
 }
 
 inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
     if (try_sort_few_tiles(call, tuned, job)) return;
-    const bool has_fallback = can_sweep(call.device(), job);
+    const bool has_sweep = can_sweep(call.device(), job);
+    const auto sweep = [&] { one_sweep_sort(call, job).enqueue({}); };
     const bool has_long_keys = job.sort_key.used_digits > 4;
-    const auto splitters = choose_splitters(call, tuned, job, has_fallback && has_long_keys);
-    if (splitters && has_fallback && puts_off_build(call, tuned, job, *splitters))
-        return one_sweep_sort(call, job, has_long_keys).enqueue({});
-    if (splitters && fits_splitters(tuned, job, job.prepare(call, *splitters).shape))
-        return sort_with_fallback(call, job, splitter_sort(call, job, *splitters), splitters->may_give_up);
-    if (has_fallback && sweeps_faster(tuned, job)) return one_sweep_sort(call, job, false).enqueue({});
-    const bool may_give_up = has_fallback && (has_long_keys || job.count.most >= tuned.least_keys_for_fallback);
-    if (has_fallback && puts_off_build(call, tuned, job, top_first_recipe{job}))
-        return one_sweep_sort(call, job, may_give_up).enqueue({});
-    sort_with_fallback(call, job, top_first_sort(call, job), may_give_up);
+
+    if (const auto recipe = choose_splitters(call, tuned, job, has_sweep && has_long_keys)) {
+        if (has_sweep && puts_off_build(call, tuned, job, *recipe)) return sweep();
+        if (fits_splitters(tuned, job, job.prepare(call, *recipe).shape))
+            return sort_with_fallback(call, job, splitter_sort(call, job, *recipe));
+    }
+    if (has_sweep && (sweeps_faster(tuned, job) || puts_off_build(call, tuned, job, top_first_recipe{job})))
+        return sweep();
+    const bool may_give_up = has_sweep && (has_long_keys || job.count.most >= tuned.least_keys_for_fallback);
+    sort_with_fallback(call, job, top_first_sort(call, job, may_give_up));
 }
 
 KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, const device_memory& keys,

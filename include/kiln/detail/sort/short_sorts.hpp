@@ -101,6 +101,7 @@ inline std::optional<splitters_recipe> choose_splitters(const device_call& call,
     const splitters_recipe wide{job, true, may_give_up};
     const bool fills_device = job.count.most > call.device().compute_units * wide.fit(planned).size() * 3 / 4;
     if (fills_device && fits_splitters(tuned, job, narrow.fit(planned))) return narrow;
+    if (fills_device && may_give_up) return std::nullopt;  // Long keys are then sorted faster from the top.
     return fits_splitters(tuned, job, wide.fit(planned)) ? std::optional(wide) : std::nullopt;
 }
 
@@ -108,15 +109,15 @@ inline std::optional<splitters_recipe> choose_splitters(const device_call& call,
 class splitter_sort {
 public:
     splitter_sort(device_call& call, radix_job& job, const splitters_recipe& recipe)
-        : call_(call), job_(job), built_(job.prepare(call, recipe)) {
+        : may_give_up(recipe.may_give_up), call_(call), job_(job), built_(job.prepare(call, recipe)) {
         job.borrow_spare(call);
         sample_keys_ = call.scratch(built_.shape.size() * job.sort_key.bytes);
         sample_values_ = call.scratch(built_.shape.size() * job.value_bytes);
-        verdict_ = call.scratch(recipe.may_give_up ? sizeof(cl_uint) : 0);
+        verdict_ = call.scratch(may_give_up ? sizeof(cl_uint) : 0);
     }
 
     /// Nothing clears the verdict. If it holds the seed by chance, the fallback sorts, which is just as right.
-    fallback_request enqueue(bool /*may_give_up*/) const {
+    fallback_request enqueue() const {
         const fallback_request given_up{verdict_, next_seed() + 1};
         const auto tile_size = static_cast<cl_uint>(built_.shape.size());
         const std::size_t buckets = divide_up(2 * job_.count.most, tile_size);
@@ -128,6 +129,8 @@ public:
         launch("sort_between_splitters", buckets);
         return given_up;
     }
+
+    const bool may_give_up;
 
 private:
     device_call& call_;

@@ -46,8 +46,9 @@ struct top_first_recipe : radix_format {
 /// Scratch is a copy of the data, and the lists of kernels/sort/work_lists.cl, with room for the worst keys.
 class top_first_sort {
 public:
-    top_first_sort(device_call& call, radix_job& job)
-        : call_(call),
+    top_first_sort(device_call& call, radix_job& job, bool has_fallback)
+        : may_give_up(has_fallback),
+          call_(call),
           job_(job),
           tuned_(call.tuning().get<gpu_sort_tuning>()),
           built_(job.prepare(call, top_first_recipe{job})),
@@ -74,10 +75,10 @@ public:
         lists_ = call.scratch(16 * end);
     }
 
-    fallback_request enqueue(bool may_give_up) const {
+    fallback_request enqueue() const {
         const cl_uint seed = next_seed();
-        const bool joins_steps = top_first_recipe::joins_steps(call_.device(), tuned_);
-        const cl_uint own_levels = joins_steps ? (std::min)(usual_levels_, levels_) : levels_;
+        const cl_uint own_levels =
+            top_first_recipe::joins_steps(call_.device(), tuned_) ? (std::min)(usual_levels_, levels_) : levels_;
         // A level that is seldom needed only fills the device, since a work-group costs time even without work.
         const std::size_t few_groups = (std::min)(2 * tiles_, resident_groups_);
         std::size_t segments = 1;
@@ -86,20 +87,13 @@ public:
             const std::size_t tiles = level < usual_levels_ ? tiles_ + segments : few_groups;
             const std::size_t chunks =
                 level == 0 ? divide_up(tiles_, chunk_tiles_) : (std::min)(tiles, 4 * resident_groups_);
-            const std::array<std::size_t, 3> groups{chunks, (std::min)(segments, resident_groups_), tiles};
-            const cl_uint gives_up = may_give_up && level == 0 ? 1 : 0;
-            if (joins_steps) {
-                for (cl_uint step = 3 * level; step < 3 * level + 3; ++step)
-                    call_.launch(built_, "run_steps", groups[step % 3], job_, *this, step, step + 1, gives_up, seed);
-            } else {
-                call_.launch(built_, "count_digits", groups[0], job_, *this, level, gives_up, seed);
-                call_.launch(built_, "plan_split", groups[1], *this, level);
-                call_.launch(built_, "split_tiles", groups[2], job_, *this, level);
-            }
+            call_.launch(built_, "count_digits", chunks, job_, *this, level, may_give_up && level == 0 ? 1U : 0U, seed);
+            call_.launch(built_, "plan_split", (std::min)(segments, resident_groups_), *this, level);
+            call_.launch(built_, "split_tiles", tiles, job_, *this, level);
             segments = (std::min)(segments * radix, most_segments_);
         }
         if (own_levels < levels_)
-            call_.launch(built_, "run_steps", few_groups, job_, *this, 3 * own_levels, 3 * levels_, cl_uint{0}, seed);
+            call_.launch(built_, "split_the_rest", few_groups, job_, *this, own_levels, levels_, seed);
         call_.launch(built_, "sort_buckets", tiles_ * 3 / 2 + 1, job_, *this, levels_);
         return {lists_, 1};
     }
@@ -110,6 +104,8 @@ public:
         set(raw_argument{offsets_.data(), sizeof(offsets_)});
         for (const cl_uint limit : {most_digits_, chunk_tiles_, table_spacing_}) set(limit);
     }
+
+    const bool may_give_up;
 
 private:
     /// Each segment may end in a partial tile.

@@ -22,7 +22,7 @@ struct gpu_sort_tuning {
     // These are for the sort by splitters, which uses the wide tile while that leaves the device with room.
     tile_shape splitter_tile{256, 36};
     tile_shape wide_splitter_tile{512, 16};
-    std::size_t most_splitter_keys = std::size_t{5} << 18;
+    std::size_t most_splitter_keys = std::size_t{13} << 17;
 
     // These are for the sort from the top and for one sweep.
     tile_shape keys_tile{256, 38};
@@ -33,13 +33,12 @@ struct gpu_sort_tuning {
     std::size_t histogram_groups_per_unit = 6;
     std::size_t most_swept_keys = SIZE_MAX;  // One sweep takes keys of 3 or 4 bytes up to these counts.
     std::size_t most_swept_pairs = std::size_t{1} << 23;
-    std::size_t most_swept_long_keys = std::size_t{5} << 19;  // Longer keys need more launches from the top.
-    std::size_t least_keys_for_fallback = std::size_t{1} << 23;
-    std::size_t least_digits_for_one_launch = 5;
-    std::size_t lab_digits = 9;
+    std::size_t least_keys_for_fallback = std::size_t{1} << 23;  // Longer keys always have one.
     std::size_t one_launch_groups_per_unit = 4;
+
+    // These are 0 or 1, and count only on a device whose work-groups may wait for each other.
+    std::size_t joins_steps = 1;  // Levels that are seldom needed share a launch, and so do the passes of long keys.
     std::size_t puts_off_long_builds = 1;
-    std::size_t joins_steps = 1;
 
     // These limit each work-item's registers on NVIDIA. The first two are for one sweep.
     std::size_t keys_registers = 64;
