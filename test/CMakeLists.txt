@@ -157,7 +157,7 @@ target_link_libraries(enqueue_every_kernel PRIVATE kiln_develop ${CMAKE_DL_LIBS}
 
 # tools/resources builds this, and compiles what it writes.
 add_executable(write_tuned_sources EXCLUDE_FROM_ALL programs/write_tuned_sources.cpp)
-target_link_libraries(write_tuned_sources PRIVATE kiln_develop)
+target_link_libraries(write_tuned_sources PRIVATE kiln_develop ${CMAKE_DL_LIBS})
 kiln_share_precompiled_header(write_tuned_sources)
 
 # tools/fuzz runs these. Here they are only compiled, and so linted.

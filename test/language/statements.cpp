@@ -299,6 +299,29 @@ BOOST_AUTO_TEST_CASE(a_jump_needs_something_to_leave) {
     BOOST_TEST(is_refused("can leave only", [&] { on_device<int>({1}, leaves); }));
 }
 
+BOOST_AUTO_TEST_CASE(stores_to_neighbouring_members_become_one) {
+    using row = std::array<int, 4>;
+    const auto writes = [](auto i, auto all) {
+        auto& own = all[i];
+        own[1] = 1;
+        own[0] = i + 7;
+        own[2] = 2;
+        own[3] = 3;
+    };
+    check_kernel<row>(2, {row{}, row{}}, {{7, 1, 2, 3}, {8, 1, 2, 3}}, writes);
+    const guarded<row> data({row{}});
+    const std::string text = kiln::source_of(
+        1, [&, all = kiln::span(data)](auto i) { writes(i, all); }, queue());
+    const std::size_t first_store = text.find("    if (v");
+    BOOST_TEST(text.find("    if (v", first_store + 1) == std::string::npos);
+
+    check_kernel<row>(1, {row{}}, {{5, 6, 0, 0}}, [](auto i, auto all) {
+        auto& own = all[i];
+        own[0] = 5;
+        own[1] = all[0][0] + 1;  // This must see the store before it.
+    });
+}
+
 BOOST_AUTO_TEST_CASE(the_source_reads_as_the_lambda_does) {
     const guarded<int> data({0});
     const auto body = [out = kiln::span(data).unchecked()](auto i) {

@@ -51,7 +51,9 @@ const auto is_odd = [](auto x) { return x % 2U == 1U; };
 void sort_and_scan(const compute::command_queue& queue) {
     const arrays data(queue);
     const auto a = data.a.begin(), a_end = data.a.end(), b = data.b.begin(), c = data.c.begin();
-    for (const std::ptrdiff_t size : {100, 10000, 100000, 1 << 21}) kiln::sort(c, c + size, queue);
+    for (const std::ptrdiff_t size : {100, 10000, 100000, 100000, 1 << 21}) kiln::sort(c, c + size, queue);
+    const auto long_keys = kiln::make_buffer_iterator<std::uint64_t>(data.c.get_buffer());
+    for (int run = 0; run < 2; ++run) kiln::sort(long_keys, long_keys + arrays::count, queue);
     for (const std::ptrdiff_t size : {100000, 1 << 21}) kiln::sort(c, c + size, is_less, queue);
     kiln::segmented_sort(a, a_end, b, b + 100, queue);
     kiln::merge(a, a_end, b, data.b.end(), c, queue);
@@ -71,6 +73,7 @@ void call_the_rest(const compute::command_queue& queue) {
     }
     kiln::sequence(a, a_end, queue);
     kiln::sort_by_key(a, a_end, b, queue);
+    kiln::remove_if(a, a_end, is_odd, kiln::on(queue).limit(c).into(c));
     kiln::lower_bound(a, a_end, b, data.b.end(), c, queue);
     kiln::for_each_index(
         arrays::count, [out = kiln::span(a, a_end)](auto i) { out[i] = 1U; }, queue);

@@ -40,8 +40,8 @@ void write_sorts(const std::string& folder, const target& target, std::size_t va
     if (target.index_bytes == 4) write(folder, target, one_sweep_recipe{format, sizeof(Key) == 8});
 
     const device_memory items{nullptr, nullptr, 0, sizeof(Key)};
-    const traced_segments offsets(
-        {1, [](const index_expr& i) { return symbol_of(i); }, [](const index_expr& /*bad*/) {}});
+    const auto refuse = [&](const index_expr& bad) { store_bytes(items, bad, symbol_of(bad)); };
+    const traced_segments offsets({1, [](const index_expr& i) { return symbol_of(i); }, refuse});
     const trace load(
         [&](trace& record) { record.returns(load_bytes(items, index_parameter(record)), raw_type(sizeof(Key))); });
     const trace store([&](trace& record) {

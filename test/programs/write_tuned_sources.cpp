@@ -6,6 +6,8 @@
 #include <kiln/detail/runtime/runtime.hpp>
 #include <kiln/kiln.hpp>
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -14,6 +16,7 @@
 #include <fstream>
 #include <functional>
 #include <string>
+#include <string_view>
 
 namespace {
 
@@ -39,6 +42,15 @@ const std::array<chip, 8> chips{{{"gfx90a", "amd", {api::amd, 64}, 256},
 struct wanted_build {
     std::string source, options;
 };
+
+/// A call gets past the build of the program whose source starts with this, which is replaced by an empty one.
+std::string_view skipped_program = "none";
+constexpr const char* empty_program = "kernel void empty(void) {}";
+
+template <class Function>
+Function* original(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
 
 void pretend_to_be(const chip& chosen, const boost::compute::command_queue& queue) {
     detail::device_profile& profile = detail::runtime::instance().state_of(queue.get())->profile;
@@ -113,16 +125,30 @@ void write_miniballs(const std::string& folder, const boost::compute::command_qu
         write(folder + "/miniball-" + std::to_string(points) + "_points",
               [&] { kiln::miniball<3>(all.begin(), all.end(), points, balls.begin(), queue); });
     }
+    const kiln::vector<float> all(3 * count, queue);
+    const auto enclose_all = [&] { kiln::miniball<3>(all.begin(), all.end(), kiln::on(queue).into(balls.begin())); };
+    write(folder + "/miniball-large_sets", enclose_all);
+    skipped_program = "// Kiln: miniball_large";
+    write(folder + "/miniball-huge_sets", enclose_all);
 }
 
 }  // namespace
 
-// The linker takes this over the loader's own.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): those differ between versions of the headers
-extern "C" cl_int clBuildProgram(cl_program program, cl_uint /*count*/, const cl_device_id* /*devices*/,
-                                 const char* options, void (* /*notify*/)(cl_program, void*), void* /*data*/) {
-    throw wanted_build{detail::query_text(clGetProgramInfo, program, cl_program_info{CL_PROGRAM_SOURCE}), options};
+// The linker takes these over the loader's own.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): those differ between versions of the headers
+extern "C" cl_program clCreateProgramWithSource(cl_context context, cl_uint /*count*/, const char** texts,
+                                                const size_t* /*lengths*/, cl_int* status) {
+    const char* text = std::string_view(*texts).rfind(skipped_program, 0) == 0 ? empty_program : *texts;
+    return original<decltype(clCreateProgramWithSource)>(__func__)(context, 1, &text, nullptr, status);
 }
+
+extern "C" cl_int clBuildProgram(cl_program program, cl_uint devices, const cl_device_id* list, const char* options,
+                                 void (* /*notify*/)(cl_program, void*), void* /*data*/) {
+    const std::string source = detail::query_text(clGetProgramInfo, program, cl_program_info{CL_PROGRAM_SOURCE});
+    if (source != empty_program) throw wanted_build{source, options};
+    return original<decltype(clBuildProgram)>(__func__)(program, devices, list, "", nullptr, nullptr);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 int main(int argc, char** argv) try {
     const auto* const chosen =

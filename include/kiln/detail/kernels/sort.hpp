@@ -2873,7 +2873,8 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
     (void)sample_values;
     local sort_storage storage;
     const uint buckets = bucket_count((uint)count, tile_size);
-    if (is_past_limit(0, count) || is_past_limit(group_id(), buckets) || (MAY_GIVE_UP && *verdict == seed)) return;
+    if (MAY_GIVE_UP && *verdict == seed) return;
+    if (is_past_limit(0, count) || is_past_limit(group_id(), buckets)) return;
     group_votes votes = open_votes(&storage.tile.votes);
     const uint first = local_id() * tile_size;
     const sorted_tile tile = {key, job.spare.keys, first, min(tile_size, EXCESS((uint)count, first))};

@@ -4,6 +4,7 @@
 #include <kiln/detail/language/arena.hpp>
 #include <kiln/detail/language/audit.hpp>
 #include <kiln/detail/language/faults.hpp>
+#include <kiln/detail/language/joined_stores.hpp>
 #include <kiln/detail/language/location.hpp>
 #include <kiln/detail/language/trace.ipp>
 #include <kiln/error.hpp>
@@ -65,6 +66,7 @@ inline void add_store(trace& record, const location& at, const device_type& type
     const node_id guard = at.is_checked ? at.guard : no_node;
     add_node(record, operation::store, type,
              std::array{base_of_address(at), at.index, at.shift, guard, record.read(value, type)}, at.offset);
+    if (at.owner == nullptr && type.bytes < at.alignment) join_last_stores(record, at.alignment);
 }
 
 /// A member may lie at a better address than its type promises, as three floats at the start of a struct do. It then
