@@ -47,3 +47,21 @@ function(kiln_share_precompiled_header)
         target_precompile_headers(${target} REUSE_FROM kiln_precompiled)
     endforeach()
 endfunction()
+
+set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out the C++ bindings, which MPI 3 has dropped")
+find_package(MPI 3.1 QUIET COMPONENTS CXX)
+if(NOT MPI_FOUND)
+    message(STATUS "MPI is not installed: leaving out the tests, example and benchmark of kiln/mpi.hpp")
+endif()
+
+# With these, Open MPI runs all ranks on this machine, also as root or with fewer cores than ranks. MPICH needs none.
+set(kiln_mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+    OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+
+# kiln_add_mpi_test(NAME RANKS command...)
+function(kiln_add_mpi_test name ranks)
+    add_test(NAME ${name} COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} ${ARGN})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${kiln_mpi_environment}" TIMEOUT 900)
+endfunction()

@@ -18,6 +18,7 @@ foreach(folder IN LISTS engines algorithms)
     list(APPEND layers "detail/${folder}/")
 endforeach()
 list(APPEND layers "algorithm/|read|vector|launch|miniball_source|enclose|detail/all_tuning" "kiln\\.|src\\.")
+list(APPEND layers "detail/mpi/" "mpi\\.")  # These are above kiln.hpp, so nothing else can include them.
 
 function(find_layer header result)
     set(number 0)
@@ -58,6 +59,8 @@ foreach(file IN LISTS files)
         message(SEND_ERROR "kiln/src.hpp does not include ${file}")
     endif()
     only_in(detail/range/ "compute(::|/)detail" "what is internal to Boost.Compute")
+    only_in(detail/mpi/team "#include <mpi\\.h>|MPI_[A-Z][a-z_]+\\(" "what calls MPI")
+    string(REPLACE "#include <mpi.h>" "" text "${text}")
     only_in("detail/runtime/(private_folder|process|settings)" "#include <[a-z_/]+\\.h>|_WIN32|__APPLE__"
         "the operating system")
     only_in(detail/kernels/port "#(el)?if [^\n]*PORT_|__asm__" "a vendor's code")
