@@ -7,6 +7,7 @@
 #include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/map/map.hpp>
+#include <kiln/detail/mpi/exchange.hpp>
 #include <kiln/detail/mpi/team.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
@@ -25,9 +26,8 @@ public:
     column& operator=(const column&) = delete;
     virtual ~column() = default;
 
-    virtual void read(std::size_t first, std::size_t size, void* to) = 0;
-    virtual void write_spare(std::size_t first, std::size_t size, const void* from) = 0;
-    virtual void copy_to_spare(std::size_t first, std::size_t size, std::size_t spare_first) = 0;
+    /// Sends the range's elements as the plan says, and receives the new ones into the spare.
+    virtual void exchange(team& ranks, const transfer_plan& plan) = 0;
 
     /// Moves the new elements out of the spare, if they are in it.
     virtual void leave_spare() = 0;
@@ -60,11 +60,6 @@ inline void commit(team& ranks, columns all, function_ref<void()> arrange) {
     }
 }
 
-inline device_memory from_element(device_memory memory, std::size_t first) {
-    memory.offset += first;
-    return memory;
-}
-
 /// A composed range is worked on as a plain copy.
 class device_column final : public column {
 public:
@@ -78,16 +73,8 @@ public:
     const device_memory& data() const { return plain_.memory(); }
     const device_memory& spare() const { return spare_; }
 
-    void read(std::size_t first, std::size_t size, void* to) override {
-        call_.read(data().buffer(), to, size * element_bytes, (data().offset + first) * element_bytes);
-    }
-
-    void write_spare(std::size_t first, std::size_t size, const void* from) override {
-        call_.write(from, spare_.buffer(), size * element_bytes, first * element_bytes);
-    }
-
-    void copy_to_spare(std::size_t first, std::size_t size, std::size_t spare_first) override {
-        call_.copy(from_element(data(), first), from_element(spare_, spare_first), size);
+    void exchange(team& ranks, const transfer_plan& plan) override {
+        exchange_on_device(ranks, plan, call_, data(), spare_, count);
     }
 
     void leave_spare() override {
@@ -117,16 +104,8 @@ public:
 
     host_column(std::nullptr_t /*no values*/, std::size_t size) : host_column(nullptr, size, 0) {}
 
-    void read(std::size_t first, std::size_t size, void* to) override {
-        std::memcpy(to, data_ + first * element_bytes, size * element_bytes);
-    }
-
-    void write_spare(std::size_t first, std::size_t size, const void* from) override {
-        std::memcpy(&spare_[first * element_bytes], from, size * element_bytes);
-    }
-
-    void copy_to_spare(std::size_t first, std::size_t size, std::size_t spare_first) override {
-        read(first, size, &spare_[spare_first * element_bytes]);
+    void exchange(team& ranks, const transfer_plan& plan) override {
+        exchange_on_host(ranks, plan, element_bytes, data_, spare_.data());
     }
 
     /// This frees the spare, since what follows takes memory of its own.

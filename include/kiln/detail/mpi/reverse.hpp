@@ -9,21 +9,20 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 namespace kiln::detail::mpi {
 
 inline void reverse_shares(team& ranks, column& data, function_ref<void()> reverse_spare) {
     const layout shares(ranks, data.count, data.element_bytes);
     const std::uint64_t total = shares.total(), start = shares.start(ranks.rank()), end = shares.end(ranks.rank());
-    std::vector<transfer> transfers;
+    transfer_plan plan;
     for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
         // These of this rank's positions have their mirror images on that one.
         const std::uint64_t low = std::clamp(total - shares.end(rank), start, end);
         const std::uint64_t high = std::clamp(total - shares.start(rank), start, end);
-        transfers.push_back({run_of(low - start, high - low), run_of(end - high, high - low)});
+        plan.push_back({run_of(low - start, high - low), run_of(end - high, high - low)});
     }
-    exchange(ranks, transfers, data);
+    data.exchange(ranks, plan);
     commit(ranks, {&data}, reverse_spare);
 }
 

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
-#include <vector>
 
 namespace kiln::detail::mpi {
 
@@ -62,13 +61,13 @@ inline void sort_shares(team& ranks, sortable_share& share, column& keys, column
     }
     const count_vector received = ranks.transpose(*sent);
     const count_vector sent_starts = starts_of(*sent), received_starts = starts_of(received);
-    std::vector<transfer> transfers;
+    transfer_plan plan;
     for (std::size_t rank = 0; rank < ranks.size(); ++rank)
-        transfers.push_back({run_of(sent_starts[rank], (*sent)[rank]), run_of(received_starts[rank], received[rank])});
+        plan.push_back({run_of(sent_starts[rank], (*sent)[rank]), run_of(received_starts[rank], received[rank])});
 
     share.borrow_spares();
-    exchange(ranks, transfers, keys);
-    exchange(ranks, transfers, values);
+    keys.exchange(ranks, plan);
+    if (values.element_bytes != 0) values.exchange(ranks, plan);
     commit(ranks, {&keys, &values}, [&] { join_runs(share, keys, values, is_radix, received_starts); });
 }
 

@@ -40,7 +40,7 @@ public:
     byte_vector pick(const count_vector& indices) override {
         byte_vector picked(indices.size() * sizeof(Key));
         for (std::size_t i = 0; i < indices.size(); ++i)
-            key_column_.read(static_cast<std::size_t>(indices[i]), 1, &picked[i * sizeof(Key)]);
+            std::memcpy(&picked[i * sizeof(Key)], keys_ + indices[i], sizeof(Key));
         return picked;
     }
 
