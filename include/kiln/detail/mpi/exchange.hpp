@@ -63,8 +63,8 @@ inline void exchange_on_host(team& ranks, const transfer_plan& plan, std::size_t
                              unsigned char* to) {
     ranks.vote();
     for_each_message(ranks, plan, bytes, [&](std::size_t partner, run sent, run received) {
-        ranks.swap(partner, from + sent.first * bytes, sent.size * bytes, to + received.first * bytes,
-                   received.size * bytes);
+        ranks.send_and_receive(partner, from + sent.first * bytes, sent.size * bytes, to + received.first * bytes,
+                               received.size * bytes);
     });
     const transfer& own = plan[ranks.rank()];
     std::copy_n(from + own.sent.first * bytes, own.sent.size * bytes, to + own.received.first * bytes);
@@ -96,7 +96,7 @@ inline void exchange_through_buffers(team& ranks, const transfer_plan& plan, dev
         attempt(sent, [&](std::size_t size) {
             call.read(from.buffer(), outgoing.data(), size, (from.offset + sent.first) * bytes);
         });
-        ranks.swap(partner, outgoing.data(), sent.size * bytes, incoming.data(), received.size * bytes);
+        ranks.send_and_receive(partner, outgoing.data(), sent.size * bytes, incoming.data(), received.size * bytes);
         attempt(received, [&](std::size_t size) {
             call.write(incoming.data(), to.buffer(), size, (to.offset + received.first) * bytes);
         });

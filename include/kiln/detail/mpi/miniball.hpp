@@ -63,8 +63,7 @@ private:
         return current_.found.radius < 0 ? 1 : std::ldexp(Real{1}, std::ilogb(size));
     }
 
-    /// This is NaN for a point that is not finite. As unsigned numbers, the bits of NaN are above those of any
-    /// distance.
+    /// This is NaN for a point that is not finite. As unsigned numbers, its bits are then above all others.
     symbol squared_distance(const index_expr& i) const {
         const std::array<symbol, Dimension> coordinates = load_(i);
         const expr<Real> scale = detail::lift(Real{1} / unit());

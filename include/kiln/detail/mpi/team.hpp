@@ -2,8 +2,7 @@
 //
 // One rule makes errors collective: every operation opens with a vote on whether any rank has failed. A rank that
 // throws, wherever that is, unwinds to run_on_all_ranks and casts its vote there. It thus meets the others at their
-// next operation, whichever that is, and all of them throw. So the algorithms are plain code, with no error handling of
-// their own.
+// next operation, whichever that is, and all of them throw. So the algorithms need no error handling of their own.
 #pragma once
 
 #include <kiln/detail/config.hpp>
@@ -106,9 +105,9 @@ public:
         return received;
     }
 
-    /// Swaps messages with one rank. This alone takes no vote, so nothing may throw between a vote and the last swap.
-    void swap(std::size_t partner, const void* sent, std::size_t sent_bytes, void* received,
-              std::size_t received_bytes) {
+    /// This alone takes no vote, so nothing may throw between a vote and the last message.
+    void send_and_receive(std::size_t partner, const void* sent, std::size_t sent_bytes, void* received,
+                          std::size_t received_bytes) {
         const auto rank_for = [&](std::size_t bytes) { return bytes == 0 ? MPI_PROC_NULL : static_cast<int>(partner); };
         check(MPI_Sendrecv(sent, static_cast<int>(sent_bytes), MPI_BYTE, rank_for(sent_bytes), 0, received,
                            static_cast<int>(received_bytes), MPI_BYTE, rank_for(received_bytes), 0, comm_,
