@@ -201,4 +201,8 @@ add_test(NAME stale_header_is_noticed
     COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/stale"
             -P "${CMAKE_CURRENT_SOURCE_DIR}/programs/stale_header_is_noticed.cmake")
 
+if(TARGET kiln::mpi)
+    add_subdirectory(mpi)
+endif()
+
 kiln_turn_off_disk_cache()

@@ -17,6 +17,12 @@ has_header() { echo "#include <$1>" | "${CXX:-c++}" -E -x c++ -; }
 has_opencl_loader() { echo "int main() {}" | "${CXX:-c++}" -x c++ - -lOpenCL -o /dev/null; }
 has_opencl_device() { clinfo --list | grep -q Device; }
 
+# Any MPI that is installed will do.
+want_mpi() {
+    want libopenmpi-dev mpicxx -E -x c++ -include mpi.h /dev/null
+    want openmpi-bin command -v mpiexec
+}
+
 install_missing() {
     ((${#missing[@]})) || return 0
     if ! command -v apt-get >/dev/null; then
@@ -72,6 +78,7 @@ build_tests() {
     want ninja-build command -v ninja
     want libopen3d-dev has_header open3d/Open3DConfig.h
     want libassimp-dev has_header assimp/version.h
+    want_mpi
     want zlib1g-dev has_header zlib.h  # Assimp's CMake target links it.
     install_toolchain
     install_python_tools
