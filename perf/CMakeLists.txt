@@ -34,14 +34,21 @@ add_executable(kiln_kernel_perf kernels.cpp)
 target_link_libraries(kiln_kernel_perf PRIVATE kiln_perf_programs)
 kiln_share_precompiled_header(kiln_perf_programs kiln_kernel_perf)
 
-add_executable(kiln_perf
-    program/main.cpp program/options.cpp peers/device_copy.cpp peers/peers.cpp peers/primitives.cpp
-    peers/standard_library.cpp)
-target_link_libraries(kiln_perf PRIVATE kiln_perf_opencl_peers kiln_perf_programs)
+add_library(kiln_perf_main OBJECT program/main.cpp program/options.cpp)
+target_link_libraries(kiln_perf_main PUBLIC kiln_perf_harness)
+add_executable(kiln_perf peers/device_copy.cpp peers/peers.cpp peers/primitives.cpp peers/standard_library.cpp)
+target_link_libraries(kiln_perf PRIVATE kiln_perf_main kiln_perf_opencl_peers kiln_perf_programs)
 set_property(SOURCE program/main.cpp PROPERTY COMPILE_DEFINITIONS
     "KILN_PERF_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>\"")
 
-kiln_share_precompiled_header(kiln_perf_harness kiln_perf_opencl_peers kiln_demo kiln_perf)
+kiln_share_precompiled_header(kiln_perf_harness kiln_perf_opencl_peers kiln_demo kiln_perf_main kiln_perf)
+
+# It is the same program with other peers, so that kiln_perf itself needs no MPI.
+if(TARGET kiln::mpi)
+    add_executable(kiln_mpi_perf peers/mpi.cpp)
+    target_link_libraries(kiln_mpi_perf PRIVATE kiln_perf_main kiln::mpi)
+    kiln_share_precompiled_header(kiln_mpi_perf)
+endif()
 
 # Each optional peer is a library of its own, so that its compiler flags reach no other contender.
 function(kiln_add_peer name)
@@ -101,6 +108,13 @@ if(KILN_BUILD_TESTS)
             COMMAND Python3::Interpreter -B -m unittest discover --start-directory test)
         set_property(TEST perf_script PROPERTY ENVIRONMENT "KILN_PERF_BINARY=$<TARGET_FILE:kiln_perf>")
         set_property(TEST perf_script PROPERTY COST 1)  # it is long, so it must not start last
+        if(TARGET kiln_mpi_perf)
+            add_test(NAME mpi.perf_script COMMAND Python3::Interpreter -B "${PROJECT_SOURCE_DIR}/perf.py" sort
+                --ranks 1,3 --sizes 301 --offset 3 --trials 1 --binary $<TARGET_FILE:kiln_mpi_perf>)
+            set_tests_properties(mpi.perf_script PROPERTIES TIMEOUT 900
+                ENVIRONMENT "${kiln_mpi_environment};MPIEXEC=${MPIEXEC_EXECUTABLE}"
+                PASS_REGULAR_EXPRESSION "with Kiln ===.*on 1 rank ===.*on 3 ranks ===" FAIL_REGULAR_EXPRESSION "perf.py: ")
+        endif()
     else()
         message(WARNING "Found no Python 3.10 or later, so perf.py is not tested")
     endif()

@@ -42,7 +42,7 @@ def _fetch_cccl() -> str:
     return ""
 
 
-def _try_build(nvcc: str | None) -> bool:
+def _try_build(target: str, nvcc: str | None) -> bool:
     definitions = {
         "CMAKE_BUILD_TYPE": "Release",
         "KILN_BUILD_PERF": "ON",
@@ -55,22 +55,22 @@ def _try_build(nvcc: str | None) -> bool:
     # Configuring every time finds a peer that was installed since the last run.
     configure = ["cmake", "-S", str(ROOT), "-B", str(BUILD_DIRECTORY), "--log-level=WARNING"]
     configure += [f"-D{name}={value}" for name, value in definitions.items()]
-    compile_all = ["cmake", "--build", str(BUILD_DIRECTORY), "--target", "kiln_perf", "--parallel", str(_JOBS)]
+    compile_all = ["cmake", "--build", str(BUILD_DIRECTORY), "--target", target, "--parallel", str(_JOBS)]
     return all(
         subprocess.run(step, stdout=sys.stderr, check=False).returncode == 0 for step in (configure, compile_all)
     )
 
 
-def build() -> Path:
+def build(target: str = "kiln_perf") -> Path:
     """Returns the path of the program."""
     if shutil.which("cmake") is None:
-        raise SweepError(f"cannot build kiln_perf, as there is no cmake. {_REMEDY}")
-    print(f"Building kiln_perf in {BUILD_DIRECTORY}. The first time takes a few minutes.", file=sys.stderr)
+        raise SweepError(f"cannot build {target}, as there is no cmake. {_REMEDY}")
+    print(f"Building {target} in {BUILD_DIRECTORY}. The first time takes a few minutes.", file=sys.stderr)
     nvcc = _find_usable_nvcc()
-    built = _try_build(nvcc)
+    built = _try_build(target, nvcc)
     if not built and nvcc:
         print("The build failed. Trying again without Thrust and CUB.", file=sys.stderr)
-        built = _try_build(None)
+        built = _try_build(target, None)
     if not built:
-        raise SweepError(f"building kiln_perf failed. {_REMEDY}")
-    return BUILD_DIRECTORY / "perf" / "kiln_perf"
+        raise SweepError(f"building {target} failed. {_REMEDY}")
+    return BUILD_DIRECTORY / "perf" / target

@@ -26,12 +26,13 @@ class Algorithm:
     data_flags: tuple[str, ...] = ()
     sizes: str = "2..2^25"
     takes_points: bool = False
+    takes_ranks: bool = False
 
 
 ALGORITHMS = {
     "reverse": Algorithm(),
     "sequence": Algorithm(),
-    "sort": Algorithm(data_flags=("distribution",)),
+    "sort": Algorithm(data_flags=("distribution",), takes_ranks=True),
     "sort_by_key": Algorithm(data_flags=("distribution",)),
     "sort_by_comparator": Algorithm(data_flags=("distribution",)),
     "segmented_sort": Algorithm(data_flags=("distribution", "segments")),
@@ -102,6 +103,7 @@ def _make_parser() -> argparse.ArgumentParser:
     flag("--offset", metavar="N", help="start each range N elements into its buffer (default: 0)")
     flag("--points", metavar="N", help="points in each ball, for miniball (default: 6)")
     flag("--dimension", type=int, choices=(2, 3), help="of those points (default: 3)")
+    flag("--ranks", metavar="LIST", help="sort across these numbers of MPI ranks, such as 1..16, beside kiln::sort")
     flag("--only", action="append", metavar="NAMES", help="measure just these contenders, such as kiln,boost.compute")
     flag("--skip", action="append", metavar="NAMES", help="leave out these contenders, such as standard-library")
     flag("--binary", type=Path, metavar="PATH", help="run this kiln_perf, and build nothing")
@@ -142,6 +144,19 @@ def _data(flags: argparse.Namespace) -> dict[str, str]:
     return data
 
 
+def _ranks(flags: argparse.Namespace) -> list[int]:
+    if flags.ranks is None:
+        return []
+    if not ALGORITHMS[flags.algorithm].takes_ranks:
+        raise SweepError(f"{flags.algorithm} does not take --ranks")
+    if flags.only or flags.skip:
+        raise SweepError("--only and --skip do not go with --ranks, which measures only Kiln")
+    try:
+        return parse_sizes(flags.ranks)
+    except SweepError as error:
+        raise SweepError(f"--ranks: {error}") from error
+
+
 def _make_request(flags: argparse.Namespace) -> Request:
     algorithm = ALGORITHMS[flags.algorithm]
     if flags.type is not None and flags.type not in algorithm.types:
@@ -161,6 +176,7 @@ def _make_request(flags: argparse.Namespace) -> Request:
         only=_names(flags.only),
         skip=_names(flags.skip),
         data=_data(flags),
+        ranks=_ranks(flags),
     )
 
 
@@ -180,7 +196,7 @@ def parse(arguments: list[str]) -> Command | Tuning:
         return _make_tuning(flags)
     if (flags.algorithm is None) == (flags.load is None):
         parser.error(f"give either an algorithm ({', '.join(ALGORITHMS)}), --load or --tune")
-    for name in (*_MEASURING_FLAGS, *_DATA_FLAGS):
+    for name in (*_MEASURING_FLAGS, *_DATA_FLAGS, "ranks"):
         if flags.load is not None and getattr(flags, name) is not None:
             parser.error(f"--{name} does not go with --load, which measures nothing")
     return Command(flags.load or _make_request(flags), flags.binary, flags.csv, flags.json, flags.plot)

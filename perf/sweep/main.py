@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from sweep import build, command_line, csv_file, json_file, plot, report, run, tune
+from sweep import build, command_line, csv_file, json_file, plot, ranks, report, run, tune
 from sweep.errors import SweepError
 from sweep.results import Results
 from sweep.text import printable
@@ -58,6 +58,8 @@ def _execute(command: command_line.Command) -> int:
     outputs = _checked_outputs(command)
     if isinstance(command.source, Path):
         results = json_file.load(command.source)
+    elif command.source.ranks:
+        results = ranks.measure(command.binary, command.source)
     else:
         results = run.measure(command.binary or build.build(), command.source)
 

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,6 +28,7 @@ class Request:
     only: list[str] = field(default_factory=list)
     skip: list[str] = field(default_factory=list)
     data: dict[str, str] = field(default_factory=dict)  # This holds the distribution and the segments, if given.
+    ranks: list[int] = field(default_factory=list)  # If there are any, sweep.ranks runs the request under MPI.
 
     def words(self) -> list[str]:
         return [
@@ -79,8 +80,8 @@ def _describe_exit(status: int) -> str:
     return f"kiln_perf exited with status {status}" if status else ""
 
 
-def measure(binary: Path, request: Request) -> Results:
-    command = [str(binary.absolute()), *request.words()]
+def measure(binary: Path, request: Request, launcher: Sequence[str] = ()) -> Results:
+    command = [*launcher, str(binary.absolute()), *request.words()]
     # Builds are not timed, so there is no reason to fill the user's cache.
     environment = {**os.environ, "KILN_CACHE": "off"}
     try:
@@ -94,7 +95,7 @@ def measure(binary: Path, request: Request) -> Results:
             collector.follow(process.stdout or ())
             interruption = _describe_exit(process.wait())
         except KeyboardInterrupt:
-            process.kill()
+            process.terminate()  # A launcher passes this on to its ranks.
             interruption = "it was interrupted"
     if collector.setting is None:
         raise SweepError(f"nothing was measured: {interruption or f'{binary} is not kiln_perf'}")

@@ -33,6 +33,7 @@ class CommandLineTest(ScriptTest):
             ("--dimension", "--dimension", "2"),
             ("does not take --distribution", "--distribution", "zipf"),
             ("does not take --segments", "--segments", "32"),
+            ("does not take --ranks", "--ranks", "2"),
             ("cannot write", "--csv", "absent/out.csv"),
             ("cannot write", "--json", "."),
             ("named twice", "--csv", "out", "--json", "out"),
