@@ -33,6 +33,16 @@ add_example(step_loop "the host agrees" 20001)
 add_example(self_check "All 10 checks passed")
 add_example(weld_vertices "40000 vertices became 10201\n.*indices agree")
 
+if(TARGET kiln::mpi)
+    add_executable(example_mpi_partition mpi_partition.cpp)
+    set_target_properties(example_mpi_partition PROPERTIES OUTPUT_NAME mpi_partition)
+    target_link_libraries(example_mpi_partition PRIVATE kiln_develop kiln::mpi)
+    kiln_share_precompiled_header(example_mpi_partition)
+    kiln_add_mpi_test(example.mpi_partition 2 $<TARGET_FILE:example_mpi_partition>)
+    set_tests_properties(example.mpi_partition PROPERTIES PASS_REGULAR_EXPRESSION
+        "200000 particles .* radius 2\\.[0-9]+\nrank 0: radius 2\\.[0-9]+ before the sort, and 1\\.[0-9]+ after")
+endif()
+
 add_subdirectory(bounding_spheres point_readers)
 add_executable(example_bounding_spheres bounding_spheres.cpp)
 set_target_properties(example_bounding_spheres PROPERTIES OUTPUT_NAME bounding_spheres)
