@@ -174,9 +174,10 @@ BOOST_AUTO_TEST_CASE(the_last_argument) {
     const kiln::vector<int> v({4, 7, 2, 5}, queue), odd({0, 0, 0, 0}, queue), count(1, queue);
     // clang-format off
     const auto is_odd = [](auto x) { return x % 2 == 1; };
-    kiln::sort(v.begin(), v.end(), kiln::on(queue));
     kiln::copy_if(v.begin(), v.end(), odd.begin(), is_odd, kiln::on(queue).into(count.begin()));  // does not wait
-    const int found = kiln::read(count.begin(), queue);                                           // waits
+    kiln::sort(odd.begin(), odd.end(), kiln::on(queue).limit(count.begin()));                     // nor does this
+    kiln::finish(queue);                                                                          // waits
+    const int found = kiln::read(count.begin(), queue);
     // clang-format on
     BOOST_TEST(found == 2);
     BOOST_TEST(odd.to_host() == (std::vector{5, 7, 0, 0}));

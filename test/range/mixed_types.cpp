@@ -66,7 +66,7 @@ struct byte_result {
     guarded<int> data{counting()}, output{zeros};
     guarded<std::uint8_t> result{{untouched, untouched}};
     compute::buffer_iterator<int> first = data.begin(), last = data.end();
-    kiln::execution_into<compute::buffer_iterator<std::uint8_t>> into = kiln::on(queue()).into(result.begin());
+    kiln::execution_into<compute::buffer_iterator<std::uint8_t>> into = kiln::into(result.begin(), queue());
 };
 
 }  // namespace
