@@ -50,9 +50,7 @@ public:
         } else if constexpr (detail::is_buffer_container<T>) {
             add_range<true>(detail::as_range(value.begin()), value.size());
         } else {
-            add([bytes = kiln::bit_cast<detail::bytes_of<T>>(value)](detail::trace& record) {
-                record.result = detail::to_named(detail::lift(kiln::bit_cast<T>(bytes)));
-            });
+            add([value](detail::trace& record) { record.result = detail::to_named(detail::lift(value)); });
         }
     }
 

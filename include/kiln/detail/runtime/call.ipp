@@ -331,6 +331,7 @@ KILN_DETAIL_DEFINE void device_call::cover_new_uses(scratch_blocks& blocks, cons
         if (!std::exchange(block.has_new_use, false)) continue;
         block.last_queue = queue_;
         block.last_use = end;
+        block.was_independent = is_independent_;
     }
 }
 

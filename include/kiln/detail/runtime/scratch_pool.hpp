@@ -84,8 +84,8 @@ public:
     }
 
     bool is_free_for(const scratch_borrower& call) const {
-        const bool follows =
-            call.awaited == nullptr ? last_queue.get() == call.queue : is_among(*call.awaited, last_use);
+        const bool follows = call.awaited == nullptr ? last_queue.get() == call.queue && !was_independent
+                                                     : is_among(*call.awaited, last_use);
         return follows || (!is_for_chains && has_ended(last_use));
     }
 
@@ -101,7 +101,8 @@ public:
     compute::buffer buffer;
     compute::command_queue last_queue;  // It is held, so that no new queue can get the same handle.
     compute::event last_use;
-    bool has_new_use = false;  // Its borrower has enqueued a command that last_use does not yet cover.
+    bool was_independent = false;  // No barrier followed that use, so the order of the queue says nothing of it.
+    bool has_new_use = false;      // Its borrower has enqueued a command that last_use does not yet cover.
 
 private:
     std::shared_ptr<memory_account> account_;
