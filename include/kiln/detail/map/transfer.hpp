@@ -40,6 +40,15 @@ void copy_to_host(device_call& call, const Range& from, void* to, std::size_t co
 template <class Iterator, class Element>
 inline constexpr bool is_array_of = (are_transferable<Iterator> && std::is_same_v<host_element<Iterator>, Element>);
 
+template <class Element, class Input>
+std::vector<bytes_of<Element>> converted_elements(Input first, const Input& last) {
+    std::vector<bytes_of<Element>> converted;
+    for (; first != last; ++first)
+        converted.push_back(
+            kiln::bit_cast<bytes_of<Element>>(detail::to_element<Element, host_element<Input>>(*first)));
+    return converted;
+}
+
 template <class Input, class Output>
 Output copy_from_host_range(checked_call& call, Input first, Input last, Output result) {
     using element = element_of<Output>;
@@ -53,11 +62,7 @@ Output copy_from_host_range(checked_call& call, Input first, Input last, Output 
     } else if constexpr (std::is_same_v<range_of<Output>, discard_range>) {
         return result + std::distance(first, last);
     } else {
-        std::vector<bytes_of<element>> converted;
-        for (; first != last; ++first) {
-            converted.push_back(
-                kiln::bit_cast<bytes_of<element>>(detail::to_element<element, host_element<Input>>(*first)));
-        }
+        const auto converted = detail::converted_elements<element>(first, last);
         return send(converted.data(), converted.size());
     }
 }

@@ -88,8 +88,14 @@ public:
     /// Copies elements between two different allocations.
     void copy(const device_memory& from, const device_memory& to, std::size_t count);
 
+    /// Sets elements to one whose size is a power of two, of at most 128 bytes.
+    void fill(const device_memory& to, std::size_t count, const void* element);
+
+    /// From now on, sets `last` to the event of each command.
+    void report_commands(compute::event& last) { last_command_ = &last; }
+
     /// These two return when the transfer is done, unless told not to wait.
-    void read(cl_mem from, void* to, std::size_t bytes, std::size_t offset = 0);
+    void read(cl_mem from, void* to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
     void write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
 
     /// Returns memory that is the caller's to keep.
@@ -169,6 +175,7 @@ private:
     std::list<scratch_block> kept_;    // These are borrowed until the end.
     compute::wait_list awaited_;       // The next command waits for these.
     compute::event end_;               // Unless it is null, this ends after all commands so far.
+    compute::event* last_command_ = nullptr;
     compute::buffer fault_record_;
     bool is_out_of_order_;
     bool is_independent_ = false;

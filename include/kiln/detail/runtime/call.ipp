@@ -159,10 +159,21 @@ KILN_DETAIL_DEFINE void device_call::copy(const device_memory& from, const devic
     has_launched_ = true;
 }
 
-KILN_DETAIL_DEFINE void device_call::read(cl_mem from, void* to, std::size_t bytes, std::size_t offset) {
-    enqueue("a read", [&](auto... events) {
-        return clEnqueueReadBuffer(queue_.get(), from, CL_TRUE, offset, bytes, to, events...);
+KILN_DETAIL_DEFINE void device_call::fill(const device_memory& to, std::size_t count, const void* element) {
+    if (count == 0) return;
+    const std::size_t bytes = to.element_bytes;
+    enqueue("a fill", [&](auto... events) {
+        return clEnqueueFillBuffer(queue_.get(), to.buffer(), element, bytes, to.offset * bytes, count * bytes,
+                                   events...);
     });
+    has_launched_ = true;
+}
+
+KILN_DETAIL_DEFINE void device_call::read(cl_mem from, void* to, std::size_t bytes, std::size_t offset, bool waits) {
+    enqueue("a read", [&](auto... events) {
+        return clEnqueueReadBuffer(queue_.get(), from, waits ? CL_TRUE : CL_FALSE, offset, bytes, to, events...);
+    });
+    if (!waits) return;
     // The queue has now run all that this call enqueued.
     cover_new_uses(borrowed_, {});
     cover_new_uses(spares_, {});
@@ -189,8 +200,10 @@ KILN_DETAIL_DEFINE cl_int device_call::try_enqueue(command next) {
     if (status != CL_SUCCESS) return status;
     has_started_ = true;
     compute::event own;
-    status = retry_if_out_of_memory(next, device().compiles_at_launch || is_independent_ ? &own.get() : nullptr);
+    const bool needs_event = device().compiles_at_launch || is_independent_ || last_command_ != nullptr;
+    status = retry_if_out_of_memory(next, needs_event ? &own.get() : nullptr);
     if (status != CL_SUCCESS) return status;
+    if (last_command_ != nullptr) *last_command_ = own;
     for (scratch_block& block : borrowed_) block.has_new_use = !block.is_for_chains;
     if (device().compiles_at_launch) state_->guard.watch(own);
     awaited_.clear();
