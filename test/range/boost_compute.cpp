@@ -136,6 +136,8 @@ BOOST_AUTO_TEST_CASE(pairs_and_tuples) {
     using pair = std::pair<char, float>;
     BOOST_COMPUTE_FUNCTION(pair, halved, (pair p), { return boost_make_pair(char, p.first + 1, float, p.second / 2); });
     BOOST_CHECK((on_device<pair>({{'a', 3}}, halved) == std::vector<pair>{{'b', 1.5F}}));
+    BOOST_COMPUTE_FUNCTION(pair, tagged, (float x), { return boost_make_pair(char, 'x', float, x); });
+    BOOST_CHECK((on_device<float>({3}, tagged) == std::vector<pair>{{'x', 3.F}}));
     BOOST_CHECK((sorted_by<pair>({{'b', 1}, {'a', 2}, {'a', 1}}, compute::less<pair>()) ==
                  std::vector<pair>{{'a', 1}, {'a', 2}, {'b', 1}}));
     BOOST_COMPUTE_FUNCTION(float, product, (boost::tuple<char, compute::float4_> t),

@@ -213,6 +213,7 @@ private:
         const std::string arguments = more_arguments(each, 0).erase(0, 2);
         const std::string& name = graph_.texts[each.immediate];
         const std::string& text = graph_.texts[each.immediate + 1];
+        if (each.type.family == device_type::kind::named) code_.type(each.type);  // The text needs it declared first.
         const std::string call =
             join({text.empty() ? name : graph_.add_function(code_, name, text), "(", arguments, ")"});
         each.type.family == device_type::kind::none ? line({call, ";"}) : declare(id, call);
