@@ -1,4 +1,5 @@
-// The composite types that device code knows without being told: pairs, tuples, arrays and Boost.Compute's vectors.
+// The composite types that device code knows without being told: pairs, tuples, arrays, and the vectors of
+// Boost.Compute and of OpenCL's headers.
 #pragma once
 
 #include <kiln/detail/language/expr.hpp>
@@ -19,22 +20,83 @@
 
 namespace kiln::detail {
 
-/// 4 for a float4_, and 0 for anything that is not one of Boost.Compute's vector types.
 template <class Scalar, std::size_t Lanes>
 std::integral_constant<std::size_t, Lanes> count_lanes(const compute::vector_type<Scalar, Lanes>*);
 std::integral_constant<std::size_t, 0> count_lanes(const void*);
 
+#define KILN_DETAIL_VECTORS_OF(scalar)                                          \
+    std::integral_constant<std::size_t, 2> count_lanes(const cl_##scalar##2 *); \
+    std::integral_constant<std::size_t, 4> count_lanes(const cl_##scalar##4 *); \
+    std::integral_constant<std::size_t, 8> count_lanes(const cl_##scalar##8 *); \
+    std::integral_constant<std::size_t, 16> count_lanes(const cl_##scalar##16 *);
+KILN_DETAIL_VECTORS_OF(char)
+KILN_DETAIL_VECTORS_OF(uchar)
+KILN_DETAIL_VECTORS_OF(short)
+KILN_DETAIL_VECTORS_OF(ushort)
+KILN_DETAIL_VECTORS_OF(int)
+KILN_DETAIL_VECTORS_OF(uint)
+KILN_DETAIL_VECTORS_OF(long)
+KILN_DETAIL_VECTORS_OF(ulong)
+KILN_DETAIL_VECTORS_OF(float)
+KILN_DETAIL_VECTORS_OF(double)
+#undef KILN_DETAIL_VECTORS_OF
+
+/// 4 for a float4_ or a cl_float4, and 0 for anything that is no vector type. A cl_float3 is a cl_float4.
 template <class T>
 inline constexpr std::size_t lanes = decltype(detail::count_lanes(std::declval<T*>()))::value;
 
+/// OpenCL's vectors are unions, and Boost.Compute's are classes.
 template <class T>
-struct elements_of<T, std::enable_if_t<lanes<T> != 0>> : elements_of<std::array<typename T::scalar_type, lanes<T>>> {};
+inline constexpr bool is_opencl_vector = lanes<T> != 0 && std::is_union_v<T>;
 
-#define KILN_DETAIL_LANES(count, ...)                                            \
-    template <class T>                                                           \
-    struct kiln_members<T, std::enable_if_t<lanes<T> == (count)>> : kiln_value { \
-        using kiln_type = T;                                                     \
-        KILN_DETAIL_MEMBERS(__VA_ARGS__)                                         \
+template <class T>
+struct elements_of<T, std::enable_if_t<lanes<T> != 0 && !is_opencl_vector<T>>>
+    : elements_of<std::array<typename T::scalar_type, lanes<T>>> {};
+
+template <class T>
+struct elements_of<T, std::enable_if_t<is_opencl_vector<T>>> : elements_of<decltype(T::s)> {};
+
+/// The names of the first four lanes are left out of OpenCL's own headers under some compilers, so they go by offset.
+template <class T, std::size_t Count = (lanes<T> < 4 ? 2 : 4)>
+struct named_lanes : kiln_value {
+    expr<typename elements_of<T>::type> x{unbound{}}, y{unbound{}};
+
+    template <class Self, class Visit>
+    static void kiln_for_each(Self& self, const Visit& visit) {
+        visit("x", 0, self.x);
+        visit("y", sizeof(T) / lanes<T>, self.y);
+    }
+};
+
+template <class T>
+struct named_lanes<T, 4> : named_lanes<T, 2> {
+    expr<typename elements_of<T>::type> z{unbound{}}, w{unbound{}};
+
+    template <class Self, class Visit>
+    static void kiln_for_each(Self& self, const Visit& visit) {
+        named_lanes<T, 2>::kiln_for_each(self, visit);
+        visit("z", 2 * sizeof(T) / lanes<T>, self.z);
+        visit("w", 3 * sizeof(T) / lanes<T>, self.w);
+    }
+};
+
+template <class T>
+struct kiln_members<T, std::enable_if_t<is_opencl_vector<T>>> : named_lanes<T> {
+    static constexpr bool kiln_has_members = true;
+    expr<decltype(T::s)> s{unbound{}};
+
+    template <class Self, class Visit>
+    static void kiln_for_each(Self& self, const Visit& visit) {
+        named_lanes<T>::kiln_for_each(self, visit);
+        visit("s", 0, self.s);
+    }
+};
+
+#define KILN_DETAIL_LANES(count, ...)                                                                    \
+    template <class T>                                                                                   \
+    struct kiln_members<T, std::enable_if_t<lanes<T> == (count) && !is_opencl_vector<T>>> : kiln_value { \
+        using kiln_type = T;                                                                             \
+        KILN_DETAIL_MEMBERS(__VA_ARGS__)                                                                 \
     };
 KILN_DETAIL_LANES(2, x, y)
 KILN_DETAIL_LANES(4, x, y, z, w)
@@ -194,7 +256,9 @@ expr<T> compose(const Fields&... fields) {
 
 template <class T, std::size_t... Number, class... Fields>
 T compose_on_host(std::index_sequence<Number...> /*numbers*/, const Fields&... fields) {
-    if constexpr (parts_of<T>::count != 0) {
+    if constexpr (is_opencl_vector<T>) {
+        return T{{static_cast<part_t<Number, T>>(fields)...}};
+    } else if constexpr (parts_of<T>::count != 0) {
         return T{static_cast<part_t<Number, T>>(fields)...};
     } else {
         // KILN_STRUCT may list the members in any order, so braces would not do.

@@ -1,8 +1,8 @@
 // Turns a sort key into an unsigned number of the same order, for the radix sorts. It works on the key's raw bits, so
 // sorting doubles needs no fp64.
 //
-// A key is a number, a kiln::descending key, or a kiln::keys list, pair, tuple or array of keys, the first of which
-// matters most.
+// A key is a number, an integer of 128 bits, a kiln::descending key, or a kiln::keys list, pair, tuple or array of
+// keys, the first of which matters most.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
@@ -29,7 +29,7 @@ struct key_traits {
 
     /// The bytes that a sort must look at, or 0 if this is no key.
     static constexpr std::size_t bytes() {
-        if constexpr (is_number<type>) {
+        if constexpr (is_number<type> || is_wide_integer<type>) {
             return sizeof(type);
         } else {
             constexpr std::size_t parts = lanes<type> != 0 ? 0 : parts_of<type>::count;  // A vector has no order.
@@ -53,6 +53,17 @@ struct key_traits<descending_key<Key>> : key_traits<Key> {
 template <class Key>
 inline constexpr std::size_t key_bytes = key_traits<Key>::bytes();
 
+/// The upper and the lower half of an integer of 128 bits, plain or traced.
+template <class Wide>
+auto halves_of(const Wide& value) {
+    using upper = typename upper_half_of<plain_t<Wide>>::type;
+    if constexpr (any_expr<Wide>) {
+        return std::pair{expr<upper>(value.kiln_at.at(8)), expr<std::uint64_t>(value.kiln_at)};
+    } else {
+        return std::pair{static_cast<upper>(value >> 64), static_cast<std::uint64_t>(value)};
+    }
+}
+
 /// Calls visit(number, descending) for each number of a key, plain or traced, from the one that matters most.
 template <class Key, class Visit>
 void for_each_key_number(const Key& key, bool descending, const Visit& visit) {
@@ -60,6 +71,10 @@ void for_each_key_number(const Key& key, bool descending, const Visit& visit) {
         detail::for_each_key_number(key.key, !descending, visit);
     } else if constexpr (is_number<plain_t<Key>>) {
         visit(key, descending);
+    } else if constexpr (is_wide_integer<plain_t<Key>>) {
+        const auto halves = detail::halves_of(key);
+        visit(halves.first, descending);
+        visit(halves.second, descending);
     } else {
         detail::for_each_number<parts_of<plain_t<Key>>::count>(
             [&](auto number) { detail::for_each_key_number(detail::get_part<number>(key), descending, visit); });

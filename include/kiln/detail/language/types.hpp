@@ -59,6 +59,28 @@ struct number_of<T, std::enable_if_t<std::is_class_v<T>, std::void_t<typename st
 template <class T>
 inline constexpr bool is_number = !std::is_void_v<number_t<T>>;
 
+/// GCC's and Clang's integers of 128 bits are no numbers on a device, but they are keys. This is their upper half, or
+/// void for any other type.
+template <class T>
+struct upper_half_of {
+    using type = void;
+};
+
+#if defined(__SIZEOF_INT128__)
+template <>
+struct upper_half_of<__int128_t> {
+    using type = std::int64_t;
+};
+
+template <>
+struct upper_half_of<__uint128_t> {
+    using type = std::uint64_t;
+};
+#endif
+
+template <class T>
+inline constexpr bool is_wide_integer = !std::is_void_v<typename upper_half_of<T>::type>;
+
 template <class T>
 number_t<T> to_number(const T& value) {
     number_t<T> number;

@@ -7,13 +7,16 @@
 #include <kiln/detail/range/host_range.hpp>
 #include <kiln/detail/range/iterator.hpp>
 #include <kiln/detail/range/memory.hpp>
+#include <kiln/functional.hpp>
 
 #include <boost/compute/iterator/buffer_iterator.hpp>
 #include <boost/compute/memory/svm_ptr.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 
@@ -41,9 +44,38 @@ class constant_buffer_iterator;
 template <class Function>
 class function_input_iterator;
 class discard_iterator;
+namespace detail {
+template <class T>
+class device_ptr;
+template <class Iterator, std::size_t Size>
+class swizzle_iterator;
+}  // namespace detail
 }  // namespace boost::compute
 
 namespace kiln::detail {
+
+/// Picks the lanes that a swizzle such as "zx" names.
+template <class Result, std::size_t Size>
+struct swizzle {
+    explicit swizzle(std::string_view names) {
+        for (std::size_t i = 0; i < Size; ++i) {
+            lanes[i] = names.size() == Size ? std::string_view("xyzw").find(names[i]) : std::string_view::npos;
+            if (lanes[i] == std::string_view::npos)
+                throw invalid_argument("kiln: name each lane of a swizzle as x, y, z or w");
+        }
+    }
+
+    template <class Vector>
+    auto operator()(const Vector& all) const {
+        if constexpr (Size == 1) {
+            return all[lanes[0]];
+        } else {
+            return std::apply([&](auto... lane) { return kiln::make<Result>(all[lane]...); }, lanes);
+        }
+    }
+
+    std::array<std::size_t, Size> lanes{};
+};
 
 // This is a struct so that its overloads all see each other. Where an iterator keeps a part private, the expression
 // that its operator[] builds has it in the open. NOLINTBEGIN(misc-no-recursion): each level has its own type
@@ -79,6 +111,11 @@ struct range_maker {
     }
 
     template <class T>
+    static buffer_range<T> from(const compute::detail::device_ptr<T>& pointer) {
+        return {{pointer.get_buffer().get(), nullptr, pointer.get_index(), sizeof(T)}};
+    }
+
+    template <class T>
     static memory_range<T, false> from(const compute::svm_ptr<T>& pointer) {
         return {{pointer.get(), pointer.get_context().get(), 0, sizeof(T)}};
     }
@@ -96,6 +133,12 @@ struct range_maker {
     template <class Iterator, class Function>
     static auto from(const compute::transform_iterator<Iterator, Function>& it) {
         return transform_range(from(it.base()), it[0].m_transform_expr);
+    }
+
+    template <class Iterator, std::size_t Size>
+    static auto from(const compute::detail::swizzle_iterator<Iterator, Size>& it) {
+        using result = typename compute::detail::swizzle_iterator<Iterator, Size>::value_type;
+        return transform_range(from(it.base()), swizzle<result, Size>(it[0].m_components));
     }
 
     template <class Iterators>

@@ -213,6 +213,24 @@ private:
                                        detail::convert<T>(read(record.arg2())));
     }
 
+    template <class A, class B, class T>
+    static auto read(const compute::detail::invoked_complex_multiplies<A, B, T>& record) {
+        return detail::text_formula<std::complex<T>>(
+            join({"$0.x * $1 + $0.y * (", compute::type_name<T>(), "2)(-$1.y, $1.x)"}), read(record.m_x),
+            read(record.m_y));
+    }
+
+    template <class Argument, class T>
+    static auto read(const compute::detail::invoked_complex_conj<Argument, T>& record) {
+        return detail::text_formula<std::complex<T>>(join({"(", compute::type_name<T>(), "2)($0.x, -$0.y)"}),
+                                                     read(record.m_arg));
+    }
+
+    template <std::size_t Number, class Argument, class T>
+    static expr<T> read(const compute::detail::invoked_get<Number, Argument, std::complex<T>>& record) {
+        return detail::text_formula<T>(Number == 0 ? "$0.x" : "$0.y", read(record.m_arg));
+    }
+
     template <class T, class Argument>
     static expr<T> read(const compute::detail::invoked_field<T, Argument>& record) {
         if (!is_identifier(record.m_field))

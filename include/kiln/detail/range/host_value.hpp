@@ -45,7 +45,8 @@ constexpr bool compares_as() {
 /// does a pair or tuple that an Element might not hold.
 template <class Element, class T>
 auto to_comparable(const T& value) {
-    if constexpr (!is_number<T> && std::is_convertible_v<const T&, Element> && compares_as<Element, T>()) {
+    constexpr bool keeps_type = is_number<T> && !(is_wide_integer<Element> && std::is_integral_v<T>);
+    if constexpr (!keeps_type && std::is_convertible_v<const T&, Element> && compares_as<Element, T>()) {
         return static_cast<Element>(value);
     } else {
         return value;

@@ -11,9 +11,11 @@
 
 #include <boost/compute/type_traits/type_definition.hpp>
 #include <boost/compute/type_traits/type_name.hpp>
+#include <boost/compute/types/complex.hpp>
 #include <boost/compute/types/pair.hpp>
 #include <boost/compute/types/tuple.hpp>
 
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -35,6 +37,10 @@ template <class T>
 std::false_type test(long);
 
 }  // namespace adapted_struct_probe
+
+/// OpenCL C sees a complex number as a vector of two. A lambda cannot see into it.
+template <class T>
+inline constexpr bool is_complex = is_one_of<T, std::complex<float>, std::complex<double>>;
 
 /// Whether Boost.Compute has a name for T, which the text of its functions will use.
 template <class T>
@@ -111,7 +117,9 @@ std::vector<named_member> describe_members(source& code) {
 template <class T>
 std::string declare_named(source& code) {
     if constexpr (lanes<T> != 0) {
-        return code.type(type_of<typename T::scalar_type>()) + decimal(lanes<T>);
+        return code.type(type_of<typename elements_of<T>::type>()) + decimal(lanes<T>);
+    } else if constexpr (is_complex<T>) {
+        return code.type(type_of<typename T::value_type>()) + "2";
     } else {
         static char identity = 0;
         const auto [number, is_new] = code.number_for(decimal(reinterpret_cast<std::uintptr_t>(&identity)));

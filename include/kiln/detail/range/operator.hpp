@@ -3,6 +3,7 @@
 
 #include <kiln/detail/language/composites.hpp>
 #include <kiln/detail/language/operators.hpp>
+#include <kiln/detail/language/ordered_key.hpp>
 #include <kiln/detail/range/function.hpp>
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/functional.hpp>
@@ -15,12 +16,18 @@
 
 namespace kiln::detail {
 
-/// Vector types have their operators only in OpenCL C.
+/// Vector types and complex numbers have their operators only in OpenCL C.
 template <class T>
-using plus_for = std::conditional_t<lanes<T> != 0, compute::plus<T>, std::plus<>>;
+inline constexpr bool has_text_operators = lanes<T> != 0 || is_complex<T>;
 
 template <class T>
-using multiplies_for = std::conditional_t<lanes<T> != 0, compute::multiplies<T>, std::multiplies<>>;
+using plus_for = std::conditional_t<has_text_operators<T>, compute::plus<T>, std::plus<>>;
+
+template <class T>
+using minus_for = std::conditional_t<has_text_operators<T>, compute::minus<T>, std::minus<>>;
+
+template <class T>
+using multiplies_for = std::conditional_t<has_text_operators<T>, compute::multiplies<T>, std::multiplies<>>;
 
 /// Compares numbers with ==, and so the parts of pairs, tuples, arrays and vectors.
 struct equality {
@@ -29,6 +36,8 @@ struct equality {
         constexpr std::size_t parts = parts_of<plain_t<A>>::count;
         if constexpr (is_number<plain_t<A>> && is_number<plain_t<B>>) {
             return a == b;
+        } else if constexpr (is_wide_integer<plain_t<A>> && std::is_same_v<plain_t<A>, plain_t<B>>) {
+            return (*this)(detail::halves_of(a), detail::halves_of(b));
         } else if constexpr (parts != 0 && parts == parts_of<plain_t<B>>::count) {
             expr<bool> all = literal<bool>(1);
             detail::for_each_number<parts>([&](auto number) {
@@ -40,11 +49,25 @@ struct equality {
             return {};
         }
     }
+
+    using result_type = bool;  // It sees into types that a lambda cannot, so it counts as a text function.
+};
+
+template <class T>
+struct equality_with {
+    template <class Element>
+    expr<bool> operator()(const Element& each) const {
+        return equality()(each, wanted);
+    }
+
+    using result_type = bool;
+
+    T wanted;
 };
 
 template <class Element, class T>
 auto equal_to_value(const T& value) {
-    return [wanted = detail::to_comparable<Element>(value)](const auto& each) { return equality()(each, wanted); };
+    return equality_with<decltype(detail::to_comparable<Element>(value))>{detail::to_comparable<Element>(value)};
 }
 
 template <class Predicate>
