@@ -2,7 +2,7 @@
 //
 // Prelude: the functions `offsets` and `points`, of an index; POINTS_ARE_FLAT; the type point_bytes; and what
 // miniball/numbers.cl asks for. If POINTS_ARE_FLAT is 1, `points` returns one coordinate. Otherwise it returns a
-// point_bytes, which starts with a point. Point 0 can always be read.
+// point_bytes, which starts with a point, and with KILN_HAS_RADII goes on with a radius. Point 0 can always be read.
 #include "language/count.cl"
 #include "miniball/point.cl"
 
@@ -35,6 +35,16 @@ INLINE scalar_point read_point(CAPTURES(points) points, index_t i) {
 #endif
     return result;
 }
+
+#ifdef KILN_HAS_RADII
+INLINE scalar read_radius(CAPTURES(points) points, index_t i) {
+    const union {
+        point_bytes bytes;
+        scalar at[DIMENSION + 1];
+    } both = {kiln_points(points, i)};
+    return both.at[DIMENSION];
+}
+#endif
 
 // The indices of the points of one set. A set whose offsets are not valid has no points.
 typedef struct {

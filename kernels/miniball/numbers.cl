@@ -8,11 +8,13 @@
 //     LANES                 1, or the width of the vectors
 //     HAS_DENORMALS         0 if the device flushes denormal numbers to zero, and otherwise 1
 //     MAX_PIVOTS            the number of pivots after which the solver gives up
+//     REACH_ERROR           the error in epsilons that radii add to a distance
 //     BALL_CONVERGED, ...   the values of kiln::ball_status
 #include "port/workarounds.cl"
 
 // The shared files spell the prelude's constants in lower case, because on the host they are members of a class.
 #define dimension DIMENSION
+#define reach_error REACH_ERROR
 #define max_basis (DIMENSION + 1)
 #define pivot_limit MAX_PIVOTS
 #define partition_size PARTITION_SIZE

@@ -94,9 +94,12 @@ typedef struct {
 } farthest;
 
 // Keeps the farther of `best` and a new point. Of equally far points, it keeps the first.
-KILN_INLINE void consider(farthest* best, point offset, point_index index) {
-    const real_bits distance = bits_of(squared_length(offset));
+KILN_INLINE void keep_farther(farthest* best, real_bits distance, point_index index) {
     const mask is_farther = distance > best->distance;
     best->distance = is_farther ? distance : best->distance;
     best->index = is_farther ? index : best->index;
+}
+
+KILN_INLINE void consider(farthest* best, point offset, point_index index) {
+    keep_farther(best, bits_of(squared_length(offset)), index);
 }

@@ -44,6 +44,10 @@ typedef struct {
 
 INLINE point streamed_point(const point_set* set, index_t i) { return read_point(set->points, set->first + i); }
 
+#ifdef KILN_HAS_RADII
+INLINE real set_radius(const point_set* set, index_t i) { return read_radius(set->points, set->first + i); }
+#endif
+
 #if KILN_HOLDS_POINTS
 
 INLINE point staged_point(const point_set* set, uint i) {

@@ -18,11 +18,13 @@ inline constexpr kernel_file miniball_numbers{"miniball/numbers.cl", {&port_work
 //     LANES                 1, or the width of the vectors
 //     HAS_DENORMALS         0 if the device flushes denormal numbers to zero, and otherwise 1
 //     MAX_PIVOTS            the number of pivots after which the solver gives up
+//     REACH_ERROR           the error in epsilons that radii add to a distance
 //     BALL_CONVERGED, ...   the values of kiln::ball_status
 // includes port/workarounds.cl
 
 // The shared files spell the prelude's constants in lower case, because on the host they are members of a class.
 #define dimension DIMENSION
+#define reach_error REACH_ERROR
 #define max_basis (DIMENSION + 1)
 #define pivot_limit MAX_PIVOTS
 #define partition_size PARTITION_SIZE
@@ -209,11 +211,14 @@ typedef struct {
 } farthest;
 
 // Keeps the farther of `best` and a new point. Of equally far points, it keeps the first.
-KILN_INLINE void consider(farthest* best, point offset, point_index index) {
-    const real_bits distance = bits_of(squared_length(offset));
+KILN_INLINE void keep_farther(farthest* best, real_bits distance, point_index index) {
     const mask is_farther = distance > best->distance;
     best->distance = is_farther ? distance : best->distance;
     best->index = is_farther ? index : best->index;
+}
+
+KILN_INLINE void consider(farthest* best, point offset, point_index index) {
+    keep_farther(best, bits_of(squared_length(offset)), index);
 }
 )opencl"};
 
@@ -260,14 +265,15 @@ typedef struct {
 } edge_frame;
 
 // Starts the basis with the ball between two points. They may be equal only if no point will be added.
-KILN_INLINE void basis_start(basis* b, point first, point_index first_index, point second, point_index second_index) {
+KILN_INLINE void basis_start(basis* b, point first, point_index first_index, point second, point_index second_index,
+                             mask are_equal) {
     KILN_FOR_SLOTS(slot, max_basis) {
         b->points[slot] = slot == 1 ? second : first;
         b->indices[slot] = slot == 1 ? second_index : first_index;
         b->weights[slot] = (real)(slot < 2 ? 0.5f : 0.0f);
     }
     b->center = plus_multiple(first, (real)0.5f, minus(second, first));
-    b->size = first_index == second_index ? (integer)1 : (integer)2;
+    b->size = are_equal ? (integer)1 : (integer)2;
 }
 
 // Returns the part of `edge` that is orthogonal to the first `count` normals, and writes its projections onto them.
@@ -415,7 +421,7 @@ inline constexpr kernel_file miniball_job{"miniball/job.cl", {&language_count, &
 //
 // Prelude: the functions `offsets` and `points`, of an index; POINTS_ARE_FLAT; the type point_bytes; and what
 // miniball/numbers.cl asks for. If POINTS_ARE_FLAT is 1, `points` returns one coordinate. Otherwise it returns a
-// point_bytes, which starts with a point. Point 0 can always be read.
+// point_bytes, which starts with a point, and with KILN_HAS_RADII goes on with a radius. Point 0 can always be read.
 // includes language/count.cl
 // includes miniball/point.cl
 
@@ -448,6 +454,16 @@ INLINE scalar_point read_point(CAPTURES(points) points, index_t i) {
 #endif
     return result;
 }
+
+#ifdef KILN_HAS_RADII
+INLINE scalar read_radius(CAPTURES(points) points, index_t i) {
+    const union {
+        point_bytes bytes;
+        scalar at[DIMENSION + 1];
+    } both = {kiln_points(points, i)};
+    return both.at[DIMENSION];
+}
+#endif
 
 // The indices of the points of one set. A set whose offsets are not valid has no points.
 typedef struct {
@@ -561,6 +577,11 @@ KILN_INLINE real widened(real extent, point offset) {
     return greater(extent, reach);
 }
 
+// miniball/radii.cl has the rest for a set of balls.
+#ifndef KILN_HAS_RADII
+
+KILN_INLINE mask holds_nothing(const point_set* set) { return (void)set, (mask)0; }
+
 // Chooses the frame, and moves the held points into it.
 KILN_INLINE frame enter_frame(point_set* set) {
     const point origin = set_point(set, (point_index)0);
@@ -593,9 +614,80 @@ KILN_INLINE farthest find_farthest(const point_set* set, frame f, point center) 
 #endif
     return set_farthest(set, best);
 }
+
+// Returns the point that find_farthest has found for this centre, in the frame.
+KILN_INLINE point farthest_point(const point_set* set, frame f, point center, point_index index) {
+    return (void)center, into_frame(f, set_point(set, index));
+}
+
+#endif
 )opencl"};
 
-inline constexpr kernel_file miniball_solve{"miniball/solve.cl", {&miniball_basis, &miniball_passes}, R"opencl(// Finds the smallest ball around a set of points by pivoting. The point that is farthest from the centre enters the
+inline constexpr kernel_file miniball_radii{"miniball/radii.cl", {&miniball_passes}, R"opencl(// The solver's passes over a set of balls. The set stands for all the points in those, so the farthest point from a
+// centre lies on the far side of some ball. The basis holds such points, and approaches the best ones as it pivots. A
+// ball with a negative radius has no points. This file is also compiled as C++.
+//
+// Prelude: KILN_HAS_RADII, without which this file is empty; and what miniball/passes.cl asks for, with a set that
+// streams all its points and defines set_radius(set, i).
+#ifndef __cplusplus
+// includes miniball/passes.cl
+#endif
+
+#ifdef KILN_HAS_RADII
+
+// The distance is 0 if all balls are empty.
+KILN_INLINE farthest find_largest(const point_set* set) {
+    farthest best = {(real_bits)0, (point_index)0};
+    KILN_FOR_STREAMED(set, i) {
+        const real radius = set_radius(set, i);
+        keep_farther(&best, radius < 0 ? 0 : bits_of(magnitude(radius)) + 1, i);
+    }
+    return set_farthest(set, best);
+}
+
+KILN_INLINE mask holds_nothing(const point_set* set) { return find_largest(set).distance == 0; }
+
+// The origin is the centre of the largest ball. If that holds all others, the first two points of the basis then lie
+// opposite each other on it.
+KILN_INLINE frame enter_frame(const point_set* set) {
+    const point origin = set_point(set, find_largest(set).index);
+    real extent = 0;
+    KILN_FOR_STREAMED(set, i) {
+        const real radius = set_radius(set, i);
+        if (radius >= 0) extent = widened(greater(extent, radius), minus(set_point(set, i), origin));
+    }
+    const farthest widest = {bits_of(extent), (point_index)0};
+    return frame_around(origin, real_from(set_farthest(set, widest).distance));
+}
+
+KILN_INLINE real radius_in_frame(frame f, real radius) { return radius * f.scale * f.halving; }
+
+// Returns the ball that reaches farthest from `center`, with the square of that reach.
+KILN_INLINE farthest find_farthest(const point_set* set, frame f, point center) {
+    farthest best = {(real_bits)0, (point_index)0};
+    KILN_FOR_STREAMED(set, i) {
+        const real radius = set_radius(set, i);
+        const point offset = minus(into_frame(f, set_point(set, i)), center);
+        const real reach = square_root(squared_length(offset)) + radius_in_frame(f, radius);
+        keep_farther(&best, radius < 0 ? 0 : bits_of(reach * reach), i);
+    }
+    return set_farthest(set, best);
+}
+
+// An empty ball is the farthest only if all others are points at the origin.
+KILN_INLINE point farthest_point(const point_set* set, frame f, point center, point_index index) {
+    const real radius = set_radius(set, index);
+    if (radius < 0) return point_of_all((real)0);
+    const point own = into_frame(f, set_point(set, index));
+    point direction = minus(own, center);
+    if (squared_length(direction) < least_normal / real_epsilon) direction.at[0] = 1;  // Any direction will then do.
+    return plus_multiple(own, radius_in_frame(f, radius) / square_root(squared_length(direction)), direction);
+}
+
+#endif
+)opencl"};
+
+inline constexpr kernel_file miniball_solve{"miniball/solve.cl", {&miniball_basis, &miniball_radii}, R"opencl(// Finds the smallest ball around a set of points by pivoting. The point that is farthest from the centre enters the
 // basis, until the distance to it meets the lower bound that the basis proves. This file is also compiled as C++.
 //
 // The radius is the measured distance to the farthest point, plus the distance by which rounding then moves the centre,
@@ -605,14 +697,14 @@ inline constexpr kernel_file miniball_solve{"miniball/solve.cl", {&miniball_basi
 // Prelude: what miniball/passes.cl asks for.
 #ifndef __cplusplus
 // includes miniball/basis.cl
-// includes miniball/passes.cl
+// includes miniball/radii.cl
 #endif
 
-#define KILN_GAP_TOLERANCE (1 + (8 + dimension) * real_epsilon)
+#define KILN_GAP_TOLERANCE (1 + (8 + dimension + 4 * reach_error) * real_epsilon)
 // In epsilons, a distance errs by (DIMENSION + 2) / 4, the move into the frame by 1.5, OpenCL's square root by 3, and
 // the sum and product that follow by 1.
-#define KILN_RADIUS_INFLATION (1 + (dimension / 4 + 7) * real_epsilon)
-#define KILN_BOUND_DEFLATION (1 - (dimension + 8) * real_epsilon)
+#define KILN_RADIUS_INFLATION (1 + (dimension / 4 + 7 + reach_error) * real_epsilon)
+#define KILN_BOUND_DEFLATION (1 - (dimension + 8 + 2 * reach_error) * real_epsilon)
 
 // The result of the pivots, in the coordinates of the frame.
 typedef struct {
@@ -643,10 +735,12 @@ KILN_INLINE void raise_lower(solution* s, mask is_higher, real bound, const basi
 // Starts from the point farthest from the first, and the point farthest from that.
 KILN_INLINE void start_solution(solution* s, basis* b, point_set* set) {
     s->f = enter_frame(set);
-    const farthest first = find_farthest(set, s->f, point_of_all((real)0));
-    const point first_point = into_frame(s->f, set_point(set, first.index));
+    const point origin = point_of_all((real)0);
+    const farthest first = find_farthest(set, s->f, origin);
+    const point first_point = farthest_point(set, s->f, origin, first.index);
     const farthest second = find_farthest(set, s->f, first_point);
-    basis_start(b, first_point, first.index, into_frame(s->f, set_point(set, second.index)), second.index);
+    basis_start(b, first_point, first.index, farthest_point(set, s->f, first_point, second.index), second.index,
+                second.distance == 0);
     s->is_finite = first.distance < bits_of((real)real_infinity);
     s->center = b->center;
     s->upper = (real)real_infinity;
@@ -668,7 +762,7 @@ KILN_INLINE void solve(solution* s, point_set* set) {
         is_active = is_active && !has_converged(s);
         if (!set_any(set, is_active && pivots < pivot_limit)) break;
 
-        basis_add(&b, is_active, reorthogonalize, into_frame(s->f, set_point(set, outlier.index)), outlier.index);
+        basis_add(&b, is_active, reorthogonalize, farthest_point(set, s->f, b.center, outlier.index), outlier.index);
         const real bound = basis_lower_bound(&b);
         const mask is_higher = is_active && bound > s->lower;
         raise_lower(s, is_higher, bound, &b);
@@ -718,6 +812,7 @@ KILN_INLINE void smallest_ball(ball_result* ball, point_set* set) {
     solution s;
     solve(&s, set);
     finish_ball(ball, &s);
+    set_no_ball(ball, holds_nothing(set), (integer)status_empty);
 }
 )opencl"};
 
@@ -1096,6 +1191,10 @@ typedef struct {
 } point_set;
 
 INLINE point streamed_point(const point_set* set, index_t i) { return read_point(set->points, set->first + i); }
+
+#ifdef KILN_HAS_RADII
+INLINE real set_radius(const point_set* set, index_t i) { return read_radius(set->points, set->first + i); }
+#endif
 
 #if KILN_HOLDS_POINTS
 

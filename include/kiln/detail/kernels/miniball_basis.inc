@@ -42,14 +42,15 @@ typedef struct {
 } edge_frame;
 
 // Starts the basis with the ball between two points. They may be equal only if no point will be added.
-KILN_INLINE void basis_start(basis* b, point first, point_index first_index, point second, point_index second_index) {
+KILN_INLINE void basis_start(basis* b, point first, point_index first_index, point second, point_index second_index,
+                             mask are_equal) {
     KILN_FOR_SLOTS(slot, max_basis) {
         b->points[slot] = slot == 1 ? second : first;
         b->indices[slot] = slot == 1 ? second_index : first_index;
         b->weights[slot] = (real)(slot < 2 ? 0.5f : 0.0f);
     }
     b->center = plus_multiple(first, (real)0.5f, minus(second, first));
-    b->size = first_index == second_index ? (integer)1 : (integer)2;
+    b->size = are_equal ? (integer)1 : (integer)2;
 }
 
 // Returns the part of `edge` that is orthogonal to the first `count` normals, and writes its projections onto them.

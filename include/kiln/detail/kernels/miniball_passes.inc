@@ -24,6 +24,11 @@ KILN_INLINE real widened(real extent, point offset) {
     return greater(extent, reach);
 }
 
+// miniball/radii.cl has the rest for a set of balls.
+#ifndef KILN_HAS_RADII
+
+KILN_INLINE mask holds_nothing(const point_set* set) { return (void)set, (mask)0; }
+
 // Chooses the frame, and moves the held points into it.
 KILN_INLINE frame enter_frame(point_set* set) {
     const point origin = set_point(set, (point_index)0);
@@ -56,3 +61,10 @@ KILN_INLINE farthest find_farthest(const point_set* set, frame f, point center) 
 #endif
     return set_farthest(set, best);
 }
+
+// Returns the point that find_farthest has found for this centre, in the frame.
+KILN_INLINE point farthest_point(const point_set* set, frame f, point center, point_index index) {
+    return (void)center, into_frame(f, set_point(set, index));
+}
+
+#endif

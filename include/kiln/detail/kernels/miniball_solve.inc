@@ -9,14 +9,14 @@
 // Prelude: what miniball/passes.cl asks for.
 #ifndef __cplusplus
 #include "miniball/basis.cl"
-#include "miniball/passes.cl"
+#include "miniball/radii.cl"
 #endif
 
-#define KILN_GAP_TOLERANCE (1 + (8 + dimension) * real_epsilon)
+#define KILN_GAP_TOLERANCE (1 + (8 + dimension + 4 * reach_error) * real_epsilon)
 // In epsilons, a distance errs by (DIMENSION + 2) / 4, the move into the frame by 1.5, OpenCL's square root by 3, and
 // the sum and product that follow by 1.
-#define KILN_RADIUS_INFLATION (1 + (dimension / 4 + 7) * real_epsilon)
-#define KILN_BOUND_DEFLATION (1 - (dimension + 8) * real_epsilon)
+#define KILN_RADIUS_INFLATION (1 + (dimension / 4 + 7 + reach_error) * real_epsilon)
+#define KILN_BOUND_DEFLATION (1 - (dimension + 8 + 2 * reach_error) * real_epsilon)
 
 // The result of the pivots, in the coordinates of the frame.
 typedef struct {
@@ -47,10 +47,12 @@ KILN_INLINE void raise_lower(solution* s, mask is_higher, real bound, const basi
 // Starts from the point farthest from the first, and the point farthest from that.
 KILN_INLINE void start_solution(solution* s, basis* b, point_set* set) {
     s->f = enter_frame(set);
-    const farthest first = find_farthest(set, s->f, point_of_all((real)0));
-    const point first_point = into_frame(s->f, set_point(set, first.index));
+    const point origin = point_of_all((real)0);
+    const farthest first = find_farthest(set, s->f, origin);
+    const point first_point = farthest_point(set, s->f, origin, first.index);
     const farthest second = find_farthest(set, s->f, first_point);
-    basis_start(b, first_point, first.index, into_frame(s->f, set_point(set, second.index)), second.index);
+    basis_start(b, first_point, first.index, farthest_point(set, s->f, first_point, second.index), second.index,
+                second.distance == 0);
     s->is_finite = first.distance < bits_of((real)real_infinity);
     s->center = b->center;
     s->upper = (real)real_infinity;
@@ -72,7 +74,7 @@ KILN_INLINE void solve(solution* s, point_set* set) {
         is_active = is_active && !has_converged(s);
         if (!set_any(set, is_active && pivots < pivot_limit)) break;
 
-        basis_add(&b, is_active, reorthogonalize, into_frame(s->f, set_point(set, outlier.index)), outlier.index);
+        basis_add(&b, is_active, reorthogonalize, farthest_point(set, s->f, b.center, outlier.index), outlier.index);
         const real bound = basis_lower_bound(&b);
         const mask is_higher = is_active && bound > s->lower;
         raise_lower(s, is_higher, bound, &b);
@@ -122,4 +124,5 @@ KILN_INLINE void smallest_ball(ball_result* ball, point_set* set) {
     solution s;
     solve(&s, set);
     finish_ball(ball, &s);
+    set_no_ball(ball, holds_nothing(set), (integer)status_empty);
 }

@@ -19,7 +19,8 @@ struct miniball_recipe {
 
     template <class... Fields>
     recipe_key key_with(const Fields&... fields) const {
-        return {job.points, job.offsets, job.balls, job.space.dimension, job.space.real.bytes, fields...};
+        return {job.points,           job.offsets,         job.balls, job.space.dimension,
+                job.space.real.bytes, job.space.has_radii, fields...};
     }
     recipe_key key() const { return key_with(); }
 
@@ -85,8 +86,8 @@ inline miniball_partitions_recipe choose_partitions(const miniball_job& job, con
                                                     std::size_t largest) {
     constexpr std::array<std::size_t, 8> held_counts{3, 4, 6, 8, 12, 16, 24, 32};
     constexpr std::size_t max_unrolled_dimension = 4;  // kernels/miniball/numbers.cl has the same.
-    const std::size_t room =
-        job.space.dimension > max_unrolled_dimension ? 0 : tuned.register_bytes / job.space.point_bytes();
+    const bool may_hold = job.space.dimension <= max_unrolled_dimension && !job.space.has_radii;
+    const std::size_t room = may_hold ? tuned.register_bytes / job.space.point_bytes() : 0;
     std::size_t most_held = 0;
     for (const std::size_t count : held_counts) most_held = count <= room ? count : most_held;
 
@@ -155,7 +156,10 @@ public:
           tuned_(call.tuning().get<miniball_tuning>()),
           groups_((std::max)(tuned_.least_chunks, call.device().compute_units * tuned_.groups_per_unit)),
           most_small_(most_small),
-          most_large_((std::max)({most_small, tuned_.most_large_points, job.point_count / groups_})),
+          // The rounds for huge sets keep points, and no radii.
+          most_large_(job.space.has_radii
+                          ? job.point_count
+                          : (std::max)({most_small, tuned_.most_large_points, job.point_count / groups_})),
           chunk_points_(
               (std::max)(divide_up(job.point_count, groups_), tuned_.most_large_points / tuned_.least_chunks)),
           large_(call.prepare(miniball_large_recipe{{job}}, job.ball_count, job.largest_index())) {
@@ -234,11 +238,13 @@ void solve_by_size(device_call& call, const Recipe& recipe, std::size_t most_sma
 }
 
 inline void solve_by_shape(device_call& call, const miniball_job& job, const miniball_tuning& tuned) {
-    if (call.device().kind == device_kind::cpu) {
+    const bool is_on_cpu = call.device().kind == device_kind::cpu;
+    if (is_on_cpu && !job.space.has_radii) {
         const miniball_lanes_recipe recipe{{job}};
         solve_by_size(call, recipe, recipe.most_points(tuned));
     } else {
-        const miniball_partitions_recipe recipe = choose_partitions(job, tuned, tuned.largest_partition);
+        const miniball_partitions_recipe recipe =
+            choose_partitions(job, tuned, is_on_cpu ? 1 : tuned.largest_partition);
         solve_by_size(call, recipe, recipe.partition_size * tuned.most_points_per_item);
     }
 }

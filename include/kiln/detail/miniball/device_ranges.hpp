@@ -40,9 +40,9 @@ void launch_miniball(device_call& call, const Points& points, std::size_t point_
             if (check_set) (*check_set)(i);
         },
         sizeof(Ball));
-    const device_type real = type_of<typename point_format<Dimension, element>::real>();
-    run_miniball(call, {{real, Dimension}, load, offsets, store, sizeof(Ball), point_count, count, has_equal_sets},
-                 variant);
+    const ball_space space{type_of<typename point_format<Dimension, element>::real>(), Dimension,
+                           coordinate_row<element>::has_radius};
+    run_miniball(call, {space, load, offsets, store, sizeof(Ball), point_count, count, has_equal_sets}, variant);
 }
 
 template <std::size_t Dimension, class Points>

@@ -132,11 +132,14 @@ private:
     struct point_reader {
         Points first;
 
-        std::array<real, Dimension> operator()(std::size_t i) const {
-            std::array<real, Dimension> result;
+        auto operator()(std::size_t i) const {
+            std::array<real, Dimension + (format::row::has_radius ? 1 : 0)> result;
+            if constexpr (format::row::has_radius) result.back() = at(i).radius;
             for (std::size_t axis = 0; axis < Dimension; ++axis) {
                 if constexpr (format::is_flat) {
                     result[axis] = at(i * Dimension + axis);
+                } else if constexpr (format::row::has_radius) {
+                    result[axis] = at(i).center[axis];
                 } else if constexpr (std::is_union_v<element>) {
                     result[axis] = at(i).s[axis];
                 } else {

@@ -1,4 +1,4 @@
-// Miniball's solver on the host. It is the kernels' solver: the class includes copies of four files of
+// Miniball's solver on the host. It is the kernels' solver: the class includes copies of five files of
 // kernels/miniball, and defines for them what numbers.cl and a point set's file define on a device.
 //
 // The shared files use no name in capitals without the prefix KILN_, so a user's macros cannot reach them. All their
@@ -16,6 +16,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 
 #define KILN_INLINE static
 #define KILN_UNROLL_AXES
@@ -27,7 +28,7 @@
 
 namespace kiln::detail {
 
-/// `Points` is a function from an index to a std::array<T, Dimension>.
+/// `Points` is a function from an index to a std::array of the coordinates. For a ball, the radius follows them.
 template <class T, std::size_t Dimension, class Points>
 class host_ball_solver {
 public:
@@ -62,9 +63,11 @@ private:
     using point_index = index_t;
     using limits = std::numeric_limits<T>;
 
+    static constexpr bool has_radii = std::tuple_size_v<std::invoke_result_t<const Points&, index_t>> > Dimension;
     static constexpr int dimension = Dimension;
     static constexpr int max_basis = dimension + 1;
-    static constexpr int pivot_limit = max_pivots(Dimension);
+    static constexpr int pivot_limit = max_pivots(Dimension, has_radii);
+    static constexpr int reach_error = error_of_reach(has_radii);
     static constexpr index_t partition_size = 1;
     static constexpr index_t first_streamed = 0;
     static constexpr real real_epsilon = limits::epsilon();
@@ -99,12 +102,28 @@ private:
     };
 
     static point set_point(const point_set* set, index_t i) { return same_bits<point>(set->points(set->first + i)); }
+    static real set_radius(const point_set* set, index_t i) { return set->points(set->first + i).back(); }
     static index_t set_lane(const point_set* /*set*/) { return 0; }
     static farthest set_farthest(const point_set* /*set*/, farthest best) { return best; }
     static bool set_any(const point_set* /*set*/, mask condition) { return condition; }
 
-#include <kiln/detail/kernels/miniball_basis.inc>
+    struct point_passes {
 #include <kiln/detail/kernels/miniball_passes.inc>
+    };
+
+#define KILN_HAS_RADII
+    struct ball_passes : point_passes {
+        using point_passes::widened;
+#include <kiln/detail/kernels/miniball_radii.inc>
+    };
+
+    using passes = std::conditional_t<has_radii, ball_passes, point_passes>;
+    static constexpr auto enter_frame = passes::enter_frame;
+    static constexpr auto find_farthest = passes::find_farthest;
+    static constexpr auto farthest_point = passes::farthest_point;
+    static constexpr auto holds_nothing = passes::holds_nothing;
+
+#include <kiln/detail/kernels/miniball_basis.inc>
 #include <kiln/detail/kernels/miniball_solve.inc>
 };
 
@@ -117,6 +136,7 @@ private:
 #undef KILN_FOR_STREAMED
 #undef KILN_GAP_TOLERANCE
 #undef KILN_HAS_DENORMALS
+#undef KILN_HAS_RADII
 #undef KILN_HOLDS_POINTS
 #undef KILN_INLINE
 #undef KILN_RADIUS_INFLATION

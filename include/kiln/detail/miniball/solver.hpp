@@ -14,12 +14,18 @@ namespace kiln::detail {
 inline constexpr std::array ball_status_names{"BALL_CONVERGED", "BALL_NOT_CONVERGED", "BALL_EMPTY", "BALL_NOT_FINITE",
                                               "BALL_INVALID_OFFSETS"};
 
-/// The solver gives up after this many pivots, which bounds its work.
-constexpr std::size_t max_pivots(std::size_t dimension) { return 32 + 16 * dimension; }
+/// The solver gives up after this many pivots, which bounds its work. Among balls it only approaches the best basis.
+constexpr std::size_t max_pivots(std::size_t dimension, bool has_radii = false) {
+    return (32 + 16 * dimension) * (has_radii ? dimension : 1);
+}
+
+/// In epsilons, a ball's reach errs by this much more than a point's distance: by a square root, a sum and a square.
+constexpr std::size_t error_of_reach(bool has_radii) { return has_radii ? 4 : 0; }
 
 struct ball_space {
     device_type real;
     std::size_t dimension;
+    bool has_radii = false;  // Each point is the centre of a ball, whose radius follows it.
 
     std::size_t point_bytes() const { return dimension * real.bytes; }
 };
@@ -30,8 +36,10 @@ KILN_DETAIL_COLD inline void describe_ball_solver(source& code, const device_pro
     code.define("REAL_BYTES", space.real.bytes);
     code.define("HAS_DENORMALS", space.real.bytes == 8 || device.has_float_denormals ? 1 : 0);
     code.define("DIMENSION", space.dimension);
+    code.define("REACH_ERROR", error_of_reach(space.has_radii));
     code.define("LANES", lane_count);
-    code.define("MAX_PIVOTS", max_pivots(space.dimension));
+    code.define("MAX_PIVOTS", max_pivots(space.dimension, space.has_radii));
+    if (space.has_radii) code.define("KILN_HAS_RADII", 1);
     for (std::size_t i = 0; i < ball_status_names.size(); ++i) code.define(ball_status_names[i], i);
 }
 

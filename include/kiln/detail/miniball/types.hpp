@@ -11,17 +11,19 @@
 
 namespace kiln::detail {
 
-/// The row of numbers in an element: a std::array, a vector of Boost.Compute's, or one of OpenCL's, such as cl_float3.
-template <class Element, class = void>
+/// The row of coordinates in an element: a std::array, a vector type, or the centre of a ball.
+template <class Element>
 struct coordinate_row : elements_of<Element> {
-    static constexpr bool is_vector = lanes<Element> != 0;
+    static constexpr bool has_radius = false;
 };
 
-template <class Element>
-struct coordinate_row<Element, std::enable_if_t<std::is_union_v<Element> && std::is_array_v<decltype(Element::s)>>>
-    : elements_of<decltype(Element::s)> {
-    static constexpr bool is_vector = true;
+template <class T, std::size_t Dimension>
+struct coordinate_row<ball<T, Dimension>> : elements_of<std::array<T, Dimension>> {
+    static constexpr bool has_radius = true;
 };
+
+template <class T, std::size_t Dimension>
+struct coordinate_row<certified_ball<T, Dimension>> : coordinate_row<ball<T, Dimension>> {};
 
 template <class Element, class = void>
 struct coordinate_of {
@@ -40,7 +42,7 @@ constexpr void check_ball_space() {
                   "kiln::miniball: give the coordinates as float or double");
 }
 
-/// An input range of `Element`: single coordinates, or whole points.
+/// An input range of `Element`: single coordinates, whole points, or balls.
 template <std::size_t Dimension, class Element>
 struct point_format {
     using real = typename coordinate_of<Element>::type;
@@ -53,7 +55,7 @@ struct point_format {
 
     static std::size_t count_points(std::size_t elements) {
         check_ball_space<real, Dimension>();
-        static_assert(is_flat || row::count == Dimension || (row::is_vector && row::count == 4 && Dimension == 3),
+        static_assert(is_flat || row::count == Dimension || (lanes<Element> == 4 && Dimension == 3),
                       "kiln::miniball: give each point as many coordinates as the dimension");
         if (!is_flat) return elements;
         if (elements % Dimension != 0) {
