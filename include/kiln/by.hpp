@@ -3,8 +3,8 @@
 //
 //     kiln::sort(first, last, kiln::by([](auto t) { return kiln::keys(kiln::descending(t.alive), t.energy); }));
 //
-// A key is a number, an enum or an id; or a kiln::descending key; or a kiln::keys list, pair, tuple or array of keys.
-// Floats are ordered as in kiln::sort.
+// A key is a number, also of 128 bits, an enum or an id; or a kiln::descending key; or a kiln::keys list, pair, tuple
+// or array of keys. Floats are ordered as in kiln::sort.
 #pragma once
 
 #include <kiln/detail/language/operators.hpp>
@@ -25,7 +25,7 @@ template <class A, class B>
 int compare_keys(const A& a, const B& b) {
     if constexpr (key_traits<A>::is_descending) {
         return detail::compare_keys(b.key, a.key);
-    } else if constexpr (is_overloaded<overloads::less, A, B>()) {
+    } else if constexpr (is_overloaded<overloads::less, A, B>() || is_wide_integer<A>) {
         return int{static_cast<bool>(b < a)} - int{static_cast<bool>(a < b)};
     } else if constexpr (is_number<A>) {
         using number = std::common_type_t<number_t<A>, number_t<B>>;

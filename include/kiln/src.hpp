@@ -8,6 +8,7 @@
 #error "kiln/src.hpp: define KILN_SEPARATE_COMPILATION in every file of the program, or do not include this header"
 #endif
 
+#include <kiln/detail/histogram/histogram.ipp>
 #include <kiln/detail/language/control.ipp>
 #include <kiln/detail/language/location.ipp>
 #include <kiln/detail/language/source.ipp>
@@ -34,7 +35,12 @@
 #include <kiln/detail/scan/scan.ipp>
 #include <kiln/detail/scan/select.ipp>
 #include <kiln/detail/search/search.ipp>
+#include <kiln/detail/search/subsequence.ipp>
 #include <kiln/detail/segmented_sort/segmented_sort.ipp>
+#include <kiln/detail/segments/segments.ipp>
 #include <kiln/detail/sequence/sequence.ipp>
+#include <kiln/detail/set/set.ipp>
+#include <kiln/detail/sort/any_order.ipp>
 #include <kiln/detail/sort/merge_sort.ipp>
 #include <kiln/detail/sort/radix.ipp>
+#include <kiln/detail/sort/radix_select.ipp>

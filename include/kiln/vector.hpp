@@ -1,14 +1,18 @@
-// kiln::vector<T>: device memory of a fixed size that is never copied by accident. It can be moved; clone() and
+// kiln::vector<T>: device memory that is never copied by accident. It can be moved; clone() and
 // to_host() are the only copies. Its iterators are Boost.Compute's buffer iterators, so both libraries' algorithms take
 // them.
 //
 // Do not dereference an iterator. Boost.Compute reads `*it` on a fresh queue, which does not wait for the work that you
 // have enqueued, so the value may be stale. Use at(), front(), back() or kiln::read, which do wait.
 //
-// Cost: one allocation. A copy from or to the host is one transfer, and returns when that is done.
+// Cost: one allocation. A copy from or to the host is one transfer, and returns when that is done. Growing takes a new
+// buffer of just the new size, and so ends the use of earlier iterators. Shrinking keeps the buffer, and clear() frees
+// it.
 // Throws kiln::out_of_memory if the device cannot hold it, unless the driver puts off allocating until first use.
 #pragma once
 
+#include <kiln/algorithm/copy.hpp>
+#include <kiln/algorithm/fill.hpp>
 #include <kiln/detail/language/types.hpp>
 #include <kiln/detail/map/transfer.hpp>
 #include <kiln/detail/runtime/call.hpp>
@@ -32,6 +36,10 @@ template <class T>
 class vector {
     static_assert(detail::is_storable<T>, "kiln: keep only trivially copyable types in device memory");
 
+    /// A queue converts to a bool, but is no value.
+    template <class Value>
+    using if_value = std::enable_if_t<std::is_constructible_v<T, const Value&>, detail::unless_execution<Value>>;
+
 public:
     using value_type = T;
     using size_type = std::size_t;
@@ -44,6 +52,11 @@ public:
     explicit vector(size_type size, const execution& where = {}) : queue_(where.queue()), size_(size) {
         const size_type bytes = size > SIZE_MAX / sizeof(T) ? SIZE_MAX : size * sizeof(T);
         if (size != 0) buffer_ = detail::device_call(queue_).allocate(bytes);
+    }
+
+    template <class Value = T, if_value<Value> = 0>
+    vector(size_type size, const Value& value, const execution& where = {}) : vector(size, where.queue()) {
+        kiln::fill(begin(), end(), value, where);
     }
 
     /// Copies a host range, and returns when that is done.
@@ -75,6 +88,69 @@ public:
         std::swap(queue_.get(), other.queue_.get());
         std::swap(buffer_.get(), other.buffer_.get());
         std::swap(size_, other.size_);
+    }
+
+    friend void swap(vector& a, vector& b) noexcept { a.swap(b); }
+
+    /// The elements that are added get the value, or zero bytes. If this throws, the vector stays as it was.
+    template <class Value = T, if_value<Value> = 0>
+    void resize(size_type size, const Value& value, const execution& where) {
+        detail::checked_call call("vector::resize", where);
+        call.reads("vector", begin(), end());
+        vector resized = with_room(size, call.queue());
+        if (resized.buffer_ != buffer_) call.copy(memory(), resized.memory(), size_);
+        const T added = detail::to_element<T>(value);
+        const auto load = [&](const detail::index_expr& /*i*/) { return detail::symbol_of(detail::lift(added)); };
+        if (size > size_)
+            detail::run_map(call, size - size_, load, detail::tail_of(detail::plain_range(resized.memory()), size_));
+        swap(resized);
+    }
+
+    template <class Value = T, if_value<Value> = 0>
+    void resize(size_type size, const Value& value) {
+        resize(size, value, own_queue());
+    }
+    void resize(size_type size, const execution& where) { resize(size, detail::zero<T>(), where); }
+    void resize(size_type size) { resize(size, own_queue()); }
+
+    /// These replace the elements: by copies of a value, or by a range on the host or on the device.
+    template <class Value = T, if_value<Value> = 0>
+    void assign(size_type size, const Value& value, const execution& where) {
+        vector assigned = with_room(size, where.queue());
+        kiln::fill(assigned.begin(), assigned.end(), value, where);
+        swap(assigned);
+    }
+
+    template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
+    void assign(Iterator first, Iterator last, const execution& where) {
+        if constexpr (detail::is_host_iterator<Iterator> && !detail::is_random_access<Iterator>) {
+            const std::vector<T> host(first, last);
+            assign(host.begin(), host.end(), where);
+        } else {
+            // A device range may be a part of this vector, and so goes to a new buffer.
+            const size_type size = detail::checked_count("vector::assign", "range", last - first);
+            vector assigned = with_room(size, where.queue(), detail::is_host_iterator<Iterator>);
+            kiln::copy(first, last, assigned.begin(), where);
+            swap(assigned);
+        }
+    }
+
+    template <class Value = T, if_value<Value> = 0>
+    void assign(size_type size, const Value& value) {
+        assign(size, value, own_queue());
+    }
+
+    template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
+    void assign(Iterator first, Iterator last) {
+        assign(first, last, own_queue());
+    }
+
+    void assign(std::initializer_list<T> host, const execution& where) { assign(host.begin(), host.end(), where); }
+    void assign(std::initializer_list<T> host) { assign(host, own_queue()); }
+
+    void clear() noexcept {
+        buffer_ = {};
+        size_ = 0;
     }
 
     size_type size() const { return size_; }
@@ -123,6 +199,17 @@ public:
     T back(const execution& where) const { return at(size_ - 1, where); }
 
 private:
+    execution own_queue() const { return queue_.get() == nullptr ? execution() : execution(queue_); }
+
+    /// Returns a vector of that size that can take this one's place. It has the same buffer if that is large enough.
+    vector with_room(size_type size, const boost::compute::command_queue& queue, bool may_share = true) const {
+        const bool shares = may_share && size <= detail::capacity_of(memory());
+        vector result(shares ? 0 : size, queue_.get() == nullptr ? queue : queue_);
+        if (shares) result.buffer_ = buffer_;
+        result.size_ = size;
+        return result;
+    }
+
     detail::device_memory memory() const { return detail::as_range(begin()).memory; }
 
     using host_type = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;  // std::vector<bool> packs bits.

@@ -2,8 +2,8 @@
 # only one place in the library may do.
 cmake_minimum_required(VERSION 3.16)
 
-set(engines map reduce scan search merge)
-set(algorithms sequence reverse miniball sort segmented_sort)
+set(engines map reduce scan search merge histogram)
+set(algorithms sequence reverse miniball sort segmented_sort segments set)
 
 # These go from the bottom up. A file is in the first layer whose pattern fits the start of its path below include/kiln/.
 # A small public header that the inside needs, such as kiln/by.hpp, stands in the layer that needs it.

@@ -13,6 +13,7 @@
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/search/search.hpp>
 #include <kiln/iterator.hpp>
 
@@ -55,18 +56,12 @@ bool converts_exactly(const T& value) {
            static_cast<long double>(detail::to_number(detail::to_element<Element>(value))) == number;
 }
 
-template <bound Wanted, class Iterator, class T, class Order, class Execution>
-auto find_bound(Iterator first, Iterator last, const T& value, const Order& order, const Execution& where) {
+/// Calls work(a range of one value), with the value in the type in which the order should get it.
+template <class Iterator, class Order, class T, class Work>
+auto with_wanted_value(checked_call& call, const T& value, const Work& work) {
     using element = element_of<Iterator>;
-    result_call call(name_of_bound<Wanted>, where);
-    const auto sorted = call.reads("range", first, last);
-    const item_count size = call.limited(sorted.count);
     const auto find = [&](const auto& wanted) {
-        const auto values = call.reads("value", kiln::make_constant_iterator(wanted), std::size_t{1});
-        return detail::with_search<Wanted>(call, sorted, size, values, order, [&](const search_job& job) {
-            return call.position(first, sorted.count,
-                                 [&](const any_range& result) { write_bounds(call, job, result); });
-        });
+        return work(call.reads("value", kiln::make_constant_iterator(wanted), std::size_t{1}));
     };
     if constexpr (!is_key_order<Order>) {
         // The OpenCL C of a Boost.Compute function takes a pair or tuple only in the type that it names.
@@ -95,6 +90,19 @@ auto find_bound(Iterator first, Iterator last, const T& value, const Order& orde
     }
 }
 
+template <bound Wanted, class Iterator, class T, class Order, class Execution>
+auto find_bound(Iterator first, Iterator last, const T& value, const Order& order, const Execution& where) {
+    result_call call(name_of_bound<Wanted>, where);
+    const auto sorted = call.reads("range", first, last);
+    const item_count size = call.limited(sorted.count);
+    return detail::with_wanted_value<Iterator, Order>(call, value, [&](const auto& values) {
+        return detail::with_search<Wanted>(call, sorted, size, values, order, [&](const search_job& job) {
+            return call.position(first, sorted.count,
+                                 [&](const any_range& result) { write_bounds(call, job, result); });
+        });
+    });
+}
+
 template <bound Wanted, class Iterator, class Values, class Output, class Order>
 Output find_bounds(Iterator first, Iterator last, Values values_first, Values values_last, Output result,
                    const Order& order, const execution& where) {
@@ -119,51 +127,60 @@ Output find_bounds(Iterator first, Iterator last, Values values_first, Values va
 
 /// Returns the first element that is not before the value.
 template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
-          detail::if_execution<Execution> = 0>
+          detail::if_execution<Execution> = 0, detail::unless_container<Iterator> = 0>
 auto lower_bound(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
     return detail::find_bound<detail::bound::lower>(first, last, value, order, where);
 }
 
-template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
+template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<Iterator> = 0>
 auto lower_bound(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::lower_bound(first, last, value, std::less<>(), where);
 }
 
 /// Returns the first element that is after the value.
 template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
-          detail::if_execution<Execution> = 0>
+          detail::if_execution<Execution> = 0, detail::unless_container<Iterator> = 0>
 auto upper_bound(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
     return detail::find_bound<detail::bound::upper>(first, last, value, order, where);
 }
 
-template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
+template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<Iterator> = 0>
 auto upper_bound(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::upper_bound(first, last, value, std::less<>(), where);
 }
 
 /// Writes the index of each value's bound from `result` on, and returns the end of that.
-template <class Iterator, class Values, class Output, class Order, detail::unless_execution<Order> = 0>
+template <class Iterator, class Values, class Output, class Order, detail::unless_execution<Order> = 0,
+          detail::unless_container<Iterator> = 0>
 Output lower_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result, Order order,
                    const execution& where = {}) {
     return detail::find_bounds<detail::bound::lower>(first, last, values_first, values_last, result, order, where);
 }
 
-template <class Iterator, class Values, class Output, detail::unless_execution<Output> = 0>
+template <class Iterator, class Values, class Output, detail::unless_execution<Output> = 0,
+          detail::unless_container<Iterator> = 0>
 Output lower_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result,
                    const execution& where = {}) {
     return kiln::lower_bound(first, last, values_first, values_last, result, std::less<>(), where);
 }
 
-template <class Iterator, class Values, class Output, class Order, detail::unless_execution<Order> = 0>
+template <class Iterator, class Values, class Output, class Order, detail::unless_execution<Order> = 0,
+          detail::unless_container<Iterator> = 0>
 Output upper_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result, Order order,
                    const execution& where = {}) {
     return detail::find_bounds<detail::bound::upper>(first, last, values_first, values_last, result, order, where);
 }
 
-template <class Iterator, class Values, class Output, detail::unless_execution<Output> = 0>
+template <class Iterator, class Values, class Output, detail::unless_execution<Output> = 0,
+          detail::unless_container<Iterator> = 0>
 Output upper_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result,
                    const execution& where = {}) {
     return kiln::upper_bound(first, last, values_first, values_last, result, std::less<>(), where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(lower_bound, "[][]i")
+KILN_DETAIL_TAKES_CONTAINERS(upper_bound, "[][]i")
 
 }  // namespace kiln

@@ -2,17 +2,20 @@
 // run of equal neighbouring keys as kiln::reduce and the scans do on a range, and floats round as in a scan. The
 // operator comes before the predicate that compares keys, as in Boost.Compute's reduce_by_key.
 //
-// Cost: that of a scan. A scan's output may be its values. reduce_by_key waits for the number of runs, unless
-// kiln::into keeps it on the device. If its outputs could not take a run for each key, it first counts the runs, and
-// waits for that, unless it is made with kiln::on(queue).into().
+// Cost: that of a scan. A scan's output may be its values, or its keys at a byte of scratch for each. reduce_by_key
+// waits for the number of runs, unless kiln::into keeps it on the device. If its outputs could not take a run for each
+// key, it first counts the runs, and waits for that, unless it is made with kiln::on(queue).into().
 // Throws kiln::invalid_argument for a bad range, an output that is too short, or any other overlap, and
 // kiln::out_of_memory.
 #pragma once
 
 #include <kiln/detail/range/host_value.hpp>
+#include <kiln/detail/range/in_place.hpp>
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/reduce/accumulator.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/detail/scan/flags.hpp>
 #include <kiln/detail/scan/scan.hpp>
 #include <kiln/detail/scan/select.hpp>
 
@@ -36,7 +39,7 @@ auto with_keyed_values(Call& call, Keys keys_first, Keys keys_last, Values value
     constexpr bool is_swapped = std::is_same_v<result_of_call<Operator, total, total>, bool> &&
                                 !std::is_same_v<result_of_call<Predicate, key, key>, bool> && is_commutative<Predicate>;
     static_assert(!is_swapped, "kiln: pass the operator for the values first, and then the predicate for the keys");
-    const auto keys = call.reads("key range", keys_first, keys_last);
+    const auto keys = call.reads_in_step("key range", keys_first, keys_last);
     const item_count count = call.limited(keys.count, values_first, in_step...);
     const auto values = call.reads_in_step("value range", values_first, count.most);
     const accumulator<Operator, element_of<Values>, Result, Init> totals(call, combine, keys.count);
@@ -51,11 +54,13 @@ Output scan_runs(const char* algorithm, Keys keys_first, Keys keys_last, Values 
     checked_call call(algorithm, where);
     const auto work = [&](const keyed_values& input, const auto& totals) {
         const auto output = call.writes_in_step("output range", result, input.count.most);
+        const bool is_onto_keys = detail::is_in_place(detail::as_range(keys_first), output.range, input.count.most);
+        const auto scan = is_onto_keys ? scan_onto_keys : scan_by_key;
         if constexpr (std::is_void_v<Init>) {
-            scan_by_key(call, input, std::nullopt, totals.erase_output(output.range));
+            scan(call, input, std::nullopt, totals.erase_output(output.range));
         } else {
             const auto start = [&] { return totals.start(*init); };
-            scan_by_key(call, input, start, totals.erase_output(output.range));
+            scan(call, input, start, totals.erase_output(output.range));
         }
         return detail::advanced(result, input.count.most);
     };
@@ -63,40 +68,46 @@ Output scan_runs(const char* algorithm, Keys keys_first, Keys keys_last, Values 
                                                                are_equal, work, result);
 }
 
+/// Checks the outputs, and writes the first key and the total of each run. `totals` is the second output, erased.
+template <class Key, class Execution, class KeyOutput, class ValueOutput>
+auto write_runs(result_call<Execution>& call, const keyed_values& input, KeyOutput keys_result,
+                ValueOutput values_result, const any_range& totals) {
+    const auto count_runs = [&] { return await_kept(call, input.keys, input.count, {1, input.differ}); };
+    const auto claim = [&](std::size_t runs) {
+        call.writes("key output", keys_result, runs);
+        call.writes("value output", values_result, runs);
+    };
+    const std::size_t most = input.count.most;
+    const std::size_t room = call.writes_up_to(most, count_runs, claim, keys_result, values_result);
+    const auto reduce = [&](const any_range& result) {
+        reduce_runs(call, input, cut_off(detail::erase_output<Key>(detail::as_range(keys_result)), room, most),
+                    cut_off(totals, room, most), result);
+    };
+    const auto ends = [&](const auto& runs) {
+        return std::pair(detail::advanced(keys_result, runs[0]), detail::advanced(values_result, runs[0]));
+    };
+    return call.template counts<1>(most, reduce, ends, count_runs);
+}
+
 }  // namespace detail
 
 /// Writes the first key and the total of each run. Returns the ends of both outputs.
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Operator, class Predicate,
-          class Execution = execution, detail::unless_execution<Predicate> = 0>
+          class Execution = execution, detail::unless_execution<Predicate> = 0, detail::unless_container<Keys> = 0>
 auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
                    ValueOutput values_result, Operator combine, Predicate are_equal, const Execution& where = {}) {
     detail::result_call call("reduce_by_key", where);
     const auto work = [&](const detail::keyed_values& input, const auto& totals) {
-        const auto count_runs = [&] { return detail::await_kept(call, input.keys, input.count, {1, input.differ}); };
-        const auto claim = [&](std::size_t runs) {
-            call.writes("key output", keys_result, runs);
-            call.writes("value output", values_result, runs);
-        };
-        const std::size_t most = input.count.most;
-        const std::size_t room = call.writes_up_to(most, count_runs, claim, keys_result, values_result);
-        const auto reduce = [&](const detail::any_range& result) {
-            detail::reduce_runs(
-                call, input,
-                detail::cut_off(detail::erase_output<detail::element_of<Keys>>(detail::as_range(keys_result)), room,
-                                most),
-                detail::cut_off(totals.erase_output(detail::as_range(values_result)), room, most), result);
-        };
-        const auto ends = [&](const auto& runs) {
-            return std::pair(detail::advanced(keys_result, runs[0]), detail::advanced(values_result, runs[0]));
-        };
-        return call.template counts<1>(most, reduce, ends, count_runs);
+        return detail::write_runs<detail::element_of<Keys>>(call, input, keys_result, values_result,
+                                                            totals.erase_output(detail::as_range(values_result)));
     };
     return detail::with_keyed_values<detail::element_of<ValueOutput>, void>(call, keys_first, keys_last, values_first,
                                                                             combine, are_equal, work);
 }
 
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Operator, class Execution = execution,
-          detail::unless_execution<Operator> = 0, detail::if_execution<Execution> = 0>
+          detail::unless_execution<Operator> = 0, detail::if_execution<Execution> = 0,
+          detail::unless_container<Keys> = 0>
 auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
                    ValueOutput values_result, Operator combine, const Execution& where = {}) {
     return kiln::reduce_by_key(keys_first, keys_last, values_first, keys_result, values_result, combine,
@@ -104,7 +115,7 @@ auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutp
 }
 
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Execution = execution,
-          detail::if_execution<Execution> = 0>
+          detail::if_execution<Execution> = 0, detail::unless_container<Keys> = 0>
 auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
                    ValueOutput values_result, const Execution& where = {}) {
     return kiln::reduce_by_key(keys_first, keys_last, values_first, keys_result, values_result,
@@ -113,20 +124,21 @@ auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutp
 
 /// Returns the end of the output.
 template <class Keys, class Values, class Output, class Operator, class Predicate,
-          detail::unless_execution<Predicate> = 0>
+          detail::unless_execution<Predicate> = 0, detail::unless_container<Keys> = 0>
 Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, Operator combine,
                              Predicate are_equal, const execution& where = {}) {
     return detail::scan_runs<void>("inclusive_scan_by_key", keys_first, keys_last, values_first, result, nullptr,
                                    combine, are_equal, where);
 }
 
-template <class Keys, class Values, class Output, class Operator, detail::unless_execution<Operator> = 0>
+template <class Keys, class Values, class Output, class Operator, detail::unless_execution<Operator> = 0,
+          detail::unless_container<Keys> = 0>
 Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, Operator combine,
                              const execution& where = {}) {
     return kiln::inclusive_scan_by_key(keys_first, keys_last, values_first, result, combine, detail::equality(), where);
 }
 
-template <class Keys, class Values, class Output>
+template <class Keys, class Values, class Output, detail::unless_container<Keys> = 0>
 Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result,
                              const execution& where = {}) {
     return kiln::inclusive_scan_by_key(keys_first, keys_last, values_first, result,
@@ -135,32 +147,38 @@ Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_firs
 
 /// Each run starts from `init`. Returns the end of the output.
 template <class Keys, class Values, class Output, class T, class Operator, class Predicate,
-          detail::unless_execution<Predicate> = 0>
+          detail::unless_execution<Predicate> = 0, detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, const T& init,
                              Operator combine, Predicate are_equal, const execution& where = {}) {
     return detail::scan_runs("exclusive_scan_by_key", keys_first, keys_last, values_first, result, std::addressof(init),
                              combine, are_equal, where);
 }
 
-template <class Keys, class Values, class Output, class T, class Operator, detail::unless_execution<Operator> = 0>
+template <class Keys, class Values, class Output, class T, class Operator, detail::unless_execution<Operator> = 0,
+          detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, const T& init,
                              Operator combine, const execution& where = {}) {
     return kiln::exclusive_scan_by_key(keys_first, keys_last, values_first, result, init, combine, detail::equality(),
                                        where);
 }
 
-template <class Keys, class Values, class Output, class T, detail::unless_execution<T> = 0>
+template <class Keys, class Values, class Output, class T, detail::unless_execution<T> = 0,
+          detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, const T& init,
                              const execution& where = {}) {
     return kiln::exclusive_scan_by_key(keys_first, keys_last, values_first, result, init,
                                        detail::plus_for<detail::element_of<Values>>(), where);
 }
 
-template <class Keys, class Values, class Output>
+template <class Keys, class Values, class Output, detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result,
                              const execution& where = {}) {
     return kiln::exclusive_scan_by_key(keys_first, keys_last, values_first, result,
                                        detail::zero<detail::element_of<Values>>(), where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(reduce_by_key, "[]nii")
+KILN_DETAIL_TAKES_CONTAINERS(inclusive_scan_by_key, "[]nn")
+KILN_DETAIL_TAKES_CONTAINERS(exclusive_scan_by_key, "[]nn")
 
 }  // namespace kiln

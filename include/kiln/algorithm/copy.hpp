@@ -9,15 +9,34 @@
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/map/transfer.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/runtime/staging.hpp>
 
 #include <algorithm>
 #include <cstddef>
 
 namespace kiln {
+namespace detail {
+
+/// Returns the most elements that it may copy.
+template <class Input, class Output>
+std::size_t copy_on_device(checked_call& call, Input first, Input last, Output result) {
+    const auto input = call.reads_in_step("input range", first, last);
+    const item_count count = call.limited(input.count, result);
+    const auto output = call.writes_in_step("output range", result, count.most);
+    copy_range(call, detail::erase_input(input.range), detail::erase_output<element_of<Input>>(output.range), count);
+    return count.most;
+}
+
+/// Boost.Compute's copies take a list of events after the queue.
+inline execution after_any(const execution& where, const compute::wait_list& events) {
+    return events.empty() ? where : where.after(events);
+}
+
+}  // namespace detail
 
 /// Returns the end of what it wrote.
-template <class Input, class Output>
+template <class Input, class Output, detail::unless_container<Input> = 0>
 Output copy(Input first, Input last, Output result, const execution& where = {}) {
     if constexpr (detail::is_host_iterator<Input> && detail::is_random_access<Input>) {
         [[maybe_unused]] const std::size_t count = detail::host_count("copy", "input range", first, last);
@@ -33,14 +52,16 @@ Output copy(Input first, Input last, Output result, const execution& where = {})
         } else if constexpr (detail::is_host_iterator<Output>) {
             return detail::copy_to_host_range(call, first, last, result);
         } else {
-            const auto input = call.reads_in_step("input range", first, last);
-            const detail::item_count count = call.limited(input.count, result);
-            const auto output = call.writes_in_step("output range", result, count.most);
-            detail::copy_range(call, detail::erase_input(input.range),
-                               detail::erase_output<detail::element_of<Input>>(output.range), count);
-            return detail::advanced(result, count.most);
+            return detail::advanced(result, detail::copy_on_device(call, first, last, result));
         }
     }
 }
+
+template <class Input, class Output, detail::unless_container<Input> = 0>
+Output copy(Input first, Input last, Output result, const execution& where, const boost::compute::wait_list& events) {
+    return kiln::copy(first, last, result, detail::after_any(where, events));
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(copy, "[]n")
 
 }  // namespace kiln

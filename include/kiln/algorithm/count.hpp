@@ -8,6 +8,7 @@
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -29,5 +30,8 @@ template <class Iterator, class T, class Execution = execution>
 auto count(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::count_if(first, last, detail::equal_to_value<detail::element_of<Iterator>>(value), where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(count_if, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(count, "[]")
 
 }  // namespace kiln

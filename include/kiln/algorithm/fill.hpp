@@ -8,6 +8,7 @@
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 namespace kiln {
 
@@ -37,5 +38,8 @@ void replace(Iterator first, Iterator last, const Old& old_value, const New& new
     };
     detail::run_map(call, call.limited(data.count), replaced, detail::erase_output<element>(data.range));
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(fill, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(replace, "[]")
 
 }  // namespace kiln

@@ -10,6 +10,7 @@
 #include <kiln/detail/range/order.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -105,7 +106,7 @@ auto all_of(Iterator first, Iterator last, Predicate predicate, const Execution&
 }
 
 template <class First, class Second, class Predicate, class Execution = execution,
-          detail::unless_execution<Predicate> = 0>
+          detail::unless_execution<Predicate> = 0, detail::unless_container<First> = 0>
 auto equal(First first, First last, Second second, Second second_last, Predicate are_equal,
            const Execution& where = {}) {
     return detail::are_equal(first, last, second, second_last, are_equal, where);
@@ -113,7 +114,7 @@ auto equal(First first, First last, Second second, Second second_last, Predicate
 
 /// `other` is the second range's end, or a predicate.
 template <class First, class Second, class Other, class Execution = execution, detail::unless_execution<Other> = 0,
-          detail::if_execution<Execution> = 0>
+          detail::if_execution<Execution> = 0, detail::unless_container<First> = 0>
 auto equal(First first, First last, Second second, Other other, const Execution& where = {}) {
     if constexpr (std::is_same_v<Other, Second>) {
         return detail::are_equal(first, last, second, other, detail::equality(), where);
@@ -122,7 +123,8 @@ auto equal(First first, First last, Second second, Other other, const Execution&
     }
 }
 
-template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0>
+template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<First> = 0>
 auto equal(First first, First last, Second second, const Execution& where = {}) {
     return kiln::equal(first, last, second, detail::equality(), where);
 }
@@ -145,5 +147,13 @@ template <class Iterator, class Execution = execution, detail::if_execution<Exec
 auto is_sorted(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::is_sorted(first, last, std::less<>(), where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(find_if, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(find, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(any_of, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(none_of, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(all_of, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(equal, "[][]")
+KILN_DETAIL_TAKES_CONTAINERS(is_sorted, "[]")
 
 }  // namespace kiln

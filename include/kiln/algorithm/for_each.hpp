@@ -9,6 +9,7 @@
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/visit.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 #include <cstddef>
 
@@ -41,5 +42,7 @@ Function for_each(Iterator first, Iterator last, Function function, const execut
     detail::run_map(call, call.limited(data.count), bytes, load, visit);
     return function;
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(for_each, "[]")
 
 }  // namespace kiln

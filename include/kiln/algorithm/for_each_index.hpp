@@ -47,17 +47,22 @@ void call_body([[maybe_unused]] const Body& body, [[maybe_unused]] kiln_expr<Cou
     }
 }
 
-template <class Count, class Body>
-void record_each_index(trace& record, const Body& body) {
-    const auto call = [&](trace& into) {
-        expr<Count> i = detail::convert<Count>(index_parameter(into));
-        detail::call_body(body, i);
-    };
+/// Records call(trace) as a user's function that may return early.
+template <class Call>
+void record_body_of_kernel(trace& record, const Call& call) {
     const auto nothing = [] {};
     const function_ref<void()> before_return = nothing;
     const user_function frame(&before_return);
     call(record);
     frame.audit_once(call);
+}
+
+template <class Count, class Body>
+void record_each_index(trace& record, const Body& body) {
+    detail::record_body_of_kernel(record, [&](trace& into) {
+        expr<Count> i = detail::convert<Count>(index_parameter(into));
+        detail::call_body(body, i);
+    });
 }
 
 }  // namespace detail

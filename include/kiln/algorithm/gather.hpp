@@ -10,6 +10,7 @@
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -18,7 +19,7 @@
 namespace kiln {
 
 /// result[i] = input[map[i]]. The result may be the map.
-template <class Map, class Input, class Output>
+template <class Map, class Input, class Output, detail::unless_container<Map> = 0>
 void gather(Map map_first, Map map_last, Input input, Output result, const execution& where = {}) {
     detail::checked_call call("gather", where);
     const auto map = call.reads_in_step("map", map_first, map_last);
@@ -32,7 +33,7 @@ void gather(Map map_first, Map map_last, Input input, Output result, const execu
 }
 
 /// result[map[i]] = first[i]. If the map repeats an index, what that element gets is not defined.
-template <class Input, class Map, class Output>
+template <class Input, class Map, class Output, detail::unless_container<Input> = 0>
 void scatter(Input first, Input last, Map map_first, Output result, const execution& where = {}) {
     using element = detail::element_of<Input>;
     detail::checked_call call("scatter", where);
@@ -50,5 +51,8 @@ void scatter(Input first, Input last, Map map_first, Output result, const execut
     };
     detail::run_map(call, count, item.bytes(), load, store);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(gather, "[]in")
+KILN_DETAIL_TAKES_CONTAINERS(scatter, "[]ni")
 
 }  // namespace kiln

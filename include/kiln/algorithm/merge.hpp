@@ -10,6 +10,7 @@
 
 #include <kiln/detail/merge/merge.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 #include <functional>
 #include <limits>
@@ -39,7 +40,8 @@ using exact_common_t = typename decltype(exact_common<A, B>())::type;
 }  // namespace detail
 
 /// Returns the end of the output.
-template <class First, class Second, class Output, class Order, detail::unless_execution<Order> = 0>
+template <class First, class Second, class Output, class Order, detail::unless_execution<Order> = 0,
+          detail::unless_container<First> = 0>
 Output merge(First first, First last, Second second, Second second_last, Output result, Order order,
              const execution& where = {}) {
     // Two types that the common one holds exactly can move as that, unless a comparator would see the difference.
@@ -63,9 +65,11 @@ Output merge(First first, First last, Second second, Second second_last, Output 
     return detail::advanced(result, output.count);
 }
 
-template <class First, class Second, class Output>
+template <class First, class Second, class Output, detail::unless_container<First> = 0>
 Output merge(First first, First last, Second second, Second second_last, Output result, const execution& where = {}) {
     return kiln::merge(first, last, second, second_last, result, std::less<>(), where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(merge, "[][]i")
 
 }  // namespace kiln

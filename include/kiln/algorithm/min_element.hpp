@@ -9,6 +9,7 @@
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -70,5 +71,9 @@ template <class Iterator, class Execution = execution, detail::if_execution<Exec
 auto minmax_element(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::minmax_element(first, last, std::less<>(), where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(min_element, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(max_element, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(minmax_element, "[]")
 
 }  // namespace kiln

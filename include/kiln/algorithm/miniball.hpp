@@ -9,6 +9,9 @@
 // the radius -1. A set with a NaN or an infinity gets a NaN centre and radius, and so does one whose offsets decrease
 // or leave the points.
 //
+// The input may also be a range of balls, of either type. The result then holds every point of each, again in exact
+// arithmetic, and a ball with a negative radius counts as empty. That takes some tens of passes over each set.
+//
 // Cost: a few passes over each set. Equal sets of up to some hundred points take one launch and no scratch. Other
 // batches take more launches, an index for each ball, and for huge sets up to 2 MB and 6% of the points' size.
 // Throws kiln::invalid_argument for a bad range, if a device output overlaps an input, or if the coordinates are not a
@@ -18,6 +21,7 @@
 #include <kiln/ball.hpp>
 #include <kiln/detail/miniball/device_ranges.hpp>
 #include <kiln/detail/miniball/host_ranges.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/miniball_variant.hpp>
 #include <kiln/on.hpp>
 
@@ -41,27 +45,28 @@ auto miniball_for(const Points& first, const Points& last, miniball_variant vari
 }  // namespace detail
 
 /// A ball for every `points_per_ball` points in a row. Returns the end of the balls written.
-template <std::size_t Dimension, class Points, class Balls>
+template <std::size_t Dimension, class Points, class Balls, detail::unless_container<Points> = 0>
 Balls miniball(Points first, Points last, std::size_t points_per_ball, Balls balls_first, miniball_variant variant,
                const execution& where = {}) {
     return detail::miniball_for<Dimension, Balls>(first, last, variant, where).in_sets_of(points_per_ball, balls_first);
 }
 
-template <std::size_t Dimension, class Points, class Balls>
+template <std::size_t Dimension, class Points, class Balls, detail::unless_container<Points> = 0>
 Balls miniball(Points first, Points last, std::size_t points_per_ball, Balls balls_first, const execution& where = {}) {
     return kiln::miniball<Dimension>(first, last, points_per_ball, balls_first, miniball_variant::automatic, where);
 }
 
 /// Ball i holds the points from offsets[i] up to offsets[i + 1], so m balls take m + 1 offsets, of any integer type.
 /// Returns the end of the balls written.
-template <std::size_t Dimension, class Points, class Offsets, class Balls>
+template <std::size_t Dimension, class Points, class Offsets, class Balls, detail::unless_container<Points> = 0>
 Balls miniball(Points first, Points last, Offsets offsets_first, Offsets offsets_last, Balls balls_first,
                miniball_variant variant, const execution& where = {}) {
     return detail::miniball_for<Dimension, Offsets, Balls>(first, last, variant, where)
         .between(offsets_first, offsets_last, balls_first);
 }
 
-template <std::size_t Dimension, class Points, class Offsets, class Balls, detail::unless_execution<Balls> = 0>
+template <std::size_t Dimension, class Points, class Offsets, class Balls, detail::unless_execution<Balls> = 0,
+          detail::unless_container<Points> = 0>
 Balls miniball(Points first, Points last, Offsets offsets_first, Offsets offsets_last, Balls balls_first,
                const execution& where = {}) {
     return kiln::miniball<Dimension>(first, last, offsets_first, offsets_last, balls_first, miniball_variant::automatic,
@@ -69,15 +74,22 @@ Balls miniball(Points first, Points last, Offsets offsets_first, Offsets offsets
 }
 
 /// The kiln::ball<T, Dimension> of all the points. Waits for it.
-template <std::size_t Dimension, class Points>
+template <std::size_t Dimension, class Points, detail::unless_container<Points> = 0>
 auto miniball(Points first, Points last, const execution& where = {}) {
     return detail::miniball_for<Dimension>(first, last, miniball_variant::automatic, where).of_all();
 }
 
 /// Leaves that ball, or the certified one, on the device.
-template <std::size_t Dimension, class Points, class Balls>
+template <std::size_t Dimension, class Points, class Balls, detail::unless_container<Points> = 0>
 void miniball(Points first, Points last, const execution_into<Balls>& where) {
     detail::miniball_for<Dimension>(first, last, miniball_variant::automatic, where.where).of_all_into(where.result);
+}
+
+/// This is what KILN_DETAIL_TAKES_CONTAINERS would add, but for the dimension.
+template <std::size_t Dimension, class... Arguments, detail::if_container_leads<Arguments...> = 0>
+auto miniball(Arguments&&... arguments) {
+    const auto call = [](auto&&... each) { return kiln::miniball<Dimension>(each...); };
+    return detail::call_with_iterators<detail::pack_roles("[][]i")>("miniball", call, arguments...);
 }
 
 }  // namespace kiln

@@ -15,6 +15,7 @@
 #include <kiln/detail/reduce/accumulator.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -59,7 +60,8 @@ void reduce_to(checked_call& call, const item_count& count, load_hook load, cons
 }  // namespace detail
 
 /// Writes the total to *result, on the host or on the device. An empty range leaves that as it is.
-template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0>
+template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0,
+          detail::unless_container<Input> = 0>
 void reduce(Input first, Input last, Output result, Operator combine, const execution& where = {}) {
     detail::checked_call call("reduce", where);
     const auto input = call.reads("range", first, last);
@@ -68,7 +70,7 @@ void reduce(Input first, Input last, Output result, Operator combine, const exec
 }
 
 /// The sum.
-template <class Input, class Output>
+template <class Input, class Output, detail::unless_container<Input> = 0>
 void reduce(Input first, Input last, Output result, const execution& where = {}) {
     static_assert(!detail::has_into<Output>, "kiln::reduce: pass the device iterator itself, without kiln::into");
     if constexpr (!detail::has_into<Output>)
@@ -76,7 +78,7 @@ void reduce(Input first, Input last, Output result, const execution& where = {})
 }
 
 /// Reduces function(element).
-template <class Input, class Output, class Function, class Operator>
+template <class Input, class Output, class Function, class Operator, detail::unless_container<Input> = 0>
 void transform_reduce(Input first, Input last, Output result, Function function, Operator combine,
                       const execution& where = {}) {
     using value = detail::result_of_call<Function, detail::element_of<Input>>;
@@ -88,7 +90,7 @@ void transform_reduce(Input first, Input last, Output result, Function function,
 
 /// Reduces function(first[i], second[i]).
 template <class First, class Second, class Output, class Function, class Operator,
-          detail::unless_execution<Operator> = 0>
+          detail::unless_execution<Operator> = 0, detail::unless_container<First> = 0>
 void transform_reduce(First first, First last, Second second, Output result, Function function, Operator combine,
                       const execution& where = {}) {
     using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
@@ -101,7 +103,8 @@ void transform_reduce(First first, First last, Second second, Output result, Fun
 }
 
 /// Returns `init` combined with each multiply(first[i], second[i]), as a T.
-template <class First, class Second, class T, class Operator, class Multiply, class Execution = execution>
+template <class First, class Second, class T, class Operator, class Multiply, class Execution = execution,
+          detail::unless_container<First> = 0>
 auto inner_product(First first, First last, Second second, T init, Operator combine, Multiply multiply,
                    const Execution& where = {}) {
     using product = detail::result_of_call<Multiply, detail::element_of<First>, detail::element_of<Second>>;
@@ -124,11 +127,15 @@ auto inner_product(First first, First last, Second second, T init, Operator comb
 }
 
 /// `init` plus the sum of the products.
-template <class First, class Second, class T, class Execution = execution>
+template <class First, class Second, class T, class Execution = execution, detail::unless_container<First> = 0>
 auto inner_product(First first, First last, Second second, T init, const Execution& where = {}) {
     using element = detail::element_of<First>;
     return kiln::inner_product(first, last, second, init, detail::plus_for<element>(),
                                detail::multiplies_for<element>(), where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(reduce, "[]i")
+KILN_DETAIL_TAKES_CONTAINERS(transform_reduce, "[]ii")
+KILN_DETAIL_TAKES_CONTAINERS(inner_product, "[]n")
 
 }  // namespace kiln

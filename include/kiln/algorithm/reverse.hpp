@@ -8,6 +8,7 @@
 
 #include <kiln/detail/reverse/reverse.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/reverse_variant.hpp>
 
 namespace kiln {
@@ -30,7 +31,7 @@ void reverse(Iterator first, Iterator last, const execution& where = {}) {
 }
 
 /// Writes [first, last) in reverse order from `result` on, and returns the end of what it wrote.
-template <class Input, class Output>
+template <class Input, class Output, detail::unless_container<Input> = 0>
 Output reverse_copy(Input first, Input last, Output result, reverse_variant variant, const execution& where = {}) {
     if constexpr (detail::are_on_host<Input, Output>) {
         return detail::reverse_copy_host_range(first, last, result, variant, where);
@@ -45,9 +46,12 @@ Output reverse_copy(Input first, Input last, Output result, reverse_variant vari
     }
 }
 
-template <class Input, class Output>
+template <class Input, class Output, detail::unless_container<Input> = 0>
 Output reverse_copy(Input first, Input last, Output result, const execution& where = {}) {
     return kiln::reverse_copy(first, last, result, reverse_variant::automatic, where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(reverse, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(reverse_copy, "[]n")
 
 }  // namespace kiln

@@ -15,6 +15,7 @@
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/reduce/accumulator.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/scan/scan.hpp>
 
 #include <memory>
@@ -49,32 +50,37 @@ Output scan_range(const char* algorithm, Input first, Input last, Output result,
 }  // namespace detail
 
 /// result[i] is the total of the elements up to and including i. Returns the end of the output.
-template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0>
+template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0,
+          detail::unless_container<Input> = 0>
 Output inclusive_scan(Input first, Input last, Output result, Operator combine, const execution& where = {}) {
     return detail::scan_range<void>("inclusive_scan", first, last, result, nullptr, combine, where);
 }
 
-template <class Input, class Output>
+template <class Input, class Output, detail::unless_container<Input> = 0>
 Output inclusive_scan(Input first, Input last, Output result, const execution& where = {}) {
     return kiln::inclusive_scan(first, last, result, detail::plus_for<detail::element_of<Input>>(), where);
 }
 
 /// result[i] is the total of `init` and the elements before i. Returns the end of the output.
-template <class Input, class Output, class T, class Operator, detail::unless_execution<Operator> = 0>
+template <class Input, class Output, class T, class Operator, detail::unless_execution<Operator> = 0,
+          detail::unless_container<Input> = 0>
 Output exclusive_scan(Input first, Input last, Output result, const T& init, Operator combine,
                       const execution& where = {}) {
     return detail::scan_range("exclusive_scan", first, last, result, std::addressof(init), combine, where);
 }
 
-template <class Input, class Output, class T, detail::unless_execution<T> = 0>
+template <class Input, class Output, class T, detail::unless_execution<T> = 0, detail::unless_container<Input> = 0>
 Output exclusive_scan(Input first, Input last, Output result, const T& init, const execution& where = {}) {
     return kiln::exclusive_scan(first, last, result, init, detail::plus_for<detail::element_of<Input>>(), where);
 }
 
 /// Sums from zero.
-template <class Input, class Output>
+template <class Input, class Output, detail::unless_container<Input> = 0>
 Output exclusive_scan(Input first, Input last, Output result, const execution& where = {}) {
     return kiln::exclusive_scan(first, last, result, detail::zero<detail::element_of<Input>>(), where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(inclusive_scan, "[]n")
+KILN_DETAIL_TAKES_CONTAINERS(exclusive_scan, "[]n")
 
 }  // namespace kiln

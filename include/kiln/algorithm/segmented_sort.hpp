@@ -12,13 +12,15 @@
 #pragma once
 
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/segmented_sort/segmented_sort.hpp>
 
 #include <functional>
 
 namespace kiln {
 
-template <class Iterator, class Offsets, class Order, class Where = execution, detail::unless_execution<Order> = 0>
+template <class Iterator, class Offsets, class Order, class Where = execution, detail::unless_execution<Order> = 0,
+          detail::unless_container<Iterator> = 0>
 void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last, Order order,
                     const Where& where = {}) {
     constexpr const char* name = "segmented_sort";
@@ -34,7 +36,7 @@ void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offset
     }
 }
 
-template <class Iterator, class Offsets>
+template <class Iterator, class Offsets, detail::unless_container<Iterator> = 0>
 void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last,
                     const execution& where = {}) {
     kiln::segmented_sort(first, last, offsets_first, offsets_last, std::less<>{}, where);
@@ -42,7 +44,7 @@ void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offset
 
 /// Moves a value along with each key.
 template <class Keys, class Values, class Offsets, class Order, class Where = execution,
-          detail::unless_execution<Order> = 0>
+          detail::unless_execution<Order> = 0, detail::unless_container<Keys> = 0>
 void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
                            Offsets offsets_last, Order order, const Where& where = {}) {
     constexpr const char* name = "segmented_sort_by_key";
@@ -60,10 +62,13 @@ void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first,
     }
 }
 
-template <class Keys, class Values, class Offsets>
+template <class Keys, class Values, class Offsets, detail::unless_container<Keys> = 0>
 void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
                            Offsets offsets_last, const execution& where = {}) {
     kiln::segmented_sort_by_key(keys_first, keys_last, values_first, offsets_first, offsets_last, std::less<>{}, where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(segmented_sort, "[][]")
+KILN_DETAIL_TAKES_CONTAINERS(segmented_sort_by_key, "[]n[]")
 
 }  // namespace kiln

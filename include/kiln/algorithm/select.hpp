@@ -4,14 +4,15 @@
 //
 // Cost: that of a scan. If an output could not take every element, the call first counts those that it will keep, and
 // waits for that, unless it is made with kiln::on(queue).into(). remove_if and unique need scratch for a copy of the
-// range, unless the scan is single-pass. The partitions always do. If memory is short, these go in pieces. Throws
-// kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory, in all
-// cases with the data untouched.
+// range, unless the scan is single-pass. The partitions always do. If memory is short, these go in pieces.
+// Throws kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory,
+// in all cases with the data untouched.
 #pragma once
 
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/scan/select.hpp>
 
 #include <cstddef>
@@ -64,7 +65,7 @@ auto keep_in_place(const char* algorithm, Iterator first, Iterator last, const T
 
 }  // namespace detail
 
-template <class Input, class Output, class Predicate, class Execution = execution>
+template <class Input, class Output, class Predicate, class Execution = execution, detail::unless_container<Input> = 0>
 auto copy_if(Input first, Input last, Output result, Predicate predicate, const Execution& where = {}) {
     return detail::keep_in_copy<0>("copy_if", first, last, result, predicate, where);
 }
@@ -87,12 +88,13 @@ auto unique(Iterator first, Iterator last, const Execution& where = {}) {
 }
 
 template <class Input, class Output, class Predicate, class Execution = execution,
-          detail::unless_execution<Predicate> = 0>
+          detail::unless_execution<Predicate> = 0, detail::unless_container<Input> = 0>
 auto unique_copy(Input first, Input last, Output result, Predicate are_equal, const Execution& where = {}) {
     return detail::keep_in_copy<1>("unique_copy", first, last, result, detail::negation_of(are_equal), where);
 }
 
-template <class Input, class Output, class Execution = execution, detail::if_execution<Execution> = 0>
+template <class Input, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<Input> = 0>
 auto unique_copy(Input first, Input last, Output result, const Execution& where = {}) {
     return kiln::unique_copy(first, last, result, detail::equality(), where);
 }
@@ -119,5 +121,12 @@ template <class Iterator, class Predicate, class Execution = execution>
 auto partition(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     return kiln::stable_partition(first, last, predicate, where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(copy_if, "[]i")
+KILN_DETAIL_TAKES_CONTAINERS(remove_if, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(unique, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(unique_copy, "[]i")
+KILN_DETAIL_TAKES_CONTAINERS(stable_partition, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(partition, "[]")
 
 }  // namespace kiln

@@ -10,6 +10,7 @@
 
 #include <kiln/detail/language/types.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/sequence/sequence.hpp>
 
 #include <type_traits>
@@ -61,5 +62,8 @@ template <class Iterator, class Init, class Step, detail::unless_execution<Step>
 void iota(Iterator first, Iterator last, const Init& init, const Step& step, const execution& where = {}) {
     kiln::sequence(first, last, init, step, where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(sequence, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(iota, "[]")
 
 }  // namespace kiln

@@ -17,6 +17,7 @@
 #pragma once
 
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/sort/host_ranges.hpp>
 #include <kiln/detail/sort/sort.hpp>
 
@@ -51,5 +52,8 @@ template <class Iterator>
 void sort(Iterator first, Iterator last, const execution& where = {}) {
     kiln::sort(first, last, std::less<>{}, where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(stable_sort, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(sort, "[]")
 
 }  // namespace kiln

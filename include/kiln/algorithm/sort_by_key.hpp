@@ -8,6 +8,7 @@
 #pragma once
 
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/sort/host_ranges.hpp>
 #include <kiln/detail/sort/sort.hpp>
 
@@ -16,7 +17,8 @@
 namespace kiln {
 
 /// Sorts the keys and their values, keeping equal keys in their order.
-template <class Keys, class Values, class Order, class Where = execution, detail::unless_execution<Order> = 0>
+template <class Keys, class Values, class Order, class Where = execution, detail::unless_execution<Order> = 0,
+          detail::unless_container<Keys> = 0>
 void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order, const Where& where = {}) {
     if constexpr (detail::are_on_host<Keys, Values>) {
         detail::sort_host_ranges("sort_by_key", keys_first, keys_last, values_first,
@@ -29,20 +31,24 @@ void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Or
     }
 }
 
-template <class Keys, class Values>
+template <class Keys, class Values, detail::unless_container<Keys> = 0>
 void stable_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, const execution& where = {}) {
     kiln::stable_sort_by_key(keys_first, keys_last, values_first, std::less<>{}, where);
 }
 
 /// Sorts the keys and their values. The order of equal keys is not promised.
-template <class Keys, class Values, class Order, class Where = execution, detail::unless_execution<Order> = 0>
+template <class Keys, class Values, class Order, class Where = execution, detail::unless_execution<Order> = 0,
+          detail::unless_container<Keys> = 0>
 void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order, const Where& where = {}) {
     kiln::stable_sort_by_key(keys_first, keys_last, values_first, order, where);
 }
 
-template <class Keys, class Values>
+template <class Keys, class Values, detail::unless_container<Keys> = 0>
 void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, const execution& where = {}) {
     kiln::sort_by_key(keys_first, keys_last, values_first, std::less<>{}, where);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(stable_sort_by_key, "[]n")
+KILN_DETAIL_TAKES_CONTAINERS(sort_by_key, "[]n")
 
 }  // namespace kiln

@@ -8,6 +8,7 @@
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/visit.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
 
 #include <cstddef>
 #include <tuple>
@@ -49,7 +50,7 @@ bool try_transform_with_writes(checked_call& call, const Expression& expression,
 }  // namespace detail
 
 /// Writes function(element) from `result` on, and returns the end of that.
-template <class Input, class Output, class Function>
+template <class Input, class Output, class Function, detail::unless_container<Input> = 0>
 Output transform(Input first, Input last, Output result, Function function, const execution& where = {}) {
     using value = detail::result_of_call<Function, detail::element_of<Input>>;
     detail::checked_call call("transform", where);
@@ -65,7 +66,8 @@ Output transform(Input first, Input last, Output result, Function function, cons
     return detail::advanced(result, count.most);
 }
 
-template <class First, class Second, class Output, class Function, detail::unless_execution<Function> = 0>
+template <class First, class Second, class Output, class Function, detail::unless_execution<Function> = 0,
+          detail::unless_container<First> = 0>
 Output transform(First first, First last, Second second, Output result, Function function,
                  const execution& where = {}) {
     using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
@@ -82,5 +84,7 @@ Output transform(First first, First last, Second second, Output result, Function
     detail::run_map(call, count, load, detail::erase_output<value>(output.range));
     return detail::advanced(result, count.most);
 }
+
+KILN_DETAIL_TAKES_CONTAINERS(transform, "[]nn")
 
 }  // namespace kiln

@@ -1,0 +1,85 @@
+// kiln::accumulate folds a device range from the left, with the standard library's result. The operator need not be
+// associative, and the total has the type of `init`:
+//
+//     const long sum = kiln::accumulate(v.begin(), v.end(), 0L, queue);
+//
+// Cost: that of kiln::reduce where no grouping can change the result. That holds for sums, products and bit operators
+// of integers, and for Boost.Compute's min and max. Anything else, a sum of floats too, runs in one work-item, which is
+// very slow on a GPU. Use kiln::reduce for that.
+// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+#pragma once
+
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/range/operator.hpp>
+#include <kiln/detail/reduce/reduce.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/statements.hpp>
+
+#include <functional>
+#include <type_traits>
+
+namespace kiln {
+namespace detail {
+
+/// Whether an operator computes in a T, or in whatever its operands have.
+template <class Operator, class T>
+inline constexpr bool computes_in = false;
+
+template <template <class> class Operator, class Own, class T>
+inline constexpr bool computes_in<Operator<Own>, T> = is_one_of<Own, T, void>;
+
+/// Whether a fold is the same in any grouping, once the elements are converted to T. Integers wrap around.
+template <class Operator, class T, class Element>
+constexpr bool may_regroup() {
+    if constexpr (is_one_of<Operator, compute::min<T>, compute::max<T>>) {
+        return std::is_arithmetic_v<T> && std::is_arithmetic_v<Element>;
+    } else {
+        return std::is_integral_v<T> && !std::is_same_v<T, bool> && std::is_integral_v<Element> &&
+               is_commutative<Operator> && computes_in<Operator, T> &&
+               !is_one_of<Operator, std::logical_and<>, std::logical_or<>>;
+    }
+}
+
+}  // namespace detail
+
+template <class Iterator, class T, class Operator, class Execution = execution, detail::unless_execution<Operator> = 0>
+auto accumulate(Iterator first, Iterator last, T init, Operator combine, const Execution& where = {}) {
+    using element = detail::element_of<Iterator>;
+    constexpr bool regroups = detail::may_regroup<Operator, T, element>();
+    using operand = std::conditional_t<regroups, T, element>;
+    detail::result_call call("accumulate", where);
+    const auto input = call.reads("range", first, last);
+    const detail::item_count count = call.limited(input.count);
+    const auto step = call.template function<T, T, operand>("operator's view", combine);
+    const auto load = [&](const detail::index_expr& i) {
+        return detail::symbol_of(detail::convert<operand>(input.range.load(i)));
+    };
+    const auto work = [&](const detail::any_range& result) {
+        const auto give = [&](detail::symbol total) { result.store(detail::first_index(), total); };
+        if (regroups) {
+            const auto finish = [&](detail::symbol total) { give(step(detail::symbol_of(detail::lift(init)), total)); };
+            return detail::run_reduce(call, count, load, {sizeof(T), step, true}, finish,
+                                      [&] { give(detail::symbol_of(detail::lift(init))); });
+        }
+        call.refuse_with(detail::any_driver_fault, "a fold in one work-item");
+        detail::run_once(call, [&] {
+            var<T> total = detail::lift(init);
+            kiln::for_(detail::first_index(), count.value(), [&](const detail::index_expr& i) {
+                const detail::symbol next = load(i);
+                total = var<T>(step(detail::symbol_of(total), next));
+            });
+            give(detail::symbol_of(total));
+        });
+    };
+    return call.template values<T, 1>(work, [](const auto& found) { return found[0]; });
+}
+
+template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
+auto accumulate(Iterator first, Iterator last, T init, const Execution& where = {}) {
+    return kiln::accumulate(first, last, init, detail::plus_for<detail::element_of<Iterator>>(), where);
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(accumulate, "[]")
+
+}  // namespace kiln

@@ -1,0 +1,101 @@
+// kiln::binary_search, kiln::equal_range and kiln::partition_point, in a device range. The first two take the orders
+// and the values that kiln::lower_bound does. With kiln::into, equal_range writes two indices.
+//
+// Cost: a launch for each bound.
+// Throws kiln::invalid_argument for a bad range.
+#pragma once
+
+#include <kiln/algorithm/bounds.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/statements.hpp>
+
+#include <functional>
+#include <utility>
+
+namespace kiln {
+namespace detail {
+
+/// Calls work(the search for the lower bound, that for the upper).
+template <class Iterator, class Range, class T, class Order, class Work>
+auto with_both_searches(checked_call& call, const counted_range<Range>& sorted, const item_count& size, const T& value,
+                        const Order& order, const Work& work) {
+    return detail::with_wanted_value<Iterator, Order>(call, value, [&](const auto& values) {
+        return detail::with_search<bound::lower>(call, sorted, size, values, order, [&](const search_job& lower) {
+            return detail::with_search<bound::upper>(call, sorted, size, values, order,
+                                                     [&](const search_job& upper) { return work(lower, upper); });
+        });
+    });
+}
+
+}  // namespace detail
+
+template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
+auto binary_search(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
+    detail::result_call call("binary_search", where);
+    const auto sorted = call.reads("range", first, last);
+    return detail::with_both_searches<Iterator>(
+        call, sorted, call.limited(sorted.count), value, order,
+        [&](const detail::search_job& lower, const detail::search_job& upper) {
+            const auto work = [&](const detail::any_range& result) {
+                detail::run_search(call, lower, [&](const detail::index_expr& i, detail::symbol found) {
+                    const detail::index_expr at(found);
+                    var<bool> is_equal;
+                    kiln::if_(at < lower.sorted_size.value(),
+                              [&] { is_equal = var<bool>(upper.lies_beyond(upper.items.load(i), at)); });
+                    result.store(i, detail::symbol_of(is_equal));
+                });
+            };
+            return call.template values<bool, 1>(work, [](const auto& found) { return found[0]; });
+        });
+}
+
+template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
+auto binary_search(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
+    return kiln::binary_search(first, last, value, std::less<>(), where);
+}
+
+template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
+auto equal_range(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
+    detail::result_call call("equal_range", where);
+    const auto sorted = call.reads("range", first, last);
+    return detail::with_both_searches<Iterator>(
+        call, sorted, call.limited(sorted.count), value, order,
+        [&](const detail::search_job& lower, const detail::search_job& upper) {
+            const auto work = [&](const detail::any_range& result) {
+                detail::write_bounds(call, lower, result);
+                detail::write_bounds(call, upper, detail::tail_of(result, 1));
+            };
+            return call.template counts<2>(sorted.count, work, [&](const auto& found) {
+                return std::pair(detail::advanced(first, found[0]), detail::advanced(first, found[1]));
+            });
+        });
+}
+
+template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
+auto equal_range(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
+    return kiln::equal_range(first, last, value, std::less<>(), where);
+}
+
+/// Returns the first element that does not pass, in a range where all that pass come first.
+template <class Iterator, class Predicate, class Execution = execution>
+auto partition_point(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
+    detail::result_call call("partition_point", where);
+    const auto input = call.reads("range", first, last);
+    const auto passes = call.template function<bool, detail::element_of<Iterator>>("predicate's view", predicate);
+    const auto is_before = [&](detail::symbol element, detail::symbol /*nothing*/) { return passes(element); };
+    const detail::constant_range<char> nothing(0, 0);
+    const detail::item_count count = call.limited(input.count);
+    return call.position(first, count.most, [&](const detail::any_range& result) {
+        detail::write_bounds(
+            call,
+            {detail::erase_input(input.range), count, detail::erase_input(nothing), 1, detail::bound::lower, is_before},
+            result);
+    });
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(binary_search, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(equal_range, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(partition_point, "[]")
+
+}  // namespace kiln

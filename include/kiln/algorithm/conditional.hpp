@@ -1,0 +1,192 @@
+// The calls that do something to those elements of a device range that pass a test: remove, transform_if,
+// partition_copy, replace_copy and scatter_if.
+//
+// Cost: the first three are selections, with the costs and the results of those in select.hpp. The last two take one
+// launch and no scratch.
+// Throws kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory.
+#pragma once
+
+#include <kiln/algorithm/select.hpp>
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/range/bounded.hpp>
+#include <kiln/detail/range/host_value.hpp>
+#include <kiln/detail/range/iterator.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/detail/scan/scan.hpp>
+#include <kiln/statements.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace kiln {
+namespace detail {
+
+/// An output that takes Elements, and writes function(element) to `base`.
+template <class Element, class Base, class Function>
+struct transforming_output : Base {
+    template <class Value>
+    void store(const index_expr& i, const Value& element) const {
+        Base::store(i, detail::lift(detail::call_function(function, element)));
+    }
+
+    void list_memory(memory_list& list, extent used) const {
+        Base::list_memory(list, used);
+        list_views<Element>(list, function);
+    }
+
+    Function function;
+};
+
+/// A scan counts the elements that pass, and sends each to its side. `report` gets the sizes of those.
+inline void partition_into(device_call& call, const any_range& input, const item_count& count, unary_hook passes,
+                           const any_range& front, const any_range& back,
+                           function_ref<void(const index_expr&, const index_expr&)> report) {
+    const counter passed(call, count.most);
+    const raw_pair item{passed.bytes, input.bytes};
+    const auto load = [&](const index_expr& i) {
+        const symbol element = input.load(i);
+        return item.make(symbol_of(one_if(passes(element))), element);
+    };
+    const auto store = [&](const index_expr& i, symbol both, symbol prefix) {
+        const index_expr before = passed.read(prefix);
+        kiln::if_(
+            expr<bool>(both), [&] { front.store(before, item.second(both)); },
+            [&] { back.store(i - before, item.second(both)); });
+    };
+    const auto start = [] { return symbol_of(first_index()); };
+    const auto finish = [&](symbol total) {
+        const index_expr in_front = passed.read(total);
+        report(in_front, count.value() - in_front);
+    };
+    run_scan(call, {count, item.bytes(), load, passed.sum(), store, start, std::nullopt, finish});
+}
+
+}  // namespace detail
+
+/// Returns the new end. The elements from there on stay as they were.
+template <class Iterator, class T, class Execution = execution>
+auto remove(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
+    const auto is_removed = detail::equal_to_value<detail::element_of<Iterator>>(value);
+    return detail::keep_in_place<0>("remove", first, last, detail::negation_of(is_removed), where);
+}
+
+/// Writes function(element) for each element that passes. Returns the end of the output.
+template <class Input, class Output, class Function, class Predicate, class Execution = execution,
+          detail::unless_container<Input> = 0>
+auto transform_if(Input first, Input last, Output result, Function function, Predicate predicate,
+                  const Execution& where = {}) {
+    using range = detail::transforming_output<detail::element_of<Input>, detail::range_of<Output>, Function>;
+    const detail::range_iterator output(range{detail::as_range(result), std::move(function)});
+    if constexpr (detail::has_into<Execution>) {
+        detail::keep_in_copy<0>("transform_if", first, last, output, predicate, where);
+    } else {
+        return result + (detail::keep_in_copy<0>("transform_if", first, last, output, predicate, where) - output);
+    }
+}
+
+/// Copies the elements that pass to one output and the rest to the other, in their order. Returns both ends, and with
+/// kiln::into writes two indices.
+template <class Input, class Front, class Back, class Predicate, class Execution = execution,
+          detail::unless_container<Input> = 0>
+auto partition_copy(Input first, Input last, Front passing, Back failing, Predicate predicate,
+                    const Execution& where = {}) {
+    using element = detail::element_of<Input>;
+    detail::result_call call("partition_copy", where);
+    const auto input = call.reads("input range", first, last);
+    const auto passes = call.template function<bool, element>("predicate's view", predicate);
+    const detail::item_count count = call.limited(input.count);
+    std::array<std::size_t, 2> rooms{count.most, count.most};
+    const auto measure = [&] {
+        rooms[0] =
+            detail::await_match_count(call, count, [&](const detail::index_expr& i) { return passes(input.load(i)); });
+        rooms[1] = detail::await_exact(call, count) - rooms[0];
+        return (std::max)(rooms[0], rooms[1]);
+    };
+    const auto front = detail::as_range(passing);
+    const auto back = detail::as_range(failing);
+    const bool may_be_short = detail::has_into<Execution> && call.defers_faults();
+    if (may_be_short) rooms = {(std::min)(count.most, front.capacity()), (std::min)(count.most, back.capacity())};
+    call.writes_up_to(count.most, measure, [&](std::size_t longest) {
+        rooms[0] = call.writes("first output", passing, (std::min)(rooms[0], longest)).count;
+        rooms[1] = call.writes("second output", failing, (std::min)(rooms[1], longest)).count;
+    });
+    const auto split = [&](const detail::any_range& sizes) {
+        const auto report = [&](const detail::index_expr& in_front, const detail::index_expr& in_back) {
+            for (const std::size_t side : {0U, 1U}) {
+                const detail::index_expr size = side == 0 ? in_front : in_back, room = std::uint64_t{rooms[side]};
+                if (may_be_short)
+                    call.expect(size <= room, "there are {} results, but the output has room for {}", size, room);
+                sizes.store(detail::literal<std::uint64_t>(side), detail::symbol_of(size));
+            }
+        };
+        detail::partition_into(call, detail::erase_input(input.range), count, passes,
+                               detail::cut_off(detail::erase_output<element>(front), rooms[0], count.most),
+                               detail::cut_off(detail::erase_output<element>(back), rooms[1], count.most), report);
+    };
+    const auto ends = [&](const auto& sizes) {
+        return std::pair(detail::advanced(passing, sizes[0]), detail::advanced(failing, sizes[1]));
+    };
+    return call.template counts<2>(count.most, split, ends, measure);
+}
+
+/// Copies the elements, with `new_value` for each that equals `old_value`. Returns the end of the output.
+template <class Input, class Output, class Old, class New, detail::unless_container<Input> = 0>
+Output replace_copy(Input first, Input last, Output result, const Old& old_value, const New& new_value,
+                    const execution& where = {}) {
+    using element = detail::element_of<Input>;
+    using written = std::conditional_t<std::is_same_v<detail::range_of<Output>, detail::discard_range>, element,
+                                       detail::element_of<Output>>;
+    detail::checked_call call("replace_copy", where);
+    const auto input = call.reads_in_step("input range", first, last);
+    const detail::item_count count = call.limited(input.count, result);
+    const auto output = call.writes_in_step("output range", result, count.most);
+    const auto is_old = detail::equal_to_value<element>(old_value);
+    const auto replaced = [&](const detail::index_expr& i) {
+        const auto found = input.range.load(i);
+        const auto fresh = detail::lift(detail::to_element<written>(new_value));
+        const auto kept = detail::convert<written>(found);
+        return detail::symbol_of(detail::choose(is_old(found), fresh, kept));
+    };
+    detail::run_map(call, count, replaced, detail::erase_output<written>(output.range));
+    return detail::advanced(result, count.most);
+}
+
+/// result[map[i]] = first[i], where predicate(stencil[i]) holds. The map is as for kiln::scatter.
+template <class Input, class Map, class Stencil, class Output, class Predicate, detail::unless_execution<Predicate> = 0,
+          detail::unless_container<Input> = 0>
+void scatter_if(Input first, Input last, Map map_first, Stencil stencil_first, Output result, Predicate predicate,
+                const execution& where = {}) {
+    detail::checked_call call("scatter_if", where);
+    const auto input = call.reads("input range", first, last);
+    const detail::item_count count = call.limited(input.count, map_first, stencil_first);
+    const auto map = call.reads("map", map_first, count.most);
+    const auto stencil = call.reads("stencil", stencil_first, count.most);
+    const auto to = call.writes("output range", result, std::min<std::size_t>(input.count, 1)).range;
+    const auto passes = call.tests(predicate, stencil);
+    detail::run_each_index(call, count, [&](const detail::index_expr& i) {
+        kiln::if_(var<bool>(passes(i)), [&] {
+            const detail::index_expr target = detail::to_index(map.range.load(i));
+            detail::store_within(to, to.capacity(), target, input.range.load(i));
+        });
+    });
+}
+
+/// Does the same where the stencil is not zero.
+template <class Input, class Map, class Stencil, class Output, detail::unless_container<Input> = 0>
+void scatter_if(Input first, Input last, Map map_first, Stencil stencil_first, Output result,
+                const execution& where = {}) {
+    kiln::scatter_if(
+        first, last, map_first, stencil_first, result, [](auto flag) { return flag; }, where);
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(remove, "[]")
+KILN_DETAIL_TAKES_CONTAINERS(transform_if, "[]i")
+KILN_DETAIL_TAKES_CONTAINERS(partition_copy, "[]ii")
+KILN_DETAIL_TAKES_CONTAINERS(replace_copy, "[]n")
+KILN_DETAIL_TAKES_CONTAINERS(scatter_if, "[]nni")
+
+}  // namespace kiln

@@ -1,0 +1,56 @@
+// kiln::expand runs a lambda once for each item of each segment, as a kernel. Segment i has offsets[i + 1] - offsets[i]
+// items, and the lambda gets i and the item's rank among those:
+//
+//     const auto number = [at = kiln::view(offsets), out = kiln::span(rows)](auto row, auto rank) {
+//         out[at[row] + rank] = row;
+//     };
+//     kiln::expand(offsets.begin(), offsets.end(), number, queue);
+//
+// Both have the type of the offsets, or are ints if that is narrower. In all else the lambda is as for
+// kiln::for_each_index. If any offset is negative or decreases, nothing runs, and kiln::finish reports that.
+//
+// Cost: a reduction over the offsets, and one launch that shares out the items evenly. The host never learns their
+// number.
+// Throws kiln::invalid_argument for a bad range, for a lambda that writes the offsets, and as kiln::for_each_index
+// does.
+#pragma once
+
+#include <kiln/algorithm/for_each_index.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/detail/segments/segments.hpp>
+#include <kiln/statements.hpp>
+#include <kiln/view.hpp>
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace kiln {
+
+template <class Offsets, class Body>
+void expand(Offsets offsets_first, Offsets offsets_last, const Body& body, const execution& where = {}) {
+    using number = std::common_type_t<detail::number_t<detail::element_of<Offsets>>, int>;
+    static_assert(std::is_void_v<std::invoke_result_t<const Body&, var<number>&, var<number>&>>,
+                  "kiln::expand: the lambda's result would be lost. Write it to a kiln::span");
+    detail::checked_call call("expand", where);
+    const auto offsets = call.reads("offset range", offsets_first, offsets_last);
+    constexpr auto most = static_cast<std::uint64_t>((std::numeric_limits<number>::max)());
+    if (offsets.count > most) call.reject_position("offsets' type", most);
+
+    const auto visit = [&](detail::trace& record) {
+        var<number> segment = detail::convert<number>(detail::index_parameter(record));
+        var<number> rank = detail::convert<number>(detail::index_parameter(record));
+        body(segment, rank);
+    };
+    detail::memory_list views;
+    views.role = "view or span";
+    const detail::trace traced([&](detail::trace& record) { detail::record_body_of_kernel(record, visit); }, &views);
+    for (const detail::memory_use& use : views.uses) call.touches(use);
+    detail::expand_segments(
+        call, detail::check_on_device(call, offsets.range, call.limited(offsets.count), SIZE_MAX / 2), traced);
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(expand, "[]")
+
+}  // namespace kiln

@@ -1,0 +1,38 @@
+// kiln::generate sets each element of a device range to the result of a function. That takes no argument, or the
+// element's index as a std::uint64_t. With the index, a kiln::random_stream gives each element numbers of its own:
+//
+//     kiln::generate(v.begin(), v.end(), [seed](auto i) { return kiln::random_stream(seed, i).normal(); }, queue);
+//
+// Cost: one launch. No scratch.
+// Throws kiln::invalid_argument for a bad range, or a function that changes a host variable.
+#pragma once
+
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace kiln {
+
+template <class Iterator, class Generator>
+void generate(Iterator first, Iterator last, Generator generator, const execution& where = {}) {
+    detail::checked_call call("generate", where);
+    const auto data = call.writes("range", first, last);
+    if constexpr (std::is_invocable_v<const Generator&> && !detail::is_placeholder_expression<Generator>) {
+        using value = detail::result_of_call<Generator>;
+        const auto next = call.function<value>("generator's view", generator);
+        const auto load = [&](const detail::index_expr& /*i*/) { return next(); };
+        detail::run_map(call, call.limited(data.count), load, detail::erase_output<value>(data.range));
+    } else {
+        using value = detail::result_of_call<Generator, std::uint64_t>;
+        const auto at = call.function<value, std::uint64_t>("generator's view", generator);
+        const auto load = [&](const detail::index_expr& i) { return at(detail::symbol_of(i)); };
+        detail::run_map(call, call.limited(data.count), load, detail::erase_output<value>(data.range));
+    }
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(generate, "[]")
+
+}  // namespace kiln

@@ -1,0 +1,158 @@
+// kiln::histogram, kiln::histogram_even and kiln::histogram_by_key, on device ranges. Each sets every element of its
+// output, which has one for each bin, and leaves out the input that belongs to no bin:
+//
+//     kiln::histogram_even(angles.begin(), angles.end(), 0.F, 360.F, counts.begin(), counts.end(), queue);
+//
+// Cost: the input is read once. A GPU takes two launches, and no scratch for a plain output of 32-bit counts. A CPU
+// takes a table for each core. If a count might not fit its type, the call waits to find out, unless it is made with
+// kiln::on.
+// Throws kiln::invalid_argument for a bad range, an overlap, bounds that enclose nothing, or a count that does not fit,
+// and kiln::out_of_memory.
+#pragma once
+
+#include <kiln/detail/histogram/even_bins.hpp>
+#include <kiln/detail/histogram/histogram.hpp>
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/range/bounded.hpp>
+#include <kiln/detail/range/number_output.hpp>
+#include <kiln/detail/reduce/reduce.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/detail/scan/scan.hpp>
+#include <kiln/detail/sort/any_order.hpp>
+#include <kiln/statements.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <type_traits>
+
+namespace kiln {
+namespace detail {
+
+/// `bin_of` takes an expr of an element.
+template <class Input, class Counts, class Bin>
+void count_in_bins(checked_call& call, const counted_range<Input>& input, const counted_range<Counts>& counts,
+                   const Bin& bin_of) {
+    const any_range elements = detail::erase_input(input.range);
+    const any_range output = input.count <= UINT32_MAX ? detail::erase_number_output<std::uint32_t>(counts.range)
+                                                       : detail::erase_number_output<std::uint64_t>(counts.range);
+    const auto bin = [&](const index_expr& /*i*/, symbol element) {
+        return bin_of(expr<typename Input::value_type>(element));
+    };
+    const histogram_job job{call.limited(input.count), elements, bin, raw_type(output.bytes)};
+    constexpr std::uint64_t most = largest_position<Counts>();
+    if (input.count <= most) return run_histogram(call, job, output, counts.count);
+
+    const any_range wide = plain_range(call.scratch_elements(counts.count, output.bytes));
+    run_histogram(call, job, wide, counts.count);
+    const auto count_of = [&](const index_expr& i) { return symbol_of(read_index(wide.load(i), wide.bytes)); };
+    const auto is_too_large = [&](const index_expr& i) { return symbol_of(index_expr(count_of(i)) > lift(most)); };
+    if (!call.defers_faults() && await_match(call, counts.count, is_too_large) != counts.count)
+        call.reject_position("count range", most);
+    run_map(call, counts.count, count_of,
+            call.positions_up_to(most, detail::erase_output<std::uint64_t>(counts.range)));
+}
+
+/// Adds floats in a fixed order, by sorting the weights by their bins and scanning those of each.
+inline void sum_in_order(device_call& call, const histogram_job& job, binary_hook add, const any_range& sums,
+                         std::uint64_t bins) {
+    const std::size_t index_bytes = call.index_bytes(bins);
+    const sort_job sorted{plain_range(call.scratch_elements(job.count.most, index_bytes)),
+                          plain_range(call.scratch_elements(job.count.most, sums.bytes)), job.count};
+    run_each_index(call, job.count, [&](const index_expr& i) {
+        const symbol item = job.items.load(i);
+        sorted.keys.store(i, symbol_of((kiln::min)(job.bin(i, item), bins)));
+        sorted.values.store(i, (*job.weight)(item));
+    });
+    sort_in_order(call, sorted, order_of_numbers(index_bytes));
+    run_map(
+        call, bins, [](const index_expr& /*i*/) { return symbol_of(first_index()); }, sums);
+
+    const auto differ = [&](symbol a, symbol b) {
+        const index_expr first = read_index(a, index_bytes);
+        return symbol_of(first != read_index(b, index_bytes));
+    };
+    const auto store_if_last = [&](const index_expr& i, symbol sum) {
+        const symbol key = sorted.keys.load(i);
+        const auto goes_on = [&] { return symbol_of(!expr<bool>(differ(key, sorted.keys.load(next_index(i))))); };
+        const expr<bool> is_last = !expr<bool>(load_bytes_if(node_of(next_index(i) < job.count.value()), 1, goes_on));
+        const index_expr bin = read_index(key, index_bytes);
+        kiln::if_(is_last & (bin < bins), [&] { sums.store(bin, sum); });
+    };
+    scan_by_key(call, {sorted.keys, sorted.values, job.count, differ, add}, std::nullopt,
+                {sums.bytes, std::nullopt, {}, store_if_last});
+}
+
+}  // namespace detail
+
+/// The elements are the numbers of their bins: integers, enums or KILN_STRONG_TYPE ids.
+template <class Input, class Counts, detail::unless_container<Input> = 0>
+void histogram(Input first, Input last, Counts counts_first, Counts counts_last, const execution& where = {}) {
+    detail::checked_call call("histogram", where);
+    const auto input = call.reads("input range", first, last);
+    const auto counts = call.writes("count range", counts_first, counts_last);
+    detail::count_in_bins(call, input, counts, [](const auto& element) { return detail::to_index(element); });
+}
+
+/// The bins divide the numbers from `low` up to `high` equally. If all three are integers, that is exact. Otherwise it
+/// is computed in their common type, and a NaN is in no bin.
+template <class Input, class Low, class High, class Counts>
+void histogram_even(Input first, Input last, Low low, High high, Counts counts_first, Counts counts_last,
+                    const execution& where = {}) {
+    using element = detail::element_of<Input>;
+    using level = detail::common_number_t<Low, High>;
+    using common = std::common_type_t<detail::number_t<element>, level>;
+    detail::checked_call call("histogram_even", where);
+    const auto input = call.reads("input range", first, last);
+    const auto counts = call.writes("count range", counts_first, counts_last);
+    constexpr bool is_exact = std::is_integral_v<common>;
+    using bound = std::conditional_t<is_exact, level, common>;
+    const auto from = static_cast<bound>(low), to = static_cast<bound>(high);
+    if (!(from < to) || (low < 0) != (from < 0) || std::isinf(from) || std::isinf(to))
+        call.reject({"the bounds must be finite, with the lower one below the upper, and fit their common type"});
+    using bins =
+        std::conditional_t<is_exact, detail::integer_bins<element, bound>, detail::floating_bins<element, bound>>;
+    detail::count_in_bins(call, input, counts, bins(from, to, counts.count));
+}
+
+/// Adds up the weights of each bin's elements, in the type of the sums. A GPU needs the atomics of 64 bits for
+/// sums of that size. It adds floats in no fixed order, unless the call is reproducible() and so sorts them first.
+template <class Keys, class Weights, class Sums, detail::unless_container<Keys> = 0>
+void histogram_by_key(Keys first, Keys last, Weights weights_first, Sums sums_first, Sums sums_last,
+                      const execution& where = {}) {
+    using given = detail::number_t<detail::element_of<Sums>>;
+    static_assert(!std::is_void_v<given>, "kiln::histogram_by_key: give the sums as numbers");
+    constexpr std::size_t bytes = std::max<std::size_t>(sizeof(detail::element_of<Sums>), 4);
+    // Integers wrap around, whatever their sign.
+    using sum = std::conditional_t<std::is_integral_v<given>, detail::unsigned_of<bytes>, given>;
+    detail::checked_call call("histogram_by_key", where);
+    const auto keys = call.reads("key range", first, last);
+    const detail::item_count count = call.limited(keys.count, weights_first);
+    const auto weights = call.reads("weight range", weights_first, count.most);
+    const auto sums = call.writes("sum range", sums_first, sums_last);
+    const detail::any_range key_part = detail::erase_input(keys.range),
+                            weight_part = detail::erase_input(weights.range);
+    const detail::any_range pairs = detail::side_by_side(key_part, weight_part);
+    const auto bin = [](const detail::index_expr& /*i*/, detail::symbol both) {
+        return detail::to_index(var<detail::element_of<Keys>>(both));
+    };
+    const auto weight = [&](detail::symbol both) {
+        const var<detail::element_of<Weights>> own(both.at(key_part.bytes));
+        return detail::symbol_of(detail::convert<sum>(detail::convert<given>(own)));
+    };
+    const detail::histogram_job job{count, pairs, bin, detail::type_of<sum>(), weight};
+    const detail::any_range output = detail::erase_number_output<sum>(sums.range);
+    if (std::is_floating_point_v<sum> && call.is_reproducible() && call.device().kind != detail::device_kind::cpu)
+        return detail::sum_in_order(call, job, call.function<sum, sum, sum>("", std::plus<>()), output, sums.count);
+    detail::run_histogram(call, job, output, sums.count);
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(histogram, "[][]")
+KILN_DETAIL_TAKES_CONTAINERS(histogram_even, "[]..[]")
+KILN_DETAIL_TAKES_CONTAINERS(histogram_by_key, "[]n[]")
+
+}  // namespace kiln

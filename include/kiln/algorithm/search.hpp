@@ -1,0 +1,100 @@
+// kiln::search and kiln::find_end look for a pattern in a device range, and kiln::search_n for a run of one value. They
+// return what the standard library's do, unless kiln::into takes the index.
+//
+// Cost: search_n is one reduction. The other two compare each place with the pattern until they differ, which at worst
+// takes the product of the two lengths, as in the standard library.
+// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+#pragma once
+
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/range/operator.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/detail/search/subsequence.hpp>
+
+#include <cstddef>
+
+namespace kiln {
+namespace detail {
+
+template <class Text, class Pattern, class Predicate, class Execution>
+auto search_pattern(const char* algorithm, bool wants_last, Text first, Text last, Pattern pattern_first,
+                    Pattern pattern_last, const Predicate& predicate, const Execution& where) {
+    result_call call(algorithm, where);
+    const auto text = call.reads("range", first, last);
+    const auto pattern = call.reads("pattern", pattern_first, pattern_last);
+    const auto holds =
+        call.template function<bool, element_of<Text>, element_of<Pattern>>("predicate's view", predicate);
+    const auto are_equal = [&](const index_expr& i, const index_expr& j) {
+        const symbol own = text.load(i);
+        return holds(own, pattern.load(j));
+    };
+    const item_count count = call.limited(text.count);
+    return call.position(first, count.most, [&](const any_range& result) {
+        if (pattern.count == 0) return store_count(call, result, wants_last ? count : 0);
+        if (pattern.count > count.most) return store_count(call, result, count);
+        find_pattern(call, {count, pattern.count, are_equal, wants_last}, result);
+    });
+}
+
+}  // namespace detail
+
+/// Returns where the pattern first begins, or `last`.
+template <class Text, class Pattern, class Predicate, class Execution = execution,
+          detail::unless_execution<Predicate> = 0, detail::unless_container<Text> = 0>
+auto search(Text first, Text last, Pattern pattern_first, Pattern pattern_last, Predicate are_equal,
+            const Execution& where = {}) {
+    return detail::search_pattern("search", false, first, last, pattern_first, pattern_last, are_equal, where);
+}
+
+template <class Text, class Pattern, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<Text> = 0>
+auto search(Text first, Text last, Pattern pattern_first, Pattern pattern_last, const Execution& where = {}) {
+    return kiln::search(first, last, pattern_first, pattern_last, detail::equality(), where);
+}
+
+/// Returns where the pattern last begins, or `last`.
+template <class Text, class Pattern, class Predicate, class Execution = execution,
+          detail::unless_execution<Predicate> = 0, detail::unless_container<Text> = 0>
+auto find_end(Text first, Text last, Pattern pattern_first, Pattern pattern_last, Predicate are_equal,
+              const Execution& where = {}) {
+    return detail::search_pattern("find_end", true, first, last, pattern_first, pattern_last, are_equal, where);
+}
+
+template <class Text, class Pattern, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<Text> = 0>
+auto find_end(Text first, Text last, Pattern pattern_first, Pattern pattern_last, const Execution& where = {}) {
+    return kiln::find_end(first, last, pattern_first, pattern_last, detail::equality(), where);
+}
+
+/// Returns the first of `length` elements in a row for which are_equal(element, value) holds, or `last`.
+template <class Iterator, class Count, class T, class Predicate, class Execution = execution,
+          detail::unless_execution<Predicate> = 0>
+auto search_n(Iterator first, Iterator last, Count length, const T& value, Predicate are_equal,
+              const Execution& where = {}) {
+    using element = detail::element_of<Iterator>;
+    detail::result_call call("search_n", where);
+    const auto input = call.reads("range", first, last);
+    auto wanted = detail::to_comparable<element>(value);
+    const auto holds = call.template function<bool, element, decltype(wanted)>("predicate's view", are_equal);
+    const auto matches = [&](const detail::index_expr& i) {
+        const detail::symbol own = input.load(i);
+        return holds(own, detail::symbol_of(detail::lift(wanted)));
+    };
+    const detail::item_count count = call.limited(input.count);
+    return call.position(first, count.most, [&](const detail::any_range& result) {
+        if (length <= 0) return detail::store_count(call, result, 0);
+        detail::find_run(call, count, matches, static_cast<std::size_t>(length), result);
+    });
+}
+
+template <class Iterator, class Count, class T, class Execution = execution, detail::if_execution<Execution> = 0>
+auto search_n(Iterator first, Iterator last, Count length, const T& value, const Execution& where = {}) {
+    return kiln::search_n(first, last, length, value, detail::equality(), where);
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(search, "[][]")
+KILN_DETAIL_TAKES_CONTAINERS(find_end, "[][]")
+KILN_DETAIL_TAKES_CONTAINERS(search_n, "[]")
+
+}  // namespace kiln

@@ -1,0 +1,136 @@
+// kiln::segmented_reduce, kiln::segmented_inclusive_scan and kiln::segmented_exclusive_scan work on each segment of a
+// device range by itself. Segment i holds the elements from offsets[i] up to offsets[i + 1], so m segments take m + 1
+// offsets, of any integer type. Segments may be empty, and of any length:
+//
+//     kiln::segmented_reduce(masses.begin(), masses.end(), offsets.begin(), offsets.end(), totals.begin(), queue);
+//
+// Operators and totals are as in kiln::reduce and the scans. If any offset decreases or leaves the range, nothing is
+// written, and kiln::finish reports that.
+//
+// Cost: the reduction reads the input once, and its scratch is under 1%. A scan costs what a scan by key does, and
+// takes a byte of scratch for each element.
+// Throws kiln::invalid_argument for a bad range or an overlap, though a scan's output may be its input, and
+// kiln::out_of_memory.
+#pragma once
+
+#include <kiln/detail/range/operator.hpp>
+#include <kiln/detail/reduce/accumulator.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/detail/segments/segments.hpp>
+
+#include <memory>
+#include <optional>
+#include <type_traits>
+
+namespace kiln {
+namespace detail {
+
+/// The scan is exclusive unless Init is void.
+template <class Init, class Input, class Offsets, class Output, class Operator>
+Output scan_each_segment(const char* algorithm, Input first, Input last, Offsets offsets_first, Offsets offsets_last,
+                         Output result, [[maybe_unused]] const Init* init, const Operator& combine,
+                         const execution& where) {
+    checked_call call(algorithm, where);
+    const auto input = call.reads_in_step("input range", first, last);
+    const auto offsets = call.reads("offset range", offsets_first, offsets_last);
+    const item_count count = call.limited(input.count, result);
+    const auto output = call.writes_in_step("output range", result, count.most);
+    const accumulator<Operator, element_of<Input>, element_of<Output>, Init> totals(call, combine, input.count);
+    const auto scan = [&](std::optional<start_hook> start) {
+        scan_segments(call,
+                      {totals.erase_input(input.range), count,
+                       detail::check_on_device(call, offsets.range, offsets.count, count), totals},
+                      start, totals.erase_output(output.range));
+    };
+    if constexpr (std::is_void_v<Init>) {
+        scan(std::nullopt);
+    } else {
+        scan([&] { return totals.start(*init); });
+    }
+    return detail::advanced(result, count.most);
+}
+
+}  // namespace detail
+
+/// result[i] is the total of `init` and segment i. Returns the end of the output.
+template <class Input, class Offsets, class Output, class T, class Operator, detail::unless_execution<Operator> = 0,
+          detail::unless_container<Input> = 0>
+Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
+                        const T& init, Operator combine, const execution& where = {}) {
+    detail::checked_call call("segmented_reduce", where);
+    const auto input = call.reads("input range", first, last);
+    const auto offsets = call.reads("offset range", offsets_first, offsets_last);
+    const detail::item_count count = call.limited(input.count);
+    const auto output = call.writes("output range", result, detail::gaps_between(offsets.count));
+    const detail::accumulator<Operator, detail::element_of<Input>, detail::element_of<Output>, T> totals(call, combine,
+                                                                                                         input.count);
+    detail::reduce_segments(
+        call,
+        {totals.erase_input(input.range), count, detail::check_on_device(call, offsets.range, offsets.count, count),
+         totals},
+        [&] { return totals.start(init); }, totals.erase_output(output.range));
+    return detail::advanced(result, output.count);
+}
+
+template <class Input, class Offsets, class Output, class T, detail::unless_execution<T> = 0,
+          detail::unless_container<Input> = 0>
+Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
+                        const T& init, const execution& where = {}) {
+    return kiln::segmented_reduce(first, last, offsets_first, offsets_last, result, init,
+                                  detail::plus_for<detail::element_of<Input>>(), where);
+}
+
+/// Sums from zero.
+template <class Input, class Offsets, class Output, detail::unless_container<Input> = 0>
+Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
+                        const execution& where = {}) {
+    return kiln::segmented_reduce(first, last, offsets_first, offsets_last, result,
+                                  detail::zero<detail::element_of<Input>>(), where);
+}
+
+/// result[i] goes with element i, and stays as it is if that lies in no segment. Returns the end of the output.
+template <class Input, class Offsets, class Output, class Operator, detail::unless_execution<Operator> = 0,
+          detail::unless_container<Input> = 0>
+Output segmented_inclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
+                                Operator combine, const execution& where = {}) {
+    return detail::scan_each_segment<void>("segmented_inclusive_scan", first, last, offsets_first, offsets_last, result,
+                                           nullptr, combine, where);
+}
+
+template <class Input, class Offsets, class Output, detail::unless_container<Input> = 0>
+Output segmented_inclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
+                                const execution& where = {}) {
+    return kiln::segmented_inclusive_scan(first, last, offsets_first, offsets_last, result,
+                                          detail::plus_for<detail::element_of<Input>>(), where);
+}
+
+/// Each segment starts from `init`.
+template <class Input, class Offsets, class Output, class T, class Operator, detail::unless_execution<Operator> = 0,
+          detail::unless_container<Input> = 0>
+Output segmented_exclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
+                                const T& init, Operator combine, const execution& where = {}) {
+    return detail::scan_each_segment("segmented_exclusive_scan", first, last, offsets_first, offsets_last, result,
+                                     std::addressof(init), combine, where);
+}
+
+template <class Input, class Offsets, class Output, class T, detail::unless_execution<T> = 0,
+          detail::unless_container<Input> = 0>
+Output segmented_exclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
+                                const T& init, const execution& where = {}) {
+    return kiln::segmented_exclusive_scan(first, last, offsets_first, offsets_last, result, init,
+                                          detail::plus_for<detail::element_of<Input>>(), where);
+}
+
+template <class Input, class Offsets, class Output, detail::unless_container<Input> = 0>
+Output segmented_exclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
+                                const execution& where = {}) {
+    return kiln::segmented_exclusive_scan(first, last, offsets_first, offsets_last, result,
+                                          detail::zero<detail::element_of<Input>>(), where);
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(segmented_reduce, "[][]i")
+KILN_DETAIL_TAKES_CONTAINERS(segmented_inclusive_scan, "[][]i")
+KILN_DETAIL_TAKES_CONTAINERS(segmented_exclusive_scan, "[][]i")
+
+}  // namespace kiln

@@ -1,0 +1,152 @@
+// set_union, set_intersection, set_difference, set_symmetric_difference and includes, of two device ranges that are
+// sorted in any order that kiln::sort takes. Equal elements may repeat, and are treated as in the standard library:
+//
+//     const auto end = kiln::set_intersection(a.begin(), a.end(), b.begin(), b.end(), both.begin(), queue);
+//
+// The four operations wait for the end of their output and return it, unless kiln::into takes its index. Two types are
+// compared as one that holds both. If an input is not sorted, the output is not defined, but nothing leaves its range.
+//
+// Cost: the inputs are read once, or twice on a GPU that is not NVIDIA's. Scratch is under 1% for plain buffers of one
+// type, and a copy of each other range. On a CPU, the result also passes through scratch as large as both inputs.
+// Throws kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory.
+#pragma once
+
+#include <kiln/algorithm/merge.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/detail/set/set.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <type_traits>
+
+namespace kiln {
+namespace detail {
+
+template <class First, class Second>
+struct set_item {
+    using type = exact_common_t<element_of<First>, element_of<Second>>;
+    static_assert(!std::is_void_v<type>,
+                  "kiln: no type holds the elements of both sets. Convert one with kiln::make_transform_iterator");
+};
+
+template <class First, class Second, class Output, class Order, class Execution>
+auto combine_sets(const char* algorithm, unsigned kept, First first, First last, Second second, Second second_last,
+                  Output result, const Order& order, const Execution& where) {
+    using item = typename set_item<First, Second>::type;
+    result_call call(algorithm, where);
+    const auto a = call.reads("first range", first, last);
+    const auto b = call.reads("second range", second, second_last);
+    const any_range a_items = detail::erase_input<item>(a.range), b_items = detail::erase_input<item>(b.range);
+    const auto less = call.template order<item, item>(order);
+    const set_job job{a_items, call.limited(a.count), b_items, b.count, less, kept};
+    const auto count_kept = [&] {
+        return await_count(call, [&](const any_range& count) { run_set_operation(call, job, {}, 0, count); });
+    };
+    std::size_t room = 0;
+    const auto claim = [&](std::size_t size) { room = call.writes("output range", result, size).count; };
+    call.writes_up_to(job.largest_result(), count_kept, claim, result);
+    const auto combine = [&](const any_range& end) {
+        run_set_operation(call, job, detail::erase_output<item>(detail::as_range(result)), room, end);
+    };
+    return call.position(result, job.largest_result(), combine, count_kept);
+}
+
+}  // namespace detail
+
+template <class First, class Second, class Output, class Order, class Execution = execution,
+          detail::unless_execution<Order> = 0, detail::unless_container<First> = 0>
+auto set_union(First first, First last, Second second, Second second_last, Output result, Order order,
+               const Execution& where = {}) {
+    constexpr unsigned kept =
+        detail::keeps_singles_of_first | detail::keeps_singles_of_second | detail::keeps_first_of_pairs;
+    return detail::combine_sets("set_union", kept, first, last, second, second_last, result, order, where);
+}
+
+template <class First, class Second, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<First> = 0>
+auto set_union(First first, First last, Second second, Second second_last, Output result, const Execution& where = {}) {
+    return kiln::set_union(first, last, second, second_last, result, std::less<>(), where);
+}
+
+template <class First, class Second, class Output, class Order, class Execution = execution,
+          detail::unless_execution<Order> = 0, detail::unless_container<First> = 0>
+auto set_intersection(First first, First last, Second second, Second second_last, Output result, Order order,
+                      const Execution& where = {}) {
+    constexpr unsigned kept = detail::keeps_first_of_pairs;
+    return detail::combine_sets("set_intersection", kept, first, last, second, second_last, result, order, where);
+}
+
+template <class First, class Second, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<First> = 0>
+auto set_intersection(First first, First last, Second second, Second second_last, Output result,
+                      const Execution& where = {}) {
+    return kiln::set_intersection(first, last, second, second_last, result, std::less<>(), where);
+}
+
+template <class First, class Second, class Output, class Order, class Execution = execution,
+          detail::unless_execution<Order> = 0, detail::unless_container<First> = 0>
+auto set_difference(First first, First last, Second second, Second second_last, Output result, Order order,
+                    const Execution& where = {}) {
+    constexpr unsigned kept = detail::keeps_singles_of_first;
+    return detail::combine_sets("set_difference", kept, first, last, second, second_last, result, order, where);
+}
+
+template <class First, class Second, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<First> = 0>
+auto set_difference(First first, First last, Second second, Second second_last, Output result,
+                    const Execution& where = {}) {
+    return kiln::set_difference(first, last, second, second_last, result, std::less<>(), where);
+}
+
+template <class First, class Second, class Output, class Order, class Execution = execution,
+          detail::unless_execution<Order> = 0, detail::unless_container<First> = 0>
+auto set_symmetric_difference(First first, First last, Second second, Second second_last, Output result, Order order,
+                              const Execution& where = {}) {
+    constexpr unsigned kept = detail::keeps_singles_of_first | detail::keeps_singles_of_second;
+    return detail::combine_sets("set_symmetric_difference", kept, first, last, second, second_last, result, order,
+                                where);
+}
+
+template <class First, class Second, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<First> = 0>
+auto set_symmetric_difference(First first, First last, Second second, Second second_last, Output result,
+                              const Execution& where = {}) {
+    return kiln::set_symmetric_difference(first, last, second, second_last, result, std::less<>(), where);
+}
+
+/// Whether the first range has each element of the second, at least as many times.
+template <class First, class Second, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
+          detail::unless_container<First> = 0>
+auto includes(First first, First last, Second second, Second second_last, Order order, const Execution& where = {}) {
+    using item = typename detail::set_item<First, Second>::type;
+    detail::result_call call("includes", where);
+    const auto all = call.reads("first range", first, last);
+    const auto wanted = call.reads("second range", second, second_last);
+    const auto less = call.template order<item, item>(order);
+    const detail::item_count count = call.limited(all.count);
+    const auto work = [&](const detail::any_range& result) {
+        const auto decide = [&](const detail::index_expr& i, detail::symbol missing) {
+            result.store(i, detail::symbol_of(detail::index_expr(missing) == constant<0U>));
+        };
+        detail::run_set_operation(call,
+                                  {detail::erase_input<item>(all.range), count, detail::erase_input<item>(wanted.range),
+                                   wanted.count, less, detail::keeps_singles_of_second},
+                                  {}, 0, {8, std::nullopt, {}, decide});
+    };
+    return call.template values<bool, 1>(work, [](const auto& found) { return found[0]; });
+}
+
+template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,
+          detail::unless_container<First> = 0>
+auto includes(First first, First last, Second second, Second second_last, const Execution& where = {}) {
+    return kiln::includes(first, last, second, second_last, std::less<>(), where);
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(set_union, "[][]i")
+KILN_DETAIL_TAKES_CONTAINERS(set_intersection, "[][]i")
+KILN_DETAIL_TAKES_CONTAINERS(set_difference, "[][]i")
+KILN_DETAIL_TAKES_CONTAINERS(set_symmetric_difference, "[][]i")
+KILN_DETAIL_TAKES_CONTAINERS(includes, "[][]")
+
+}  // namespace kiln

@@ -1,0 +1,119 @@
+// kiln::top_k and kiln::top_k_by_key write the first k elements of a stable sort of a device range, in that order, and
+// leave the range as it is. kiln::nth_element moves one element to its place in the sort. The orders are those of
+// kiln::sort, so the k greatest are:
+//
+//     kiln::top_k(scores.begin(), scores.end(), 10, best.begin(), std::greater<>(), queue);
+//
+// Cost: keys of up to 8 bytes take a radix select, which reads the range once for each 12 bits that it needs, and then
+// a short sort. For that, top_k takes scratch in proportion to k, and nth_element a copy of the range. Comparators,
+// longer keys and a k of a quarter of the range take a whole sort.
+// Throws kiln::invalid_argument for a bad range, a negative k or an overlap, and kiln::out_of_memory.
+#pragma once
+
+#include <kiln/detail/language/raw.hpp>
+#include <kiln/detail/map/map.hpp>
+#include <kiln/detail/range/middle.hpp>
+#include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/containers.hpp>
+#include <kiln/detail/sort/radix_select.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <type_traits>
+#include <utility>
+
+namespace kiln {
+namespace detail {
+
+template <class Count>
+std::size_t wanted_count(const argument_checker& check, Count k, std::size_t count) {
+    static_assert(std::is_integral_v<Count>, "kiln::top_k: give k as an integer");
+    if constexpr (std::is_signed_v<Count>) {
+        if (k < 0) check.reject({"k is negative"});
+    }
+    return (std::min)(static_cast<std::size_t>(k), count);
+}
+
+/// Copies from `records`, which has an element for each key.
+inline void copy_first(device_call& call, const any_range& keys, const item_count& count, const any_order& order,
+                       std::size_t wanted, const any_range& records, const any_range& output) {
+    if (wanted == 0) return;
+    const device_memory indices = find_first_indices(call, keys, count, order, wanted);
+    const auto load = [&](const index_expr& i) {
+        return records.load(read_index(load_bytes(indices, i), indices.element_bytes));
+    };
+    run_map(call, count.part(0, wanted), load, output);
+}
+
+}  // namespace detail
+
+/// Writes all elements if there are fewer than k. Returns the end of the output.
+template <class Input, class Count, class Output, class Order, detail::unless_execution<Order> = 0>
+Output top_k(Input first, Input last, Count k, Output result, Order order, const execution& where = {}) {
+    using element = detail::element_of<Input>;
+    detail::checked_call call("top_k", where);
+    const auto input = call.reads("input range", first, last);
+    const auto output = call.writes("output range", result, detail::wanted_count(call, k, input.count));
+    const detail::any_range keys = detail::erase_input(input.range);
+    detail::copy_first(call, keys, call.limited(input.count), detail::erase_order<element>(call, order), output.count,
+                       keys, detail::erase_output<element>(output.range));
+    return detail::advanced(result, output.count);
+}
+
+template <class Input, class Count, class Output>
+Output top_k(Input first, Input last, Count k, Output result, const execution& where = {}) {
+    return kiln::top_k(first, last, k, result, std::less<>(), where);
+}
+
+/// Also writes the value that goes with each key. Returns the ends of both outputs.
+template <class Keys, class Values, class Count, class KeyOutput, class ValueOutput, class Order,
+          detail::unless_execution<Order> = 0, detail::unless_container<Keys> = 0>
+auto top_k_by_key(Keys keys_first, Keys keys_last, Values values_first, Count k, KeyOutput keys_result,
+                  ValueOutput values_result, Order order, const execution& where = {}) {
+    using key = detail::element_of<Keys>;
+    detail::checked_call call("top_k_by_key", where);
+    const auto keys = call.reads("key range", keys_first, keys_last);
+    const detail::item_count count = call.limited(keys.count, values_first);
+    const auto values = call.reads("value range", values_first, count.most);
+    const auto best_keys = call.writes("key output", keys_result, detail::wanted_count(call, k, keys.count));
+    const auto best_values = call.writes("value output", values_result, best_keys.count);
+    const detail::any_range from_keys = detail::erase_input(keys.range);
+    detail::copy_first(call, from_keys, count, detail::erase_order<key>(call, order), best_keys.count,
+                       detail::side_by_side(from_keys, detail::erase_input(values.range)),
+                       detail::side_by_side(detail::erase_output<key>(best_keys.range),
+                                            detail::erase_output<detail::element_of<Values>>(best_values.range)));
+    return std::pair(detail::advanced(keys_result, best_keys.count), detail::advanced(values_result, best_keys.count));
+}
+
+template <class Keys, class Values, class Count, class KeyOutput, class ValueOutput, detail::unless_container<Keys> = 0>
+auto top_k_by_key(Keys keys_first, Keys keys_last, Values values_first, Count k, KeyOutput keys_result,
+                  ValueOutput values_result, const execution& where = {}) {
+    return kiln::top_k_by_key(keys_first, keys_last, values_first, k, keys_result, values_result, std::less<>(), where);
+}
+
+/// No element before `nth` is then greater than it, and none behind it is less. Those equal to it lie next to it.
+/// On a GPU, the order within each side varies from run to run, unless the call is reproducible().
+template <class Iterator, class Order, detail::unless_execution<Order> = 0>
+void nth_element(Iterator first, Iterator nth, Iterator last, Order order, const execution& where = {}) {
+    detail::checked_call call("nth_element", where);
+    const auto data = call.writes("range", first, last);
+    const std::size_t rank = detail::index_within(call, first, nth, data.count);
+    const detail::any_order by = detail::erase_order<detail::element_of<Iterator>>(call, order);
+    const auto if_it_has_nth = [nth_index = std::uint64_t{rank}](const auto& size) {
+        return kiln::select(nth_index < size, size, 0U);
+    };
+    detail::move_to_rank(call, detail::erase_range(data.range), call.limited(data.count).map(if_it_has_nth), by, rank);
+}
+
+template <class Iterator>
+void nth_element(Iterator first, Iterator nth, Iterator last, const execution& where = {}) {
+    kiln::nth_element(first, nth, last, std::less<>(), where);
+}
+
+KILN_DETAIL_TAKES_CONTAINERS(top_k, "[].i")
+KILN_DETAIL_TAKES_CONTAINERS(top_k_by_key, "[]n.ii")
+KILN_DETAIL_TAKES_CONTAINERS(nth_element, "<|>")
+
+}  // namespace kiln
