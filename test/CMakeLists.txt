@@ -1,5 +1,5 @@
 set(folders sort segmented_sort miniball reverse sequence merge search scan reduce map runtime range language
-    differential manual support)
+    histogram segments set differential manual support)
 list(TRANSFORM folders APPEND /*.cpp)
 file(GLOB test_sources CONFIGURE_DEPENDS main.cpp ${folders})
 file(GLOB long_sources CONFIGURE_DEPENDS long/*.cpp)
@@ -52,6 +52,10 @@ endforeach()
 foreach(suite statements kernel_values atomics lambda_limits random_kernels execution limit)
     add_suite(${suite} ${suite})
 endforeach()
+foreach(suite histogram segments sets ranks matches rearrange containers)
+    add_suite(${suite} ${suite})
+endforeach()
+add_suite(portable.composed histogram,segments,sets,ranks,matches,rearrange PORTABLE)
 add_suite(oclgrind.statements statements atomics/structs_* !@large OCLGRIND --max-wgsize 64)
 foreach(suite call sort sort_by_key sort_in_order map reduce scan selection merge search)
     add_suite(portable.${suite} ${suite} !@large PORTABLE)
@@ -70,6 +74,7 @@ add_suite(one_sweep.wide sort,sort_by_key/*_threshold SETUP "one_sweep wide vote
 add_suite(one_sweep.passes sort_passes SETUP one_sweep PORTABLE)
 add_suite(one_sweep.fallback hard_keys/*_falls_back,from_the_top SETUP one_sweep PORTABLE)
 add_suite(single_pass scan,selection,reduce !@large SETUP one_sweep PORTABLE)
+add_suite(single_pass.composed sets ranks/nth_*,top_k_* SETUP one_sweep PORTABLE)
 add_suite(single_pass.limit limit/reductions,scans,runs,selections,radix_sorts SETUP one_sweep PORTABLE)
 add_suite(oclgrind.limit limit OCLGRIND --max-wgsize 64 --local-mem-size 16384)
 add_suite(oclgrind.portable @tiles OCLGRIND --max-wgsize 64 --local-mem-size 16384)
@@ -78,9 +83,9 @@ add_suite(oclgrind.wide @tiles SETUP "wide votes" OCLGRIND --max-wgsize 16)
 add_suite(oclgrind.one_sweep sort/*_threshold SETUP one_sweep OCLGRIND --local-mem-size 49152)
 add_suite(oclgrind.one_sweep.pairs sort_by_key/*_threshold SETUP one_sweep OCLGRIND --max-wgsize 64 --local-mem-size 49152)
 # Selecting in place is left out: Oclgrind does not see that flags order the groups, and takes that for a race.
-add_suite(oclgrind.single_pass scan/*_edge,*_stalled_tiles reduce/*_edge selection/copy_if* SETUP one_sweep
+add_suite(oclgrind.single_pass scan/*_edge,*_stalled_tiles reduce,sets/*_edge selection/copy_if* SETUP one_sweep
     OCLGRIND --max-wgsize 64)
-add_suite(oclgrind.cpu.primitives map,reduce,scan,selection,merge,search/*_edge SETUP cpu OCLGRIND --max-wgsize 64)
+add_suite(oclgrind.cpu.primitives map,reduce,scan,selection,merge,search,histogram,segments,sets/*_edge SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu sort,sort_by_key,sort_in_order,segmented_sort/*_threshold SETUP cpu OCLGRIND --max-wgsize 64)
 add_suite(oclgrind.cpu.miniball miniball/bad_sets_* SETUP cpu OCLGRIND --max-wgsize 64)
 

@@ -1,6 +1,6 @@
 // Draws an algorithm, element type, range kind, order and profile, and tries that on several sizes, offsets and data.
 //
-//     KILN_TEST_SECONDS   draws for that long, and not just 20 times
+//     KILN_TEST_SECONDS   draws for that long, and not just 32 times
 //     KILN_TEST_SEED      the first draw's seed. A failure names its own, with which it then comes first.
 #include "differential/trials.hpp"
 #include "support/device.hpp"
@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(random_draws) {
     std::vector<trial> all = trials_of_bytes();
     for (const std::vector<trial>& more : {trials_of_longs(), trials_of_floats()})
         all.insert(all.end(), more.begin(), more.end());
-    const std::vector<trial> mixed = mixed_trials();
+    const std::vector<trial> mixed = mixed_trials(), composed = composed_trials();
     std::vector<std::unique_ptr<support::private_context>> contexts;
     for (const profile& each : profiles) {
         const support::scoped_variable variable(each.variable, each.value);
@@ -54,10 +54,11 @@ BOOST_AUTO_TEST_CASE(random_draws) {
     const std::size_t seconds = number_in("KILN_TEST_SECONDS", 0);
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
     std::size_t seed = first_seed;
-    for (; seconds == 0 ? seed < first_seed + 20 : std::chrono::steady_clock::now() < deadline; ++seed) {
+    for (; seconds == 0 ? seed < first_seed + 32 : std::chrono::steady_clock::now() < deadline; ++seed) {
         dice random{std::mt19937_64(seed)};
-        // The mixed trials are few, so they take turns at every fourth seed.
-        const trial& drawn = seed % 4 == 0 ? mixed[seed / 4 % mixed.size()] : all[random.below(all.size())];
+        // The mixed and the composed trials are few, so those of each kind take turns at every fourth seed.
+        const std::vector<trial>& few = seed % 4 == 0 ? mixed : composed;
+        const trial& drawn = seed % 2 == 0 ? few[seed / 4 % few.size()] : all[random.below(all.size())];
         const std::size_t where = random.below(profiles.size());
         BOOST_TEST_CONTEXT("seed " << seed << ": " << drawn.name << " with " << profiles.at(where).name) {
             for (int repeat = 0; repeat < 12; ++repeat) drawn.run(random, contexts[where]->queue);

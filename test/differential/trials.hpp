@@ -28,6 +28,9 @@ std::vector<trial> trials_of_floats();
 /// Those of several types at once, and of wrapped and proxy iterators.
 std::vector<trial> mixed_trials();
 
+/// Those of the sets, ranks, histograms, segments and patterns.
+std::vector<trial> composed_trials();
+
 template <class T, range_kind Kind>
 class trials {
 public:

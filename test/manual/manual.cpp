@@ -199,6 +199,46 @@ BOOST_AUTO_TEST_CASE(options_in_code) {
                                "sort of 2 host elements runs on the host: KILN_PLACE or kiln::options asks for that"});
 }
 
+BOOST_AUTO_TEST_CASE(containers_as_arguments) {
+    const kiln::vector<int> keys({3, 1, 2}, queue), values({30, 10, 20}, queue);
+    kiln::sort_by_key(keys, values, queue);
+    kiln::rotate(values, values.begin() + 1, queue);
+    BOOST_TEST(values.to_host() == (std::vector{20, 30, 10}));
+}
+
+BOOST_AUTO_TEST_CASE(the_busiest_cells) {
+    const kiln::vector<int> cell_of_hit({2, 0, 2, 3, 2, 0}, queue), hits_in_cell(4, queue);
+    const kiln::vector<int> most_hits(2, queue), busiest_cells(2, queue);
+    // clang-format off
+    kiln::histogram(cell_of_hit, hits_in_cell, queue);
+    kiln::top_k_by_key(hits_in_cell, kiln::make_counting_iterator(0), 2, most_hits, busiest_cells, std::greater<>(), queue);
+    // clang-format on
+    BOOST_TEST(most_hits.to_host() == (std::vector{3, 2}));
+    BOOST_TEST(busiest_cells.to_host() == (std::vector{2, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(the_rows_of_a_sparse_matrix) {
+    const kiln::vector<int> row_starts({0, 2, 2, 3}, queue);
+    kiln::vector<int> row_of_entry(3, queue);
+    // clang-format off
+    kiln::expand(row_starts, [at = kiln::view(row_starts), rows = kiln::span(row_of_entry)](auto row, auto rank) {
+        rows[at[row] + rank] = row;
+    }, queue);
+    // clang-format on
+    BOOST_TEST(row_of_entry.to_host() == (std::vector{0, 0, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(random_numbers_in_the_place_of_an_engine) {
+    const kiln::vector<float> v(1000, queue);
+    const std::uint64_t seed = v.size();
+    // clang-format off
+    kiln::generate(v.begin(), v.end(), [seed](auto i) { return kiln::random_stream(seed, i).uniform(); }, queue);
+    // clang-format on
+    const std::vector<float> drawn = v.to_host();
+    const auto low = std::count_if(drawn.begin(), drawn.end(), [](float x) { return x >= 0 && x < 0.5F; });
+    BOOST_TEST((low > 430 && low < 570));
+}
+
 BOOST_AUTO_TEST_CASE(balls_of_triangles) {
     const kiln::vector<std::array<float, 3>> vertices({{0, 0, 0}, {9, 9, 9}, {6, 0, 0}, {0, 8, 0}}, queue);
     const kiln::vector<int> indices({3, 0, 2}, queue);

@@ -62,6 +62,10 @@ void sort_and_scan(const compute::command_queue& queue) {
     kiln::inclusive_scan_by_key(a, a_end, b, c, queue);
     kiln::copy_if(a, a_end, b, is_odd, kiln::on(queue).into(c));
     kiln::miniball<3>(data.points.begin(), data.points.end(), 8, data.balls.begin(), queue);
+    for (const std::ptrdiff_t bins : {100, 100000}) kiln::histogram(a, a_end, b, b + bins, queue);
+    kiln::segmented_reduce(a, a_end, b, b + 100, c, queue);
+    kiln::set_intersection(a, a_end, b, data.b.end(), c + 1, kiln::on(queue).into(c));
+    kiln::nth_element(a, a + 1000, a_end, queue);
 }
 
 void call_the_rest(const compute::command_queue& queue) {
@@ -77,6 +81,8 @@ void call_the_rest(const compute::command_queue& queue) {
     kiln::lower_bound(a, a_end, b, data.b.end(), c, queue);
     kiln::for_each_index(
         arrays::count, [out = kiln::span(a, a_end)](auto i) { out[i] = 1U; }, queue);
+    kiln::expand(
+        b, b + 100, [out = kiln::span(a, a_end)](auto segment, auto rank) { out[segment] = rank; }, queue);
     kiln::launch("store(a, i, i);", arrays::count, {{"a", a, a_end}}, queue);
     kiln::miniball<3>(data.points.begin(), data.points.end(), arrays::count, data.balls.begin(), queue);
 

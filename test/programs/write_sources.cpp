@@ -75,6 +75,50 @@ void write_miniballs(const std::string& folder, const target& target, bool is_ce
           miniball_function_recipe{job.space});
 }
 
+void write_balls_of_balls(const std::string& folder, const target& target) {
+    const auto load = [](auto type) {
+        return trace_index([](const index_expr& i) {
+            return symbol_of(expr<decltype(type)>(load_bytes({nullptr, nullptr, 0, sizeof(type)}, i)));
+        });
+    };
+    const auto store = [](const index_expr& i, symbol ball) { store_bytes({nullptr, nullptr, 0, 16}, i, ball); };
+    const trace points = load(kiln::ball<float, 3>{}), offsets = load(std::uint64_t{}), balls = trace_store(store, 16);
+    const miniball_job job{{type_of<float>(), 3, true}, points, offsets, balls, 16, 100, 1, false};
+    write(folder, target, choose_partitions(job, target.tuning.get<miniball_tuning>(), 32),
+          miniball_large_recipe{{job}});
+}
+
+void write_histograms_segments_and_sets(const std::string& folder, const target& target, std::size_t bytes) {
+    const any_range data = plain_range({nullptr, nullptr, 0, bytes});
+    const auto number = [](symbol item) { return read_index(item, 4); };
+    const auto bin = [&](const index_expr& i, symbol item) { return number(item) + i; };
+    const auto weight = [](symbol item) { return symbol_of(expr<float>(item)); };
+    const histogram_hooks counts({1, data, bin, raw_type(4), weight}), sums({1, data, bin, type_of<float>(), weight});
+
+    const auto either = [&](symbol a, symbol b) { return choose_raw(expr<bool>(a), a, b, bytes); };
+    const trace load = trace_load([&](const index_expr& i) { return data.load(i); }, bytes);
+    const trace store = trace_store([&](const index_expr& i, symbol item) { data.store(i, item); }, bytes);
+    const trace store_total([&](trace& record) {
+        const index_expr i = index_parameter(record);
+        const symbol total = record.parameter(raw_type(bytes));
+        kiln::if_(expr<bool>(record.parameter(raw_type(1))), [&] { data.store(i, total); });
+    });
+    const trace visit([&](trace& record) {
+        const index_expr segment = index_parameter(record);
+        data.store(segment, data.load(index_parameter(record)));
+    });
+    const offset_hooks offsets{trace([](trace& record) { record.result = node_of(first_index()); }),
+                               trace_index([](const index_expr& i) { return symbol_of(i); })};
+    const trace finish =
+        trace_finish([&](symbol total) { data.store(index_expr(total), data.load(first_index())); }, 8);
+    write(folder, target, segmented_reduce_recipe{offsets, load, trace_binary(either, bytes, bytes), store_total},
+          expand_recipe{offsets, visit}, set_recipe{trace_binary(either, bytes, 1), store, finish, bytes, bytes == 4});
+    if (target.device.kind == device_kind::cpu) return write(folder, target, cpu_histogram_recipe{counts});
+    const auto start = [](const index_expr& side) { return side; };
+    write(folder, target, gpu_histogram_recipe{counts, bytes == 4}, gpu_histogram_recipe{sums, bytes != 4},
+          three_sides_recipe({data, data, 1, number, start}));
+}
+
 /// With values of 4 bytes, all that a scan can choose is one way, and with others the other way.
 void write_primitives(const std::string& folder, const target& target, std::size_t bytes) {
     const bool flag = bytes == 4;
@@ -142,6 +186,7 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
     tuned.get<gpu_sort_tuning>().ranks_by_atomics = index_bytes == 4 ? 1 : 0;
     tuned.get<gpu_sort_tuning>().keys_registers = 64;
     const target target{device, tuned, index_bytes, 256};
+    write_histograms_segments_and_sets(folder, target, index_bytes == 4 ? 12 : 4);
     if (kind == device_kind::gpu && sub_groups.size != 0) {  // Only the kernels that use sub-groups differ.
         write_sorts<float>(folder, target, index_bytes - 4);
         write_primitives(folder, target, index_bytes == 4 ? 12 : 4);
@@ -162,6 +207,7 @@ void write_all(const std::string& folder, const char* name, device_kind kind, su
           driver_probe_recipe{});
     write_primitives(folder, target, index_bytes == 4 ? 12 : 4);
     write_whole_kernel(folder, target);
+    write_balls_of_balls(folder, target);
     write_sorts<float>(folder, target, 0);
     write_sorts<std::int64_t>(folder, target, 4);
     write_sorts<std::uint8_t>(folder, target, 12);

@@ -47,6 +47,7 @@ struct fixture {
 
         float host = 0;
         const auto to = other.begin();
+        const auto nowhere = kiln::make_discard_iterator();
         for (const std::function<void()>& call : std::vector<std::function<void()>>{
                  [&] { kiln::copy(first, last, to, on); },
                  [&] { kiln::copy(first, last, &host, on); },
@@ -68,7 +69,43 @@ struct fixture {
                  [&] { kiln::unique(first, last, on); },
                  [&] { kiln::partition(first, last, is_small, on); },
                  [&] { kiln::merge(first, last, first, first, to, on); },
-                 [&] { kiln::lower_bound(first, last, 1.F, on); }}) {
+                 [&] { kiln::lower_bound(first, last, 1.F, on); },
+                 [&] { kiln::accumulate(first, last, 0.F, on); },
+                 [&] { kiln::adjacent_difference(first, last, to, on); },
+                 [&] { kiln::partial_sum(first, last, to, on); },
+                 [&] { kiln::generate(first, last, is_small, on); },
+                 [&] { kiln::copy_async(first, last, to, on); },
+                 [&] { kiln::fill_async(first, last, 1, on); },
+                 [&] { kiln::mismatch(first, last, to, on); },
+                 [&] { kiln::lexicographical_compare(first, last, to, to, on); },
+                 [&] { kiln::adjacent_find(first, last, on); },
+                 [&] { kiln::is_partitioned(first, last, is_small, on); },
+                 [&] { kiln::search(first, last, to, to, on); },
+                 [&] { kiln::search_n(first, last, 2, 1.F, on); },
+                 [&] { kiln::binary_search(first, last, 1.F, on); },
+                 [&] { kiln::equal_range(first, last, 1.F, on); },
+                 [&] { kiln::partition_point(first, last, is_small, on); },
+                 [&] { kiln::set_union(first, last, first, first, to, on); },
+                 [&] { kiln::includes(first, last, first, first, on); },
+                 [&] { kiln::rotate(first, first, last, on); },
+                 [&] { kiln::rotate_copy(first, first, last, to, on); },
+                 [&] { kiln::swap_ranges(first, last, to, on); },
+                 [&] { kiln::inplace_merge(first, first, last, on); },
+                 [&] { kiln::next_permutation(first, last, on); },
+                 [&] { kiln::is_permutation(first, last, to, on); },
+                 [&] { kiln::shuffle(first, last, 1, on); },
+                 [&] { kiln::remove(first, last, 1.F, on); },
+                 [&] { kiln::transform_if(first, last, to, is_small, is_small, on); },
+                 [&] { kiln::partition_copy(first, last, to, nowhere, is_small, on); },
+                 [&] { kiln::replace_copy(first, last, to, 1.F, 2, on); },
+                 [&] { kiln::scatter_if(first, last, kiln::make_counting_iterator(0), first, to, on); },
+                 [&] { kiln::argsort(first, last, offsets.begin(), on); },
+                 [&] { kiln::top_k(first, last, 1, to, on); },
+                 [&] { kiln::nth_element(first, first, last, on); },
+                 [&] { kiln::histogram_even(first, last, 0, 1, offsets.begin(), offsets.end(), on); },
+                 [&] { kiln::segmented_reduce(first, last, offsets.begin(), offsets.end(), to, on); },
+                 [&] { kiln::segmented_inclusive_scan(first, last, offsets.begin(), offsets.end(), to, on); },
+                 [&] { kiln::run_length_encode(first, last, to, nowhere, on); }}) {
             check_rejected(reason, call);
         }
     }
@@ -80,8 +117,12 @@ struct fixture {
         check_rejected(reason,
                        [&] { kiln::merge(data.begin(), data.begin() + 32, data.end(), data.end(), second, queue()); });
         check_rejected(reason, [&] {
-            kiln::inclusive_scan_by_key(data.begin(), data.begin() + 32, other.begin(), second, queue());
+            kiln::inclusive_scan_by_key(data.begin() + 1, data.begin() + 33, other.begin(), second, queue());
         });
+        check_rejected(reason, [&] { kiln::swap_ranges(data.begin(), data.begin() + 32, second, queue()); });
+        check_rejected(reason, [&] { kiln::top_k(data.begin(), data.begin() + 32, 32, second, queue()); });
+        check_rejected(
+            reason, [&] { kiln::set_union(data.begin(), data.begin() + 32, data.end(), data.end(), second, queue()); });
         const auto as_balls = compute::make_buffer_iterator<ball>(second.get_buffer(), second.get_index() / 2);
         check_rejected(reason, [&] { kiln::miniball<1>(data.begin(), data.begin() + 32, 2, as_balls, queue()); });
     }
@@ -172,6 +213,25 @@ BOOST_AUTO_TEST_CASE(overlap_through_a_host_pointer) {
 
 BOOST_AUTO_TEST_CASE(read_only_output) {
     check_second_rejected("read-only", {compute::buffer(queue().get_context(), 256, CL_MEM_READ_ONLY), 0});
+}
+
+BOOST_AUTO_TEST_CASE(a_middle_outside_its_range) {
+    const iterator first = data.begin() + 1, last = data.end() - 1;
+    for (const iterator& middle : {data.begin(), data.end(), other.begin() + 5}) {
+        check_rejected("", [&] { kiln::rotate(first, middle, last, queue()); });
+        check_rejected("", [&] { kiln::nth_element(first, middle, last, queue()); });
+        check_rejected("", [&] { kiln::inplace_merge(first, middle, last, queue()); });
+    }
+}
+
+BOOST_AUTO_TEST_CASE(bad_bins_and_offsets) {
+    const auto first = offsets.begin(), last = offsets.end();
+    check_rejected("overlaps", [&] { kiln::histogram(first, last, first, last, queue()); });
+    check_rejected("overlaps",
+                   [&] { kiln::histogram_by_key(first, last, data.begin(), data.begin(), data.end(), queue()); });
+    const auto moves_offsets = [all = kiln::span(first, last)](auto segment, auto rank) { all[segment] = rank; };
+    check_rejected("overlaps", [&] { kiln::expand(first, last, moves_offsets, queue()); });
+    check_rejected("reversed", [&] { kiln::expand(last, first, moves_offsets, queue()); });
 }
 
 BOOST_AUTO_TEST_CASE(coordinates_that_do_not_divide) {

@@ -242,4 +242,15 @@ BOOST_AUTO_TEST_CASE(earlier_launches_leave_nothing_that_counts, *boost::unit_te
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_scan_by_key_may_write_onto_its_keys) {
+    for_some_sizes([](std::size_t size, std::size_t offset) {
+        const std::vector<std::uint32_t> runs = run_numbers(size);
+        std::vector<std::uint32_t> ranks(size);
+        for (std::size_t i = 1; i < size; ++i) ranks[i] = runs[i] == runs[i - 1] ? ranks[i - 1] + 1 : 0;
+        const guarded<std::uint32_t> keys(runs, offset), ones(std::vector<std::uint32_t>(size, 1));
+        kiln::exclusive_scan_by_key(keys.begin(), keys.end(), ones.begin(), keys.begin(), queue());
+        BOOST_TEST(keys.holds(ranks));
+    });
+}
+
 BOOST_AUTO_TEST_SUITE_END()
