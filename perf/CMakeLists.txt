@@ -4,7 +4,7 @@ set(KILN_PERF_CCCL "" CACHE PATH "A folder with cub/ and thrust/, to use instead
 add_library(kiln_perf_harness STATIC
     harness/measure.cpp harness/parallel.cpp harness/problem.cpp problems/segments.cpp
     problems/elementwise.cpp problems/miniball.cpp problems/primitives.cpp problems/problems.cpp
-    problems/programs.cpp problems/reference_ball.cpp problems/sort.cpp)
+    problems/composed.cpp problems/programs.cpp problems/reference_ball.cpp problems/sort.cpp)
 target_include_directories(kiln_perf_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/example")
 target_link_libraries(kiln_perf_harness PUBLIC kiln_develop)
 
@@ -21,6 +21,10 @@ if(UNIX)
     kiln_share_precompiled_header(kiln_runtime_perf)
 endif()
 
+# Boost.Compute's algorithms are slow to compile, so this is built only on request.
+add_executable(kiln_boost_perf EXCLUDE_FROM_ALL boost_algorithms.cpp)
+target_link_libraries(kiln_boost_perf PRIVATE kiln_perf_harness)
+
 # The two whole examples, with the text of their hand-written twins.
 foreach(twin dialect bvh step_loop)
     file(READ twins/${twin}.cl twin_${twin})
@@ -36,7 +40,8 @@ kiln_share_precompiled_header(kiln_perf_programs kiln_kernel_perf)
 
 add_library(kiln_perf_main OBJECT program/main.cpp program/options.cpp)
 target_link_libraries(kiln_perf_main PUBLIC kiln_perf_harness)
-add_executable(kiln_perf peers/device_copy.cpp peers/peers.cpp peers/primitives.cpp peers/standard_library.cpp)
+add_executable(kiln_perf peers/device_copy.cpp peers/peers.cpp peers/primitives.cpp peers/composed.cpp
+    peers/standard_library.cpp)
 target_link_libraries(kiln_perf PRIVATE kiln_perf_main kiln_perf_opencl_peers kiln_perf_programs)
 set_property(SOURCE program/main.cpp PROPERTY COMPILE_DEFINITIONS
     "KILN_PERF_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} $<CONFIG>\"")
@@ -92,7 +97,7 @@ if(KILN_PERF_CUDA)
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
     kiln_add_peer(cuda SOURCES harness/cuda_workspace.cpp peers/cub.cu peers/cub_primitives.cu peers/thrust.cu
-        peers/cub_programs.cu LINK CUDA::cudart_static)
+        peers/cub_programs.cu peers/cuda_composed.cu LINK CUDA::cudart_static)
     target_compile_options(kiln_perf_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${native_flag}>")
     target_include_directories(kiln_perf_cuda BEFORE PRIVATE ${KILN_PERF_CCCL})
 endif()

@@ -23,7 +23,8 @@ struct workload {
 
     distribution keys = distribution::uniform;
     std::size_t segment_length = skewed;  ///< This counts keys.
-    std::size_t dimension = 3;            ///< A ball's points have this many coordinates.
+    std::size_t bins = 256;
+    std::size_t dimension = 3;  ///< A ball's points have this many coordinates.
 };
 
 /// Holds the bytes of one buffer on the host: guard elements, the range, and more guard elements.

@@ -26,6 +26,11 @@ std::vector<contender> boost_compute_primitives();
 std::vector<contender> standard_library_primitives();
 std::vector<contender> cub_primitives();
 
+/// These return the contenders for the histograms, segments, sets and ranks. Those of CUDA include Thrust's.
+std::vector<contender> kiln_composed();
+std::vector<contender> standard_library_composed();
+std::vector<contender> cuda_composed();
+
 /// These return the contenders for the two whole examples.
 std::vector<contender> kiln_programs();
 std::vector<contender> cub_programs();

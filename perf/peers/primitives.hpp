@@ -42,4 +42,14 @@ preparer on_words(Call call) {
     });
 }
 
+/// Prepares call(ranges, workspace), for an algorithm that is measured on uint32 alone.
+template <class Workspace, class Call>
+preparer on_uint32(Call call) {
+    return [call](const problem& task, cl_command_queue queue) {
+        const auto data = std::make_shared<Workspace>(task, queue);
+        return prepared_call{data,
+                             [call, data, ranges = word_ranges<std::uint32_t>(*data, task)] { call(ranges, *data); }};
+    };
+}
+
 }  // namespace perf

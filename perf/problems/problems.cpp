@@ -1,5 +1,6 @@
 #include "problems/problems.hpp"
 
+#include "problems/composed.hpp"
 #include "problems/primitives.hpp"
 
 #include <array>
@@ -32,6 +33,13 @@ const algorithm& find_algorithm(std::string_view name) {
         algorithm{"unique", unique_problem, 0, "keys"},
         algorithm{"reduce_by_key", reduce_by_key_problem, 0, "pairs"},
         algorithm{"merge", merge_problem, 2, "elements"},
+        algorithm{"histogram", histogram_problem, 1, "keys"},
+        algorithm{"segmented_reduce", segmented_reduce_problem, 0, "elements"},
+        algorithm{"run_length_encode", run_length_encode_problem, 0, "keys"},
+        algorithm{"set_intersection", set_intersection_problem, 0, "elements"},
+        algorithm{"argsort", argsort_problem, 0, "keys"},
+        algorithm{"top_k", top_k_problem, 0, "keys"},
+        algorithm{"nth_element", nth_element_problem, 0, "keys"},
         algorithm{"bvh", bvh_problem, 0, "triangles"},
         algorithm{"step_loop", step_loop_problem, 0, "slots"},
     };

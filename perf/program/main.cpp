@@ -86,8 +86,10 @@ ptree describe_data(const options& flags) {
     const auto mentions = [&flags](const char* word) { return flags.algorithm.find(word) != std::string::npos; };
     const std::size_t length = flags.load.segment_length;
     ptree data;
-    if (mentions("sort")) data.put("distribution", distribution_names.at(static_cast<std::size_t>(flags.load.keys)));
+    if (mentions("sort") || mentions("histogram") || mentions("top_k") || mentions("nth_element"))
+        data.put("distribution", distribution_names.at(static_cast<std::size_t>(flags.load.keys)));
     if (mentions("segmented")) data.put("segments", length == workload::skewed ? "skewed" : std::to_string(length));
+    if (mentions("histogram")) data.put("bins", flags.load.bins);
     return data;
 }
 

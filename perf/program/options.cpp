@@ -34,6 +34,8 @@ void set_option(options& flags, const std::string& name, const std::string& valu
         flags.load.keys = parse_name<distribution>(value, distribution_names, name);
     } else if (name == "segments") {
         flags.load.segment_length = value == "skewed" ? workload::skewed : parse_count(value, 1);
+    } else if (name == "bins") {
+        flags.load.bins = parse_count(value, 1);
     } else if (name == "offset") {
         flags.load.offset = parse_count(value, 0);
     } else if (name == "points") {

@@ -41,12 +41,16 @@ ALGORITHMS = {
     "pipeline": Algorithm(types=("uint32", "uint64"), sizes="2^16,2^20"),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
     **dict.fromkeys(PRIMITIVES, Algorithm(types=("uint32", "uint64"))),
+    "histogram": Algorithm(types=("uint32",), data_flags=("distribution", "bins")),
+    "segmented_reduce": Algorithm(types=("uint32",), data_flags=("segments",)),
+    **dict.fromkeys(("run_length_encode", "set_intersection"), Algorithm(types=("uint32",))),
+    **dict.fromkeys(("argsort", "top_k", "nth_element"), Algorithm(types=("uint32",), data_flags=("distribution",))),
     **dict.fromkeys(("bvh", "step_loop"), Algorithm(types=("float",), sizes="2^10,2^16,2^22")),
 }
 
 _MEASURING_FLAGS = ("sizes", "trials", "device", "type", "offset", "points", "dimension", "only", "skip", "binary")
 
-_DATA_FLAGS = ("distribution", "segments")
+_DATA_FLAGS = ("distribution", "segments", "bins")
 
 _TUNING_FLAGS = ("tune", "algorithm", "sizes", "trials", "device", "binary")
 
@@ -98,8 +102,9 @@ def _make_parser() -> argparse.ArgumentParser:
     flag("--trials", metavar="N", help="timed runs at each size (default: 5)")
     flag("--device", help="an index, gpu, cpu or part of a name (default: the first GPU, or else the first device)")
     flag("--type", choices=TYPES, help="of elements, keys or coordinates (default: uint32, or float for miniball)")
-    flag("--distribution", choices=DISTRIBUTIONS, help="of the keys of a sort (default: uniform)")
-    flag("--segments", metavar="N", help="keys in each segment of a segmented sort, or skewed (default: skewed)")
+    flag("--distribution", choices=DISTRIBUTIONS, help="of the keys (default: uniform)")
+    flag("--segments", metavar="N", help="elements in each segment, or skewed (default: skewed)")
+    flag("--bins", metavar="N", help="of a histogram (default: 256)")
     flag("--offset", metavar="N", help="start each range N elements into its buffer (default: 0)")
     flag("--points", metavar="N", help="points in each ball, for miniball (default: 6)")
     flag("--dimension", type=int, choices=(2, 3), help="of those points (default: 3)")
@@ -141,6 +146,8 @@ def _data(flags: argparse.Namespace) -> dict[str, str]:
             raise SweepError(f"{flags.algorithm} does not take --{name}")
     if flags.segments not in (None, "skewed"):
         data["segments"] = str(_count("--segments takes skewed or a length", flags.segments, default=1, least=1))
+    if flags.bins is not None:
+        data["bins"] = str(_count("--bins takes a number", flags.bins, default=256, least=1))
     return data
 
 

@@ -27,7 +27,7 @@ class Request:
     dimension: int | None = None
     only: list[str] = field(default_factory=list)
     skip: list[str] = field(default_factory=list)
-    data: dict[str, str] = field(default_factory=dict)  # This holds the distribution and the segments, if given.
+    data: dict[str, str] = field(default_factory=dict)  # This holds the distribution, segments and bins, if given.
     ranks: list[int] = field(default_factory=list)  # If there are any, sweep.ranks runs the request under MPI.
 
     def words(self) -> list[str]:
