@@ -20,7 +20,7 @@ typedef struct {
     uchar shift;    // A step has 2^shift keys.
     uchar stretch;  // A cell has 256 >> stretch steps.
     ushort has_table;
-    ushort is_lopsided;  // One digit still gets much of the sample.
+    ushort is_lopsided;  // The keys are so crowded that the sort gives up.
 } digit_grid;
 
 // An entry has the position of its cell among the digits in its low half, and the cell's span in its high half. Both

@@ -298,7 +298,7 @@ typedef struct {
     uchar shift;    // A step has 2^shift keys.
     uchar stretch;  // A cell has 256 >> stretch steps.
     ushort has_table;
-    ushort is_lopsided;  // One digit still gets much of the sample.
+    ushort is_lopsided;  // The keys are so crowded that the sort gives up.
 } digit_grid;
 
 // An entry has the position of its cell among the digits in its low half, and the cell's span in its high half. Both
@@ -379,7 +379,7 @@ INLINE index_t sampled_index(uint stratum, uint strata, index_t size, uint seed)
 
 inline constexpr kernel_file sort_choose_digits{"sort/choose_digits.cl", {&group_extremes, &sort_digit_map, &sort_sample}, R"opencl(// Chooses the digits of sort/digit_map.cl for a segment, from a sample of its keys.
 //
-// Prelude: what sort/digit_map.cl asks for.
+// Prelude: CAN_GIVE_UP, which is 1 on a device that has a fallback; and what sort/digit_map.cl asks for.
 // includes group/extremes.cl
 // includes sort/digit_map.cl
 // includes sort/sample.cl
@@ -446,9 +446,20 @@ INLINE void fill_table(local choice_storage* storage, uint samples, uint digits)
     }
 }
 
+INLINE void clear_bins(local choice_storage* storage) {
+    for (uint bin = local_id(); bin < TEST_BINS; bin += GROUP_SIZE) storage->bins[bin] = 0;
+}
+
+// Returns whether one bin has a quarter of all that they hold. A barrier must come before this.
+INLINE bool has_crowded_bin(local const choice_storage* storage) {
+    uint most = 0, all = 0;
+    for (uint bin = 0; bin < TEST_BINS; ++bin) most = max(most, storage->bins[bin]), all += storage->bins[bin];
+    return 4 * most > all;
+}
+
 // Returns whether one digit gets a quarter of the sample. A few digits share each bin.
 INLINE bool is_lopsided(local choice_storage* storage, digit_grid grid, const bits_t* sample, uint rounds) {
-    for (uint bin = local_id(); bin < TEST_BINS; bin += GROUP_SIZE) storage->bins[bin] = 0;
+    clear_bins(storage);
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL
     for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
@@ -457,9 +468,31 @@ INLINE bool is_lopsided(local choice_storage* storage, digit_grid grid, const bi
         if (i < rounds) atomic_inc(&storage->bins[digit % TEST_BINS]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    uint most = 0;
-    for (uint bin = 0; bin < TEST_BINS; ++bin) most = max(most, storage->bins[bin]);
-    return 4 * most > rounds * GROUP_SIZE;
+    return has_crowded_bin(storage);
+}
+
+// Looks closer at the samples in the cells that span many digits, and returns whether those are crowded again. A single
+// cluster is not, and costs only one more level.
+INLINE bool is_crowded_within(local choice_storage* storage, digit_grid grid, const bits_t* sample, uint rounds) {
+    uint in_crowd = 0;
+    extremes range = no_extremes();
+    UNROLL
+    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
+        const uint span = storage->table.entries[cell_of(grid, step_of(grid, sample[i]))] >> 16;
+        if (i < rounds && 8 * span > 256 * grid.digits) in_crowd |= 1U << i, widen(&range, sample[i]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    clear_extremes(&storage->extremes);
+    clear_bins(storage);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    range = group_extremes(&storage->extremes, range);
+    const uint shift = EXCESS(bit_width(range.greatest - range.least), bit_width(CELLS - 1));
+    UNROLL
+    for (uint i = 0; i < SAMPLE_ROUNDS; ++i) {
+        if (in_crowd >> i & 1) atomic_inc(&storage->bins[(uint)((sample[i] - range.least) >> shift) % TEST_BINS]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return has_crowded_bin(storage);
 }
 
 // The result depends on nothing but the arguments, so every work-group that shares a segment can choose by itself. A
@@ -478,7 +511,7 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
         widen(&range, sample[i]);
     }
     clear_extremes(&storage->extremes);
-    for (uint bin = local_id(); bin < TEST_BINS; bin += GROUP_SIZE) storage->bins[bin] = 0;
+    clear_bins(storage);
     for (uint i = local_id(); i < CELLS / 4; i += GROUP_SIZE) storage->table.packs[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -501,8 +534,12 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
     barrier(CLK_LOCAL_MEM_FENCE);
     if (!TAKES_SHORT_CUTS || grid.has_table) fill_table(storage, samples, grid.digits);
     grid.is_lopsided = false;
-    if (!TAKES_SHORT_CUTS || (may_give_up && grid.has_table)) {
+    if (CAN_GIVE_UP && (!TAKES_SHORT_CUTS || (may_give_up && grid.has_table))) {
         grid.is_lopsided = is_lopsided(storage, grid, sample, rounds) && may_give_up && grid.has_table;
+    }
+    // One more level costs short keys as much as all their passes, but long keys far less.
+    if (CAN_GIVE_UP && KEY_DIGITS > 4 && (!TAKES_SHORT_CUTS || grid.is_lopsided)) {
+        grid.is_lopsided = is_crowded_within(storage, grid, sample, rounds) && grid.is_lopsided;
     }
     return grid;
 }

@@ -35,6 +35,7 @@ struct top_first_recipe : radix_format {
         const tile_shape shape = fit(target);
         describe_tile(code, target, shape, target.index_bytes);
         code.define("CELLS", table_bytes(target.device) / 4);
+        code.define("CAN_GIVE_UP", target.device.groups_may_wait ? 1 : 0);
         code.define("JOINS_STEPS", joins_steps(target.device, tuned) ? 1 : 0);
         code.define("SHARED_WORD_BYTES", 4);
         target.limit_registers(code, tuned.split_registers, shape.group_size);
