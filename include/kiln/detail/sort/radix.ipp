@@ -28,6 +28,22 @@ struct cpu_radix_recipe : radix_format {
     }
 };
 
+/// There are enough bits for buckets of the size aimed for, and for a few buckets a core. Smaller buckets are worth
+/// their cost if that saves each of them a third pass.
+inline cl_uint cpu_bucket_bits(const cpu_sort_tuning& tuned, const radix_job& job, std::size_t threads) {
+    constexpr std::size_t digit_bits = 11;  // This is MAX_DIGIT_BITS of kernels/sort/cpu_pass.cl.
+    std::size_t wanted = (std::max)(job.count.most * job.item_bytes() / tuned.bucket_bytes, 4 * threads);
+    const std::size_t key_bits = 8 * job.sort_key.used_digits;
+    if (key_bits > 2 * digit_bits && key_bits - 2 * digit_bits <= tuned.max_bucket_bits) {
+        const std::size_t for_two_passes = std::size_t{1} << (key_bits - 2 * digit_bits);
+        if (job.count.most / for_two_passes >= std::size_t{1} << digit_bits)
+            wanted = (std::max)(wanted, for_two_passes);
+    }
+    cl_uint bits = 2;
+    while (bits < tuned.max_bucket_bits && (std::size_t{1} << bits) < wanted) ++bits;
+    return bits;
+}
+
 /// All threads split the keys into buckets that fit a cache, and then each sorts whole buckets. Scratch is a copy of
 /// the data, up to a sixteenth more, and a counter for each thread and bucket.
 inline void sort_on_cpu(device_call& call, const cpu_sort_tuning& tuned, radix_job& job) {
@@ -38,10 +54,7 @@ inline void sort_on_cpu(device_call& call, const cpu_sort_tuning& tuned, radix_j
     const std::size_t bytes = job.count.most * job.item_bytes();
     const std::size_t threads =
         (std::min)(call.device().compute_units, divide_up(4 * job.count.most, tuned.serial_items));
-    // There are enough bits for buckets of the size aimed for, and for a few buckets a core.
-    const std::size_t wanted = (std::max)(bytes / tuned.bucket_bytes, 4 * threads);
-    cl_uint bucket_bits = 2;
-    while (bucket_bits < tuned.max_bucket_bits && (std::size_t{1} << bucket_bits) < wanted) ++bucket_bits;
+    const cl_uint bucket_bits = cpu_bucket_bits(tuned, job, threads);
     const std::size_t buckets = std::size_t{1} << bucket_bits;
     // Only the kernels learn whether a round after the first is needed, so those are launched where that costs little.
     const bool is_long = threads > 1 && job.count.most / threads > tuned.rounds_items;
