@@ -16,9 +16,11 @@ using namespace support;
 
 namespace {
 
+bool gets_cpu_kernels() { return target_of(queue()).device.kind == kiln::detail::device_kind::cpu; }
+
 std::vector<std::size_t> sizes_of_each_sort() {
     std::vector<std::size_t> sizes = sort_thresholds<std::uint32_t, 4>();
-    sizes.resize(std::min<std::size_t>(sizes.size(), has_cpu_kernels(0) ? 5 : 3));
+    sizes.resize(std::min<std::size_t>(sizes.size(), gets_cpu_kernels() ? 5 : 3));
     sizes.push_back(2 * sizes.back() + 1);
     return sizes;
 }
@@ -140,7 +142,7 @@ BOOST_AUTO_TEST_CASE(radix_sorts) {
 
 BOOST_AUTO_TEST_CASE(sorts_by_a_comparator) {
     const std::size_t most_short = state_of(queue()).tuning.get<merge_tuning>().short_bytes / 4;
-    const std::size_t longer = has_cpu_kernels(0) ? (is_emulated() ? 300 : 30000) : most_short + 1;
+    const std::size_t longer = gets_cpu_kernels() ? (is_emulated() ? 300 : 30000) : most_short + 1;
     for_each_limit({longer / 2, longer}, random_numbers, [](limited_input& in) {
         const auto is_greater = [](auto a, auto b) { return a > b; };
         kiln::sort(in.data.begin(), in.data.end(), is_greater, in.where);
