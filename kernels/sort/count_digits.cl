@@ -41,6 +41,12 @@ INLINE void count_tile_digits(local uint* counters, digit_map map, global const 
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+// An argsort that gives up leaves its fallback a copy of the keys on the spare side, and their indices.
+INLINE void hand_over(sort_job job, index_t first, index_t size) {
+    COPY_WITH_GROUP(sort_key_t, job.spare.keys + first, job.data.keys + first, size)
+    for (index_t i = local_id(); i < size; i += GROUP_SIZE) job.data.values[first + i] = (value_word_t)(first + i);
+}
+
 typedef struct {
     choice_storage choice;
     uint counters[RADIX];
@@ -69,6 +75,10 @@ INLINE void count_chunks(local count_storage* storage, sort_job job, work_lists 
         const digit_grid grid = choose_digits(&storage->choice, job.key, input, own.size, own.wish,
                                               own.size >= lists.table_spacing, may_give_up, seed);
         if (level == 0 && number == 0) start_lists(lists, whole, grid.is_lopsided);
+        if (IS_ARGSORT && grid.is_lopsided) {
+            const index_t first = (index_t)first_tile * TILE_SIZE;
+            hand_over(job, first, (index_t)(end_tile - 1) * TILE_SIZE - first + size_of_tile(own, end_tile - 1));
+        }
         const digit_map map = {job.key, grid, &storage->choice.table};
 
         NO_UNROLL

@@ -91,9 +91,11 @@ INLINE void repair_runs(local scatter_storage* storage, const digit_runs* runs, 
 
 #endif
 
-// `items` holds the keys of `input`. The owner of each digit gives the index in `output` at which its run goes.
+// `items` holds the keys of `input`. The owner of each digit gives the index in `output` at which its run goes. If it
+// `makes_indices`, the values are not read, but count up from `first_index`.
 INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit_map map, held_items* items,
-                       columns input, uint size, columns output, const index_t* destinations) {
+                       columns input, uint size, columns output, const index_t* destinations, bool makes_indices,
+                       index_t first_index) {
     digit_runs runs;
     order_by_digit(&storage->tile, votes, map, items, size, &runs);
     FOR_OWNED_DIGITS(i, digit) { storage->displacements[digit] = destinations[i] - runs.starts[i]; }
@@ -105,10 +107,14 @@ INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit
     const uint misranked = count_misranked(storage->tile.origins, &runs, size);
 #endif
     scatter_keys(storage, map, own, output.keys, positions);
-    (void)input;
+    (void)input, (void)makes_indices, (void)first_index;
 #if VALUE_WORDS == 1
     value_word_t values[ITEMS_PER_THREAD];
-    LOAD_ITEMS(value_word_t, values, own, input.values)
+    if (makes_indices) {
+        FOR_ROUNDS(i) values[i] = (value_word_t)(first_index + offset_of(own, i));
+    } else {
+        LOAD_ITEMS(value_word_t, values, own, input.values)
+    }
 #endif
 #if CHECKS_RANKS
     const bool is_unstable = group_add(votes, misranked) != 0;

@@ -56,6 +56,6 @@ INLINE void split_own_tiles(local split_storage* storage, sort_job job, work_lis
             storage->table.packs[i] = lists.tables[plan.table].packs[i];
         }
         split_tile(&storage->scatter, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0),
-                   positions);
+                   positions, IS_ARGSORT && level == 0, own.first);
     }
 }

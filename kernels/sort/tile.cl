@@ -6,6 +6,7 @@
 //
 // Prelude: what group/rank.cl and sort/columns.cl ask for, and:
 //     HAS_ORIGINS         1 unless the items are numbers without values
+//     IS_ARGSORT          1 if the values are the keys' first indices, and the sorted keys are not wanted
 //     KEY_IS_FLOAT        1 if they are floating-point numbers without values, and otherwise 0
 //     RANK_BY_ATOMICS     1 to try ranking by atomics first, and otherwise 0
 #include "group/rank.cl"

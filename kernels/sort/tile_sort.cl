@@ -87,11 +87,13 @@ INLINE bool sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
     value_word_t values[ITEMS_PER_THREAD];
     LOAD_ITEMS(value_word_t, values, own, input.values)
 #endif
+#if !IS_ARGSORT
     FOR_BATCHES(first) {
         sort_key_t keys[ITEMS_PER_THREAD];
         FOR_BATCH(i, first) keys[i] = OWN_ITEM(tile->staged.keys, own, i);
         WHERE_HELD(own, FOR_BATCH(i, first), i, OWN_ITEM(output.keys, own, i) = keys[i])
     }
+#endif
     (void)spare_values;
 #if VALUE_WORDS == 1
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -10,6 +10,9 @@
 // Keys that are crowded at every scale, such as those with few bits set, need many levels. Where sort/one_sweep.cl can
 // run, the first sample therefore decides whether to give up, and leave the keys to that.
 //
+// An argsort's first level gets the user's keys in place of `data`'s. It always moves them, and makes their indices as
+// it does.
+//
 // A tile finds where its keys of a digit go by adding up to three rows of counts. Each chunk has a row that counts the
 // chunks before it, and each tile one that counts the tiles before it in its chunk. The first of either needs none. So
 // the first chunk's row holds where each digit starts, and a segment has as many rows as tiles.

@@ -36,6 +36,7 @@ void write_sorts(const std::string& folder, const target& target, std::size_t va
     });
     write(folder, target, few_tiles_recipe{format}, top_first_recipe{format}, cpu_radix_recipe{format},
           merge_sort_recipe{less, sizeof(Key)}, merge_sort_recipe{less, sizeof(Key), true});
+    if (value_bytes == 4) write(folder, target, top_first_recipe{{key, value_bytes, true}});
     if (value_bytes <= 8) write(folder, target, splitters_recipe{format, false, sizeof(Key) == 8});
     if (target.index_bytes == 4) write(folder, target, one_sweep_recipe{format, sizeof(Key) == 8});
 

@@ -93,6 +93,7 @@ void write_calls(const std::string& folder, const std::string& type, const boost
         put("sort-" + each.first, [&] { kiln::sort(a, a + each.second, queue); });
         put("sort-" + each.first + "-pairs", [&] { kiln::sort_by_key(a, a + each.second, numbers.begin(), queue); });
     }
+    put("sort-top_first-indices", [&] { kiln::argsort(a, end, numbers.begin(), queue); });
     const auto is_less = [](auto x, auto y) { return x < y; };
     put("sort-merge", [&] { kiln::sort(a, end, is_less, queue); });
     put("sort-short_merge", [&] { kiln::sort(a, a + 100000, is_less, queue); });

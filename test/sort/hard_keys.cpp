@@ -1,5 +1,6 @@
 // Keys that are made to defeat a sort which splits by a sample, and the keys of real programs. With small tiles, a
 // short input goes through as many levels as a long one does.
+#include <kiln/algorithm/argsort.hpp>
 #include <kiln/algorithm/sort.hpp>
 #include <kiln/algorithm/sort_by_key.hpp>
 
@@ -60,6 +61,21 @@ void check_pairs(std::size_t count, compute::command_queue& queue) {
     }
 }
 
+template <class Key>
+void check_indices(std::size_t count, compute::command_queue& queue) {
+    for (const distribution kind : distributions()) {
+        BOOST_TEST_CONTEXT(perf::distribution_names.at(static_cast<std::size_t>(kind))) {
+            const std::vector<Key> keys = keys_of<Key>(kind, count);
+            const guarded<Key> device_keys(keys, 1, queue);
+            const guarded<std::uint32_t> indices(std::vector<std::uint32_t>(count, 7), 2, queue);
+            kiln::argsort(device_keys.begin(), device_keys.end(), indices.begin(), queue);
+            const std::vector<std::size_t> expected = stable_order(keys);
+            BOOST_TEST(indices.holds({expected.begin(), expected.end()}));
+            BOOST_TEST(device_keys.holds(keys));
+        }
+    }
+}
+
 /// All cases share this context, and so its programs. Each starts with the constants that make every sort go from the
 /// top.
 struct small_tiles {
@@ -99,11 +115,13 @@ BOOST_AUTO_TEST_SUITE(hard_keys)
 BOOST_FIXTURE_TEST_CASE(from_the_top, small_tiles) {
     check_pairs(count, queue);
     check_keys<float>(count, queue);
+    check_indices<std::uint64_t>(count, queue);
 }
 
 BOOST_FIXTURE_TEST_CASE(one_work_group_finishes_what_the_levels_leave, small_tiles) {
     tuned.most_levels = 1;
     check_pairs(count / 2, queue);
+    check_indices<std::uint64_t>(count / 2, queue);
 }
 
 BOOST_FIXTURE_TEST_CASE(between_splitters, small_tiles) {
@@ -134,6 +152,7 @@ BOOST_FIXTURE_TEST_CASE(a_first_sort_falls_back, private_context, *boost::unit_t
 BOOST_AUTO_TEST_CASE(with_the_real_tiles, *boost::unit_test::precondition(is_a_gpu)) {
     check_keys<double>(300007, queue());
     check_pairs(2700007, queue());
+    check_indices<float>(8500007, queue());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,7 +3,7 @@
 //
 //     kiln::argsort(depths.begin(), depths.end(), order.begin(), queue);   // depths[order[0]] is then the least
 //
-// Cost: that of kiln::sort_by_key on a copy of the keys.
+// Cost: at most that of kiln::sort_by_key on a copy of the keys.
 // Throws kiln::invalid_argument for a bad range, an overlap, or an index type that is too small, and
 // kiln::out_of_memory.
 #pragma once

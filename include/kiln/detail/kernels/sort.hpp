@@ -100,6 +100,7 @@ inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote
 //
 // Prelude: what group/rank.cl and sort/columns.cl ask for, and:
 //     HAS_ORIGINS         1 unless the items are numbers without values
+//     IS_ARGSORT          1 if the values are the keys' first indices, and the sorted keys are not wanted
 //     KEY_IS_FLOAT        1 if they are floating-point numbers without values, and otherwise 0
 //     RANK_BY_ATOMICS     1 to try ranking by atomics first, and otherwise 0
 // includes group/rank.cl
@@ -715,6 +716,12 @@ INLINE void count_tile_digits(local uint* counters, digit_map map, global const 
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+// An argsort that gives up leaves its fallback a copy of the keys on the spare side, and their indices.
+INLINE void hand_over(sort_job job, index_t first, index_t size) {
+    COPY_WITH_GROUP(sort_key_t, job.spare.keys + first, job.data.keys + first, size)
+    for (index_t i = local_id(); i < size; i += GROUP_SIZE) job.data.values[first + i] = (value_word_t)(first + i);
+}
+
 typedef struct {
     choice_storage choice;
     uint counters[RADIX];
@@ -743,6 +750,10 @@ INLINE void count_chunks(local count_storage* storage, sort_job job, work_lists 
         const digit_grid grid = choose_digits(&storage->choice, job.key, input, own.size, own.wish,
                                               own.size >= lists.table_spacing, may_give_up, seed);
         if (level == 0 && number == 0) start_lists(lists, whole, grid.is_lopsided);
+        if (IS_ARGSORT && grid.is_lopsided) {
+            const index_t first = (index_t)first_tile * TILE_SIZE;
+            hand_over(job, first, (index_t)(end_tile - 1) * TILE_SIZE - first + size_of_tile(own, end_tile - 1));
+        }
         const digit_map map = {job.key, grid, &storage->choice.table};
 
         NO_UNROLL
@@ -1474,11 +1485,13 @@ INLINE bool sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
     value_word_t values[ITEMS_PER_THREAD];
     LOAD_ITEMS(value_word_t, values, own, input.values)
 #endif
+#if !IS_ARGSORT
     FOR_BATCHES(first) {
         sort_key_t keys[ITEMS_PER_THREAD];
         FOR_BATCH(i, first) keys[i] = OWN_ITEM(tile->staged.keys, own, i);
         WHERE_HELD(own, FOR_BATCH(i, first), i, OWN_ITEM(output.keys, own, i) = keys[i])
     }
+#endif
     (void)spare_values;
 #if VALUE_WORDS == 1
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -2524,7 +2537,7 @@ INLINE void plan_splits(local plan_storage* storage, work_lists lists, uint leve
             storage->pack_ends[digit] = 0;
             has_all |= runs.counts[i] == own.size;
         }
-        const bool stays = group_or(&votes, has_all) != 0;
+        const bool stays = group_or(&votes, has_all) != 0 && (!IS_ARGSORT || level != 0);
         if (local_id() == 0) pack_digits(storage, grid.digits);
         if (local_id() == 0 && !stays) {
             lists.plans[number].moves = true;
@@ -2645,9 +2658,11 @@ INLINE void repair_runs(local scatter_storage* storage, const digit_runs* runs, 
 
 #endif
 
-// `items` holds the keys of `input`. The owner of each digit gives the index in `output` at which its run goes.
+// `items` holds the keys of `input`. The owner of each digit gives the index in `output` at which its run goes. If it
+// `makes_indices`, the values are not read, but count up from `first_index`.
 INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit_map map, held_items* items,
-                       columns input, uint size, columns output, const index_t* destinations) {
+                       columns input, uint size, columns output, const index_t* destinations, bool makes_indices,
+                       index_t first_index) {
     digit_runs runs;
     order_by_digit(&storage->tile, votes, map, items, size, &runs);
     FOR_OWNED_DIGITS(i, digit) { storage->displacements[digit] = destinations[i] - runs.starts[i]; }
@@ -2659,10 +2674,14 @@ INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit
     const uint misranked = count_misranked(storage->tile.origins, &runs, size);
 #endif
     scatter_keys(storage, map, own, output.keys, positions);
-    (void)input;
+    (void)input, (void)makes_indices, (void)first_index;
 #if VALUE_WORDS == 1
     value_word_t values[ITEMS_PER_THREAD];
-    LOAD_ITEMS(value_word_t, values, own, input.values)
+    if (makes_indices) {
+        FOR_ROUNDS(i) values[i] = (value_word_t)(first_index + offset_of(own, i));
+    } else {
+        LOAD_ITEMS(value_word_t, values, own, input.values)
+    }
 #endif
 #if CHECKS_RANKS
     const bool is_unstable = group_add(votes, misranked) != 0;
@@ -2742,7 +2761,7 @@ INLINE void split_own_tiles(local split_storage* storage, sort_job job, work_lis
             storage->table.packs[i] = lists.tables[plan.table].packs[i];
         }
         split_tile(&storage->scatter, &votes, map, &items, input, own.size, side_of(job, !own.is_in_spare, 0),
-                   positions);
+                   positions, IS_ARGSORT && level == 0, own.first);
     }
 }
 )opencl"};
@@ -3030,6 +3049,9 @@ inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&group_steps, 
 //
 // Keys that are crowded at every scale, such as those with few bits set, need many levels. Where sort/one_sweep.cl can
 // run, the first sample therefore decides whether to give up, and leave the keys to that.
+//
+// An argsort's first level gets the user's keys in place of `data`'s. It always moves them, and makes their indices as
+// it does.
 //
 // A tile finds where its keys of a digit go by adding up to three rows of counts. Each chunk has a row that counts the
 // chunks before it, and each tile one that counts the tiles before it in its chunk. The first of either needs none. So

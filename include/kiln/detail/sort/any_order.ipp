@@ -32,6 +32,9 @@ KILN_DETAIL_DEFINE void sort_indices(device_call& call, const any_range& element
     const device_call::scratch_scope scope(call);
     const bool is_by_number = order.has_short_key();
     const std::size_t bytes = is_by_number ? bits_bytes(order.key_bytes) : elements.bytes;
+    if (is_by_number && elements.plain && elements.bytes == bytes &&
+        try_radix_argsort(call, {bytes, order.key_bytes, order.key}, *elements.plain, indices, count))
+        return;
     const sort_job job{plain_range(call.scratch_elements(count.most, bytes)), plain_range(indices), count};
     const auto load = [&](const index_expr& i) {
         return is_by_number ? order.key(elements.load(i)) : elements.load(i);

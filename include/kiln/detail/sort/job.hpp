@@ -49,9 +49,14 @@ struct radix_key {
     key_kind kind;
 };
 
-/// Sorts plain buffers by the digits of a key. radix.ipp defines this and the next.
+/// Sorts plain buffers by the digits of a key. radix.ipp defines this and the next two.
 void radix_sort(device_call& call, const radix_key& key, const device_memory& keys, const device_memory& values,
                 const item_count& count);
+
+/// Writes the indices that would sort the keys, without a pass to copy those or to number them. That takes the sort
+/// from the top, so it returns false and does nothing where another method is faster, or scratch is short.
+bool try_radix_argsort(device_call& call, const radix_key& key, const device_memory& keys, const device_memory& indices,
+                       const item_count& count);
 
 /// Sorts any ranges by any key. `key` gives what language/ordered_key.hpp makes of an element's key.
 void radix_sort_ranges(device_call& call, const sort_job& job, std::size_t key_bytes, unary_hook key);

@@ -4,6 +4,7 @@
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/kernels/sort.hpp>
 #include <kiln/detail/map/map.hpp>
+#include <kiln/detail/runtime/pieces.hpp>
 #include <kiln/detail/runtime/program.hpp>
 #include <kiln/detail/sort/index_order.hpp>
 #include <kiln/detail/sort/job.hpp>
@@ -99,8 +100,19 @@ inline bool puts_off_build(device_call& call, const gpu_sort_tuning& tuned, cons
 template <class Sort>
 void sort_with_fallback(device_call& call, radix_job& job, const Sort& sort) {
     if (!sort.may_give_up) return static_cast<void>(sort.enqueue());
-    const one_sweep_sort fallback(call, job);
+    radix_job rest = job.for_fallback();
+    const one_sweep_sort fallback(call, rest);
     fallback.enqueue(sort.enqueue());
+}
+
+inline bool prefers_sweep(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job) {
+    return can_sweep(call.device(), job) &&
+           (sweeps_faster(tuned, job) || puts_off_build(call, tuned, job, top_first_recipe{job}));
+}
+
+inline void sort_from_the_top(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
+    const bool is_worth_fallback = job.sort_key.used_digits > 4 || job.count.most >= tuned.least_keys_for_fallback;
+    sort_with_fallback(call, job, top_first_sort(call, job, is_worth_fallback && can_sweep(call.device(), job)));
 }
 
 inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
@@ -114,10 +126,8 @@ inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_j
         if (fits_splitters(tuned, job, job.prepare(call, *recipe).shape))
             return sort_with_fallback(call, job, splitter_sort(call, job, *recipe));
     }
-    if (has_sweep && (sweeps_faster(tuned, job) || puts_off_build(call, tuned, job, top_first_recipe{job})))
-        return sweep();
-    const bool may_give_up = has_sweep && (has_long_keys || job.count.most >= tuned.least_keys_for_fallback);
-    sort_with_fallback(call, job, top_first_sort(call, job, may_give_up));
+    if (prefers_sweep(call, tuned, job)) return sweep();
+    sort_from_the_top(call, tuned, job);
 }
 
 KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, const device_memory& keys,
@@ -129,6 +139,21 @@ KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, cons
     const device_profile& device = call.device();
     if (device.kind == device_kind::cpu) return sort_on_cpu(call, call.tuning().get<cpu_sort_tuning>(), job);
     sort_on_gpu(call, call.tuning().get<gpu_sort_tuning>(), job);
+}
+
+KILN_DETAIL_DEFINE bool try_radix_argsort(device_call& call, const radix_key& key, const device_memory& keys,
+                                          const device_memory& indices, const item_count& count) {
+    const auto& tuned = call.tuning().get<gpu_sort_tuning>();
+    if (call.device().kind == device_kind::cpu || count.most <= tuned.most_splitter_keys) return false;
+    radix_job job{{key, indices.element_bytes, true}, {{}, position_of(indices)}, {}, count, position_of(keys)};
+    // Only a split makes the indices, and keys that fit a tile get none.
+    if (count.is_limited() || count.most <= top_first_recipe{job}.fit(call.target_for(job.largest_index())).size())
+        return false;
+    if (!key.bits.captured.empty() || prefers_sweep(call, tuned, job)) return false;
+    return try_at_once(call, [&] {
+        job.data.keys.buffer = call.scratch(count.most * key.bytes);
+        sort_from_the_top(call, tuned, job);
+    });
 }
 
 /// Sorts `items` by keys that are worked out once, into scratch. A key of more than 8 bytes takes a stable sort for

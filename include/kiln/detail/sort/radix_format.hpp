@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <utility>
 
 namespace kiln::detail {
 
@@ -24,8 +25,9 @@ inline cl_uint next_seed() {
 struct radix_format {
     const radix_key& sort_key;
     std::size_t value_bytes;
+    bool is_argsort = false;  // Only the sort from the top has this form.
 
-    recipe_key key() const { return {sort_key.bits, sort_key.digits, sort_key.kind, value_bytes}; }
+    recipe_key key() const { return {sort_key.bits, sort_key.digits, sort_key.kind, value_bytes, is_argsort}; }
     std::size_t item_bytes() const { return sort_key.bytes + value_bytes; }
     bool has_origins() const { return value_bytes != 0 || sort_key.kind == key_kind::derived; }
 
@@ -84,6 +86,7 @@ struct radix_format {
     KILN_DETAIL_COLD void describe_tile(source& code, const target& target, tile_shape shape,
                                         std::size_t count_bytes) const {
         describe_ranking(code, target, shape, count_bytes);
+        code.define("IS_ARGSORT", is_argsort ? 1 : 0);
         code.define("HAS_ORIGINS", has_origins() ? 1 : 0);
         code.define("KEY_IS_FLOAT", !has_origins() && sort_key.kind == key_kind::floating ? 1 : 0);
         code.define("RANK_BY_ATOMICS", target.tuning.get<gpu_sort_tuning>().ranks_by_atomics);
@@ -121,6 +124,7 @@ struct columns {
 struct radix_job : radix_format {
     columns data, spare;
     item_count count;
+    position source{};  // An argsort reads its keys from here, and those of `data` are scratch.
 
     KILN_DETAIL_NOINLINE void for_each_argument(argument_setter& set) const {
         set(sort_key.bits);
@@ -130,7 +134,21 @@ struct radix_job : radix_format {
     }
 
     std::size_t largest_index() const {
-        return (std::max)(data.keys.offset + count.most, (data.values.offset + count.most) * word_count(value_bytes));
+        return (std::max)((std::max)(data.keys.offset, source.offset) + count.most,
+                          (data.values.offset + count.most) * word_count(value_bytes));
+    }
+
+    radix_job for_first_level() const {
+        radix_job first = *this;
+        if (is_argsort) first.data.keys = source;
+        return first;
+    }
+
+    /// An argsort that gives up has copied its keys to the spare side, and numbered the values.
+    radix_job for_fallback() const {
+        radix_job rest = *this;
+        if (std::exchange(rest.is_argsort, false)) std::swap(rest.data.keys, rest.spare.keys);
+        return rest;
     }
 
     program& prepare(device_call& call, const any_recipe& recipe) const {

@@ -88,9 +88,10 @@ public:
             const std::size_t tiles = level < usual_levels_ ? tiles_ + segments : few_groups;
             const std::size_t chunks =
                 level == 0 ? divide_up(tiles_, chunk_tiles_) : (std::min)(tiles, 4 * resident_groups_);
-            call_.launch(built_, "count_digits", chunks, job_, *this, level, may_give_up && level == 0 ? 1U : 0U, seed);
+            const radix_job job = level == 0 ? job_.for_first_level() : job_;
+            call_.launch(built_, "count_digits", chunks, job, *this, level, may_give_up && level == 0 ? 1U : 0U, seed);
             call_.launch(built_, "plan_split", (std::min)(segments, resident_groups_), *this, level);
-            call_.launch(built_, "split_tiles", tiles, job_, *this, level);
+            call_.launch(built_, "split_tiles", tiles, job, *this, level);
             segments = (std::min)(segments * radix, most_segments_);
         }
         if (own_levels < levels_)
