@@ -22,7 +22,7 @@ using real_bits = unsigned;
 using index_t = unsigned;
 using point_index = unsigned;
 
-enum : int { dimension = 3, max_basis = 4, pivot_limit = 80, partition_size = 1, first_streamed = 0 };
+enum : int { dimension = 3, max_basis = 4, pivot_limit = 80, partition_size = 1, first_streamed = 0, reach_error = 0 };
 enum : int { status_converged, status_not_converged, status_empty, status_not_finite };
 constexpr float real_epsilon = FLT_EPSILON, least_normal = FLT_MIN, greatest_real = FLT_MAX;
 constexpr float real_infinity = INFINITY, real_nan = NAN;

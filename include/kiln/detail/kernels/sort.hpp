@@ -535,11 +535,13 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
     barrier(CLK_LOCAL_MEM_FENCE);
     if (!TAKES_SHORT_CUTS || grid.has_table) fill_table(storage, samples, grid.digits);
     grid.is_lopsided = false;
-    if (CAN_GIVE_UP && (!TAKES_SHORT_CUTS || (may_give_up && grid.has_table))) {
+    if (!CAN_GIVE_UP) return grid;
+    if (!TAKES_SHORT_CUTS || (may_give_up && grid.has_table)) {
         grid.is_lopsided = is_lopsided(storage, grid, sample, rounds) && may_give_up && grid.has_table;
     }
     // One more level costs short keys as much as all their passes, but long keys far less.
-    if (CAN_GIVE_UP && KEY_DIGITS > 4 && (!TAKES_SHORT_CUTS || grid.is_lopsided)) {
+    if (KEY_DIGITS <= 4) return grid;
+    if (!TAKES_SHORT_CUTS || grid.is_lopsided) {
         grid.is_lopsided = is_crowded_within(storage, grid, sample, rounds) && grid.is_lopsided;
     }
     return grid;
@@ -2537,7 +2539,8 @@ INLINE void plan_splits(local plan_storage* storage, work_lists lists, uint leve
             storage->pack_ends[digit] = 0;
             has_all |= runs.counts[i] == own.size;
         }
-        const bool stays = group_or(&votes, has_all) != 0 && (!IS_ARGSORT || level != 0);
+        const bool must_move = IS_ARGSORT && level == 0;
+        const bool stays = group_or(&votes, has_all) != 0 && !must_move;
         if (local_id() == 0) pack_digits(storage, grid.digits);
         if (local_id() == 0 && !stays) {
             lists.plans[number].moves = true;
