@@ -152,7 +152,8 @@ BOOST_AUTO_TEST_CASE(raw_handles_and_their_wrappers) {
     BOOST_CHECK_THROW(kiln::on(cl_command_queue{}), kiln::invalid_argument);
 
     const private_context other;
-    const compute::user_event foreign(other.context);
+    compute::user_event foreign(other.context);
+    foreign.set_status(CL_COMPLETE);  // NVIDIA's driver waits for an open event when its context is released.
     BOOST_CHECK_THROW(kiln::sort(first, last, kiln::on(queue()).after(foreign)), kiln::invalid_argument);
 }
 
