@@ -135,7 +135,7 @@ INLINE void plan_splits(local plan_storage* storage, work_lists lists, uint leve
             has_all |= runs.counts[i] == own.size;
         }
         const bool must_move = IS_ARGSORT && level == 0;
-        const bool stays = group_or(&votes, has_all) != 0 && !must_move;
+        const bool stays = group_or(&votes, !must_move && has_all) != 0;
         if (local_id() == 0) pack_digits(storage, grid.digits);
         if (local_id() == 0 && !stays) {
             lists.plans[number].moves = true;
