@@ -74,8 +74,8 @@ auto has_out_of_order_queues(boost::unit_test::test_unit_id /*test*/) {
 
 /// NVIDIA's driver accepts such a queue, but runs it in order.
 auto runs_out_of_order(boost::unit_test::test_unit_id test) {
-    return holds_or_skips(has_out_of_order_queues(test) && state_of(queue()).profile.is_cpu,
-                          "its queues run in their order");
+    if (!state_of(queue()).profile.is_cpu) return holds_or_skips(false, "its queues run in their order");
+    return has_out_of_order_queues(test);
 }
 
 compute::command_queue out_of_order_queue() {
