@@ -49,6 +49,7 @@ const auto is_odd = [](auto x) { return x % 2U == 1U; };
 
 /// These calls have kernels of their own for each kind of device.
 void sort_and_scan(const compute::command_queue& queue) {
+    detail::device_call(queue).tuning().get<detail::merge_tuning>().short_bytes = 1 << 20;
     const arrays data(queue);
     const auto a = data.a.begin(), a_end = data.a.end(), b = data.b.begin(), c = data.c.begin();
     for (const std::ptrdiff_t size : {100, 10000, 100000, 100000, 1 << 21}) kiln::sort(c, c + size, queue);
@@ -133,10 +134,11 @@ extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kerne
 int main() try {
     const compute::command_queue& queue = kiln::default_queue();
     const auto profile = [&]() -> auto& { return detail::runtime::instance().state_of(queue.get())->profile; };
-    detail::device_call(queue).tuning().get<detail::merge_tuning>().short_bytes = 1 << 20;
     sort_and_scan(queue);
     call_the_rest(queue);
 
+    // A program is built for one profile, so each change of that starts afresh.
+    kiln::cache::release(queue.get_context());
     profile().groups_may_wait = true;
     profile().may_have_driver_faults = true;
     detail::device_call(queue).refuse_with({}, "nothing");
