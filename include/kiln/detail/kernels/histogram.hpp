@@ -41,11 +41,10 @@ inline constexpr kernel_file histogram_cpu{"histogram/cpu.cl", {&histogram_hooks
 
 KERNEL void fill_tables(HISTOGRAM_PARAMETERS, global sum_t* tables) {
     BIND_HISTOGRAM;
-    global sum_t* table = job.sums;
-    if (group_id() != 0) {
-        table = tables + (ulong)(group_id() - 1) * bins;
-        for (index_t bin = 0; bin < bins; ++bin) table[bin] = 0;
-    }
+    // pocl 7.1 adds each item twice if the loop that clears the table stands in a branch.
+    global sum_t* table = group_id() == 0 ? job.sums : tables + (ulong)(group_id() - 1) * bins;
+    const index_t cleared = group_id() == 0 ? 0 : bins;
+    for (index_t bin = 0; bin < cleared; ++bin) table[bin] = 0;
     const chunk own = own_chunk(count / group_count() + 1, count);
     UNROLL_PARTLY
     for (ulong i = own.first; i < own.end; ++i) {
