@@ -1,11 +1,10 @@
 // One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
 // counts into offsets, and moves each item to the run of its digit.
 //
-// Prelude: what sort/columns.cl asks for.
+// Prelude: MAX_DIGIT_BITS, the width of the widest field; and what sort/columns.cl asks for.
 #include "port/prefetch.cl"
 #include "sort/columns.cl"
 
-#define MAX_DIGIT_BITS 11  // The counters of such a digit fit in the first-level cache.
 #define BATCH 4
 #define VALUE_BYTES (VALUE_WORDS * sizeof(value_word_t))
 

@@ -21,6 +21,7 @@
 #include <kiln/detail/scan/tuning.hpp>
 #include <kiln/detail/search/tuning.hpp>
 #include <kiln/detail/segmented_sort/tile.hpp>
+#include <kiln/detail/sort/cpu_tuning.hpp>
 #include <kiln/detail/sort/tuning.hpp>
 
 #include <boost/compute/command_queue.hpp>

@@ -786,11 +786,10 @@ INLINE void count_chunks(local count_storage* storage, sort_job job, work_lists 
 inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, &sort_columns}, R"opencl(// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
 // counts into offsets, and moves each item to the run of its digit.
 //
-// Prelude: what sort/columns.cl asks for.
+// Prelude: MAX_DIGIT_BITS, the width of the widest field; and what sort/columns.cl asks for.
 // includes port/prefetch.cl
 // includes sort/columns.cl
 
-#define MAX_DIGIT_BITS 11  // The counters of such a digit fit in the first-level cache.
 #define BATCH 4
 #define VALUE_BYTES (VALUE_WORDS * sizeof(value_word_t))
 

@@ -1,4 +1,4 @@
-// The radix sort for CPUs, and radix_sort, which picks between that and the four for GPUs.
+// radix_sort, which picks between the sort for CPUs and the four for GPUs.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
@@ -6,6 +6,7 @@
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/runtime/pieces.hpp>
 #include <kiln/detail/runtime/program.hpp>
+#include <kiln/detail/sort/cpu.hpp>
 #include <kiln/detail/sort/index_order.hpp>
 #include <kiln/detail/sort/job.hpp>
 #include <kiln/detail/sort/one_sweep.hpp>
@@ -15,76 +16,6 @@
 #include <algorithm>
 
 namespace kiln::detail {
-
-struct cpu_radix_recipe : radix_format {
-    static constexpr const char* name = "sort_cpu";
-
-    tile_shape describe(source& code, const target& target) const {
-        const auto& tuned = target.tuning.get<cpu_sort_tuning>();
-        describe_columns(code, 1);
-        code.define("CACHED_ITEMS", tuned.cached_bytes / item_bytes());
-        code.define("MAX_BUCKET_BITS", tuned.max_bucket_bits);
-        code.include(kernels::sort_cpu);
-        return {1, 1};
-    }
-};
-
-/// There are enough bits for buckets of the size aimed for, and for a few buckets a core. Smaller buckets are worth
-/// their cost if that saves each of them a third pass.
-inline cl_uint cpu_bucket_bits(const cpu_sort_tuning& tuned, const radix_job& job, std::size_t threads) {
-    constexpr std::size_t digit_bits = 11;  // This is MAX_DIGIT_BITS of kernels/sort/cpu_pass.cl.
-    std::size_t wanted = (std::max)(job.count.most * job.item_bytes() / tuned.bucket_bytes, 4 * threads);
-    const std::size_t key_bits = 8 * job.sort_key.used_digits;
-    if (key_bits > 2 * digit_bits && key_bits - 2 * digit_bits <= tuned.max_bucket_bits) {
-        const std::size_t for_two_passes = std::size_t{1} << (key_bits - 2 * digit_bits);
-        if (job.count.most / for_two_passes >= std::size_t{1} << digit_bits)
-            wanted = (std::max)(wanted, for_two_passes);
-    }
-    cl_uint bits = 2;
-    while (bits < tuned.max_bucket_bits && (std::size_t{1} << bits) < wanted) ++bits;
-    return bits;
-}
-
-/// All threads split the keys into buckets that fit a cache, and then each sorts whole buckets. Scratch is a copy of
-/// the data, up to a sixteenth more, and a counter for each thread and bucket.
-inline void sort_on_cpu(device_call& call, const cpu_sort_tuning& tuned, radix_job& job) {
-    program& built = job.prepare(call, cpu_radix_recipe{job});
-    job.borrow_spare(call);
-    if (job.count.most <= tuned.serial_items) return call.launch(built, "sort_alone", 1, job);
-
-    const std::size_t bytes = job.count.most * job.item_bytes();
-    const std::size_t threads =
-        (std::min)(call.device().compute_units, divide_up(4 * job.count.most, tuned.serial_items));
-    const cl_uint bucket_bits = cpu_bucket_bits(tuned, job, threads);
-    const std::size_t buckets = std::size_t{1} << bucket_bits;
-    // Only the kernels learn whether a round after the first is needed, so those are launched where that costs little.
-    const bool is_long = threads > 1 && job.count.most / threads > tuned.rounds_items;
-    const cl_uint rounds = is_long ? static_cast<cl_uint>(job.sort_key.digits) : 1;
-    // Each thread's workspace is whole cache lines.
-    const auto workspace_bytes =
-        static_cast<cl_uint>((std::min)(bytes / 16 / threads, tuned.workspace_bytes) / 64 * 64);
-
-    cl_mem workspaces = call.scratch(threads * workspace_bytes);
-    cl_mem counts = call.scratch(threads * buckets * built.index_bytes);
-    // The work list of kernels/sort/cpu.cl takes four indices, and each segment in it three.
-    cl_mem work = call.scratch((4 + 3 * (buckets / 2 + rounds * buckets)) * built.index_bytes);
-    cl_mem varying = call.scratch(threads * buckets / 4 * bits_bytes(job.sort_key.digits));
-
-    const std::size_t most_crowded = (std::min)(4 * threads, buckets / 4);
-    for (cl_uint round = 0; round < rounds; ++round) {
-        const columns& from = round % 2 == 0 ? job.data : job.spare;
-        const columns& to = round % 2 == 0 ? job.spare : job.data;
-        const auto launch = [&](const char* kernel, const auto&... rest) {
-            call.launch(built, kernel, threads, job.sort_key.bits, from, job.count, bucket_bits, round, work, varying,
-                        counts, rest...);
-        };
-        launch("survey");
-        launch("count_buckets");
-        launch("fill_buckets", to, index{round + 1 == rounds ? job.count.most : job.count.most / most_crowded},
-               workspaces, workspace_bytes);
-    }
-    call.launch(built, "sort_buckets", threads, job, bucket_bits, work, workspaces, workspace_bytes);
-}
 
 /// The sorts by splitters and from the top take a driver twice to four times as long to build as one sweep, which is
 /// more than thousands of calls win back. So a program's first sort of a kind does without them, unless they are in the
@@ -137,7 +68,7 @@ KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, cons
     const columns data{position_of(keys), position_of(values)};
     radix_job job{{key, values.element_bytes}, data, {}, count};
     const device_profile& device = call.device();
-    if (device.kind == device_kind::cpu) return sort_on_cpu(call, call.tuning().get<cpu_sort_tuning>(), job);
+    if (device.kind == device_kind::cpu) return sort_on_cpu(call, job);
     sort_on_gpu(call, call.tuning().get<gpu_sort_tuning>(), job);
 }
 

@@ -1,4 +1,4 @@
-// The constants of the radix sorts.
+// The constants of the radix sorts for GPUs.
 #pragma once
 
 #include <kiln/detail/runtime/tuning.hpp>
@@ -67,25 +67,6 @@ struct gpu_sort_tuning {
         store.read("sort_pairs_registers", pairs_registers);
         store.read("sort_histogram_groups_per_unit", histogram_groups_per_unit);
         store.read("sort_stripes_per_unit", chunks_per_unit);
-    }
-};
-
-struct cpu_sort_tuning {
-    std::size_t serial_items = std::size_t{1} << 16;  // One thread sorts up to this many by itself.
-    /// With more items than this for each thread, the threads split a crowded bucket together.
-    std::size_t rounds_items = std::size_t{1} << 18;
-    std::size_t bucket_bytes = std::size_t{64} << 10;      // A split aims for this size.
-    std::size_t cached_bytes = std::size_t{4} << 20;       // A larger bucket is split again.
-    std::size_t workspace_bytes = std::size_t{512} << 10;  // This much scratch stays in one core's cache.
-    std::size_t max_bucket_bits = 10;
-
-    explicit cpu_sort_tuning(tuning_store& store) {
-        store.read("cpu_sort_alone_items", serial_items);
-        store.read("cpu_sort_rounds_items", rounds_items);
-        store.read("cpu_sort_bucket_bytes", bucket_bytes);
-        store.read("cpu_sort_cached_bytes", cached_bytes);
-        store.read("cpu_sort_desk_bytes", workspace_bytes);
-        store.read("cpu_sort_max_bucket_bits", max_bucket_bits);
     }
 };
 
