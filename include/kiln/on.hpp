@@ -93,8 +93,9 @@ public:
 
     /// This takes a cl_command_queue or a cl::CommandQueue.
     template <class Queue, std::enable_if_t<detail::is_handle<Queue, cl_command_queue>, int> = 0>
-    execution(const Queue& queue) : held_(detail::handle_of(queue)) {
-        if (held_.get() == nullptr) reject_null_queue();
+    execution(const Queue& queue)
+        : held_(std::make_shared<const boost::compute::command_queue>(detail::handle_of(queue))) {
+        if (held_->get() == nullptr) reject_null_queue();
     }
 
     template <class Iterator>
@@ -125,7 +126,7 @@ public:
     const boost::compute::command_queue& queue() const {
         if (given_.where == place::host) reject("kiln: kiln::on_host needs host ranges");
         check_queue();
-        if (held_.get() != nullptr) return held_;
+        if (held_ != nullptr) return *held_;
         return given_.queue == nullptr ? default_queue_() : *given_.queue;
     }
 
@@ -158,7 +159,8 @@ private:
     }
 
     detail::placement given_;
-    boost::compute::command_queue held_;
+    /// Copies share this, since NVIDIA takes a microsecond to release a queue.
+    std::shared_ptr<const boost::compute::command_queue> held_;
     /// This is a pointer so that a file which always passes a queue does not compile the search for a device.
     boost::compute::command_queue& (*default_queue_)() = nullptr;
     std::shared_ptr<detail::call_options> options_;
@@ -177,7 +179,8 @@ struct execution_into : detail::execution_members<execution_into<Iterator>> {
 /// Throws kiln::invalid_argument if it is null.
 inline execution on(execution where) {
     where.check_queue();
-    if (const auto* const queue = std::exchange(where.given_.queue, nullptr)) where.held_ = *queue;
+    if (const auto* const queue = std::exchange(where.given_.queue, nullptr))
+        where.held_ = std::make_shared<const boost::compute::command_queue>(*queue);
     where.defers_faults_ = true;
     return where;
 }

@@ -342,7 +342,7 @@ KILN_DETAIL_DEFINE void device_call::give_back_spares() noexcept {
 KILN_DETAIL_DEFINE void device_call::cover_new_uses(scratch_blocks& blocks, const compute::event& end) const noexcept {
     for (scratch_block& block : blocks) {
         if (!std::exchange(block.has_new_use, false)) continue;
-        block.last_queue = queue_;
+        if (block.last_queue != queue_) block.last_queue = queue_;  // NVIDIA takes a microsecond to release one.
         block.last_use = end;
         block.was_independent = is_independent_;
     }
