@@ -14,6 +14,13 @@ INLINE uint opaque_value(uint value) {
     return value;
 }
 
+// NVIDIA's compiler does not work out that an index which is a sum cannot wrap around, so it has to be told.
+#if PORT_NVIDIA
+#define ASSUME(condition) __builtin_assume(condition)
+#else
+#define ASSUME(condition)
+#endif
+
 INLINE index_t opaque_index(index_t index) { return INDEX_BYTES == 4 ? opaque_value((uint)index) : index; }
 
 // NVIDIA's compiler keeps a pointer as a base and an offset, and adds them at each use. After this optimisation barrier

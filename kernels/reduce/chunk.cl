@@ -26,7 +26,7 @@ INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAP
     NO_UNROLL
     for (; fills_tile(rest); rest.first += TILE_SIZE) own = extend_by_tile(load, combine, own, full_tile(rest.first));
     if (rest.first < rest.end) own = extend_by_tile(load, combine, own, rest);
-    return group_scan(&storage->group, combine, own.value, active_count).all.value;
+    return group_total(&storage->group, combine, own.value, active_count);
 }
 
 #elif COMMUTES && CAN_KEEP_RUNNING_TOTALS(VALUE_BYTES)

@@ -29,7 +29,7 @@ INLINE value_t await_totals(local tile_storage* storage, CAPTURES(combine) combi
     const uint row_size = (count - 1) / GROUP_SIZE + 1, first = local_id() * row_size;
     const total_t own = await_row(combine, chain, first, min(first + row_size, count));
     barrier(CLK_LOCAL_MEM_FENCE);
-    return group_scan(&storage->group, combine, own.value, (count - 1) / row_size + 1).all.value;
+    return group_total(&storage->group, combine, own.value, (count - 1) / row_size + 1);
 }
 
 KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS,

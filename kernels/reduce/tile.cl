@@ -28,13 +28,14 @@ INLINE bool row_has(chunk tile, uint k) { return tile_has(tile, local_id() * ITE
 
 // A partial tile repeats its last item, because a branch around each load would make it wait for the one before.
 INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
+    const uint own = local_id();
     if (fills_tile(tile)) {
         UNROLL
-        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, item_index(tile.first, k));
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, tile.first + own + k * GROUP_SIZE);
     } else {
         UNROLL
         for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
-            items[k] = kiln_load(load, tile.first + min(k * GROUP_SIZE + local_id(), size_of_tile(tile) - 1));
+            items[k] = kiln_load(load, tile.first + min(k * GROUP_SIZE + own, size_of_tile(tile) - 1));
         }
     }
 }
@@ -43,14 +44,15 @@ INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
 // overwritten in global memory.
 INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) combine, chunk tile,
                                const item_t* items) {
+    local value_t *column = storage->values + local_id(), *row = own_row(storage);
     UNROLL
-    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) storage->values[k * GROUP_SIZE + local_id()] = value_of(items[k]);
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) column[k * GROUP_SIZE] = value_of(items[k]);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    value_t total = own_row(storage)[0];
+    value_t total = row[0];
     UNROLL
     for (uint k = 1; k < ITEMS_PER_THREAD; ++k) {
-        const value_t next = own_row(storage)[k];
+        const value_t next = row[k];
         if (row_has(tile, k)) total = kiln_combine(combine, total, next);
     }
     return group_scan(&storage->group, combine, total, rows_in(tile));

@@ -7,7 +7,7 @@
 #include "scan/prefix.cl"
 
 #define SHARE_SIZE (SUB_GROUP_SIZE * ITEMS_PER_THREAD)
-#define BATCH 12  // A work-item has this many loads in flight.
+#define BATCH 18  // A work-item has this many loads in flight.
 
 typedef struct {
     item_t kept[SUB_GROUP_COUNT][SHARE_SIZE];
@@ -27,11 +27,11 @@ INLINE uint pack_share(local compact_storage* storage, compact_hooks hooks, chun
         item_t items[BATCH];
         bool is_kept[BATCH];
         UNROLL
-        for (uint k = 0; k < min((uint)BATCH, ITEMS_PER_THREAD - done); ++k) {
+        for (uint k = 0; k < BATCH && done + k < ITEMS_PER_THREAD; ++k) {
             is_kept[k] = load_and_test(hooks, tile, first, (done + k) * SUB_GROUP_SIZE, &items[k]);
         }
         UNROLL
-        for (uint k = 0; k < min((uint)BATCH, ITEMS_PER_THREAD - done); ++k) {
+        for (uint k = 0; k < BATCH && done + k < ITEMS_PER_THREAD; ++k) {
             const lane_mask lanes = sub_group_vote(&storage->lanes, is_kept[k]);
             if (is_kept[k]) kept[count + count_lanes(lanes & lower_lanes())] = items[k];
             count += count_lanes(lanes);

@@ -18,11 +18,12 @@ INLINE uint stored_items(scan_hooks hooks, const item_t* items) {
 }
 
 INLINE void scan_rows(local tile_storage* storage, scan_hooks hooks, chunk tile, total_t running) {
+    local value_t* row = own_row(storage);
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
-        const value_t before = running.value, next = own_row(storage)[k];
+        const value_t before = running.value, next = row[k];
         if (row_has(tile, k)) running = extend(hooks.combine, running, next);
-        own_row(storage)[k] = IS_EXCLUSIVE ? before : running.value;
+        row[k] = IS_EXCLUSIVE ? before : running.value;
     }
 }
 
@@ -30,12 +31,14 @@ INLINE void scan_rows(local tile_storage* storage, scan_hooks hooks, chunk tile,
 INLINE void store_tile(local tile_storage* storage, scan_hooks hooks, chunk tile, const item_t* items, uint stored,
                        total_t before) {
     if (IS_EXCLUSIVE) before.is_set = true;
+    const uint own = local_id();
     UNROLL
     for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
-        const uint index = k * GROUP_SIZE + local_id();
+        const uint index = k * GROUP_SIZE + own;
         const total_t within = total_if(!IS_EXCLUSIVE || index != 0, storage->values[index]);
         if (tile_has(tile, index) && (stored >> k & 1) != 0) {
-            kiln_store(hooks.store, item_index(tile.first, k), items[k], join(hooks.combine, before, within).value);
+            kiln_store(hooks.store, tile.first + own + k * GROUP_SIZE, items[k],
+                       join(hooks.combine, before, within).value);
         }
     }
 }

@@ -134,6 +134,33 @@ BOOST_AUTO_TEST_CASE(scans_by_key) {
     });
 }
 
+/// Along the range, the share of the items that begin a run rises from none to all, and stays there for some tiles.
+BOOST_AUTO_TEST_CASE(runs_of_every_density) {
+    constexpr std::size_t size = 90001;
+    const words chances = random_bits<std::uint32_t>(size);
+    const std::vector<std::uint64_t> numbers = random_bits<std::uint64_t>(size);
+    words keys(size);
+    for (std::size_t i = 1; i < size; ++i) keys[i] = keys[i - 1] + (chances[i] % 60000 + 15000 < i ? 1 : 0);
+    words first_keys;
+    std::vector<std::uint64_t> totals;
+    std::vector<std::uint64_t> prefixes(size);
+    for_each_run(keys, std::equal_to<>(), [&](std::size_t first, std::size_t end) {
+        std::partial_sum(numbers.data() + first, numbers.data() + end, &prefixes[first]);
+        first_keys.push_back(keys[first]);
+        totals.push_back(prefixes[end - 1]);
+    });
+    const guarded<std::uint32_t> device_keys(keys, 1);
+    const guarded<std::uint64_t> values(numbers);
+    const guarded<std::uint32_t> key_output{words(totals.size())};
+    const guarded<std::uint64_t> value_output{std::vector<std::uint64_t>(totals.size())};
+    kiln::reduce_by_key(device_keys.begin(), device_keys.end(), values.begin(), key_output.begin(),
+                        value_output.begin(), queue());
+    kiln::inclusive_scan_by_key(device_keys.begin(), device_keys.end(), values.begin(), values.begin(), queue());
+    BOOST_TEST(key_output.holds(first_keys));
+    BOOST_TEST(value_output.holds(totals));
+    BOOST_TEST(values.holds(prefixes));
+}
+
 BOOST_AUTO_TEST_CASE(run_lengths_of_zipped_keys_into_outputs_of_just_that_size) {
     const guarded<int> xs({1, 1, 1, 2, 2, 2});
     const guarded<float> ys({0.F, -0.F, 5, 5, 5, 5});

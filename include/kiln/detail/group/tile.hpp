@@ -33,7 +33,7 @@ inline tile_shape fit_tile(const target& target, tile_shape shape, std::size_t i
     const auto fits = [&] {
         return shape.size() * item_bytes + shape.group_size * other_bytes + 64 <= target.device.local_bytes;
     };
-    while (!fits() && shape.items_per_thread > 2) shape.items_per_thread -= 2;
+    while (!fits() && item_bytes != 0 && shape.items_per_thread > 2) shape.items_per_thread -= 2;
     while (!fits() && shape.group_size > 1) shape.group_size /= 2;
     if (!fits()) target.lacks("the local memory for values of this size");
     return shape;

@@ -37,13 +37,14 @@ INLINE bool row_has(chunk tile, uint k) { return tile_has(tile, local_id() * ITE
 
 // A partial tile repeats its last item, because a branch around each load would make it wait for the one before.
 INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
+    const uint own = local_id();
     if (fills_tile(tile)) {
         UNROLL
-        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, item_index(tile.first, k));
+        for (uint k = 0; k < ITEMS_PER_THREAD; ++k) items[k] = kiln_load(load, tile.first + own + k * GROUP_SIZE);
     } else {
         UNROLL
         for (uint k = 0; k < ITEMS_PER_THREAD; ++k) {
-            items[k] = kiln_load(load, tile.first + min(k * GROUP_SIZE + local_id(), size_of_tile(tile) - 1));
+            items[k] = kiln_load(load, tile.first + min(k * GROUP_SIZE + own, size_of_tile(tile) - 1));
         }
     }
 }
@@ -52,14 +53,15 @@ INLINE void load_tile(CAPTURES(load) load, chunk tile, item_t* items) {
 // overwritten in global memory.
 INLINE group_totals total_tile(local tile_storage* storage, CAPTURES(combine) combine, chunk tile,
                                const item_t* items) {
+    local value_t *column = storage->values + local_id(), *row = own_row(storage);
     UNROLL
-    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) storage->values[k * GROUP_SIZE + local_id()] = value_of(items[k]);
+    for (uint k = 0; k < ITEMS_PER_THREAD; ++k) column[k * GROUP_SIZE] = value_of(items[k]);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    value_t total = own_row(storage)[0];
+    value_t total = row[0];
     UNROLL
     for (uint k = 1; k < ITEMS_PER_THREAD; ++k) {
-        const value_t next = own_row(storage)[k];
+        const value_t next = row[k];
         if (row_has(tile, k)) total = kiln_combine(combine, total, next);
     }
     return group_scan(&storage->group, combine, total, rows_in(tile));
@@ -94,7 +96,7 @@ INLINE value_t total_chunk(local tile_storage* storage, CAPTURES(load) load, CAP
     NO_UNROLL
     for (; fills_tile(rest); rest.first += TILE_SIZE) own = extend_by_tile(load, combine, own, full_tile(rest.first));
     if (rest.first < rest.end) own = extend_by_tile(load, combine, own, rest);
-    return group_scan(&storage->group, combine, own.value, active_count).all.value;
+    return group_total(&storage->group, combine, own.value, active_count);
 }
 
 #elif COMMUTES && CAN_KEEP_RUNNING_TOTALS(VALUE_BYTES)
@@ -227,7 +229,7 @@ INLINE value_t await_totals(local tile_storage* storage, CAPTURES(combine) combi
     const uint row_size = (count - 1) / GROUP_SIZE + 1, first = local_id() * row_size;
     const total_t own = await_row(combine, chain, first, min(first + row_size, count));
     barrier(CLK_LOCAL_MEM_FENCE);
-    return group_scan(&storage->group, combine, own.value, (count - 1) / row_size + 1).all.value;
+    return group_total(&storage->group, combine, own.value, (count - 1) / row_size + 1);
 }
 
 KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS,

@@ -14,10 +14,12 @@ namespace kiln::detail {
 /// Two values as one. The first is at offset 0, so a symbol for the pair is also one for the first.
 struct raw_pair {
     std::size_t first_bytes, second_bytes;
+    std::size_t most_word_bytes = SIZE_MAX;
 
     /// The size is rounded up to whole words, or the pair would move byte by byte.
     std::size_t bytes() const {
-        const std::size_t word = (std::max)(word_bytes(first_bytes), word_bytes(second_bytes));
+        const std::size_t word =
+            (std::min)((std::max)(word_bytes(first_bytes), word_bytes(second_bytes)), most_word_bytes);
         return divide_up(first_bytes + second_bytes, word) * word;
     }
 

@@ -34,13 +34,14 @@ inline void describe_values(source& code, const target& target, const trace& loa
     describe_sub_groups(code, sub_groups_for(target, shape.group_size, logical_width));
 }
 
-/// Does the same for the shape nearest to the wish that fits local memory, and returns that.
+/// Does the same for the shape nearest to the wish that fits local memory, and returns that. The values go through
+/// local memory only if the program `transposes` them.
 inline tile_shape describe_totals(source& code, const target& target, const trace& load, const trace& combine,
-                                  bool commutes, tile_shape wish, std::size_t logical_width) {
+                                  bool commutes, tile_shape wish, std::size_t logical_width, bool transposes) {
     const std::size_t value_bytes = combine.result_type().bytes;
     tile_shape shape = scale_tile(target, wish, (std::max)(value_bytes, load.result_type().bytes / 2));
     if (shape.group_size != 1) shape.items_per_thread |= 1;
-    shape = fit_tile(target, shape, value_bytes, scan_bytes_each(target, value_bytes, logical_width));
+    shape = fit_tile(target, shape, transposes ? value_bytes : 0, scan_bytes_each(target, value_bytes, logical_width));
     describe_values(code, target, load, combine, commutes, shape, logical_width);
     return shape;
 }

@@ -25,7 +25,7 @@ struct reduce_recipe {
         code.define("TRANSPOSES", commutes ? 0 : 1);
         code.include(is_single_pass ? kernels::reduce_single_pass : kernels::reduce_reduce);
         if (is_single_pass) describe_look_back(code, target, 8);
-        return describe_totals(code, target, load, combine, commutes, tuned.tile, scan_width);
+        return describe_totals(code, target, load, combine, commutes, tuned.tile, scan_width, !commutes);
     }
 };
 
@@ -39,7 +39,7 @@ KILN_DETAIL_DEFINE void run_reduce(device_call& call, const item_count& count, l
                                trace_finish(finish_any, by.bytes), by.commutes, can_chain(call.device(), by.bytes)};
     program& built = call.prepare(recipe, count, count.most);
     const chunk_layout chunks =
-        cut_chunks(call, built, count, call.tuning().get<reduce_tuning>().chunks_per_unit, by.bytes);
+        cut_chunks(call, built, count, call.tuning().get<reduce_tuning>().chunks_per_unit_for(count.most), by.bytes);
     if (recipe.is_single_pass) {
         const tile_chain chain =
             chunks.count == 1 ? tile_chain{} : call.scratch_for_chain(chunks.count * divide_up(by.bytes, 4));

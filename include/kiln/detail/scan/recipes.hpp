@@ -75,7 +75,7 @@ struct scan_recipe {
         code.include(kernels);
         // A GPU's work-item gets an odd number of items, and has a bit for each in one word.
         if (target.device.kind != device_kind::cpu && wish.items_per_thread > 31) wish.items_per_thread = 31;
-        return describe_totals(code, target, hooks.load, hooks.combine, hooks.commutes, wish, logical_width);
+        return describe_totals(code, target, hooks.load, hooks.combine, hooks.commutes, wish, logical_width, true);
     }
 };
 
@@ -165,7 +165,7 @@ struct runs_scan_recipe : single_pass_scan_recipe {
 
     tile_shape describe(source& code, const target& target) const {
         const std::size_t both_bytes = hooks.value_bytes();
-        const raw_pair pair{count_bytes, both_bytes - count_bytes};  // The second includes any padding.
+        const raw_pair pair{count_bytes, both_bytes - count_bytes, 4};  // The second includes any padding.
         write_function(code, "pair", trace([&](trace& record) {
                            const symbol runs = record.parameter(raw_type(count_bytes));
                            const symbol total = record.parameter(raw_type(pair.second_bytes));
@@ -179,11 +179,12 @@ struct runs_scan_recipe : single_pass_scan_recipe {
         const auto& tuned = target.tuning.get<scan_tuning>();
         tile_shape shape = scale_tile(target, is_short ? tuned.short_tile : tuned.runs_tile, pair.second_bytes);
         shape.items_per_thread = std::min<std::size_t>(shape.items_per_thread | 1, 31);
-        shape = fit_tile(target, shape, pair.second_bytes + 2, scan_bytes_each(target, both_bytes, 1));
+        shape = fit_tile(target, shape, pair.second_bytes + 1, scan_bytes_each(target, both_bytes, 1) + 8);
         describe_hooks(code);
         describe_values(code, target, hooks.load, hooks.combine, false, shape, 1);
         describe_prefix(code, target, hooks.load, is_short, false);
-        if (hooks.load.result_type().bytes <= 24) target.limit_registers(code, tuned.runs_registers, shape.group_size);
+        if (hooks.load.result_type().bytes <= 24)
+            target.limit_registers(code, hooks.is_selective ? tuned.runs_registers : tuned.registers, shape.group_size);
         code.include(kernels::scan_runs);
         code.include(kernels::scan_single_pass);
         return shape;

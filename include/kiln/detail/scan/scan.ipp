@@ -47,7 +47,7 @@ KILN_DETAIL_DEFINE void run_scan(device_call& call, const scan_job& job) {
 class run_totals {
 public:
     run_totals(const device_call& call, const keyed_values& input)
-        : runs_(call, input.count.most), pair_{runs_.bytes, input.values.bytes}, combine_(input.combine) {}
+        : runs_(call, input.count.most), pair_{runs_.bytes, input.values.bytes, 4}, combine_(input.combine) {}
 
     symbol make(const index_expr& begun, symbol value) const { return pair_.make(symbol_of(begun), value); }
     index_expr begun(symbol total) const { return runs_.read(total); }
@@ -63,7 +63,7 @@ public:
 
 private:
     counter runs_;
-    raw_pair pair_;
+    raw_pair pair_;  // Shuffles and the look-back move four bytes at a time, so wider words would only add padding.
     binary_hook combine_;
 };
 
