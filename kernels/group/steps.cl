@@ -36,8 +36,8 @@ INLINE void report_parts(step_runner runner) {
 
 // Returns the work-group's next ticket, or one of at least runner->tickets if none is left. This is also a barrier.
 INLINE uint next_part(local uint* slot, step_runner* runner) {
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const uint ticket = draw_ticket(slot, &runner->counters->drawn, runner->tickets + (uint)group_count());
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (ticket >= runner->tickets && local_id() == 0) report_parts(*runner);
     return ticket;
 }

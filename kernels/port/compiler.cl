@@ -24,7 +24,8 @@
 #endif
 
 // A CPU runs the kernels that use sub-groups only to stand in for a GPU, and unrolling them multiplies its build time.
-#if PORT_CPU && defined(SUB_GROUP_SIZE) && SUB_GROUP_SIZE > 1
+// A program that will run only once defines BUILDS_QUICKLY for the same reason.
+#if defined(BUILDS_QUICKLY) || (PORT_CPU && defined(SUB_GROUP_SIZE) && SUB_GROUP_SIZE > 1)
 #define UNROLL _Pragma("nounroll")
 #else
 #define UNROLL _Pragma("unroll")

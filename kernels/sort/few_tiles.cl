@@ -16,7 +16,7 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     group_votes votes = open_votes(&storage.tile.votes);
     if (KEY_IS_FLOAT) barrier(CLK_LOCAL_MEM_FENCE);
     sort_tile(&storage, &votes, key, side_of(job, false, first), side_of(job, group_count() > 1, first),
-              job.spare.values, (uint)min((index_t)tile_size, count - first), FIRST_PASSES, false);
+              job.spare.values, (uint)min((index_t)tile_size, count - first), plan_by_estimate(false));
 }
 
 // Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.

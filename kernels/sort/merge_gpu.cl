@@ -8,13 +8,13 @@
 // Prelude: what merge/tile.cl asks for.
 #include "merge/transfer.cl"
 
-// The output may be the input. If there are several tiles, this also resets the flag of the passes.
+// The output may be the input. This also resets the flag of the cuts, if it is given those.
 KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
-                       index_t output_offset, COUNT_PARAMETERS, global uint* flag, uint unset) {
+                       index_t output_offset, COUNT_PARAMETERS, global uint* flag) {
     BIND(less);
     BIND_COUNT;
     local tile_storage storage;
-    if (global_id() == GROUP_SIZE) *flag = unset;
+    if (global_id() == 0 && flag != 0) *flag = 0;
     const index_t first = group_id() * TILE_SIZE;
     if (is_past_limit(first, count)) return;
     const uint size = (uint)min((index_t)TILE_SIZE, count - first);

@@ -39,7 +39,7 @@ KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_s
     input.values = is_sample ? sample_values : input.values;
     output.values = is_sample ? sample_values : output.values;
     const uint size = is_sample ? sample_size : (uint)min((index_t)tile_size, count - first);
-    const bool is_sorted = sort_tile(&storage, &votes, key, input, output, 0, size, FIRST_PASSES, MAY_GIVE_UP);
+    const bool is_sorted = sort_tile(&storage, &votes, key, input, output, 0, size, plan_by_estimate(MAY_GIVE_UP));
     if (MAY_GIVE_UP && !is_sorted && local_id() == 0) atomic_xchg(verdict, seed);
 }
 
@@ -186,7 +186,7 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
         }
         const columns part = columns_from(job.data, from.rank);
         gather_pieces(pieces, job.spare, part, size);
-        sort_tile(&storage, &votes, key, part, part, 0, size, FIRST_PASSES, false);
+        sort_tile(&storage, &votes, key, part, part, 0, size, plan_by_estimate(false));
         from = to;
         to = cuts[1];
     }

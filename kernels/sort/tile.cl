@@ -19,9 +19,12 @@
 // avoids bank conflicts.
 #define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
 
+#define TAG_SLOTS ((TILE_SIZE * sizeof(sort_key_t) + 3) / 4)
+
 typedef struct {
     union {
         sort_key_t keys[TILE_SIZE + TIE_WINDOW];
+        uint tags[TAG_SLOTS];  // These are for sort/tile_passes.cl.
 #if VALUE_WORDS == 1
         value_word_t values[TILE_SIZE];
 #endif

@@ -1,10 +1,22 @@
 // Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
 // That leaves few ties among a few thousand keys, however long they are, and sort/tile_ties.cl settles those. If there
-// are too many, the sort starts again with more bits, or with all.
+// are too many, the sort starts again with more bits, or with all. A caller that knows nothing of the keys has
+// sort/tile_passes.cl estimate the bits first.
 //
 // Prelude: what sort/tile_ties.cl asks for.
-#include "group/extremes.cl"
+#include "sort/tile_passes.cl"
 #include "sort/tile_ties.cl"
+
+#define TOO_MANY_PASSES 6  // One sweep is then faster.
+
+typedef struct {
+    uint passes;  // how many to make, or 0 to estimate that
+    bool may_estimate, may_give_up;
+} tile_plan;
+
+INLINE tile_plan plan_of(uint passes) { return (tile_plan){passes, false, false}; }
+INLINE tile_plan plan_by_estimate(bool may_give_up) { return (tile_plan){0, true, may_give_up}; }
+INLINE bool gives_up(tile_plan plan) { return TAKES_SHORT_CUTS && plan.may_give_up && plan.passes >= TOO_MANY_PASSES; }
 
 typedef struct {
     tile_storage tile;
@@ -26,9 +38,9 @@ INLINE void count_top_bits(local tile_storage* tile, share own, held_items* item
     }
 }
 
-// Makes up to `passes` radix passes, and returns the bits by which the staged keys are then sorted.
+// Makes no more radix passes than planned, and returns the bits by which the staged keys are then sorted.
 INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes, CAPTURES(key) key,
-                                 global const sort_key_t* input, uint size, uint passes, bool is_exact) {
+                                 global const sort_key_t* input, uint size, tile_plan* plan, bool is_exact) {
     local tile_storage* tile = &storage->tile;
     held_items items;
     share own = own_share(size);
@@ -38,12 +50,16 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
     rank_clear(&tile->rank);
     is_exact |= needs_exact_ranks(votes, own, items.keys);
     const extremes range = group_extremes(&storage->extremes, extremes_of(key, own, items.keys));
+    if (plan->may_estimate && plan->passes == 0)
+        plan->passes =
+            estimate_passes(tile, votes, key, own, items.keys, range, plan->may_give_up ? TOO_MANY_PASSES : 8);
 
     // The digits share the bits evenly, since a narrow one would make the atomics collide.
     const uint width = bit_width((range.greatest - range.least) | 1);
-    passes = min(passes, (width + 7) / 8);
+    const uint passes = min(plan->passes, (width + 7) / 8);
     const uint digit_bits = min(8U, (width + passes - 1) / passes);
     const top_bits top = {key, range.least, EXCESS(width, passes * digit_bits)};
+    if (gives_up(*plan)) return top;
     NO_UNROLL
     for (uint shift = top.shift;;) {
         own = own_share(size);
@@ -64,20 +80,20 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
 }
 
 // Sorts `size` items from `input` into `output`, which may be the same arrays. In that case values of several words
-// take a detour through `spare_values`. If it `may_give_up`, it returns false at once for keys that are mostly ties.
+// take a detour through `spare_values`. Returns false if it gives up.
 INLINE bool sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
-                      global value_word_t* spare_values, uint size, uint passes, bool may_give_up) {
+                      global value_word_t* spare_values, uint size, tile_plan plan) {
     local tile_storage* tile = &storage->tile;
     NO_UNROLL
     for (bool is_exact = !RANK_BY_ATOMICS;;) {
-        const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
+        const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, &plan, is_exact);
+        if (gives_up(plan)) return false;
         const uint faults = settle_ties(tile, votes, top, size);
         if (faults == 0 || (is_exact && top.shift == 0)) break;
-        if (TAKES_SHORT_CUTS && may_give_up && faults == MOSTLY_TIES) return false;
         if (!is_exact && (faults & MISRANKED || top.shift == 0)) {
             is_exact = true;
         } else {
-            passes = faults == MOSTLY_TIES || passes >= 2 * FIRST_PASSES ? sizeof(bits_t) : passes + 2;
+            plan.passes = faults == MOSTLY_TIES || plan.passes >= 2 * FIRST_PASSES ? sizeof(bits_t) : plan.passes + 2;
         }
     }
 

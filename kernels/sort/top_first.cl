@@ -91,7 +91,7 @@ KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
             copy_with_group(output, input, own.size);
         } else {
             sort_tile(&storage, &votes, key, input, output, columns_from(job.spare, own.first).values, own.size,
-                      own.passes, false);
+                      plan_of(own.passes));
         }
     }
     FOR_WORK_OF((uint)group_id(), number, lists.sizes->levels[level].segments) {

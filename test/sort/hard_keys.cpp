@@ -150,7 +150,10 @@ BOOST_FIXTURE_TEST_CASE(a_first_sort_falls_back, private_context, *boost::unit_t
 }
 
 BOOST_AUTO_TEST_CASE(with_the_real_tiles, *boost::unit_test::precondition(is_a_gpu)) {
-    check_keys<double>(300007, queue());
+    for (const std::size_t count : {4099U, 300007U}) {
+        check_keys<float>(count, queue());
+        check_keys<double>(count, queue());
+    }
     check_pairs(2700007, queue());
     check_indices<double>(2700007, queue());
 }

@@ -220,24 +220,37 @@ INLINE value_t total_of_sub_groups(local const group_scan_storage* storage, CAPT
     return total;
 }
 
-// Only the first `active_count` work-items have a value. A barrier must separate two uses of one storage.
-INLINE group_totals group_scan(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
+// Leaves each sub-group's total in the storage, and returns that of the lower lanes. This is also a barrier.
+INLINE value_t scan_sub_groups(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
                                uint active_count) {
-    const bool is_active = local_id() < active_count;
-    value_t lower_in_sub_group = value;
+    value_t lower = value;
     if (!SUB_GROUPS_ARE_INDEPENDENT || sub_group_index() * SUB_GROUP_SIZE < active_count) {
-        value = scan_lanes(&storage->lanes, combine, value, 0, is_active);
-        lower_in_sub_group = read_lane(&storage->lanes, value, sub_group_lane() - 1);
+        value = scan_lanes(&storage->lanes, combine, value, 0, local_id() < active_count);
+        lower = read_lane(&storage->lanes, value, sub_group_lane() - 1);
         if (local_id() == min(local_id() | (SUB_GROUP_SIZE - 1), active_count - 1)) {
             storage->sub_group_totals[sub_group_index()] = value;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+    return lower;
+}
 
+// Returns the total of the first `active_count` work-items, which is not 0, to the first of them.
+INLINE value_t group_total(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
+                           uint active_count) {
+    scan_sub_groups(storage, combine, value, active_count);
+    if (local_id() == 0) value = total_of_sub_groups(storage, combine, (active_count - 1) / SUB_GROUP_SIZE + 1);
+    return value;
+}
+
+// Only the first `active_count` work-items have a value. A barrier must separate two uses of one storage.
+INLINE group_totals group_scan(local group_scan_storage* storage, CAPTURES(combine) combine, value_t value,
+                               uint active_count) {
+    const value_t lower_in_sub_group = scan_sub_groups(storage, combine, value, active_count);
     group_totals totals = {no_total(), no_total()};
     if (active_count == 0) return totals;
     totals.all = total_if(true, total_of_sub_groups(storage, combine, (active_count - 1) / SUB_GROUP_SIZE + 1));
-    if (!is_active) return totals;
+    if (local_id() >= active_count) return totals;
     if (sub_group_index() != 0) totals.lower = total_if(true, total_of_sub_groups(storage, combine, sub_group_index()));
     if (sub_group_lane() != 0) totals.lower = extend(combine, totals.lower, lower_in_sub_group);
     return totals;
@@ -725,8 +738,8 @@ INLINE void report_parts(step_runner runner) {
 
 // Returns the work-group's next ticket, or one of at least runner->tickets if none is left. This is also a barrier.
 INLINE uint next_part(local uint* slot, step_runner* runner) {
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     const uint ticket = draw_ticket(slot, &runner->counters->drawn, runner->tickets + (uint)group_count());
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (ticket >= runner->tickets && local_id() == 0) report_parts(*runner);
     return ticket;
 }

@@ -31,7 +31,8 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// A
 #endif
 
 // A CPU runs the kernels that use sub-groups only to stand in for a GPU, and unrolling them multiplies its build time.
-#if PORT_CPU && defined(SUB_GROUP_SIZE) && SUB_GROUP_SIZE > 1
+// A program that will run only once defines BUILDS_QUICKLY for the same reason.
+#if defined(BUILDS_QUICKLY) || (PORT_CPU && defined(SUB_GROUP_SIZE) && SUB_GROUP_SIZE > 1)
 #define UNROLL _Pragma("nounroll")
 #else
 #define UNROLL _Pragma("unroll")
@@ -681,6 +682,13 @@ INLINE uint opaque_value(uint value) {
 #endif
     return value;
 }
+
+// NVIDIA's compiler does not work out that an index which is a sum cannot wrap around, so it has to be told.
+#if PORT_NVIDIA
+#define ASSUME(condition) __builtin_assume(condition)
+#else
+#define ASSUME(condition)
+#endif
 
 INLINE index_t opaque_index(index_t index) { return INDEX_BYTES == 4 ? opaque_value((uint)index) : index; }
 

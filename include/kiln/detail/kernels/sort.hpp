@@ -113,9 +113,12 @@ inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote
 // avoids bank conflicts.
 #define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
 
+#define TAG_SLOTS ((TILE_SIZE * sizeof(sort_key_t) + 3) / 4)
+
 typedef struct {
     union {
         sort_key_t keys[TILE_SIZE + TIE_WINDOW];
+        uint tags[TAG_SLOTS];  // These are for sort/tile_passes.cl.
 #if VALUE_WORDS == 1
         value_word_t values[TILE_SIZE];
 #endif
@@ -1291,6 +1294,59 @@ KERNEL void sort_alone(JOB_PARAMETERS) {
 }
 )opencl"};
 
+inline constexpr kernel_file sort_tile_passes{"sort/tile_passes.cl", {&group_extremes, &sort_tile}, R"opencl(// Estimates how many radix passes sort/tile_sort.cl needs to leave few ties. Two are enough for keys that are spread
+// evenly, but floats and Morton codes crowd into a few of the values of their top bits.
+//
+// Some of the keys are probes. Each exchanges a tag with a slot of a hash table, and so meets the last that came there.
+// A key's top bits decide the slot and the high half of the tag, and all its bits the low half. The table lies in the
+// staging area and is never cleared, since a wrong estimate only costs time.
+//
+// Prelude: what sort/tile.cl asks for.
+// includes group/extremes.cl
+// includes sort/tile.cl
+
+// One key in so many rounds and lanes is a probe. Long keys often come in short runs that share a high word, as a
+// mesh's edges do. Those are cheap to sort, and probes that are some lanes apart do not see them.
+#define ROUNDS_PER_PROBE (KEY_DIGITS > 4 ? 1 : 5)
+#define LANES_PER_PROBE (KEY_DIGITS > 4 ? 8 : 1)
+#define PROBED_ROUNDS ((ITEMS_PER_THREAD + ROUNDS_PER_PROBE - 1) / ROUNDS_PER_PROBE)
+#define RARE 20  // Ties are rare if they are one in so many probes.
+
+INLINE uint hash_of(bits_t bits) { return ((uint)bits ^ (uint)((ulong)bits >> 32) * 0x85ebca77) * 0x9e3779b1; }
+
+// Returns how many probes met another that differs only below `shift`. This is also a barrier.
+INLINE uint count_ties(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
+                       const sort_key_t* keys, bits_t least, uint shift) {
+    uint ties = 0;
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; i += ROUNDS_PER_PROBE) {
+        const bits_t bits = kiln_key(key, keys[i]) - least;
+        const uint top = hash_of(bits >> shift) + shift * 0x9e3779b1, tag = top << 16 | hash_of(bits) >> 16;
+        if (own.first % LANES_PER_PROBE != 0 || !is_held(own, i)) continue;
+        const uint difference = tag ^ atomic_xchg(&storage->staged.tags[mul_hi(top, (uint)TAG_SLOTS)], tag);
+        ties += difference != 0 && difference <= 0xffff;
+    }
+    return group_add(votes, ties);
+}
+
+// Returns no more than `most`.
+INLINE uint estimate_passes(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
+                            const sort_key_t* keys, extremes range, uint most) {
+    const uint width = bit_width(range.greatest - range.least);
+    const uint probes = own.size * PROBED_ROUNDS / (ITEMS_PER_THREAD * LANES_PER_PROBE);
+    uint passes = FIRST_PASSES;
+    NO_UNROLL
+    for (uint before = 0; passes < most && 8 * passes < width && probes >= RARE; ++passes) {
+        const uint ties = count_ties(storage, votes, key, own, keys, range.least, width - 8 * passes);
+        // An insertion sort beats one more pass if the ties are rare, and several if they come in small groups.
+        if (ties <= probes / (passes == FIRST_PASSES ? RARE : 3 * RARE)) break;
+        if (passes == FIRST_PASSES + 1 && 4 * ties > 3 * before && before <= probes / 4) return FIRST_PASSES;
+        before = ties;
+    }
+    return passes;
+}
+)opencl"};
+
 inline constexpr kernel_file sort_tile_ties{"sort/tile_ties.cl", {&sort_tile}, R"opencl(// Completes the order of a tile that is sorted by the top bits of its keys, and so proves it. Keys that agree in those
 // bits are ties, and lie side by side. Where there are few, an insertion sort costs far less than a pass for each of
 // the other bytes.
@@ -1397,13 +1453,25 @@ INLINE uint settle_ties(local tile_storage* storage, group_votes* votes, top_bit
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile_sort{"sort/tile_sort.cl", {&group_extremes, &sort_tile_ties}, R"opencl(// Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
+inline constexpr kernel_file sort_tile_sort{"sort/tile_sort.cl", {&sort_tile_passes, &sort_tile_ties}, R"opencl(// Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
 // That leaves few ties among a few thousand keys, however long they are, and sort/tile_ties.cl settles those. If there
-// are too many, the sort starts again with more bits, or with all.
+// are too many, the sort starts again with more bits, or with all. A caller that knows nothing of the keys has
+// sort/tile_passes.cl estimate the bits first.
 //
 // Prelude: what sort/tile_ties.cl asks for.
-// includes group/extremes.cl
+// includes sort/tile_passes.cl
 // includes sort/tile_ties.cl
+
+#define TOO_MANY_PASSES 6  // One sweep is then faster.
+
+typedef struct {
+    uint passes;  // how many to make, or 0 to estimate that
+    bool may_estimate, may_give_up;
+} tile_plan;
+
+INLINE tile_plan plan_of(uint passes) { return (tile_plan){passes, false, false}; }
+INLINE tile_plan plan_by_estimate(bool may_give_up) { return (tile_plan){0, true, may_give_up}; }
+INLINE bool gives_up(tile_plan plan) { return TAKES_SHORT_CUTS && plan.may_give_up && plan.passes >= TOO_MANY_PASSES; }
 
 typedef struct {
     tile_storage tile;
@@ -1425,9 +1493,9 @@ INLINE void count_top_bits(local tile_storage* tile, share own, held_items* item
     }
 }
 
-// Makes up to `passes` radix passes, and returns the bits by which the staged keys are then sorted.
+// Makes no more radix passes than planned, and returns the bits by which the staged keys are then sorted.
 INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes, CAPTURES(key) key,
-                                 global const sort_key_t* input, uint size, uint passes, bool is_exact) {
+                                 global const sort_key_t* input, uint size, tile_plan* plan, bool is_exact) {
     local tile_storage* tile = &storage->tile;
     held_items items;
     share own = own_share(size);
@@ -1437,12 +1505,16 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
     rank_clear(&tile->rank);
     is_exact |= needs_exact_ranks(votes, own, items.keys);
     const extremes range = group_extremes(&storage->extremes, extremes_of(key, own, items.keys));
+    if (plan->may_estimate && plan->passes == 0)
+        plan->passes =
+            estimate_passes(tile, votes, key, own, items.keys, range, plan->may_give_up ? TOO_MANY_PASSES : 8);
 
     // The digits share the bits evenly, since a narrow one would make the atomics collide.
     const uint width = bit_width((range.greatest - range.least) | 1);
-    passes = min(passes, (width + 7) / 8);
+    const uint passes = min(plan->passes, (width + 7) / 8);
     const uint digit_bits = min(8U, (width + passes - 1) / passes);
     const top_bits top = {key, range.least, EXCESS(width, passes * digit_bits)};
+    if (gives_up(*plan)) return top;
     NO_UNROLL
     for (uint shift = top.shift;;) {
         own = own_share(size);
@@ -1463,20 +1535,20 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
 }
 
 // Sorts `size` items from `input` into `output`, which may be the same arrays. In that case values of several words
-// take a detour through `spare_values`. If it `may_give_up`, it returns false at once for keys that are mostly ties.
+// take a detour through `spare_values`. Returns false if it gives up.
 INLINE bool sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(key) key, columns input, columns output,
-                      global value_word_t* spare_values, uint size, uint passes, bool may_give_up) {
+                      global value_word_t* spare_values, uint size, tile_plan plan) {
     local tile_storage* tile = &storage->tile;
     NO_UNROLL
     for (bool is_exact = !RANK_BY_ATOMICS;;) {
-        const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, passes, is_exact);
+        const top_bits top = sort_by_top_bits(storage, votes, key, input.keys, size, &plan, is_exact);
+        if (gives_up(plan)) return false;
         const uint faults = settle_ties(tile, votes, top, size);
         if (faults == 0 || (is_exact && top.shift == 0)) break;
-        if (TAKES_SHORT_CUTS && may_give_up && faults == MOSTLY_TIES) return false;
         if (!is_exact && (faults & MISRANKED || top.shift == 0)) {
             is_exact = true;
         } else {
-            passes = faults == MOSTLY_TIES || passes >= 2 * FIRST_PASSES ? sizeof(bits_t) : passes + 2;
+            plan.passes = faults == MOSTLY_TIES || plan.passes >= 2 * FIRST_PASSES ? sizeof(bits_t) : plan.passes + 2;
         }
     }
 
@@ -1531,7 +1603,7 @@ KERNEL void sort_tiles(JOB_PARAMETERS, uint tile_size) {
     group_votes votes = open_votes(&storage.tile.votes);
     if (KEY_IS_FLOAT) barrier(CLK_LOCAL_MEM_FENCE);
     sort_tile(&storage, &votes, key, side_of(job, false, first), side_of(job, group_count() > 1, first),
-              job.spare.values, (uint)min((index_t)tile_size, count - first), FIRST_PASSES, false);
+              job.spare.values, (uint)min((index_t)tile_size, count - first), plan_by_estimate(false));
 }
 
 // Returns whether `spare` has an item at `other` that goes before the one at `own`, whose key has these bits.
@@ -1690,13 +1762,13 @@ inline constexpr kernel_file sort_merge_gpu{"sort/merge_gpu.cl", {&merge_transfe
 // Prelude: what merge/tile.cl asks for.
 // includes merge/transfer.cl
 
-// The output may be the input. If there are several tiles, this also resets the flag of the passes.
+// The output may be the input. This also resets the flag of the cuts, if it is given those.
 KERNEL void sort_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
-                       index_t output_offset, COUNT_PARAMETERS, global uint* flag, uint unset) {
+                       index_t output_offset, COUNT_PARAMETERS, global uint* flag) {
     BIND(less);
     BIND_COUNT;
     local tile_storage storage;
-    if (global_id() == GROUP_SIZE) *flag = unset;
+    if (global_id() == 0 && flag != 0) *flag = 0;
     const index_t first = group_id() * TILE_SIZE;
     if (is_past_limit(first, count)) return;
     const uint size = (uint)min((index_t)TILE_SIZE, count - first);
@@ -1751,74 +1823,82 @@ KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t in
 inline constexpr kernel_file sort_merge_short{"sort/merge_short.cl", {&sort_merge_gpu}, R"opencl(// The passes of sort/merge_gpu.cl for a short input, whose time is mostly that of its launches. Here a pass is one
 // launch, in which each work-group finds the two cuts of its tile by itself.
 //
-// It is then too late to tell the others if the cuts do not fit together. So the number of the first such pass is noted
-// in `bad_pass`. Later passes do nothing, and a last launch brings back that pass's input, so that no item is lost.
+// It is then too late to tell the others if a bad comparator gives cuts that do not fit together, so they are made to
+// fit. The tiles of a merge are the leaves of a binary tree, with a cut in each inner node. A work-group searches for
+// all cuts on the path to its tile at once, and clamps each between those above it. Every group gets the same for a
+// node, so no item is lost, and a strict weak order leaves nothing to clamp.
 //
-// Prelude: what sort/merge_gpu.cl asks for, with a GROUP_SIZE of at least 4.
+// Prelude: what sort/merge_gpu.cl asks for. A pass's number must be below half of GROUP_SIZE.
 // includes sort/merge_gpu.cl
 
-#define PROBES (GROUP_SIZE < 128 ? GROUP_SIZE / 2 : 64)  // A search tries this many cuts at once.
-#define MAX_SEARCH_STEPS 32
+#define MAX_DEPTH 32
+#define MAX_SEARCH_BITS 5U  // A step of a search narrows its range by up to this many bits.
 
+// The merge that holds a work-group's tile.
 typedef struct {
-    uint passed[MAX_SEARCH_STEPS][2];
-    uint first_bad_pass;
-} search_storage;
+    global const item_t* runs;
+    uint a_size, b_size, tile;
+} own_merge;
 
-// Finds the cuts for two numbers of outputs, as merge/path.cl would, in a few round trips to memory.
-INLINE uint2 find_two_cuts(local search_storage* storage, CAPTURES(less) less, global const item_t* runs, uint a_size,
-                           uint b_size, uint2 outputs) {
-    for (uint i = local_id(); i < 2 * MAX_SEARCH_STEPS; i += GROUP_SIZE) storage->passed[i / 2][i % 2] = 0;
+// Returns how many outputs come before the cut that halves the 2 << height tiles around the work-group's.
+INLINE uint outputs_before(own_merge merge, uint height) {
+    return min(((merge.tile >> height | 1) << height) * TILE_SIZE, merge.a_size + merge.b_size);
+}
+
+// Finds the cut at each height below `depth`, as merge/path.cl would, but tries many cuts in each round trip to memory.
+INLINE void find_cuts_on_path(local uint* cuts, CAPTURES(less) less, own_merge merge, uint depth) {
+    const uint bits = min(clz(depth - 1) - clz((uint)GROUP_SIZE) - 1, MAX_SEARCH_BITS);
+    const uint height = local_id() >> bits, probe = local_id() - (height << bits);
+    const bool searches = height < depth;
+    const uint outputs = searches ? outputs_before(merge, height) : 0;
+    if (searches && probe == 0) cuts[height] = outputs - min(outputs, merge.b_size);
     barrier(CLK_LOCAL_MEM_FENCE);
-    const uint search = local_id() / PROBES;
-    uint2 low = outputs - min(outputs, (uint2)b_size), high = min(outputs, (uint2)a_size);
-    for (uint step = 0; any(low < high); ++step) {
-        const uint2 stride = (high - low) / PROBES + 1;
-        const uint2 middles = low + (local_id() % PROBES + 1) * stride - 1;
-        const uint middle = search == 0 ? middles.x : middles.y, own_outputs = search == 0 ? outputs.x : outputs.y;
-        if (search < 2 && middle < (search == 0 ? high.x : high.y) &&
-            !kiln_less(less, runs[a_size + own_outputs - 1 - middle], runs[middle])) {
-            atomic_inc(&storage->passed[step][search]);
-        }
+    NO_UNROLL
+    for (uint range = merge.b_size; range != 0; range >>= bits) {
+        const uint distance = probe * ((range >> bits) + 1), cut = searches ? cuts[height] + distance : 0;
+        const bool is_reached = searches && probe != 0 && distance <= range && cut <= min(outputs, merge.a_size) &&
+                                !kiln_less(less, merge.runs[merge.a_size + outputs - cut], merge.runs[cut - 1]);
         barrier(CLK_LOCAL_MEM_FENCE);
-        const uint2 passed = (uint2)(storage->passed[step][0], storage->passed[step][1]);
-        low += passed * stride;
-        high = min(high, low + stride - 1);
+        if (is_reached) atomic_max(&cuts[height], cut);
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
-    return low;
+}
+
+// Returns how many items of each run come before the work-group's tile, and how many before the next.
+INLINE uint4 clamp_cuts(local const uint* cuts, own_merge merge, uint depth) {
+    uint2 begin = 0, end = (uint2)(merge.a_size, merge.b_size);
+    NO_UNROLL
+    for (uint height = depth; height-- != 0;) {
+        const uint outputs = outputs_before(merge, height);
+        const uint a = clamp(cuts[height], max(begin.x, outputs - min(outputs, end.y)), min(end.x, outputs - begin.y));
+        const uint2 cut = (uint2)(a, outputs - a);
+        const bool is_after = (merge.tile >> height & 1) != 0;
+        begin = is_after ? cut : begin;
+        end = is_after ? end : cut;
+    }
+    return (uint4)(begin, end);
 }
 
 KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, index_t input_offset,
-                                global item_t* output, index_t output_offset, COUNT_PARAMETERS, uint pass,
-                                global uint* bad_pass) {
+                                global item_t* output, index_t output_offset, COUNT_PARAMETERS, uint pass) {
     BIND(less);
     BIND_COUNT;
     local tile_storage storage;
-    local search_storage search;
-    if (is_past_limit(group_id() * TILE_SIZE, count)) return;
-    if (local_id() == 0) search.first_bad_pass = atomic_or(bad_pass, 0);
-    const run_pair pair = pair_around(group_id(), (index_t)1 << pass, TILE_SIZE, count);
+    local uint cuts[MAX_DEPTH];
+    local uint4 own_cuts;
     const index_t first = group_id() * TILE_SIZE;
-    const uint outputs = (uint)(first - pair.first), size = (uint)min((index_t)TILE_SIZE, count - first);
-    global const item_t* runs = input + input_offset + pair.first;
-    const uint2 cuts =
-        find_two_cuts(&search, less, runs, (uint)pair.a_size, (uint)pair.b_size, (uint2)(outputs, outputs + size));
-    const bool cuts_fit = cuts.y - cuts.x <= size;
-    if (!cuts_fit && local_id() == 0) atomic_min(bad_pass, pass);
-
-    const uint a_size = cuts_fit ? cuts.y - cuts.x : 0;
-    const tile_input tile = {runs + cuts.x, cuts_fit ? runs + pair.a_size + (outputs - cuts.x) : runs, a_size, size};
+    if (is_past_limit(first, count)) return;
+    const run_pair pair = pair_around(group_id(), (index_t)1 << pass, TILE_SIZE, count);
+    const own_merge merge = {input + input_offset + pair.first, (uint)pair.a_size, (uint)pair.b_size,
+                             (uint)group_id() & ((2U << pass) - 1)};
+    find_cuts_on_path(cuts, less, merge, pass + 1);
+    if (local_id() == 0) own_cuts = clamp_cuts(cuts, merge, pass + 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint2 begin = own_cuts.lo, sizes = own_cuts.hi - begin;
+    const tile_input tile = {merge.runs + begin.x, merge.runs + merge.a_size + begin.y, sizes.x, sizes.x + sizes.y};
     load_tile(&storage, tile);
-    merge_staged(&storage, less, 0, tile.a_size, size);
-    if (search.first_bad_pass >= pass) store_tile(&storage, tile, output + output_offset + first);
-}
-
-// The last of the passes reads from `spare`.
-KERNEL void undo_bad_pass(global item_t* data, index_t offset, global const item_t* spare, COUNT_PARAMETERS,
-                          uint passes, global const uint* bad_pass) {
-    BIND_COUNT;
-    if (*bad_pass >= passes || (passes - *bad_pass) % 2 == 0) return;
-    for (index_t i = global_id(); i < count; i += global_size()) data[offset + i] = spare[i];
+    merge_staged(&storage, less, 0, tile.a_size, tile.size);
+    store_tile(&storage, tile, output + output_offset + first);
 }
 )opencl"};
 
@@ -2809,7 +2889,7 @@ KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_s
     input.values = is_sample ? sample_values : input.values;
     output.values = is_sample ? sample_values : output.values;
     const uint size = is_sample ? sample_size : (uint)min((index_t)tile_size, count - first);
-    const bool is_sorted = sort_tile(&storage, &votes, key, input, output, 0, size, FIRST_PASSES, MAY_GIVE_UP);
+    const bool is_sorted = sort_tile(&storage, &votes, key, input, output, 0, size, plan_by_estimate(MAY_GIVE_UP));
     if (MAY_GIVE_UP && !is_sorted && local_id() == 0) atomic_xchg(verdict, seed);
 }
 
@@ -2956,7 +3036,7 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
         }
         const columns part = columns_from(job.data, from.rank);
         gather_pieces(pieces, job.spare, part, size);
-        sort_tile(&storage, &votes, key, part, part, 0, size, FIRST_PASSES, false);
+        sort_tile(&storage, &votes, key, part, part, 0, size, plan_by_estimate(false));
         from = to;
         to = cuts[1];
     }
@@ -3133,7 +3213,7 @@ KERNEL void sort_buckets(JOB_PARAMETERS, LIST_PARAMETERS, uint level) {
             copy_with_group(output, input, own.size);
         } else {
             sort_tile(&storage, &votes, key, input, output, columns_from(job.spare, own.first).values, own.size,
-                      own.passes, false);
+                      plan_of(own.passes));
         }
     }
     FOR_WORK_OF((uint)group_id(), number, lists.sizes->levels[level].segments) {

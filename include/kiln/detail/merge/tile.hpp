@@ -14,8 +14,8 @@ inline constexpr std::size_t max_merge_item_bytes = 32;
 
 struct merge_tuning {
     tile_shape tile{256, 17};                         // This is for 4-byte items. Larger ones get fewer.
-    std::size_t short_bytes = std::size_t{16} << 20;  // A sort of no more than this takes one launch for each pass.
-    tile_shape short_tile{512, 9};
+    std::size_t short_bytes = std::size_t{32} << 20;  // A sort of no more than this takes one launch for each pass.
+    tile_shape short_tile{256, 17};
     std::size_t cpu_least_chunk = std::size_t{1} << 12;
 
     explicit merge_tuning(tuning_store& store) {
@@ -30,7 +30,7 @@ inline tile_shape fit_merge_tile(const target& target, tile_shape wish, std::siz
                                  std::size_t other_bytes) {
     tile_shape shape{target.group_size(wish.group_size),
                      wish.items_per_thread * 4 / std::max<std::size_t>(item_bytes, 4) | 1};
-    constexpr std::size_t search_bytes = 320;  // These are for the search_storage of kernels/sort/merge_short.cl.
+    constexpr std::size_t search_bytes = 176;  // These are for the cuts of kernels/sort/merge_short.cl.
     const auto fits = [&] {
         return (shape.size() + shape.items_per_thread + 1) * item_bytes + (4 + other_bytes) * shape.group_size +
                    search_bytes <=

@@ -51,6 +51,12 @@ struct target {
         code.options += join({" -cl-nv-maxrregcount=", decimal(registers)});
     }
 
+    /// Call this for a program that will run only once. It gives up speed for a shorter build.
+    KILN_DETAIL_COLD void build_quickly(source& code) const {
+        code.define("BUILDS_QUICKLY", 1);
+        if (device.kind == device_kind::nvidia) code.options += " -cl-nv-opt-level=0";
+    }
+
     [[noreturn]] KILN_DETAIL_COLD void lacks(std::string_view feature) const {
         throw unsupported(join({"kiln: the device '", device.name, "' lacks ", feature}));
     }

@@ -2,7 +2,6 @@
 
 #include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/map/map.hpp>
-#include <kiln/detail/runtime/pieces.hpp>
 #include <kiln/detail/sort/any_order.hpp>
 
 namespace kiln::detail {
@@ -24,7 +23,7 @@ KILN_DETAIL_DEFINE void sort_in_order(device_call& call, const sort_job& job, co
         if (order.key_bytes == 0) return merge_sort_ranges(call, part, order.less);
         radix_sort_ranges(call, part, order.key_bytes, order.key);
     };
-    if (!try_at_once(call, [&] { sort(job); })) sort_in_pieces(call, job, sort, order.less);
+    sort_as_memory_allows(call, job, sort, order.less);
 }
 
 KILN_DETAIL_DEFINE void sort_indices(device_call& call, const any_range& elements, const item_count& count,

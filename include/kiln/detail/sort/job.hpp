@@ -6,6 +6,7 @@
 #include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/runtime/call.hpp>
+#include <kiln/detail/runtime/pieces.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -43,6 +44,9 @@ struct radix_key {
           bits(trace_unary(ordered, bytes, bits_bytes(digits))),
           kind(what) {}
 
+    /// A sort from the top is far faster for these than a pass for each digit.
+    bool is_long() const { return used_digits > 4; }
+
     std::size_t bytes, digits;
     std::size_t used_digits;  // Any digits above these are zero.
     trace bits;
@@ -72,6 +76,11 @@ void sort_as_items(device_call& call, const sort_job& job, binary_hook less,
 /// Sorts pieces by `sort`, in the order `less`, and merges them in place. This is for when memory is short, and
 /// waits for the device.
 void sort_in_pieces(device_call& call, const sort_job& job, sort_method sort, binary_hook less);
+
+/// Sorts the whole job by `sort`, or pieces of it if memory is short.
+inline void sort_as_memory_allows(device_call& call, const sort_job& job, sort_method sort, binary_hook less) {
+    if (!try_at_once(call, [&] { sort(job); })) sort_in_pieces(call, job, sort, less);
+}
 
 }  // namespace kiln::detail
 

@@ -48,31 +48,24 @@ struct merge_sides {
 inline void merge_sort_on_gpu(device_call& call, program& built, const merge_sort_recipe& recipe, position data,
                               const item_count& count) {
     const std::size_t tiles = divide_up(count.most, built.shape.size());
-    merge_sides sides(data, {call.scratch(tiles == 1 ? 0 : count.most * recipe.item_bytes), 0}, tiles);
-    cl_mem cuts = call.scratch(tiles == 1 ? 0 : (tiles + 2) * built.index_bytes);
-
-    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, count, cuts, cl_uint{0});
-    for (std::size_t run_tiles = 1; run_tiles < tiles; run_tiles *= 2, sides.flip()) {
-        call.launch(built, "find_cuts", divide_up(tiles, built.shape.group_size - 1), recipe.less, sides.sorted, count,
-                    index{run_tiles}, cuts);
-        call.launch(built, "merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, count, index{run_tiles}, cuts);
-    }
-}
-
-/// Does the same with half the launches.
-inline void merge_sort_short(device_call& call, program& built, const merge_sort_recipe& recipe, position data,
-                             const item_count& count) {
-    const std::size_t tiles = divide_up(count.most, built.shape.size());
-    cl_mem spare = call.scratch(tiles == 1 ? 0 : count.most * recipe.item_bytes);
-    cl_mem bad_pass = call.scratch(tiles == 1 ? 0 : sizeof(cl_uint));
-    merge_sides sides(data, {spare, 0}, tiles);
-
-    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, count, bad_pass, cl_uint{UINT32_MAX});
     cl_uint passes = 0;
-    for (; std::size_t{1} << passes < tiles; ++passes, sides.flip())
-        call.launch(built, "cut_and_merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, count, passes,
-                    bad_pass);
-    if (passes != 0) call.launch(built, "undo_bad_pass", 1, data, spare, count, passes, bad_pass);
+    while (std::size_t{1} << passes < tiles) ++passes;
+    // A work-group that finds its own cuts needs two work-items for each pass.
+    const bool finds_own_cuts = recipe.is_short && 2 * passes <= power_of_two_within(built.shape.group_size);
+    merge_sides sides(data, {call.scratch(tiles == 1 ? 0 : count.most * recipe.item_bytes), 0}, tiles);
+    cl_mem cuts = call.scratch(tiles == 1 || finds_own_cuts ? 0 : (tiles + 2) * built.index_bytes);
+
+    call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, count, cuts);
+    for (cl_uint pass = 0; pass < passes; ++pass, sides.flip()) {
+        if (finds_own_cuts) {
+            call.launch(built, "cut_and_merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, count, pass);
+            continue;
+        }
+        const index run_tiles{std::size_t{1} << pass};
+        call.launch(built, "find_cuts", divide_up(tiles, built.shape.group_size - 1), recipe.less, sides.sorted, count,
+                    run_tiles, cuts);
+        call.launch(built, "merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, count, run_tiles, cuts);
+    }
 }
 
 inline void merge_sort_on_cpu(device_call& call, program& built, const merge_sort_recipe& recipe, position data,
@@ -107,11 +100,11 @@ KILN_DETAIL_DEFINE void merge_sort_ranges(device_call& call, const sort_job& job
     sort_as_items(call, job, less, [&](const trace& traced_less, const any_range& items) {
         const plain_copy data(call, items, job.count);
         const bool is_on_cpu = call.device().kind == device_kind::cpu;
-        const bool is_short = !is_on_cpu && call.device().max_group_size >= 32 &&
-                              job.count.most * items.bytes <= call.tuning().get<merge_tuning>().short_bytes;
+        const bool is_short =
+            !is_on_cpu && job.count.most * items.bytes <= call.tuning().get<merge_tuning>().short_bytes;
         const merge_sort_recipe recipe{traced_less, items.bytes, is_short};
         program& built = call.prepare(recipe, job.count, data.memory().offset + job.count.most);
-        const auto sort = is_on_cpu ? merge_sort_on_cpu : is_short ? merge_sort_short : merge_sort_on_gpu;
+        const auto sort = is_on_cpu ? merge_sort_on_cpu : merge_sort_on_gpu;
         sort(call, built, recipe, position_of(data.memory()), job.count);
         data.write_back();
     });

@@ -15,8 +15,16 @@ struct one_sweep_recipe : radix_format {
     static constexpr const char* name = "sort_one_sweep";
 
     bool is_one_launch = false;
+    bool has_more_registers = false;  // Fewer work-groups then run at once, but each finishes its tile sooner.
+    bool builds_quickly = false;      // It then runs several times slower.
 
-    recipe_key key() const { return radix_format::key().with(is_one_launch); }
+    recipe_key key() const { return radix_format::key().with(is_one_launch, has_more_registers, builds_quickly); }
+
+    std::size_t registers(const gpu_sort_tuning& tuned) const {
+        return has_more_registers ? tuned.split_registers
+               : value_bytes == 0 ? tuned.keys_registers
+                                  : tuned.pairs_registers;
+    }
 
     /// A tile stages keys and then values, or their routes, in the same memory.
     tile_shape fit(const target& target) const {
@@ -33,11 +41,13 @@ struct one_sweep_recipe : radix_format {
         describe_ranking(code, target, shape, 4);
         describe_look_back(code, target, 4);
         // Checking the ranks of longer keys costs more than computing them exactly.
-        code.define("RANK_BY_ATOMICS", !has_origins() && sort_key.bytes <= 4 ? tuned.ranks_by_atomics : 0);
+        const bool may_check_ranks = !has_origins() && sort_key.bytes <= 4 && !builds_quickly;
+        code.define("RANK_BY_ATOMICS", may_check_ranks ? tuned.ranks_by_atomics : 0);
+        if (builds_quickly) target.build_quickly(code);
         code.define("KEY_IS_WORD", word_bytes(sort_key.bytes) == sort_key.bytes ? 1 : 0);
         code.define("KEY_IS_FLOAT", sort_key.kind == key_kind::floating ? 1 : 0);
         code.define("IS_ONE_LAUNCH", is_one_launch ? 1 : 0);
-        target.limit_registers(code, value_bytes == 0 ? tuned.keys_registers : tuned.pairs_registers, shape.group_size);
+        target.limit_registers(code, registers(tuned), shape.group_size);
         code.include(kernels::sort_one_sweep);
         return shape;
     }
@@ -51,33 +61,52 @@ inline bool can_sweep(const device_profile& device, const radix_job& job) {
 /// A sort from the top moves the data three times, and reads it twice more. That loses to two passes, and to four if
 /// they move only numbers. It also loses if the input is so short that its many launches count.
 inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
-    const std::size_t digits = job.sort_key.used_digits;
-    if (digits > 4) return false;
-    return digits <= 2 || job.count.most <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
+    if (job.sort_key.is_long()) return false;
+    return job.sort_key.used_digits <= 2 ||
+           job.count.most <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
+}
+
+enum class sweep_role {
+    best_method,
+    fallback,  // It runs only if another sort gives up, so it should cost little otherwise.
+    stand_in,  // It runs once, in place of a sort that takes long to build, so it should build quickly.
+};
+
+/// One launch for all steps makes a pass up to a tenth slower, but a fallback that is not wanted costs 4 microseconds
+/// in place of 30 to 100.
+inline one_sweep_recipe sweep_for(const device_call& call, const radix_job& job, sweep_role role) {
+    const auto& tuned = call.tuning().get<gpu_sort_tuning>();
+    if (role == sweep_role::stand_in) return {job, false, false, job.count.most <= tuned.most_quick_build_keys};
+    if (role == sweep_role::best_method || !tuned.joins_steps_on(call.device())) return {job};
+    const bool has_many_tiles = job.value_bytes == 0 && job.count.most > tuned.most_short_swept_keys;
+    return {job, true, job.sort_key.is_long() && !has_many_tiles};
 }
 
 /// Scratch is a copy of the data, and a look-back state for each tile and digit.
 class one_sweep_sort {
 public:
-    one_sweep_sort(device_call& call, radix_job& job)
+    one_sweep_sort(device_call& call, radix_job& job, sweep_role role)
         : call_(call),
           job_(job),
-          is_one_launch_(job.sort_key.used_digits > 4 && call.tuning().get<gpu_sort_tuning>().joins_steps != 0),
-          built_(job.prepare(call, one_sweep_recipe{job, is_one_launch_})),
+          recipe_(sweep_for(call, job, role)),
+          built_(job.prepare(call, recipe_)),
           tiles_(divide_up(job.count.most, built_.shape.size())) {
         job.borrow_spare(call);
         // A sweep_header comes first.
         state_ = call.scratch((job.sort_key.digits + 1 + tiles_) * radix * sizeof(cl_uint));
-        if (is_one_launch_) step_counters_ = call.scratch_for_chain(0).words;
+        if (recipe_.is_one_launch) step_counters_ = call.scratch_for_chain(0).words;
     }
 
-    void enqueue(fallback_request wanted) const {
+    void enqueue(fallback_request wanted = {}) const {
         const auto& tuned = call_.tuning().get<gpu_sort_tuning>();
-        const std::size_t per_unit =
-            is_one_launch_ ? tuned.one_launch_groups_per_unit : tuned.histogram_groups_per_unit;
+        constexpr std::size_t registers_per_unit = 1 << 16;
+        const std::size_t resident =
+            std::max<std::size_t>(registers_per_unit / (recipe_.registers(tuned) * built_.shape.group_size), 1);
+        const std::size_t per_unit = recipe_.is_one_launch ? resident : tuned.histogram_groups_per_unit;
         const std::size_t groups = (std::min)(tiles_, call_.device().compute_units * per_unit);
         const auto passes = static_cast<cl_uint>(job_.sort_key.used_digits);
-        if (is_one_launch_) return call_.launch(built_, "sort", groups, job_, state_, wanted, passes, step_counters_);
+        if (recipe_.is_one_launch)
+            return call_.launch(built_, "sort", groups, job_, state_, wanted, passes, step_counters_);
         call_.launch(built_, "clear", groups, job_, state_, wanted);
         call_.launch(built_, "histogram", groups, job_, state_, wanted, passes);
         for (cl_uint digit = 0; digit < passes; ++digit)
@@ -87,8 +116,7 @@ public:
 private:
     device_call& call_;
     const radix_job& job_;
-    /// That makes a pass 5% slower, which pays for long keys, whose sweep is only ever a fallback.
-    bool is_one_launch_;
+    one_sweep_recipe recipe_;
     program& built_;
     std::size_t tiles_;
     cl_mem state_, step_counters_ = nullptr;

@@ -14,6 +14,7 @@
 #include <kiln/detail/sort/top_first.hpp>
 
 #include <algorithm>
+#include <optional>
 
 namespace kiln::detail {
 
@@ -27,37 +28,38 @@ inline bool puts_off_build(device_call& call, const gpu_sort_tuning& tuned, cons
     return true;
 }
 
-/// Runs a sort, and then one sweep if that has given up. Both take their scratch before either runs.
+/// Runs a sort, and one sweep if that gives up. Both take their scratch before either runs.
 template <class Sort>
 void sort_with_fallback(device_call& call, radix_job& job, const Sort& sort) {
-    if (!sort.may_give_up) return static_cast<void>(sort.enqueue());
+    if (!sort.may_give_up) return sort.enqueue([](fallback_request /*never made*/) {});
     radix_job rest = job.for_fallback();
-    const one_sweep_sort fallback(call, rest);
-    fallback.enqueue(sort.enqueue());
+    const one_sweep_sort fallback(call, rest, sweep_role::fallback);
+    sort.enqueue([&](fallback_request wanted) { fallback.enqueue(wanted); });
 }
 
-inline bool prefers_sweep(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job) {
-    return can_sweep(call.device(), job) &&
-           (sweeps_faster(tuned, job) || puts_off_build(call, tuned, job, top_first_recipe{job}));
+/// Returns the role in which one sweep should take the place of the sort from the top, if any.
+inline std::optional<sweep_role> sweep_instead(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job) {
+    if (!can_sweep(call.device(), job)) return std::nullopt;
+    if (sweeps_faster(tuned, job)) return sweep_role::best_method;
+    if (puts_off_build(call, tuned, job, top_first_recipe{job})) return sweep_role::stand_in;
+    return std::nullopt;
 }
 
 inline void sort_from_the_top(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
-    const bool is_worth_fallback = job.sort_key.used_digits > 4 || job.count.most >= tuned.least_keys_for_fallback;
+    const bool is_worth_fallback = job.sort_key.is_long() || job.count.most >= tuned.least_keys_for_fallback;
     sort_with_fallback(call, job, top_first_sort(call, job, is_worth_fallback && can_sweep(call.device(), job)));
 }
 
 inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
     if (try_sort_few_tiles(call, tuned, job)) return;
     const bool has_sweep = can_sweep(call.device(), job);
-    const auto sweep = [&] { one_sweep_sort(call, job).enqueue({}); };
-    const bool has_long_keys = job.sort_key.used_digits > 4;
-
-    if (const auto recipe = choose_splitters(call, tuned, job, has_sweep && has_long_keys)) {
-        if (has_sweep && puts_off_build(call, tuned, job, *recipe)) return sweep();
+    if (const auto recipe = choose_splitters(call, tuned, job, has_sweep && job.sort_key.is_long())) {
+        if (has_sweep && puts_off_build(call, tuned, job, *recipe))
+            return one_sweep_sort(call, job, sweep_role::stand_in).enqueue();
         if (fits_splitters(tuned, job, job.prepare(call, *recipe).shape))
             return sort_with_fallback(call, job, splitter_sort(call, job, *recipe));
     }
-    if (prefers_sweep(call, tuned, job)) return sweep();
+    if (const auto role = sweep_instead(call, tuned, job)) return one_sweep_sort(call, job, *role).enqueue();
     sort_from_the_top(call, tuned, job);
 }
 
@@ -80,7 +82,7 @@ KILN_DETAIL_DEFINE bool try_radix_argsort(device_call& call, const radix_key& ke
     // Only a split makes the indices, and keys that fit a tile get none.
     if (count.is_limited() || count.most <= top_first_recipe{job}.fit(call.target_for(job.largest_index())).size())
         return false;
-    if (!key.bits.captured.empty() || prefers_sweep(call, tuned, job)) return false;
+    if (!key.bits.captured.empty() || sweep_instead(call, tuned, job)) return false;
     return try_at_once(call, [&] {
         job.data.keys.buffer = call.scratch(count.most * key.bytes);
         sort_from_the_top(call, tuned, job);

@@ -110,6 +110,10 @@ struct fallback_request {
     }
 };
 
+/// A sort calls this after the launch that decides whether it gives up. If it does, the host then enqueues its other,
+/// idle launches while the fallback is already running.
+using fallback_hook = function_ref<void(fallback_request)>;
+
 /// One side of a sort, as COLUMN_PARAMETERS in kernels/sort/columns.cl. The offsets count elements.
 struct columns {
     position keys, values;

@@ -117,7 +117,7 @@ public:
     }
 
     /// Nothing clears the verdict. If it holds the seed by chance, the fallback sorts, which is just as right.
-    fallback_request enqueue() const {
+    void enqueue(fallback_hook enqueue_fallback) const {
         const fallback_request given_up{verdict_, next_seed() + 1};
         const auto tile_size = static_cast<cl_uint>(built_.shape.size());
         const std::size_t buckets = divide_up(2 * job_.count.most, tile_size);
@@ -126,8 +126,8 @@ public:
             call_.launch(built_, kernel, groups, job_, sample_keys_, sample_values_, sample_size, tile_size, given_up);
         };
         launch("sort_tiles_and_sample", divide_up(job_.count.most, tile_size) + 1);
+        enqueue_fallback(given_up);
         launch("sort_between_splitters", buckets);
-        return given_up;
     }
 
     const bool may_give_up;

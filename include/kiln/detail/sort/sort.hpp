@@ -7,7 +7,6 @@
 #include <kiln/detail/range/any_range.hpp>
 #include <kiln/detail/range/order.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
-#include <kiln/detail/runtime/pieces.hpp>
 #include <kiln/detail/sort/job.hpp>
 
 #include <algorithm>
@@ -26,8 +25,7 @@ public:
 
     void sort(device_call& call, const sort_job& job) const {
         const auto sort_part = [&](const sort_job& part) { sort_at_once(call, part); };
-        if (try_at_once(call, [&] { sort_at_once(call, job); })) return;
-        sort_in_pieces(call, job, sort_part, [this](symbol a, symbol b) { return less(a, b); });
+        sort_as_memory_allows(call, job, sort_part, [this](symbol a, symbol b) { return less(a, b); });
     }
 
     /// Throws out_of_memory unless there is scratch for the whole job.

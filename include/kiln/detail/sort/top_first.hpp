@@ -20,10 +20,6 @@ struct top_first_recipe : radix_format {
         return std::clamp<std::size_t>(power_of_two_within(device.local_bytes / 8), 1024, 4096);
     }
 
-    static bool joins_steps(const device_profile& device, const gpu_sort_tuning& tuned) {
-        return device.groups_may_wait && tuned.joins_steps != 0;
-    }
-
     tile_shape fit(const target& target) const {
         const auto& tuned = target.tuning.get<gpu_sort_tuning>();
         return fit_tile(target, value_bytes == 0 ? tuned.keys_tile : tuned.pairs_tile,
@@ -36,7 +32,7 @@ struct top_first_recipe : radix_format {
         describe_tile(code, target, shape, target.index_bytes);
         code.define("CELLS", table_bytes(target.device) / 4);
         code.define("CAN_GIVE_UP", target.device.groups_may_wait ? 1 : 0);
-        code.define("JOINS_STEPS", joins_steps(target.device, tuned) ? 1 : 0);
+        code.define("JOINS_STEPS", tuned.joins_steps_on(target.device) ? 1 : 0);
         code.define("SHARED_WORD_BYTES", 4);
         target.limit_registers(code, tuned.split_registers, shape.group_size);
         code.include(kernels::sort_top_first);
@@ -76,20 +72,21 @@ public:
         lists_ = call.scratch(16 * end);
     }
 
-    fallback_request enqueue() const {
+    void enqueue(fallback_hook enqueue_fallback) const {
         const cl_uint seed = next_seed();
-        const cl_uint own_levels =
-            top_first_recipe::joins_steps(call_.device(), tuned_) ? (std::min)(usual_levels_, levels_) : levels_;
+        const cl_uint own_levels = tuned_.joins_steps_on(call_.device()) ? (std::min)(usual_levels_, levels_) : levels_;
         // A level that is seldom needed only fills the device, since a work-group costs time even without work.
         const std::size_t few_groups = (std::min)(2 * tiles_, resident_groups_);
+        const radix_job first_job = job_.for_first_level();
         std::size_t segments = 1;
         for (cl_uint level = 0; level < own_levels; ++level) {
             // Tiles must start in their order, for their writes to meet in the cache, so each gets a work-group.
             const std::size_t tiles = level < usual_levels_ ? tiles_ + segments : few_groups;
             const std::size_t chunks =
                 level == 0 ? divide_up(tiles_, chunk_tiles_) : (std::min)(tiles, 4 * resident_groups_);
-            const radix_job job = level == 0 ? job_.for_first_level() : job_;
+            const radix_job& job = level == 0 ? first_job : job_;
             call_.launch(built_, "count_digits", chunks, job, *this, level, may_give_up && level == 0 ? 1U : 0U, seed);
+            if (level == 0) enqueue_fallback({lists_, 1});
             call_.launch(built_, "plan_split", (std::min)(segments, resident_groups_), *this, level);
             call_.launch(built_, "split_tiles", tiles, job, *this, level);
             segments = (std::min)(segments * radix, most_segments_);
@@ -97,7 +94,6 @@ public:
         if (own_levels < levels_)
             call_.launch(built_, "split_the_rest", few_groups, job_, *this, own_levels, levels_, seed);
         call_.launch(built_, "sort_buckets", tiles_ * 3 / 2 + 1, job_, *this, levels_);
-        return {lists_, 1};
     }
 
     /// Sets LIST_PARAMETERS.

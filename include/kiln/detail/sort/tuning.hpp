@@ -34,10 +34,13 @@ struct gpu_sort_tuning {
     std::size_t most_swept_keys = SIZE_MAX;  // One sweep takes keys of 3 or 4 bytes up to these counts.
     std::size_t most_swept_pairs = std::size_t{1} << 23;
     std::size_t least_keys_for_fallback = std::size_t{1} << 23;  // Longer keys always have one.
-    std::size_t one_launch_groups_per_unit = 4;
+    std::size_t most_short_swept_keys = std::size_t{1} << 25;    // Up to here, a fallback gets more registers.
+    /// With more keys, a stand-in keeps its speed. A program that sorts once will run it each time, from the disk
+    /// cache.
+    std::size_t most_quick_build_keys = std::size_t{1} << 22;
 
     // These are 0 or 1, and count only on a device whose work-groups may wait for each other.
-    std::size_t joins_steps = 1;  // Levels that are seldom needed share a launch, and so do the passes of long keys.
+    std::size_t joins_steps = 1;  // Levels that are seldom needed share a launch, and so do the passes of a fallback.
     std::size_t puts_off_long_builds = 1;
 
     // These limit each work-item's registers on NVIDIA. The first two are for one sweep.
@@ -68,6 +71,8 @@ struct gpu_sort_tuning {
         store.read("sort_histogram_groups_per_unit", histogram_groups_per_unit);
         store.read("sort_stripes_per_unit", chunks_per_unit);
     }
+
+    bool joins_steps_on(const device_profile& device) const { return device.groups_may_wait && joins_steps != 0; }
 };
 
 }  // namespace kiln::detail

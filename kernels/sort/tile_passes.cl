@@ -1,0 +1,51 @@
+// Estimates how many radix passes sort/tile_sort.cl needs to leave few ties. Two are enough for keys that are spread
+// evenly, but floats and Morton codes crowd into a few of the values of their top bits.
+//
+// Some of the keys are probes. Each exchanges a tag with a slot of a hash table, and so meets the last that came there.
+// A key's top bits decide the slot and the high half of the tag, and all its bits the low half. The table lies in the
+// staging area and is never cleared, since a wrong estimate only costs time.
+//
+// Prelude: what sort/tile.cl asks for.
+#include "group/extremes.cl"
+#include "sort/tile.cl"
+
+// One key in so many rounds and lanes is a probe. Long keys often come in short runs that share a high word, as a
+// mesh's edges do. Those are cheap to sort, and probes that are some lanes apart do not see them.
+#define ROUNDS_PER_PROBE (KEY_DIGITS > 4 ? 1 : 5)
+#define LANES_PER_PROBE (KEY_DIGITS > 4 ? 8 : 1)
+#define PROBED_ROUNDS ((ITEMS_PER_THREAD + ROUNDS_PER_PROBE - 1) / ROUNDS_PER_PROBE)
+#define RARE 20  // Ties are rare if they are one in so many probes.
+
+INLINE uint hash_of(bits_t bits) { return ((uint)bits ^ (uint)((ulong)bits >> 32) * 0x85ebca77) * 0x9e3779b1; }
+
+// Returns how many probes met another that differs only below `shift`. This is also a barrier.
+INLINE uint count_ties(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
+                       const sort_key_t* keys, bits_t least, uint shift) {
+    uint ties = 0;
+    UNROLL
+    for (uint i = 0; i < ITEMS_PER_THREAD; i += ROUNDS_PER_PROBE) {
+        const bits_t bits = kiln_key(key, keys[i]) - least;
+        const uint top = hash_of(bits >> shift) + shift * 0x9e3779b1, tag = top << 16 | hash_of(bits) >> 16;
+        if (own.first % LANES_PER_PROBE != 0 || !is_held(own, i)) continue;
+        const uint difference = tag ^ atomic_xchg(&storage->staged.tags[mul_hi(top, (uint)TAG_SLOTS)], tag);
+        ties += difference != 0 && difference <= 0xffff;
+    }
+    return group_add(votes, ties);
+}
+
+// Returns no more than `most`.
+INLINE uint estimate_passes(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
+                            const sort_key_t* keys, extremes range, uint most) {
+    const uint width = bit_width(range.greatest - range.least);
+    const uint probes = own.size * PROBED_ROUNDS / (ITEMS_PER_THREAD * LANES_PER_PROBE);
+    uint passes = FIRST_PASSES;
+    NO_UNROLL
+    for (uint before = 0; passes < most && 8 * passes < width && probes >= RARE; ++passes) {
+        const uint ties = count_ties(storage, votes, key, own, keys, range.least, width - 8 * passes);
+        // An insertion sort beats one more pass if the ties are rare, and several if they come in small groups.
+        if (ties <= probes / (passes == FIRST_PASSES ? RARE : 3 * RARE)) break;
+        if (passes == FIRST_PASSES + 1 && 4 * ties > 3 * before && before <= probes / 4) return FIRST_PASSES;
+        before = ties;
+    }
+    return passes;
+}
