@@ -32,6 +32,7 @@
 #include <kiln/detail/runtime/checked_call.ipp>
 #include <kiln/detail/runtime/runtime.ipp>
 #include <kiln/detail/runtime/staging.ipp>
+#include <kiln/detail/runtime/transfer.ipp>
 #include <kiln/detail/scan/scan.ipp>
 #include <kiln/detail/scan/select.ipp>
 #include <kiln/detail/search/search.ipp>

@@ -61,8 +61,14 @@ public:
 
     /// Copies a host range, and returns when that is done.
     template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
-    vector(Iterator first, Iterator last, const execution& where = {}) : vector(std::vector<T>(first, last), where) {
+    vector(Iterator first, Iterator last, const execution& where = {}) {
         static_assert(detail::is_host_iterator<Iterator>, "kiln::vector: pass a host range, or use clone()");
+        if constexpr (detail::is_array_of<Iterator, T> && std::is_same_v<T, host_type>) {
+            vector(detail::checked_count("vector", "range", last - first), where).swap(*this);
+            if (!empty()) write(detail::address_of(first));
+        } else {
+            vector(std::vector<T>(first, last), where).swap(*this);
+        }
     }
 
     explicit vector(const std::vector<T>& host, const execution& where = {}) : vector(host.size(), where) {
@@ -215,7 +221,9 @@ private:
     using host_type = std::conditional_t<std::is_same_v<T, bool>, unsigned char, T>;  // std::vector<bool> packs bits.
 
     void write(const host_type* host) {
-        if (size_ != 0) detail::device_call(queue_).write(host, buffer_.get(), size_ * sizeof(T));
+        if (size_ == 0) return;
+        detail::device_call call(queue_);
+        detail::upload(call, host, buffer_.get(), size_ * sizeof(T));
     }
 
     boost::compute::command_queue queue_;

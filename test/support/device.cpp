@@ -77,6 +77,7 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     }
     if (has("intel")) state.profile.sub_groups.api = kiln::detail::sub_group_api::intel;
     state.tuning.get<gpu_sort_tuning>().puts_off_long_builds = 0;  // Each sort then takes the method for its size.
+    state.profile.build_nanoseconds = 0;  // A call on host ranges then goes where its size says.
     if (has("votes")) state.tuning.get<gpu_sort_tuning>().ranks_by_atomics = 0;
     if (state.profile.is_cpu && state.profile.kind != kiln::detail::device_kind::cpu) lower_thresholds(state.tuning);
     if (is_emulated()) {

@@ -1,6 +1,6 @@
 // kiln::copy, within a device, or between it and the host in either direction. Numbers are converted.
 //
-// Cost: plain buffers and host arrays of one type take one transfer by the driver, and no scratch. Other device ranges
+// Cost: plain buffers and host arrays of one type take one transfer, and no scratch. Other device ranges
 // take a launch, and to or from the host they pass through scratch. A call with a host range returns when it is done.
 // Throws kiln::invalid_argument for a bad range, or if two device ranges overlap without being the same, and
 // kiln::out_of_memory.

@@ -8,7 +8,7 @@
 //     in no particular order, but none is lost.
 //
 // Each element keeps its bits. A host range is sorted on the host or on the device, whichever is faster for its size,
-// and the call returns when that is done.
+// and the call returns when that is done. The host calls the order of a large one from several threads.
 //
 // Cost: the first two are radix sorts, linear in the bytes in which keys differ; a comparator takes a merge sort.
 // Scratch for numbers in a plain buffer is one copy of the range and at most 15% more. docs/algorithms.md has the other

@@ -6,6 +6,7 @@
 #include <kiln/detail/range/host_range.hpp>
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
+#include <kiln/detail/runtime/transfer.hpp>
 
 #include <cstddef>
 #include <iterator>
@@ -20,7 +21,7 @@ void copy_to_device(device_call& call, const void* from, const Range& to, std::s
     using element = typename Range::value_type;
     if (count == 0) return;
     if constexpr (is_plain<Range>) {
-        call.write(from, to.memory.buffer(), count * sizeof(element), to.memory.offset * sizeof(element));
+        upload(call, from, to.memory.buffer(), count * sizeof(element), to.memory.offset * sizeof(element));
     } else {
         copy_to_composed(call, from, detail::erase_output<element>(to), count);
     }
@@ -31,7 +32,7 @@ void copy_to_host(device_call& call, const Range& from, void* to, std::size_t co
     using element = typename Range::value_type;
     if (count == 0) return;
     if constexpr (is_plain<Range>) {
-        call.read(from.memory.buffer(), to, count * sizeof(element), from.memory.offset * sizeof(element));
+        download(call, from.memory.buffer(), to, count * sizeof(element), from.memory.offset * sizeof(element));
     } else {
         copy_from_composed(call, detail::erase_input(from), to, count);
     }

@@ -177,7 +177,7 @@ private:
             on_host(0);
         } else {
             detail::run_on_host_ranges<true, are_transferable<Points> && format::template gives<output>>(
-                {"miniball", point_count_, least_points_for_device}, where_, on_host, on_device);
+                {"miniball", point_count_, least_points_for_device, 0, 10.0 * Dimension}, where_, on_host, on_device);
         }
         return balls;
     }

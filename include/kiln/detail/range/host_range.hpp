@@ -172,6 +172,31 @@ void check_room(const char* algorithm, const char* role, const Iterator& first, 
     }
 }
 
+/// A container that stands for its begin does tell. While the call lasts, this keeps that for the code that gets only
+/// the iterator.
+class known_room {
+public:
+    known_room(const void* data, std::size_t count) : data_(data), count_(count), outer_(std::exchange(last, this)) {}
+    ~known_room() { last = outer_; }
+    known_room(const known_room&) = delete;
+    known_room& operator=(const known_room&) = delete;
+
+    /// Returns how many elements there are from an address on, or SIZE_MAX if nobody knows.
+    static std::size_t at(const void* data) {
+        if (data == nullptr) return 0;
+        const known_room* each = last;
+        while (each != nullptr && each->data_ != data) each = each->outer_;
+        return each != nullptr ? each->count_ : SIZE_MAX;
+    }
+
+private:
+    static inline thread_local const known_room* last = nullptr;
+
+    const void* data_;
+    std::size_t count_;
+    const known_room* outer_;
+};
+
 template <class Iterator>
 std::size_t host_count(const char* algorithm, const char* role, const Iterator& first, const Iterator& last) {
     return checked_count(algorithm, role, std::distance(first, last));
@@ -187,6 +212,16 @@ std::vector<std::uint64_t> read_offsets(const char* algorithm, Offsets first, co
     for (; first != last; ++first)
         offsets.push_back(static_cast<std::uint64_t>(detail::to_number<host_element<Offsets>>(*first)));
     return offsets;
+}
+
+/// Offsets on the host can be checked before the call returns.
+inline void check_offsets(const char* algorithm, const std::vector<std::uint64_t>& offsets, std::size_t count) {
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+        if (offsets[i] > count)
+            reject_call(algorithm, {"offset ", decimal(i), " lies outside the ", decimal(count), " elements"});
+        if (i > 0 && offsets[i] < offsets[i - 1])
+            reject_call(algorithm, {"offset ", decimal(i), " is less than the one before it"});
+    }
 }
 
 /// Overlap can be seen only between contiguous ranges.

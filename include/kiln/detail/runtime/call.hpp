@@ -15,6 +15,7 @@
 #include <kiln/detail/runtime/call_options.hpp>
 #include <kiln/detail/runtime/profile.hpp>
 #include <kiln/detail/text.hpp>
+#include <kiln/error.hpp>
 
 #include <cstddef>
 #include <list>
@@ -24,6 +25,7 @@
 namespace kiln::detail {
 
 class argument_setter;
+class pinned_chunks;
 class scratch_block;
 class tuning_store;
 struct any_recipe;
@@ -43,6 +45,19 @@ struct tile_chain {
         set(words);
         set(epoch);
     }
+};
+
+/// What a call on host ranges asks of the device calls that this thread makes for it.
+struct host_call_terms {
+    bool may_fall_back = false;  // The host takes over if the device fails.
+    bool may_build = true;       // Otherwise a program that needs a build throws build_put_off.
+    bool is_nested = false;      // An outer call holds scratch, and perhaps the turn that make_room would wait for.
+};
+
+inline thread_local host_call_terms host_terms;
+
+struct build_put_off : unsupported {
+    build_put_off() : unsupported("the host is done before the device's program would be built") {}
 };
 
 class device_call {
@@ -97,6 +112,10 @@ public:
     /// These two return when the transfer is done, unless told not to wait.
     void read(cl_mem from, void* to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
     void write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
+
+    /// These two serve transfer.hpp, which defines them. The second returns the event of the command that it enqueues.
+    pinned_chunks& pinned() const;
+    compute::event event_of(function_ref<void()> enqueue_one);
 
     /// Returns memory that is the caller's to keep.
     compute::buffer allocate(std::size_t bytes);

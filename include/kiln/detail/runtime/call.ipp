@@ -91,6 +91,10 @@ KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, std::
     bool is_hit = true;
     program& found = state_->programs.find_or_build(recipe, width, [&](program& result) {
         if (process::is_exiting()) process::refuse_at_exit();
+        // After a launch on the host's own memory, the work may be half done. A nested call changes only copies.
+        const bool must_go_on = has_launched_ && device().shares_host_memory && !host_terms.is_nested;
+        if (!host_terms.may_build && !must_go_on && !state_->builder.has_binary(recipe, target_for(largest_index)))
+            throw build_put_off();
         state_->builder.build(result, recipe, target_for(largest_index));
         is_hit = false;
     });
@@ -311,7 +315,8 @@ KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::borrow_new_block(const scr
 
 KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::make_room() {
     give_back_spares();
-    if (!turn_.owns_lock()) turn_ = std::unique_lock<std::mutex>(state_->scratch.account()->turn);
+    if (!turn_.owns_lock() && !host_terms.is_nested)
+        turn_ = std::unique_lock<std::mutex>(state_->scratch.account()->turn);
     free_idle_scratch();
 }
 

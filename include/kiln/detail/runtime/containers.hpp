@@ -50,6 +50,15 @@ constexpr bool lies_on_host() {
     }
 }
 
+template <class Container>
+constexpr bool is_host_array() {
+    if constexpr (lies_on_host<Container>()) {
+        return is_contiguous<decltype(std::declval<Container&>().begin())>;
+    } else {
+        return false;
+    }
+}
+
 /// C++17 takes no string as a template argument, so the roles are the bytes of a number.
 constexpr std::uint64_t pack_roles(std::string_view roles) {
     std::uint64_t packed = 0;
@@ -125,6 +134,10 @@ struct container_expander {
                 return (*this)(with(std::tuple(next.begin(), middle, next.end())), others...);
             };
             return around(rest...);
+        } else if constexpr (role == 'i' && is_host_array<Next>()) {
+            const known_room room(detail::address_of(next.begin()),
+                                  static_cast<std::size_t>(next.end() - next.begin()));
+            return (*this)(with(std::make_tuple(next.begin())), rest...);
         } else {
             if constexpr (role == 'n') {
                 constexpr std::size_t end = role_at(Roles, 0) == '<' ? 2 : 1;

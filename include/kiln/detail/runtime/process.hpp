@@ -27,6 +27,8 @@ public:
         if (!has_device_.exchange(true)) std::atexit([] { is_exiting_ = true; });
     }
 
+    static bool has_open_device() { return has_device_.load(std::memory_order_relaxed); }
+
     static bool has_lost_driver() { return has_lost_driver_.load(std::memory_order_relaxed); }
 
     /// The parent of a fork may have opened a device without Kiln, which the child cannot find out.

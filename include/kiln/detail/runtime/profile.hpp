@@ -49,6 +49,8 @@ struct device_profile {
     std::size_t narrow_index_limit = 0xff000000;
     /// A larger grid takes several launches. AMD's runtime refuses 2^32 work-items, and NVIDIA's 2^31 groups.
     std::size_t max_launch_size = std::size_t{1} << 30;
+    /// This is roughly how long the programs of one call take to build. It is 0.4 to 3 s on NVIDIA, and more on pocl.
+    double build_nanoseconds = 2e9;
 
     bool is_cpu = false;  // This holds whatever kernels it is given.
     bool shares_host_memory = false;

@@ -11,6 +11,7 @@
 #include <kiln/detail/runtime/compiler.hpp>
 #include <kiln/detail/runtime/exit_guard.hpp>
 #include <kiln/detail/runtime/fault_log.hpp>
+#include <kiln/detail/runtime/pinned.hpp>
 #include <kiln/detail/runtime/probe.hpp>
 #include <kiln/detail/runtime/process.hpp>
 #include <kiln/detail/runtime/program.hpp>
@@ -56,6 +57,7 @@ struct device_state {
     compiler builder;
     program_cache programs;
     scratch_pool scratch;
+    pinned_chunks pinned;
     fault_log faults;
 
     static constexpr unsigned not_probed = ~0U;

@@ -13,13 +13,16 @@
 #include <kiln/on.hpp>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace kiln::detail {
 
-enum class host_access { read, write, update };
+/// What is `appended` gets room on the device, and the work itself downloads as much as it has written.
+enum class host_access { read, write, update, append };
 
 /// Elements in a row in the host's memory.
 struct host_span {
@@ -27,9 +30,10 @@ struct host_span {
     std::size_t count = 0;
     std::size_t element_bytes = 0;
     host_access access = host_access::read;
+    bool may_share = true;  // Otherwise even a device that shares the host's memory gets a copy.
 
     host_span part(std::size_t first, std::size_t size) const {
-        return {static_cast<const char*>(data) + first * element_bytes, size, element_bytes, access};
+        return {static_cast<const char*>(data) + first * element_bytes, size, element_bytes, access, may_share};
     }
 };
 
@@ -38,9 +42,9 @@ host_span span_of(const T* data, std::size_t count, host_access access) {
     return {data, count, sizeof(T), access};
 }
 
-using host_spans = std::array<host_span, 3>;
+using host_spans = std::array<host_span, 4>;
 /// The spans as the device sees them, in the same order.
-using staged_spans = std::array<device_memory, 3>;
+using staged_spans = std::array<device_memory, 4>;
 
 /// Does a job on host memory, in as few pieces as the device has room for, and waits for it. A device that shares the
 /// host's memory works on the spans where they lie, and any other gets copies. Returns the size of the pieces.
@@ -56,16 +60,35 @@ struct host_call {
     std::size_t count;
     std::size_t least_for_device;          // From this count on, a device is faster.
     std::size_t least_for_cpu_device = 0;  // From this count on, so is one that has only the host's own cores.
-    /// Tells whether the device would replace an operator that the elements define for themselves.
+    double nanoseconds_each = 1;           // The host takes about this long for each element.
+    bool is_bound_by_memory = false;       // Then only a device that shares the host's memory is faster.
+    /// Tells whether the device might give another result, as where the elements define an operator for themselves.
     std::optional<function_ref<bool()>> differs_on_device = {};
+};
+
+/// Sets this thread's terms until the end of the scope.
+class terms_scope {
+public:
+    explicit terms_scope(host_call_terms terms) : outer_(std::exchange(host_terms, terms)) {}
+    ~terms_scope() { host_terms = outer_; }
+    terms_scope(const terms_scope&) = delete;
+    terms_scope& operator=(const terms_scope&) = delete;
+
+private:
+    host_call_terms outer_;
 };
 
 /// Starts a call on host ranges, which returns only when it is done. So this waits for the events that it was given,
 /// and the event that it signals has ended. It may be called more than once.
 void begin_on_host(const char* algorithm, const execution& where);
 
+/// A call does not wait for a build that takes longer than the host would. But a program may repeat the call. So each
+/// kind of call keeps how many more nanoseconds the host must spend on it until that adds up to a build, which then
+/// takes place. However often the call comes, that takes at most twice as long as the better choice would have.
+using build_debt = std::atomic<double>;
+
 /// Decides where a call runs, and makes no OpenCL call unless that is the device. Returns whether the work is done.
-bool try_on_device(const host_call& work, const execution& where, bool host_can,
+bool try_on_device(const host_call& work, const execution& where, bool host_can, build_debt& debt,
                    std::optional<function_ref<void(device_call&)>> on_device);
 
 /// Calls on_device(device_call&) or on_host(anything). Each is a generic lambda, so that one which cannot be used is
@@ -74,11 +97,12 @@ bool try_on_device(const host_call& work, const execution& where, bool host_can,
 template <bool HostCan, bool DeviceCan, class OnHost, class OnDevice>
 void run_on_host_ranges(const host_call& work, const execution& where, const OnHost& on_host,
                         const OnDevice& on_device) {
+    static build_debt debt{0};
     if constexpr (DeviceCan) {
         const auto erased = [&](device_call& call) { on_device(call); };
-        if (try_on_device(work, where, HostCan, erased)) return;
+        if (try_on_device(work, where, HostCan, debt, erased)) return;
     } else {
-        if (try_on_device(work, where, HostCan, std::nullopt)) return;
+        if (try_on_device(work, where, HostCan, debt, std::nullopt)) return;
     }
     if constexpr (HostCan) on_host(work);
 }

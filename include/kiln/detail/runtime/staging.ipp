@@ -2,6 +2,7 @@
 
 #include <kiln/detail/runtime/runtime.hpp>
 #include <kiln/detail/runtime/staging.hpp>
+#include <kiln/detail/runtime/transfer.hpp>
 #include <kiln/error.hpp>
 
 #include <cstdint>
@@ -18,10 +19,12 @@ public:
           bytes_(span.count * span.element_bytes),
           access_(span.access) {
         memory_.element_bytes = span.element_bytes;
-        if (bytes_ == 0 || (call.device().shares_host_memory && wrap())) return;
+        if (bytes_ == 0 || (span.may_share && call.device().shares_host_memory && wrap())) return;
         memory_.handle = call.scratch(bytes_);
+        if (access_ == host_access::write || access_ == host_access::append) return;
         // On NVIDIA, not waiting saves a small write 25 microseconds, and makes a large one slower.
-        if (access_ != host_access::write) call.write(data_, memory_.buffer(), bytes_, 0, bytes_ > (64 << 10));
+        bytes_ > (64 << 10) ? upload(call, data_, memory_.buffer(), bytes_)
+                            : call.write(data_, memory_.buffer(), bytes_, 0, false);
     }
 
     staged_span(const staged_span&) = delete;
@@ -36,8 +39,8 @@ public:
 
     /// Waits for what the device has written. Reading a buffer into the very memory that it wraps copies nothing.
     void bring_back() {
-        if (bytes_ == 0 || access_ == host_access::read) return;
-        call_.read(memory_.buffer(), data_, bytes_, memory_.offset * memory_.element_bytes);
+        if (bytes_ == 0 || access_ == host_access::read || access_ == host_access::append) return;
+        download(call_, memory_.buffer(), data_, bytes_, memory_.offset * memory_.element_bytes);
         is_back_ = true;
     }
 
@@ -75,8 +78,8 @@ KILN_DETAIL_DEFINE std::size_t run_staged(
     function_ref<void(std::size_t first, std::size_t size, const staged_spans&)> work) {
     return for_each_piece(call, plan, [&](std::size_t first, std::size_t size) {
         const host_spans spans = split(first, size);
-        std::array<staged_span, 3> staged{{{call, spans[0]}, {call, spans[1]}, {call, spans[2]}}};
-        work(first, size, {staged[0].memory(), staged[1].memory(), staged[2].memory()});
+        std::array<staged_span, 4> staged{{{call, spans[0]}, {call, spans[1]}, {call, spans[2]}, {call, spans[3]}}};
+        work(first, size, {staged[0].memory(), staged[1].memory(), staged[2].memory(), staged[3].memory()});
         for (staged_span& each : staged) each.bring_back();
     });
 }
@@ -87,7 +90,13 @@ struct place_choice {
     bool is_final = true;  // The host may not take over from a device that fails.
 };
 
-inline place_choice choose_place(const host_call& work, place asked, bool host_can, bool device_can) {
+inline place_choice choose_place(const host_call& work, const execution& where, bool host_can, bool device_can) {
+    const place asked = where.asked_place();
+    if (!host_can && !device_can) {
+        throw unsupported(join({"kiln::", work.algorithm,
+                                ": only a device can run its function, and only the host can handle its ranges. Use "
+                                "arrays or std::vectors of trivially copyable elements"}));
+    }
     if (!host_can || !device_can) {
         const place only = host_can ? place::host : place::device;
         const char* const reason = host_can ? "only the host can handle its elements, iterators or function"
@@ -101,13 +110,16 @@ inline place_choice choose_place(const host_call& work, place asked, bool host_c
     const char* const is_forced = "KILN_PLACE or kiln::options asks for that";
     if (forced == place::host) return {forced, is_forced};
     if (forced == place::automatic) {
-        if (work.least_for_device == never_worth_a_device) return {place::host, "a transfer would only slow it"};
+        if (work.least_for_device == never_worth_a_device)
+            return {place::host, "a device would gain nothing, or might round otherwise"};
         if (work.count < work.least_for_device) return {place::host, "it is too small to gain from a device"};
         if (process::may_have_lost_driver()) return {place::host, "a driver does not survive a fork"};
         if (process::is_exiting()) return {place::host, "the process is exiting"};
+        if (work.is_bound_by_memory && !where.names_queue() && !process::has_open_device())
+            return {place::host, "it is too light to open a device for"};
     }
     if (work.differs_on_device && (*work.differs_on_device)())
-        return {place::host, "its elements have operators of their own"};
+        return {place::host, "a device might give another result"};
     if (forced == place::device) return {forced, is_forced};
     return {place::device, "it is large enough to gain from that", false};
 }
@@ -129,14 +141,21 @@ KILN_DETAIL_DEFINE void begin_on_host(const char* algorithm, const execution& wh
     if (options->signal != nullptr) *options->signal = ended_event(where.anywhere().queue().get_context().get());
 }
 
-KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& where, bool host_can,
+KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& where, bool host_can, build_debt& debt,
                                       std::optional<function_ref<void(device_call&)>> on_device) {
     begin_on_host(work.algorithm, where);
-    const place_choice choice = choose_place(work, where.asked_place(), host_can, on_device.has_value());
+    const place_choice choice = choose_place(work, where, host_can, on_device.has_value());
     if (choice.where == place::host || work.count == 0) {
         log_place(work, place::host, work.count == 0 ? "there is nothing to do" : choice.reason);
         return work.count == 0;
     }
+    const double host_time = work.nanoseconds_each * static_cast<double>(work.count), owed = debt.load();
+    if (!choice.is_final && owed > host_time) {
+        debt = owed - host_time;
+        log_place(work, place::host, "such calls have not yet taken as long as building their program would");
+        return false;
+    }
+    double build_time = 0;
     const auto fall_back = [&](const error& failure) {
         if (choice.is_final) throw;
         log_place(work, place::host, failure.what());
@@ -148,14 +167,25 @@ KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& wh
             log_place(work, place::host, "it is too small to gain from a device that is a CPU");
             return false;
         }
+        if (!choice.is_final && work.is_bound_by_memory && !call.device().shares_host_memory) {
+            log_place(work, place::host, "a transfer would only slow it");
+            return false;
+        }
         log_place(work, place::device, choice.reason);
+        build_time = call.device().build_nanoseconds;
+        const terms_scope terms({!choice.is_final, choice.is_final || owed > 0 || host_time >= build_time});
         (*on_device)(call);
+        debt = 0;
         return true;
+    } catch (const build_put_off& failure) {
+        debt = build_time - host_time;
+        return fall_back(failure);
     } catch (const unsupported& failure) {
         return fall_back(failure);
     } catch (const out_of_memory& failure) {
         return fall_back(failure);
     } catch (const build_error& failure) {
+        debt = build_time;
         return fall_back(failure);
     }
 }

@@ -51,16 +51,6 @@ void sort_device_segments(checked_call& call, const sort_job& job, const counted
     detail::sort_device_segments<Element>(call, call, job, offsets, order, refuse);
 }
 
-/// Offsets on the host can be checked before the call returns.
-inline void check_offsets(const char* algorithm, const std::vector<std::uint64_t>& offsets, std::size_t count) {
-    for (std::size_t i = 0; i < offsets.size(); ++i) {
-        if (offsets[i] > count)
-            reject_call(algorithm, {"offset ", decimal(i), " lies outside the ", decimal(count), " elements"});
-        if (i > 0 && offsets[i] < offsets[i - 1])
-            reject_call(algorithm, {"offset ", decimal(i), " is less than the one before it"});
-    }
-}
-
 template <class Key, class Values, class Order>
 void sort_array_segments(const char* algorithm, Key* keys, Values values, std::size_t count,
                          const std::vector<std::uint64_t>& offsets, const Order& order, const execution& where) {
@@ -86,8 +76,8 @@ void sort_array_segments(const char* algorithm, Key* keys, Values values, std::s
             run_staged(call, {count, count}, split, sort);
         });
     };
-    detail::sort_in_best_place<Key, Values>({algorithm, count, least_sort_for_device}, keys, order, where, on_host,
-                                            on_device);
+    detail::sort_in_best_place<Key, Values>({algorithm, count, least_sort_for_device, 0, 20}, keys, order, where,
+                                            on_host, on_device);
 }
 
 template <class Keys, class Values, class Offsets, class Order>

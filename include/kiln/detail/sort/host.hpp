@@ -1,37 +1,18 @@
 // The sorts on the host, with the results of those on a device: stable, and with the same order of floats.
 #pragma once
 
-#include <kiln/by.hpp>
 #include <kiln/detail/range/order.hpp>
+#include <kiln/detail/sort/host_merge.hpp>
+#include <kiln/detail/sort/host_order.hpp>
 #include <kiln/detail/sort/host_radix.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace kiln::detail {
-
-template <class Order, class Key>
-bool goes_before(const Order& order, const Key& a, const Key& b) {
-    // Kiln has an order of its own only for keys. Any other type may have just a >, or a std::less of its own.
-    constexpr bool is_callable = std::is_invocable_r_v<bool, const Order&, const Key&, const Key&>;
-    if constexpr (!is_natural<Order, Key> || ((key_bytes<Key> == 0 || may_be_own_order<Order, Key>)&&is_callable)) {
-        return order(a, b);
-    } else if constexpr (is_descending<Order, Key>) {
-        return detail::goes_before(std::less<>{}, b, a);
-    } else if constexpr (std::is_integral_v<number_t<Key>> && !has_own_order<Key>) {
-        return detail::to_number(a) < detail::to_number(b);
-    } else if constexpr (std::is_floating_point_v<number_t<Key>>) {
-        return detail::ordered_bits_on_host(a) < detail::ordered_bits_on_host(b);
-    } else if constexpr (key_bytes<Key> != 0) {
-        return detail::compare_keys(a, b) < 0;
-    } else {
-        return a < b;
-    }
-}
 
 /// Every `run` records in a row are in order already, by key_of(record).
 template <class Record, class Order, class KeyOf>
@@ -62,7 +43,7 @@ void sort_records(Record* records, std::size_t count, std::size_t run, const Ord
     } else if constexpr (is_by_number<Order, key> && std::is_integral_v<number_t<Record>>) {
         std::sort(records, records + count, less);
     } else {
-        std::stable_sort(records, records + count, less);
+        detail::sort_by_comparator(records, count, less);
     }
 }
 

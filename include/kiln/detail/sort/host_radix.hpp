@@ -48,14 +48,20 @@ void distribute(const Record* from, Record* to, std::size_t count, const digit_c
     }
 }
 
-/// Sorts by the unsigned number bits_of(record). Does nothing and returns false if there is no memory for a copy.
-template <class Record, class BitsOf>
-bool radix_sort_on_host(Record* records, std::size_t count, const BitsOf& bits_of) {
+/// Returns memory in which no record is constructed, or null.
+template <class Record>
+auto room_for(std::size_t count) {
     struct alignas(Record) slot {
         std::array<char, sizeof(Record)> bytes;
     };
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would clear it
-    const std::unique_ptr<slot[]> copy(new (std::nothrow) slot[count]);
+    return std::unique_ptr<slot[]>(new (std::nothrow) slot[count]);
+}
+
+/// Sorts by the unsigned number bits_of(record). Does nothing and returns false if there is no memory for a copy.
+template <class Record, class BitsOf>
+bool radix_sort_on_host(Record* records, std::size_t count, const BitsOf& bits_of) {
+    const auto copy = detail::room_for<Record>(count);
     if (copy == nullptr) return false;
 
     constexpr std::size_t digits = sizeof(bits_of(*records));

@@ -24,6 +24,14 @@ inline constexpr std::size_t least_sort_for_device = 3500;
 /// Against the host's radix sort, a CPU device gains nothing until it uses several cores.
 inline constexpr std::size_t least_radix_sort_for_cpu = 1 << 16;
 
+/// The host's radix sort holds out longer for short numbers, and a sort by comparisons gives way sooner.
+template <class Order, class Key>
+host_call sort_work(const char* algorithm, std::size_t count) {
+    if (!is_by_number<Order, Key>) return {algorithm, count, 1000, least_sort_for_device, 40};
+    const double nanoseconds = (count < 1 << 21 ? 2.0 : 4.0) * sizeof(Key);  // Beyond the caches, it takes longer.
+    return {algorithm, count, sizeof(Key) <= 4 ? 6000 : least_sort_for_device, least_radix_sort_for_cpu, nanoseconds};
+}
+
 /// Checks the ranges, and calls sort(keys, values, count) with them as arrays.
 template <class Keys, class Values, class Sort>
 void sort_as_arrays(const char* algorithm, Keys first, Keys last, [[maybe_unused]] Values values_first,
@@ -126,8 +134,8 @@ void sort_host_ranges(const char* algorithm, Keys first, Keys last, Values value
     begin_on_host(algorithm, where);
     detail::sort_as_arrays(algorithm, first, last, values_first, [&](key* keys, auto values, std::size_t count) {
         detail::sort_in_best_place<key, decltype(values)>(
-            {algorithm, count, least_sort_for_device, is_by_number<Order, key> ? least_radix_sort_for_cpu : 0}, keys,
-            order, where, [&](const auto& work) { detail::sort_on_host(keys, values, work.count, 1, order); },
+            sort_work<Order, key>(algorithm, count), keys, order, where,
+            [&](const auto& work) { detail::sort_on_host(keys, values, work.count, 1, order); },
             [&](auto& call) { detail::sort_arrays_on_device(call, algorithm, keys, values, count, order); });
     });
 }
