@@ -1,5 +1,5 @@
 set(folders sort segmented_sort miniball reverse sequence merge search scan reduce map runtime range language
-    histogram segments set differential manual support)
+    histogram segments set host differential manual support)
 list(TRANSFORM folders APPEND /*.cpp)
 file(GLOB test_sources CONFIGURE_DEPENDS main.cpp ${folders})
 file(GLOB long_sources CONFIGURE_DEPENDS long/*.cpp)
@@ -113,7 +113,7 @@ if(KILN_INTEL_RUNTIME)
     endforeach()
 endif()
 
-foreach(suite disk_cache little_memory threads host_ranges results driver_limits options random_draws)
+foreach(suite disk_cache little_memory threads host_ranges host_algorithms host_choice host_transfers results driver_limits options random_draws)
     add_suite(${suite} ${suite})
 endforeach()
 # One case measures the heap, and glibc counts the freed blocks in a thread's cache as still in use.

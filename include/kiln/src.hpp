@@ -9,6 +9,8 @@
 #endif
 
 #include <kiln/detail/histogram/histogram.ipp>
+#include <kiln/detail/host/call.ipp>
+#include <kiln/detail/host/function.ipp>
 #include <kiln/detail/language/control.ipp>
 #include <kiln/detail/language/location.ipp>
 #include <kiln/detail/language/source.ipp>

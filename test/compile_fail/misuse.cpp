@@ -76,7 +76,7 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& stru
     kiln::min_element(structs.begin(), structs.end());
 #elif CASE == 25  // Copy host data
     std::vector<int> host(3);
-    kiln::inclusive_scan(host.begin(), host.end(), host.begin());
+    kiln::inclusive_scan(host.begin(), host.end(), ints.begin());
 #elif CASE == 26  // without kiln::into
     kiln::reduce(ints.begin(), ints.end(), kiln::into(ints.begin()));
 #elif CASE == 27  // wraps a device iterator
@@ -125,5 +125,8 @@ void misuse(const device<int>& ints, [[maybe_unused]] const device<listed>& stru
     kernel([](auto i) { kiln::enclose<2>(i, [](auto k) { return k * 1.0F; }); });
 #elif CASE == 46  // count with integers
     kernel([](auto i) { kiln::for_(0.5F, i, [](auto) {}); });
+#elif CASE == 47  // Take the result that the call returns
+    const std::vector<int> host(3);
+    kiln::count(host.begin(), host.end(), 0, kiln::into(ints.begin()));
 #endif
 }

@@ -17,6 +17,7 @@ set(layers
 foreach(folder IN LISTS engines algorithms)
     list(APPEND layers "detail/${folder}/")
 endforeach()
+list(APPEND layers "detail/host/")
 list(APPEND layers "algorithm/|read|vector|launch|miniball_source|enclose|detail/all_tuning" "kiln\\.|src\\.")
 list(APPEND layers "detail/mpi/" "mpi\\.")  # These are above kiln.hpp, so nothing else can include them.
 

@@ -1,4 +1,4 @@
-// kiln::accumulate folds a device range from the left, with the standard library's result. The operator need not be
+// kiln::accumulate folds a range from the left, with the standard library's result. The operator need not be
 // associative, and the total has the type of `init`:
 //
 //     const long sum = kiln::accumulate(v.begin(), v.end(), 0L, queue);
@@ -9,6 +9,7 @@
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
@@ -45,39 +46,53 @@ constexpr bool may_regroup() {
 
 template <class Iterator, class T, class Operator, class Execution = execution, detail::unless_execution<Operator> = 0>
 auto accumulate(Iterator first, Iterator last, T init, Operator combine, const Execution& where = {}) {
-    using element = detail::element_of<Iterator>;
-    constexpr bool regroups = detail::may_regroup<Operator, T, element>();
-    using operand = std::conditional_t<regroups, T, element>;
-    detail::result_call call("accumulate", where);
-    const auto input = call.reads("range", first, last);
-    const detail::item_count count = call.limited(input.count);
-    const auto step = call.template function<T, T, operand>("operator's view", combine);
-    const auto load = [&](const detail::index_expr& i) {
-        return detail::symbol_of(detail::convert<operand>(input.range.load(i)));
-    };
-    const auto work = [&](const detail::any_range& result) {
-        const auto give = [&](detail::symbol total) { result.store(detail::first_index(), total); };
-        if (regroups) {
-            const auto finish = [&](detail::symbol total) { give(step(detail::symbol_of(detail::lift(init)), total)); };
-            return detail::run_reduce(call, count, load, {sizeof(T), step, true}, finish,
-                                      [&] { give(detail::symbol_of(detail::lift(init))); });
-        }
-        call.refuse_with(detail::any_driver_fault, "a fold in one work-item");
-        detail::run_once(call, [&] {
-            var<T> total = detail::lift(init);
-            kiln::for_(detail::first_index(), count.value(), [&](const detail::index_expr& i) {
-                const detail::symbol next = load(i);
-                total = var<T>(step(detail::symbol_of(total), next));
+    if constexpr (detail::are_on_host<Iterator>) {
+        const auto fold = [](auto from, auto to, T total, const auto& step) {
+            for (; from != to; ++from) total = detail::to_element<T>(step(total, *from));
+            return total;
+        };
+        constexpr bool regroups = detail::may_regroup<Operator, T, detail::host_element<Iterator>>();
+        detail::host::call call("accumulate", where);
+        return call.run(regroups ? detail::host::effort::light : detail::host::effort::none, fold,
+                        KILN_DETAIL_OVERLOADS(kiln::accumulate), call.reads<detail::is_storable<T>>(first, last),
+                        detail::host::passes(init), detail::host::calls<T, detail::host_element<Iterator>>(combine));
+    } else {
+        using element = detail::element_of<Iterator>;
+        constexpr bool regroups = detail::may_regroup<Operator, T, element>();
+        using operand = std::conditional_t<regroups, T, element>;
+        detail::result_call call("accumulate", where);
+        const auto input = call.reads("range", first, last);
+        const detail::item_count count = call.limited(input.count);
+        const auto step = call.template function<T, T, operand>("operator's view", combine);
+        const auto load = [&](const detail::index_expr& i) {
+            return detail::symbol_of(detail::convert<operand>(input.range.load(i)));
+        };
+        const auto work = [&](const detail::any_range& result) {
+            const auto give = [&](detail::symbol total) { result.store(detail::first_index(), total); };
+            if (regroups) {
+                const auto finish = [&](detail::symbol total) {
+                    give(step(detail::symbol_of(detail::lift(init)), total));
+                };
+                return detail::run_reduce(call, count, load, {sizeof(T), step, true}, finish,
+                                          [&] { give(detail::symbol_of(detail::lift(init))); });
+            }
+            call.refuse_with(detail::any_driver_fault, "a fold in one work-item");
+            detail::run_once(call, [&] {
+                var<T> total = detail::lift(init);
+                kiln::for_(detail::first_index(), count.value(), [&](const detail::index_expr& i) {
+                    const detail::symbol next = load(i);
+                    total = var<T>(step(detail::symbol_of(total), next));
+                });
+                give(detail::symbol_of(total));
             });
-            give(detail::symbol_of(total));
-        });
-    };
-    return call.template values<T, 1>(work, [](const auto& found) { return found[0]; });
+        };
+        return call.template values<T, 1>(work, [](const auto& found) { return found[0]; });
+    }
 }
 
 template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
 auto accumulate(Iterator first, Iterator last, T init, const Execution& where = {}) {
-    return kiln::accumulate(first, last, init, detail::plus_for<detail::element_of<Iterator>>(), where);
+    return kiln::accumulate(first, last, init, detail::plus_for<detail::any_element_of<Iterator>>(), where);
 }
 
 KILN_DETAIL_TAKES_CONTAINERS(accumulate, "[]")

@@ -1,5 +1,5 @@
-// kiln::argsort writes the indices that would sort a device range stably, in any order that kiln::sort takes. The range
-// stays as it is:
+// kiln::argsort writes the indices that would sort a range stably, in any order that kiln::sort takes. The range stays
+// as it is:
 //
 //     kiln::argsort(depths.begin(), depths.end(), order.begin(), queue);   // depths[order[0]] is then the least
 //
@@ -8,6 +8,7 @@
 // kiln::out_of_memory.
 #pragma once
 
+#include <kiln/detail/host/sorts.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/number_output.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
@@ -23,21 +24,30 @@ namespace kiln {
 template <class Input, class Output, class Order, detail::unless_execution<Order> = 0,
           detail::unless_container<Input> = 0>
 Output argsort(Input first, Input last, Output indices_first, Order order, const execution& where = {}) {
-    detail::checked_call call("argsort", where);
-    const auto input = call.reads("input range", first, last);
-    const detail::item_count count = call.limited(input.count, indices_first);
-    const auto output = call.writes("index range", indices_first, count.most);
-    const detail::any_order by = detail::erase_order<detail::element_of<Input>>(call, order);
-    constexpr std::uint64_t most = detail::largest_position<detail::range_of<Output>>();
-    if (detail::gaps_between(count.most) > most) call.reject_position("index range", most);
-    const detail::any_range indices = call.index_bytes(count.most) == 4
-                                          ? detail::erase_number_output<std::uint32_t>(output.range)
-                                          : detail::erase_number_output<std::uint64_t>(output.range);
-    const detail::device_memory sorted =
-        indices.plain ? *indices.plain : call.scratch_elements(count.most, indices.bytes);
-    detail::sort_indices(call, detail::erase_input(input.range), count, by, sorted);
-    if (!indices.plain) detail::copy_range(call, detail::plain_range(sorted), indices, count);
-    return detail::advanced(indices_first, count.most);
+    if constexpr (detail::are_on_host<Input, Output>) {
+        detail::host::call call("argsort", where);
+        const auto input = call.reads(first, last);
+        detail::host::check_position<Output>(call, detail::gaps_between(input.count));
+        return call.run(detail::host::effort::sorting, KILN_DETAIL_VERSIONS(detail::host::argsort, argsort), input,
+                        call.writes<std::size_t>(indices_first, input.count),
+                        detail::host::orders<detail::host_element<Input>>(order));
+    } else {
+        detail::checked_call call("argsort", where);
+        const auto input = call.reads("input range", first, last);
+        const detail::item_count count = call.limited(input.count, indices_first);
+        const auto output = call.writes("index range", indices_first, count.most);
+        const detail::any_order by = detail::erase_order<detail::element_of<Input>>(call, order);
+        constexpr std::uint64_t most = detail::largest_position<detail::range_of<Output>>();
+        if (detail::gaps_between(count.most) > most) call.reject_position("index range", most);
+        const detail::any_range indices = call.index_bytes(count.most) == 4
+                                              ? detail::erase_number_output<std::uint32_t>(output.range)
+                                              : detail::erase_number_output<std::uint64_t>(output.range);
+        const detail::device_memory sorted =
+            indices.plain ? *indices.plain : call.scratch_elements(count.most, indices.bytes);
+        detail::sort_indices(call, detail::erase_input(input.range), count, by, sorted);
+        if (!indices.plain) detail::copy_range(call, detail::plain_range(sorted), indices, count);
+        return detail::advanced(indices_first, count.most);
+    }
 }
 
 template <class Input, class Output, detail::unless_container<Input> = 0>

@@ -1,5 +1,5 @@
-// kiln::lower_bound and kiln::upper_bound, in a device range that is sorted in any order that kiln::sort takes. As in
-// the standard library, a comparator gets (element, value) for the lower bound and (value, element) for the upper, and
+// kiln::lower_bound and kiln::upper_bound, in a range that is sorted in any order that kiln::sort takes. As in the
+// standard library, a comparator gets (element, value) for the lower bound and (value, element) for the upper, and
 // their types may differ.
 //
 // Cost: one launch, with a binary search for each value. No scratch but for a result that goes to the host: the call
@@ -10,6 +10,7 @@
 #pragma once
 
 #include <kiln/bit_range.hpp>
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
@@ -17,17 +18,36 @@
 #include <kiln/detail/search/search.hpp>
 #include <kiln/iterator.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <limits>
 #include <type_traits>
+#include <vector>
 
 namespace kiln {
 namespace detail {
 
 template <bound Wanted>
 inline constexpr const char* name_of_bound = Wanted == bound::lower ? "lower_bound" : "upper_bound";
+
+/// These two are for host ranges.
+template <bound Wanted>
+inline constexpr auto bound_on_host = [](auto first, auto last, const auto& value, const auto& less) {
+    if constexpr (Wanted == bound::lower) {
+        return std::lower_bound(first, last, value, less);
+    } else {
+        return std::upper_bound(first, last, value, less);
+    }
+};
+
+template <bound Wanted, class Element, class Value, class Order>
+auto order_for_bound(const Order& order) {
+    constexpr bool is_lower = Wanted == bound::lower;
+    return host::orders<std::conditional_t<is_lower, Element, Value>, std::conditional_t<is_lower, Value, Element>>(
+        order);
+}
 
 /// Checks the order, and calls work(job).
 template <bound Wanted, class Sorted, class Values, class Order, class Work>
@@ -56,13 +76,10 @@ bool converts_exactly(const T& value) {
            static_cast<long double>(detail::to_number(detail::to_element<Element>(value))) == number;
 }
 
-/// Calls work(a range of one value), with the value in the type in which the order should get it.
-template <class Iterator, class Order, class T, class Work>
-auto with_wanted_value(checked_call& call, const T& value, const Work& work) {
-    using element = element_of<Iterator>;
-    const auto find = [&](const auto& wanted) {
-        return work(call.reads("value", kiln::make_constant_iterator(wanted), std::size_t{1}));
-    };
+/// Calls find(the value), in the type in which the order should get it.
+template <class Iterator, class Order, class T, class Find>
+auto with_converted_value([[maybe_unused]] const char* algorithm, const T& value, const Find& find) {
+    using element = any_element_of<Iterator>;
     if constexpr (!is_key_order<Order>) {
         // The OpenCL C of a Boost.Compute function takes a pair or tuple only in the type that it names.
         if constexpr (is_text_function<Order> && !is_number<T> && std::is_convertible_v<const T&, element>) {
@@ -80,7 +97,7 @@ auto with_wanted_value(checked_call& call, const T& value, const Work& work) {
     } else if constexpr (is_number<T> && (!std::is_arithmetic_v<element> || !std::is_arithmetic_v<T> ||
                                           std::is_same_v<Order, key_order<bit_range>>)) {
         if (!detail::converts_exactly<element>(value))
-            call.reject({"the key function takes elements, and no element can hold this value"});
+            reject_call(algorithm, {"the key function takes elements, and no element can hold this value"});
         return find(detail::to_element<element>(value));
     } else {
         if constexpr (std::is_arithmetic_v<T> && std::is_integral_v<T> == std::is_integral_v<element>) {
@@ -90,37 +107,85 @@ auto with_wanted_value(checked_call& call, const T& value, const Work& work) {
     }
 }
 
+/// Does the same with a range of that one value.
+template <class Iterator, class Order, class T, class Work>
+auto with_wanted_value(checked_call& call, const T& value, const Work& work) {
+    return detail::with_converted_value<Iterator, Order>(call.algorithm(), value, [&](const auto& wanted) {
+        return work(call.reads("value", kiln::make_constant_iterator(wanted), std::size_t{1}));
+    });
+}
+
+/// A comparator gets the element before the value, unless the bound is the upper one.
+template <bound Wanted = bound::lower, class OnHost, class OnDevice, class Iterator, class T, class Order,
+          class Execution>
+auto search_host_range(const char* algorithm, const OnHost& host_version, const OnDevice& device_version,
+                       Iterator first, Iterator last, const T& value, const Order& order, const Execution& where) {
+    host::call call(algorithm, where);
+    const auto sorted = call.reads(first, last);
+    return detail::with_converted_value<Iterator, Order>(algorithm, value, [&](const auto& wanted) {
+        using converted = std::decay_t<decltype(wanted)>;
+        return call.run(host::effort::none, host_version, device_version, sorted,
+                        host::value_argument<converted, is_storable<converted>>{wanted},
+                        detail::order_for_bound<Wanted, host_element<Iterator>, converted>(order));
+    });
+}
+
 template <bound Wanted, class Iterator, class T, class Order, class Execution>
 auto find_bound(Iterator first, Iterator last, const T& value, const Order& order, const Execution& where) {
-    result_call call(name_of_bound<Wanted>, where);
-    const auto sorted = call.reads("range", first, last);
-    const item_count size = call.limited(sorted.count);
-    return detail::with_wanted_value<Iterator, Order>(call, value, [&](const auto& values) {
-        return detail::with_search<Wanted>(call, sorted, size, values, order, [&](const search_job& job) {
-            return call.position(first, sorted.count,
-                                 [&](const any_range& result) { write_bounds(call, job, result); });
+    if constexpr (are_on_host<Iterator>) {
+        return detail::search_host_range<Wanted>(name_of_bound<Wanted>, bound_on_host<Wanted>,
+                                                 KILN_DETAIL_OVERLOADS(detail::find_bound<Wanted>), first, last, value,
+                                                 order, where);
+    } else {
+        result_call call(name_of_bound<Wanted>, where);
+        const auto sorted = call.reads("range", first, last);
+        const item_count size = call.limited(sorted.count);
+        return detail::with_wanted_value<Iterator, Order>(call, value, [&](const auto& values) {
+            return detail::with_search<Wanted>(call, sorted, size, values, order, [&](const search_job& job) {
+                return call.position(first, sorted.count,
+                                     [&](const any_range& result) { write_bounds(call, job, result); });
+            });
         });
-    });
+    }
 }
 
 template <bound Wanted, class Iterator, class Values, class Output, class Order>
 Output find_bounds(Iterator first, Iterator last, Values values_first, Values values_last, Output result,
                    const Order& order, const execution& where) {
-    checked_call call(name_of_bound<Wanted>, where);
-    const auto sorted = call.reads("sorted range", first, last);
-    const auto values = call.reads_in_step("value range", values_first, values_last);
-    const auto output = call.writes_in_step("output range", result, values.count);
-    detail::with_search<Wanted>(call, sorted, call.limited(sorted.count), values, order, [&](const search_job& job) {
-        constexpr std::uint64_t most = largest_position<range_of<Output>>();
-        const any_range positions = detail::erase_output<std::uint64_t>(output.range);
-        if (sorted.count > most && call.defers_faults())
-            return write_bounds(call, job, call.positions_up_to(most, positions));
-        const auto is_too_far = [&](const index_expr& i) { return job.lies_beyond(job.items.load(i), lift(most)); };
-        if (sorted.count > most && await_match(call, values.count, is_too_far) != values.count)
-            call.reject_position("output range", most);
-        write_bounds(call, job, positions);
-    });
-    return detail::advanced(result, values.count);
+    if constexpr (are_on_host<Iterator, Values, Output>) {
+        host::call call(name_of_bound<Wanted>, where);
+        const auto host_version = [&](auto from, auto to, auto value, auto values_end, auto output, const auto& less) {
+            std::vector<std::uint64_t> positions;
+            for (; value != values_end; ++value)
+                positions.push_back(
+                    static_cast<std::uint64_t>(std::distance(from, bound_on_host<Wanted>(from, to, *value, less))));
+            return host::write_positions(call, positions, output);
+        };
+        const auto sorted = call.reads(first, last);
+        const auto values = call.reads(values_first, values_last);
+        return call.run(host::effort::sorting, host_version, KILN_DETAIL_OVERLOADS(detail::find_bounds<Wanted>),
+                        sorted.searched(), values, call.writes_in_step<std::size_t>(result, values.count),
+                        detail::order_for_bound<Wanted, host_element<Iterator>, host_element<Values>>(order));
+    } else {
+        checked_call call(name_of_bound<Wanted>, where);
+        const auto sorted = call.reads("sorted range", first, last);
+        const auto values = call.reads_in_step("value range", values_first, values_last);
+        const auto output = call.writes_in_step("output range", result, values.count);
+        detail::with_search<Wanted>(
+            call, sorted, call.limited(sorted.count), values, order, [&](const search_job& job) {
+                constexpr std::uint64_t most = largest_position<range_of<Output>>();
+                const any_range positions = detail::erase_output<std::uint64_t>(output.range);
+                if (sorted.count > most && call.defers_faults())
+                    return write_bounds(call, job, call.positions_up_to(most, positions));
+                const auto is_too_far = [&](const index_expr& i) {
+                    return job.lies_beyond(job.items.load(i), lift(most));
+                };
+                if (sorted.count > most && await_match(call, values.count, is_too_far) != values.count)
+                    call.reject_position("output range", most);
+                write_bounds(call, job, positions);
+            });
+        return detail::advanced(result, values.count);
+    }
 }
 
 }  // namespace detail

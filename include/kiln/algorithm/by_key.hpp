@@ -1,6 +1,6 @@
-// kiln::reduce_by_key, kiln::inclusive_scan_by_key and kiln::exclusive_scan_by_key, on device ranges. They work on each
-// run of equal neighbouring keys as kiln::reduce and the scans do on a range, and floats round as in a scan. The
-// operator comes before the predicate that compares keys, as in Boost.Compute's reduce_by_key.
+// kiln::reduce_by_key, kiln::inclusive_scan_by_key and kiln::exclusive_scan_by_key. They work on each run of equal
+// neighbouring keys as kiln::reduce and the scans do on a range, and floats round as in a scan. The operator comes
+// before the predicate that compares keys, as in Boost.Compute's reduce_by_key.
 //
 // Cost: that of a scan. A scan's output may be its values, or its keys at a byte of scratch for each. reduce_by_key
 // waits for the number of runs, unless kiln::into keeps it on the device. If its outputs could not take a run for each
@@ -9,6 +9,8 @@
 // kiln::out_of_memory.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
+#include <kiln/detail/host/totals.hpp>
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/range/in_place.hpp>
 #include <kiln/detail/range/operator.hpp>
@@ -51,21 +53,40 @@ auto with_keyed_values(Call& call, Keys keys_first, Keys keys_last, Values value
 template <class Init, class Keys, class Values, class Output, class Operator, class Predicate>
 Output scan_runs(const char* algorithm, Keys keys_first, Keys keys_last, Values values_first, Output result,
                  const Init* init, const Operator& combine, const Predicate& are_equal, const execution& where) {
-    checked_call call(algorithm, where);
-    const auto work = [&](const keyed_values& input, const auto& totals) {
-        const auto output = call.writes_in_step("output range", result, input.count.most);
-        const bool is_onto_keys = detail::is_in_place(detail::as_range(keys_first), output.range, input.count.most);
-        const auto scan = is_onto_keys ? scan_onto_keys : scan_by_key;
-        if constexpr (std::is_void_v<Init>) {
-            scan(call, input, std::nullopt, totals.erase_output(output.range));
-        } else {
-            const auto start = [&] { return totals.start(*init); };
-            scan(call, input, start, totals.erase_output(output.range));
-        }
-        return detail::advanced(result, input.count.most);
-    };
-    return detail::with_keyed_values<element_of<Output>, Init>(call, keys_first, keys_last, values_first, combine,
-                                                               are_equal, work, result);
+    if constexpr (are_on_host<Keys, Values, Output>) {
+        using totals = host::totals_of<Operator, host_element<Values>, host_element<Output>, Init>;
+        host::call call(algorithm, where);
+        const auto host_version = [&](auto key, auto keys_end, auto value, auto output, const auto& step,
+                                      const auto& same) {
+            const auto sums = totals::with(call, step);
+            while (key != keys_end) host::scan(sums, value, host::take_run(key, keys_end, same), output, init);
+            return output;
+        };
+        const auto device_version = [&](auto key, auto keys_end, auto value, auto output, const auto&... rest) {
+            return detail::scan_runs(algorithm, key, keys_end, value, output, init, rest...);
+        };
+        const auto keys = call.reads(keys_first, keys_last);
+        const auto values = call.reads(values_first, keys.count);
+        return call.run(totals::kind, host_version, device_version, keys, values,
+                        call.writes_in_step<typename totals::total>(result, keys.count), totals::calls(combine),
+                        host::calls<host_element<Keys>, host_element<Keys>>(are_equal));
+    } else {
+        checked_call call(algorithm, where);
+        const auto work = [&](const keyed_values& input, const auto& totals) {
+            const auto output = call.writes_in_step("output range", result, input.count.most);
+            const bool is_onto_keys = detail::is_in_place(detail::as_range(keys_first), output.range, input.count.most);
+            const auto scan = is_onto_keys ? scan_onto_keys : scan_by_key;
+            if constexpr (std::is_void_v<Init>) {
+                scan(call, input, std::nullopt, totals.erase_output(output.range));
+            } else {
+                const auto start = [&] { return totals.start(*init); };
+                scan(call, input, start, totals.erase_output(output.range));
+            }
+            return detail::advanced(result, input.count.most);
+        };
+        return detail::with_keyed_values<element_of<Output>, Init>(call, keys_first, keys_last, values_first, combine,
+                                                                   are_equal, work, result);
+    }
 }
 
 /// Checks the outputs, and writes the first key and the total of each run. `totals` is the second output, erased.
@@ -96,13 +117,37 @@ template <class Keys, class Values, class KeyOutput, class ValueOutput, class Op
           class Execution = execution, detail::unless_execution<Predicate> = 0, detail::unless_container<Keys> = 0>
 auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
                    ValueOutput values_result, Operator combine, Predicate are_equal, const Execution& where = {}) {
-    detail::result_call call("reduce_by_key", where);
-    const auto work = [&](const detail::keyed_values& input, const auto& totals) {
-        return detail::write_runs<detail::element_of<Keys>>(call, input, keys_result, values_result,
-                                                            totals.erase_output(detail::as_range(values_result)));
-    };
-    return detail::with_keyed_values<detail::element_of<ValueOutput>, void>(call, keys_first, keys_last, values_first,
-                                                                            combine, are_equal, work);
+    if constexpr (detail::are_on_host<Keys, Values, KeyOutput, ValueOutput>) {
+        using key = detail::host_element<Keys>;
+        using totals =
+            detail::host::totals_of<Operator, detail::host_element<Values>, detail::host_element<ValueOutput>>;
+        detail::host::call call("reduce_by_key", where);
+        const auto host_version = [&](auto first, auto last, auto value, auto run_keys, auto run_totals,
+                                      const auto& step, const auto& same) {
+            const auto sums = totals::with(call, step);
+            while (first != last) {
+                detail::host::put<KeyOutput, key>(run_keys, *first);
+                detail::host::put(run_totals,
+                                  sums.leave(detail::host::total_of(sums, detail::host::take_run(first, last, same),
+                                                                    detail::host::reader_of(value))));
+            }
+            return std::pair(run_keys, run_totals);
+        };
+        const auto keys = call.reads(keys_first, keys_last);
+        const auto values = call.reads(values_first, keys.count);
+        return call.run(totals::kind, host_version, KILN_DETAIL_OVERLOADS(kiln::reduce_by_key), keys, values,
+                        call.appends<key>(keys_result, keys.count),
+                        call.appends<typename totals::total>(values_result, keys.count), totals::calls(combine),
+                        detail::host::calls<key, key>(are_equal));
+    } else {
+        detail::result_call call("reduce_by_key", where);
+        const auto work = [&](const detail::keyed_values& input, const auto& totals) {
+            return detail::write_runs<detail::element_of<Keys>>(call, input, keys_result, values_result,
+                                                                totals.erase_output(detail::as_range(values_result)));
+        };
+        return detail::with_keyed_values<detail::element_of<ValueOutput>, void>(call, keys_first, keys_last,
+                                                                                values_first, combine, are_equal, work);
+    }
 }
 
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Operator, class Execution = execution,
@@ -119,7 +164,7 @@ template <class Keys, class Values, class KeyOutput, class ValueOutput, class Ex
 auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
                    ValueOutput values_result, const Execution& where = {}) {
     return kiln::reduce_by_key(keys_first, keys_last, values_first, keys_result, values_result,
-                               detail::plus_for<detail::element_of<Values>>(), where);
+                               detail::plus_for<detail::any_element_of<Values>>(), where);
 }
 
 /// Returns the end of the output.
@@ -142,7 +187,7 @@ template <class Keys, class Values, class Output, detail::unless_container<Keys>
 Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result,
                              const execution& where = {}) {
     return kiln::inclusive_scan_by_key(keys_first, keys_last, values_first, result,
-                                       detail::plus_for<detail::element_of<Values>>(), where);
+                                       detail::plus_for<detail::any_element_of<Values>>(), where);
 }
 
 /// Each run starts from `init`. Returns the end of the output.
@@ -167,14 +212,14 @@ template <class Keys, class Values, class Output, class T, detail::unless_execut
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, const T& init,
                              const execution& where = {}) {
     return kiln::exclusive_scan_by_key(keys_first, keys_last, values_first, result, init,
-                                       detail::plus_for<detail::element_of<Values>>(), where);
+                                       detail::plus_for<detail::any_element_of<Values>>(), where);
 }
 
 template <class Keys, class Values, class Output, detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result,
                              const execution& where = {}) {
     return kiln::exclusive_scan_by_key(keys_first, keys_last, values_first, result,
-                                       detail::zero<detail::element_of<Values>>(), where);
+                                       detail::zero<detail::any_element_of<Values>>(), where);
 }
 
 KILN_DETAIL_TAKES_CONTAINERS(reduce_by_key, "[]nii")

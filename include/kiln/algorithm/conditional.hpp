@@ -1,5 +1,5 @@
-// The calls that do something to those elements of a device range that pass a test: remove, transform_if,
-// partition_copy, replace_copy and scatter_if.
+// The calls that do something to those elements of a range that pass a test: remove, transform_if, partition_copy,
+// replace_copy and scatter_if.
 //
 // Cost: the first three are selections, with the costs and the results of those in select.hpp. The last two take one
 // launch and no scratch.
@@ -7,6 +7,7 @@
 #pragma once
 
 #include <kiln/algorithm/select.hpp>
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/range/host_value.hpp>
@@ -70,7 +71,7 @@ inline void partition_into(device_call& call, const any_range& input, const item
 /// Returns the new end. The elements from there on stay as they were.
 template <class Iterator, class T, class Execution = execution>
 auto remove(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
-    const auto is_removed = detail::equal_to_value<detail::element_of<Iterator>>(value);
+    const auto is_removed = detail::equal_to_value<detail::any_element_of<Iterator>>(value);
     return detail::keep_in_place<0>("remove", first, last, detail::negation_of(is_removed), where);
 }
 
@@ -79,12 +80,28 @@ template <class Input, class Output, class Function, class Predicate, class Exec
           detail::unless_container<Input> = 0>
 auto transform_if(Input first, Input last, Output result, Function function, Predicate predicate,
                   const Execution& where = {}) {
-    using range = detail::transforming_output<detail::element_of<Input>, detail::range_of<Output>, Function>;
-    const detail::range_iterator output(range{detail::as_range(result), std::move(function)});
-    if constexpr (detail::has_into<Execution>) {
-        detail::keep_in_copy<0>("transform_if", first, last, output, predicate, where);
+    if constexpr (detail::are_on_host<Input, Output>) {
+        const auto host_version = [](auto from, auto to, auto output, const auto& change, const auto& passes) {
+            for (; from != to; ++from) {
+                if (passes(*from)) detail::host::put(output, change(*from));
+            }
+            return output;
+        };
+        detail::host::call call("transform_if", where);
+        const auto input = call.reads(first, last);
+        const auto change = detail::host::calls<detail::host_element<Input>>(function);
+        return call.run(
+            detail::host::effort::light, host_version, KILN_DETAIL_OVERLOADS(kiln::transform_if), input,
+            call.appends<detail::host::result_of<decltype(change), detail::host_element<Input>>>(result, input.count),
+            change, detail::host::calls<detail::host_element<Input>>(predicate));
     } else {
-        return result + (detail::keep_in_copy<0>("transform_if", first, last, output, predicate, where) - output);
+        using range = detail::transforming_output<detail::element_of<Input>, detail::range_of<Output>, Function>;
+        const detail::range_iterator output(range{detail::as_range(result), std::move(function)});
+        if constexpr (detail::has_into<Execution>) {
+            detail::keep_in_copy<0>("transform_if", first, last, output, predicate, where);
+        } else {
+            return result + (detail::keep_in_copy<0>("transform_if", first, last, output, predicate, where) - output);
+        }
     }
 }
 
@@ -94,65 +111,92 @@ template <class Input, class Front, class Back, class Predicate, class Execution
           detail::unless_container<Input> = 0>
 auto partition_copy(Input first, Input last, Front passing, Back failing, Predicate predicate,
                     const Execution& where = {}) {
-    using element = detail::element_of<Input>;
-    detail::result_call call("partition_copy", where);
-    const auto input = call.reads("input range", first, last);
-    const auto passes = call.template function<bool, element>("predicate's view", predicate);
-    const detail::item_count count = call.limited(input.count);
-    std::array<std::size_t, 2> rooms{count.most, count.most};
-    const auto measure = [&] {
-        rooms[0] =
-            detail::await_match_count(call, count, [&](const detail::index_expr& i) { return passes(input.load(i)); });
-        rooms[1] = detail::await_exact(call, count) - rooms[0];
-        return (std::max)(rooms[0], rooms[1]);
-    };
-    const auto front = detail::as_range(passing);
-    const auto back = detail::as_range(failing);
-    const bool may_be_short = detail::has_into<Execution> && call.defers_faults();
-    if (may_be_short) rooms = {(std::min)(count.most, front.capacity()), (std::min)(count.most, back.capacity())};
-    call.writes_up_to(count.most, measure, [&](std::size_t longest) {
-        rooms[0] = call.writes("first output", passing, (std::min)(rooms[0], longest)).count;
-        rooms[1] = call.writes("second output", failing, (std::min)(rooms[1], longest)).count;
-    });
-    const auto split = [&](const detail::any_range& sizes) {
-        const auto report = [&](const detail::index_expr& in_front, const detail::index_expr& in_back) {
-            for (const std::size_t side : {0U, 1U}) {
-                const detail::index_expr size = side == 0 ? in_front : in_back, room = std::uint64_t{rooms[side]};
-                if (may_be_short)
-                    call.expect(size <= room, "there are {} results, but the output has room for {}", size, room);
-                sizes.store(detail::literal<std::uint64_t>(side), detail::symbol_of(size));
-            }
+    if constexpr (detail::are_on_host<Input, Front, Back>) {
+        using element = detail::host_element<Input>;
+        detail::host::call call("partition_copy", where);
+        const auto input = call.reads(first, last);
+        return call.run(detail::host::effort::light, KILN_DETAIL_VERSIONS(std::partition_copy, partition_copy), input,
+                        call.appends<element>(passing, input.count), call.appends<element>(failing, input.count),
+                        detail::host::calls<element>(predicate));
+    } else {
+        using element = detail::element_of<Input>;
+        detail::result_call call("partition_copy", where);
+        const auto input = call.reads("input range", first, last);
+        const auto passes = call.template function<bool, element>("predicate's view", predicate);
+        const detail::item_count count = call.limited(input.count);
+        std::array<std::size_t, 2> rooms{count.most, count.most};
+        const auto measure = [&] {
+            rooms[0] = detail::await_match_count(call, count,
+                                                 [&](const detail::index_expr& i) { return passes(input.load(i)); });
+            rooms[1] = detail::await_exact(call, count) - rooms[0];
+            return (std::max)(rooms[0], rooms[1]);
         };
-        detail::partition_into(call, detail::erase_input(input.range), count, passes,
-                               detail::cut_off(detail::erase_output<element>(front), rooms[0], count.most),
-                               detail::cut_off(detail::erase_output<element>(back), rooms[1], count.most), report);
-    };
-    const auto ends = [&](const auto& sizes) {
-        return std::pair(detail::advanced(passing, sizes[0]), detail::advanced(failing, sizes[1]));
-    };
-    return call.template counts<2>(count.most, split, ends, measure);
+        const auto front = detail::as_range(passing);
+        const auto back = detail::as_range(failing);
+        const bool may_be_short = detail::has_into<Execution> && call.defers_faults();
+        if (may_be_short) rooms = {(std::min)(count.most, front.capacity()), (std::min)(count.most, back.capacity())};
+        call.writes_up_to(count.most, measure, [&](std::size_t longest) {
+            rooms[0] = call.writes("first output", passing, (std::min)(rooms[0], longest)).count;
+            rooms[1] = call.writes("second output", failing, (std::min)(rooms[1], longest)).count;
+        });
+        const auto split = [&](const detail::any_range& sizes) {
+            const auto report = [&](const detail::index_expr& in_front, const detail::index_expr& in_back) {
+                for (const std::size_t side : {0U, 1U}) {
+                    const detail::index_expr size = side == 0 ? in_front : in_back, room = std::uint64_t{rooms[side]};
+                    if (may_be_short)
+                        call.expect(size <= room, "there are {} results, but the output has room for {}", size, room);
+                    sizes.store(detail::literal<std::uint64_t>(side), detail::symbol_of(size));
+                }
+            };
+            detail::partition_into(call, detail::erase_input(input.range), count, passes,
+                                   detail::cut_off(detail::erase_output<element>(front), rooms[0], count.most),
+                                   detail::cut_off(detail::erase_output<element>(back), rooms[1], count.most), report);
+        };
+        const auto ends = [&](const auto& sizes) {
+            return std::pair(detail::advanced(passing, sizes[0]), detail::advanced(failing, sizes[1]));
+        };
+        return call.template counts<2>(count.most, split, ends, measure);
+    }
 }
 
 /// Copies the elements, with `new_value` for each that equals `old_value`. Returns the end of the output.
 template <class Input, class Output, class Old, class New, detail::unless_container<Input> = 0>
 Output replace_copy(Input first, Input last, Output result, const Old& old_value, const New& new_value,
                     const execution& where = {}) {
-    using element = detail::element_of<Input>;
-    using written = std::conditional_t<std::is_same_v<detail::range_of<Output>, detail::discard_range>, element,
-                                       detail::element_of<Output>>;
-    detail::checked_call call("replace_copy", where);
-    const auto input = call.reads_in_step("input range", first, last);
-    const detail::item_count count = call.limited(input.count, result);
-    const auto output = call.writes_in_step("output range", result, count.most);
-    const auto is_old = detail::equal_to_value<element>(old_value);
-    const auto replaced = [&](const detail::index_expr& i) {
-        const auto found = input.range.load(i);
-        const auto fresh = detail::lift(detail::to_element<written>(new_value));
-        const auto kept = detail::convert<written>(found);
-        return detail::symbol_of(detail::choose(is_old(found), fresh, kept));
-    };
-    detail::run_map(call, count, replaced, detail::erase_output<written>(output.range));
-    return detail::advanced(result, count.most);
+    if constexpr (detail::are_on_host<Input, Output>) {
+        using element = detail::host_element<Input>;
+        const auto wanted = detail::to_comparable<element>(old_value);
+        const auto host_version = [&](auto from, auto to, auto output) {
+            for (; from != to; ++from)
+                detail::host::are_equal<element>(*from, wanted) ? detail::host::put(output, new_value)
+                                                                : detail::host::put<Output, element>(output, *from);
+            return output;
+        };
+        const auto device_version = [&](auto from, auto to, auto output, const execution& nested) {
+            return kiln::replace_copy(from, to, output, wanted, new_value, nested);
+        };
+        detail::host::call call("replace_copy", where);
+        const auto input = call.reads<detail::host::has_device_equality<element>>(first, last);
+        return call.run(detail::host::compares<element>(detail::host::effort::elementwise), host_version,
+                        device_version, input, call.writes_in_step<element>(result, input.count));
+    } else {
+        using element = detail::element_of<Input>;
+        using written = std::conditional_t<std::is_same_v<detail::range_of<Output>, detail::discard_range>, element,
+                                           detail::element_of<Output>>;
+        detail::checked_call call("replace_copy", where);
+        const auto input = call.reads_in_step("input range", first, last);
+        const detail::item_count count = call.limited(input.count, result);
+        const auto output = call.writes_in_step("output range", result, count.most);
+        const auto is_old = detail::equal_to_value<element>(old_value);
+        const auto replaced = [&](const detail::index_expr& i) {
+            const auto found = input.range.load(i);
+            const auto fresh = detail::lift(detail::to_element<written>(new_value));
+            const auto kept = detail::convert<written>(found);
+            return detail::symbol_of(detail::choose(is_old(found), fresh, kept));
+        };
+        detail::run_map(call, count, replaced, detail::erase_output<written>(output.range));
+        return detail::advanced(result, count.most);
+    }
 }
 
 /// result[map[i]] = first[i], where predicate(stencil[i]) holds. The map is as for kiln::scatter.
@@ -160,19 +204,35 @@ template <class Input, class Map, class Stencil, class Output, class Predicate, 
           detail::unless_container<Input> = 0>
 void scatter_if(Input first, Input last, Map map_first, Stencil stencil_first, Output result, Predicate predicate,
                 const execution& where = {}) {
-    detail::checked_call call("scatter_if", where);
-    const auto input = call.reads("input range", first, last);
-    const detail::item_count count = call.limited(input.count, map_first, stencil_first);
-    const auto map = call.reads("map", map_first, count.most);
-    const auto stencil = call.reads("stencil", stencil_first, count.most);
-    const auto to = call.writes("output range", result, std::min<std::size_t>(input.count, 1)).range;
-    const auto passes = call.tests(predicate, stencil);
-    detail::run_each_index(call, count, [&](const detail::index_expr& i) {
-        kiln::if_(var<bool>(passes(i)), [&] {
-            const detail::index_expr target = detail::to_index(map.range.load(i));
-            detail::store_within(to, to.capacity(), target, input.range.load(i));
+    if constexpr (detail::are_on_host<Input, Map, Stencil, Output>) {
+        detail::host::call call("scatter_if", where);
+        const auto input = call.reads(first, last);
+        const auto map = call.reads(map_first, input.count);
+        const auto stencil = call.reads(stencil_first, input.count);
+        const auto passes = detail::host::calls<detail::host_element<Stencil>>(predicate);
+        const auto output =
+            call.indexed<detail::host_element<Input>>(detail::host_access::update, result, map_first, input.count);
+        const auto host_version = [&](auto from, auto to, auto index, auto flag, auto target, const auto& is_set) {
+            detail::host::scatter(from, to, index, target, output.count,
+                                  [&] { return static_cast<bool>(is_set(*flag++)); });
+        };
+        call.run(detail::host::effort::none, host_version, KILN_DETAIL_OVERLOADS(kiln::scatter_if), input, map, stencil,
+                 output, passes);
+    } else {
+        detail::checked_call call("scatter_if", where);
+        const auto input = call.reads("input range", first, last);
+        const detail::item_count count = call.limited(input.count, map_first, stencil_first);
+        const auto map = call.reads("map", map_first, count.most);
+        const auto stencil = call.reads("stencil", stencil_first, count.most);
+        const auto to = call.writes("output range", result, std::min<std::size_t>(input.count, 1)).range;
+        const auto passes = call.tests(predicate, stencil);
+        detail::run_each_index(call, count, [&](const detail::index_expr& i) {
+            kiln::if_(var<bool>(passes(i)), [&] {
+                const detail::index_expr target = detail::to_index(map.range.load(i));
+                detail::store_within(to, to.capacity(), target, input.range.load(i));
+            });
         });
-    });
+    }
 }
 
 /// Does the same where the stencil is not zero.

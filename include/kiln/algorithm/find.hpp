@@ -1,17 +1,19 @@
-// The calls that look for the first element of a device range with some property: find, find_if, any_of, all_of,
-// none_of, equal and is_sorted. They return what the standard library's do, unless kiln::into keeps it on the device.
+// The calls that look for the first element of a range with some property: find, find_if, any_of, all_of, none_of,
+// equal and is_sorted. They return what the standard library's do, unless kiln::into keeps it on the device.
 //
 // Cost: that of kiln::reduce. For the host they read ever larger windows of the range, and stop after the first that
 // decides the result.
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/range/order.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -41,31 +43,50 @@ auto expect_match(result_call<Execution>& call, bool expected, const item_count&
 template <class Iterator, class Predicate, class Execution>
 auto has_match(const char* algorithm, bool expected, Iterator first, Iterator last, const Predicate& predicate,
                const Execution& where) {
-    result_call call(algorithm, where);
-    const auto input = call.reads("range", first, last);
-    return detail::expect_match(call, expected, call.limited(input.count), call.tests(predicate, input));
+    if constexpr (are_on_host<Iterator>) {
+        const auto host_version = [&](auto... given) { return std::any_of(given...) == expected; };
+        const auto device_version = [&](const auto&... given) {
+            return detail::has_match(algorithm, expected, given...);
+        };
+        host::call call(algorithm, where);
+        return call.run(host::effort::none, host_version, device_version, call.reads(first, last),
+                        host::calls<host_element<Iterator>>(predicate));
+    } else {
+        result_call call(algorithm, where);
+        const auto input = call.reads("range", first, last);
+        return detail::expect_match(call, expected, call.limited(input.count), call.tests(predicate, input));
+    }
 }
 
 /// `end` is the second range's end, or nullptr if that is as long as the first.
 template <class First, class Second, class End, class Predicate, class Execution>
 auto are_equal(First first, First last, Second second, End end, const Predicate& predicate, const Execution& where) {
-    result_call call("equal", where);
-    const auto a = call.reads("first range", first, last);
-    if constexpr (std::is_null_pointer_v<End>) {
-        const item_count count = call.limited(a.count, second);
-        const auto b = call.reads("second range", second, count.most);
-        return detail::expect_match(call, false, count, call.tests(negation_of(predicate), a, b));
+    if constexpr (are_on_host<First, Second>) {
+        host::call call("equal", where);
+        const auto a = call.reads(first, last);
+        return call.run(host::effort::none, KILN_DETAIL_OVERLOADS(std::equal),
+                        host::with_end<End>(KILN_DETAIL_OVERLOADS(detail::are_equal)), a,
+                        call.reads_second(second, end, a.count),
+                        host::calls<host_element<First>, host_element<Second>>(predicate));
     } else {
-        const auto b = call.reads("second range", second, end);
-        const auto differ = call.tests(negation_of(predicate), a, b);
-        const item_count count = call.limited(a.count);
-        // An element beyond the second range counts as a difference, and is not read.
-        const auto differs_within = [&](const index_expr& i) {
-            const auto same = [&] { return symbol_of(!expr<bool>(differ(i))); };
-            return symbol_of(!expr<bool>(load_bytes_if(node_of(i < std::uint64_t{b.count}), 1, same)));
-        };
-        return detail::expect_match(call, false, count, count.most > b.count ? load_hook(differs_within) : differ,
-                                    b.count);
+        result_call call("equal", where);
+        const auto a = call.reads("first range", first, last);
+        if constexpr (std::is_null_pointer_v<End>) {
+            const item_count count = call.limited(a.count, second);
+            const auto b = call.reads("second range", second, count.most);
+            return detail::expect_match(call, false, count, call.tests(negation_of(predicate), a, b));
+        } else {
+            const auto b = call.reads("second range", second, end);
+            const auto differ = call.tests(negation_of(predicate), a, b);
+            const item_count count = call.limited(a.count);
+            // An element beyond the second range counts as a difference, and is not read.
+            const auto differs_within = [&](const index_expr& i) {
+                const auto same = [&] { return symbol_of(!expr<bool>(differ(i))); };
+                return symbol_of(!expr<bool>(load_bytes_if(node_of(i < std::uint64_t{b.count}), 1, same)));
+            };
+            return detail::expect_match(call, false, count, count.most > b.count ? load_hook(differs_within) : differ,
+                                        b.count);
+        }
     }
 }
 
@@ -73,21 +94,28 @@ auto are_equal(First first, First last, Second second, End end, const Predicate&
 
 template <class Iterator, class Predicate, class Execution = execution>
 auto find_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
-    detail::result_call call("find_if", where);
-    const auto input = call.reads("range", first, last);
-    const detail::item_count count = call.limited(input.count);
-    const auto matches = call.tests(predicate, input);
-    if constexpr (detail::has_into<Execution>) {
-        call.position(first, input.count,
-                      [&](const detail::any_range& result) { detail::find_match(call, 0, count, matches, result); });
+    if constexpr (detail::are_on_host<Iterator>) {
+        detail::host::call call("find_if", where);
+        return call.run(detail::host::effort::none, KILN_DETAIL_VERSIONS(std::find_if, find_if),
+                        call.reads(first, last), detail::host::calls<detail::host_element<Iterator>>(predicate));
     } else {
-        return detail::advanced(first, detail::await_match(call, count.most, matches));
+        detail::result_call call("find_if", where);
+        const auto input = call.reads("range", first, last);
+        const detail::item_count count = call.limited(input.count);
+        const auto matches = call.tests(predicate, input);
+        if constexpr (detail::has_into<Execution>) {
+            call.position(first, input.count, [&](const detail::any_range& result) {
+                detail::find_match(call, 0, count, matches, result);
+            });
+        } else {
+            return detail::advanced(first, detail::await_match(call, count.most, matches));
+        }
     }
 }
 
 template <class Iterator, class T, class Execution = execution>
 auto find(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
-    return kiln::find_if(first, last, detail::equal_to_value<detail::element_of<Iterator>>(value), where);
+    return kiln::find_if(first, last, detail::equal_to_value<detail::any_element_of<Iterator>>(value), where);
 }
 
 template <class Iterator, class Predicate, class Execution = execution>
@@ -132,15 +160,21 @@ auto equal(First first, First last, Second second, const Execution& where = {}) 
 /// In any order that kiln::sort takes.
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto is_sorted(Iterator first, Iterator last, Order order, const Execution& where = {}) {
-    using element = detail::element_of<Iterator>;
-    detail::result_call call("is_sorted", where);
-    const auto input = call.reads("range", first, last);
-    const auto less = call.template order<element, element>(order);
-    const auto descends = [&](const detail::index_expr& i) {
-        const detail::symbol earlier = input.load(i);
-        return less(input.load(detail::next_index(i)), earlier);
-    };
-    return detail::expect_match(call, false, call.limited(input.count).after(1), descends);
+    if constexpr (detail::are_on_host<Iterator>) {
+        detail::host::call call("is_sorted", where);
+        return call.run(detail::host::effort::none, KILN_DETAIL_VERSIONS(std::is_sorted, is_sorted),
+                        call.reads(first, last), detail::host::orders<detail::host_element<Iterator>>(order));
+    } else {
+        using element = detail::element_of<Iterator>;
+        detail::result_call call("is_sorted", where);
+        const auto input = call.reads("range", first, last);
+        const auto less = call.template order<element, element>(order);
+        const auto descends = [&](const detail::index_expr& i) {
+            const detail::symbol earlier = input.load(i);
+            return less(input.load(detail::next_index(i)), earlier);
+        };
+        return detail::expect_match(call, false, call.limited(input.count).after(1), descends);
+    }
 }
 
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>

@@ -1,5 +1,5 @@
-// kiln::generate sets each element of a device range to the result of a function. That takes no argument, or the
-// element's index as a std::uint64_t. With the index, a kiln::random_stream gives each element numbers of its own:
+// kiln::generate sets each element of a range to the result of a function. That takes no argument, or the element's
+// index as a std::uint64_t. With the index, a kiln::random_stream gives each element numbers of its own:
 //
 //     kiln::generate(v.begin(), v.end(), [seed](auto i) { return kiln::random_stream(seed, i).normal(); }, queue);
 //
@@ -7,6 +7,7 @@
 // Throws kiln::invalid_argument for a bad range, or a function that changes a host variable.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
@@ -18,18 +19,27 @@ namespace kiln {
 
 template <class Iterator, class Generator>
 void generate(Iterator first, Iterator last, Generator generator, const execution& where = {}) {
-    detail::checked_call call("generate", where);
-    const auto data = call.writes("range", first, last);
-    if constexpr (std::is_invocable_v<const Generator&> && !detail::is_placeholder_expression<Generator>) {
-        using value = detail::result_of_call<Generator>;
-        const auto next = call.function<value>("generator's view", generator);
-        const auto load = [&](const detail::index_expr& /*i*/) { return next(); };
-        detail::run_map(call, call.limited(data.count), load, detail::erase_output<value>(data.range));
+    if constexpr (detail::are_on_host<Iterator>) {
+        detail::host::call call("generate", where);
+        if constexpr (std::is_invocable_v<Generator&> && !detail::is_placeholder_expression<Generator>) {
+            detail::host::generate(call, KILN_DETAIL_OVERLOADS(kiln::generate), first, last, generator);
+        } else {
+            detail::host::generate<std::uint64_t>(call, KILN_DETAIL_OVERLOADS(kiln::generate), first, last, generator);
+        }
     } else {
-        using value = detail::result_of_call<Generator, std::uint64_t>;
-        const auto at = call.function<value, std::uint64_t>("generator's view", generator);
-        const auto load = [&](const detail::index_expr& i) { return at(detail::symbol_of(i)); };
-        detail::run_map(call, call.limited(data.count), load, detail::erase_output<value>(data.range));
+        detail::checked_call call("generate", where);
+        const auto data = call.writes("range", first, last);
+        if constexpr (std::is_invocable_v<const Generator&> && !detail::is_placeholder_expression<Generator>) {
+            using value = detail::result_of_call<Generator>;
+            const auto next = call.function<value>("generator's view", generator);
+            const auto load = [&](const detail::index_expr& /*i*/) { return next(); };
+            detail::run_map(call, call.limited(data.count), load, detail::erase_output<value>(data.range));
+        } else {
+            using value = detail::result_of_call<Generator, std::uint64_t>;
+            const auto at = call.function<value, std::uint64_t>("generator's view", generator);
+            const auto load = [&](const detail::index_expr& i) { return at(detail::symbol_of(i)); };
+            detail::run_map(call, call.limited(data.count), load, detail::erase_output<value>(data.range));
+        }
     }
 }
 

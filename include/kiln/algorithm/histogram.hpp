@@ -1,5 +1,5 @@
-// kiln::histogram, kiln::histogram_even and kiln::histogram_by_key, on device ranges. Each sets every element of its
-// output, which has one for each bin, and leaves out the input that belongs to no bin:
+// kiln::histogram, kiln::histogram_even and kiln::histogram_by_key. Each sets every element of its output, which has
+// one for each bin, and leaves out the input that belongs to no bin:
 //
 //     kiln::histogram_even(angles.begin(), angles.end(), 0.F, 360.F, counts.begin(), counts.end(), queue);
 //
@@ -12,6 +12,7 @@
 
 #include <kiln/detail/histogram/even_bins.hpp>
 #include <kiln/detail/histogram/histogram.hpp>
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/bounded.hpp>
 #include <kiln/detail/range/number_output.hpp>
@@ -92,10 +93,15 @@ inline void sum_in_order(device_call& call, const histogram_job& job, binary_hoo
 /// The elements are the numbers of their bins: integers, enums or KILN_STRONG_TYPE ids.
 template <class Input, class Counts, detail::unless_container<Input> = 0>
 void histogram(Input first, Input last, Counts counts_first, Counts counts_last, const execution& where = {}) {
-    detail::checked_call call("histogram", where);
-    const auto input = call.reads("input range", first, last);
-    const auto counts = call.writes("count range", counts_first, counts_last);
-    detail::count_in_bins(call, input, counts, [](const auto& element) { return detail::to_index(element); });
+    if constexpr (detail::are_on_host<Input, Counts>) {
+        detail::host::histogram("histogram", KILN_DETAIL_OVERLOADS(kiln::histogram), first, last, counts_first,
+                                counts_last, detail::host::index_of<detail::host_element<Input>>, where);
+    } else {
+        detail::checked_call call("histogram", where);
+        const auto input = call.reads("input range", first, last);
+        const auto counts = call.writes("count range", counts_first, counts_last);
+        detail::count_in_bins(call, input, counts, [](const auto& element) { return detail::to_index(element); });
+    }
 }
 
 /// The bins divide the numbers from `low` up to `high` equally. If all three are integers, that is exact. Otherwise it
@@ -103,20 +109,32 @@ void histogram(Input first, Input last, Counts counts_first, Counts counts_last,
 template <class Input, class Low, class High, class Counts>
 void histogram_even(Input first, Input last, Low low, High high, Counts counts_first, Counts counts_last,
                     const execution& where = {}) {
-    using element = detail::element_of<Input>;
+    using element = detail::any_element_of<Input>;
     using level = detail::common_number_t<Low, High>;
     using common = std::common_type_t<detail::number_t<element>, level>;
-    detail::checked_call call("histogram_even", where);
-    const auto input = call.reads("input range", first, last);
-    const auto counts = call.writes("count range", counts_first, counts_last);
     constexpr bool is_exact = std::is_integral_v<common>;
     using bound = std::conditional_t<is_exact, level, common>;
     const auto from = static_cast<bound>(low), to = static_cast<bound>(high);
     if (!(from < to) || (low < 0) != (from < 0) || std::isinf(from) || std::isinf(to))
-        call.reject({"the bounds must be finite, with the lower one below the upper, and fit their common type"});
+        detail::reject_call(
+            "histogram_even",
+            {"the bounds must be finite, with the lower one below the upper, and fit their common type"});
     using bins =
         std::conditional_t<is_exact, detail::integer_bins<element, bound>, detail::floating_bins<element, bound>>;
-    detail::count_in_bins(call, input, counts, bins(from, to, counts.count));
+    if constexpr (detail::are_on_host<Input, Counts>) {
+        const auto device_version = [&](auto begin, auto end, const auto&... rest) {
+            kiln::histogram_even(begin, end, low, high, rest...);
+        };
+        const bins edges(from, to, detail::host_count("histogram_even", "count range", counts_first, counts_last));
+        detail::host::histogram(
+            "histogram_even", device_version, first, last, counts_first, counts_last,
+            [&](const element& each) { return edges.on_host(each); }, where);
+    } else {
+        detail::checked_call call("histogram_even", where);
+        const auto input = call.reads("input range", first, last);
+        const auto counts = call.writes("count range", counts_first, counts_last);
+        detail::count_in_bins(call, input, counts, bins(from, to, counts.count));
+    }
 }
 
 /// Adds up the weights of each bin's elements, in the type of the sums. A GPU needs the atomics of 64 bits for
@@ -124,31 +142,40 @@ void histogram_even(Input first, Input last, Low low, High high, Counts counts_f
 template <class Keys, class Weights, class Sums, detail::unless_container<Keys> = 0>
 void histogram_by_key(Keys first, Keys last, Weights weights_first, Sums sums_first, Sums sums_last,
                       const execution& where = {}) {
-    using given = detail::number_t<detail::element_of<Sums>>;
+    using given = detail::number_t<detail::any_element_of<Sums>>;
     static_assert(!std::is_void_v<given>, "kiln::histogram_by_key: give the sums as numbers");
-    constexpr std::size_t bytes = std::max<std::size_t>(sizeof(detail::element_of<Sums>), 4);
+    constexpr std::size_t bytes = std::max<std::size_t>(sizeof(detail::any_element_of<Sums>), 4);
     // Integers wrap around, whatever their sign.
     using sum = std::conditional_t<std::is_integral_v<given>, detail::unsigned_of<bytes>, given>;
-    detail::checked_call call("histogram_by_key", where);
-    const auto keys = call.reads("key range", first, last);
-    const detail::item_count count = call.limited(keys.count, weights_first);
-    const auto weights = call.reads("weight range", weights_first, count.most);
-    const auto sums = call.writes("sum range", sums_first, sums_last);
-    const detail::any_range key_part = detail::erase_input(keys.range),
-                            weight_part = detail::erase_input(weights.range);
-    const detail::any_range pairs = detail::side_by_side(key_part, weight_part);
-    const auto bin = [](const detail::index_expr& /*i*/, detail::symbol both) {
-        return detail::to_index(var<detail::element_of<Keys>>(both));
-    };
-    const auto weight = [&](detail::symbol both) {
-        const var<detail::element_of<Weights>> own(both.at(key_part.bytes));
-        return detail::symbol_of(detail::convert<sum>(detail::convert<given>(own)));
-    };
-    const detail::histogram_job job{count, pairs, bin, detail::type_of<sum>(), weight};
-    const detail::any_range output = detail::erase_number_output<sum>(sums.range);
-    if (std::is_floating_point_v<sum> && call.is_reproducible() && call.device().kind != detail::device_kind::cpu)
-        return detail::sum_in_order(call, job, call.function<sum, sum, sum>("", std::plus<>()), output, sums.count);
-    detail::run_histogram(call, job, output, sums.count);
+    if constexpr (detail::are_on_host<Keys, Weights, Sums>) {
+        detail::host::call call("histogram_by_key", where);
+        const auto keys = call.reads(first, last);
+        const auto weights = call.reads(weights_first, keys.count);
+        call.run(std::is_integral_v<sum> ? detail::host::effort::light : detail::host::effort::none,
+                 KILN_DETAIL_OVERLOADS(detail::host::add_by_bin<sum>), KILN_DETAIL_OVERLOADS(kiln::histogram_by_key),
+                 keys, weights, call.updates(sums_first, sums_last, detail::host_access::write));
+    } else {
+        detail::checked_call call("histogram_by_key", where);
+        const auto keys = call.reads("key range", first, last);
+        const detail::item_count count = call.limited(keys.count, weights_first);
+        const auto weights = call.reads("weight range", weights_first, count.most);
+        const auto sums = call.writes("sum range", sums_first, sums_last);
+        const detail::any_range key_part = detail::erase_input(keys.range),
+                                weight_part = detail::erase_input(weights.range);
+        const detail::any_range pairs = detail::side_by_side(key_part, weight_part);
+        const auto bin = [](const detail::index_expr& /*i*/, detail::symbol both) {
+            return detail::to_index(var<detail::element_of<Keys>>(both));
+        };
+        const auto weight = [&](detail::symbol both) {
+            const var<detail::element_of<Weights>> own(both.at(key_part.bytes));
+            return detail::symbol_of(detail::convert<sum>(detail::convert<given>(own)));
+        };
+        const detail::histogram_job job{count, pairs, bin, detail::type_of<sum>(), weight};
+        const detail::any_range output = detail::erase_number_output<sum>(sums.range);
+        if (std::is_floating_point_v<sum> && call.is_reproducible() && call.device().kind != detail::device_kind::cpu)
+            return detail::sum_in_order(call, job, call.function<sum, sum, sum>("", std::plus<>()), output, sums.count);
+        detail::run_histogram(call, job, output, sums.count);
+    }
 }
 
 KILN_DETAIL_TAKES_CONTAINERS(histogram, "[][]")

@@ -1,6 +1,6 @@
-// kiln::merge, of two device ranges that are sorted in any order that kiln::sort takes. Among equals, those of the
-// first range go first. The two may differ in type: each element is compared and converted as its own. If an input is
-// not sorted, the output is not defined, but nothing leaves its range.
+// kiln::merge, of two ranges that are sorted in any order that kiln::sort takes. Among equals, those of the first range
+// go first. The two may differ in type: each element is compared and converted as its own. If an input is not sorted,
+// the output is not defined, but nothing leaves its range.
 //
 // Cost: each element is read and written once, in up to two launches. Scratch is under 1% for plain buffers of one
 // type, and a copy of each other range. Elements over 32 bytes, too little memory, or two types with a comparator or
@@ -8,10 +8,12 @@
 // Throws kiln::invalid_argument for a bad range, or if the output overlaps an input.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/merge/merge.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <limits>
 #include <type_traits>
@@ -44,25 +46,35 @@ template <class First, class Second, class Output, class Order, detail::unless_e
           detail::unless_container<First> = 0>
 Output merge(First first, First last, Second second, Second second_last, Output result, Order order,
              const execution& where = {}) {
-    // Two types that the common one holds exactly can move as that, unless a comparator would see the difference.
-    using a_type = detail::element_of<First>;
-    using b_type = detail::element_of<Second>;
-    using common = detail::exact_common_t<a_type, b_type>;
-    constexpr bool is_one_type =
-        std::is_same_v<a_type, b_type> || (!std::is_void_v<common> && detail::is_natural<Order, common>);
-    using a_item = std::conditional_t<is_one_type, common, a_type>;
-    using b_item = std::conditional_t<is_one_type, common, b_type>;
+    if constexpr (detail::are_on_host<First, Second, Output>) {
+        detail::host::call call("merge", where);
+        const auto a = call.reads(first, last);
+        const auto b =
+            call.reads<detail::host::device_converts<detail::host_element<Second>, Output>>(second, second_last);
+        return call.run(detail::host::effort::light, KILN_DETAIL_VERSIONS(std::merge, merge), a, b,
+                        call.writes<detail::host_element<First>>(result, a.count + b.count),
+                        detail::host::orders<detail::host_element<Second>, detail::host_element<First>>(order));
+    } else {
+        // Two types that the common one holds exactly can move as that, unless a comparator would see the difference.
+        using a_type = detail::element_of<First>;
+        using b_type = detail::element_of<Second>;
+        using common = detail::exact_common_t<a_type, b_type>;
+        constexpr bool is_one_type =
+            std::is_same_v<a_type, b_type> || (!std::is_void_v<common> && detail::is_natural<Order, common>);
+        using a_item = std::conditional_t<is_one_type, common, a_type>;
+        using b_item = std::conditional_t<is_one_type, common, b_type>;
 
-    detail::checked_call call("merge", where);
-    const auto a = call.reads("first range", first, last);
-    const auto b = call.reads("second range", second, second_last);
-    const detail::item_count a_count = call.limited(a.count, detail::advanced(result, b.count));
-    const auto output = call.writes("output range", result, a_count.most + b.count);
-    const auto run = is_one_type ? detail::run_merge : detail::merge_by_search;
-    run(call, {{detail::erase_input<a_item>(a.range), a_count, detail::erase_output<a_item>(output.range)},
-               {detail::erase_input<b_item>(b.range), b.count, detail::erase_output<b_item>(output.range)},
-               call.order<b_item, a_item>(order)});
-    return detail::advanced(result, output.count);
+        detail::checked_call call("merge", where);
+        const auto a = call.reads("first range", first, last);
+        const auto b = call.reads("second range", second, second_last);
+        const detail::item_count a_count = call.limited(a.count, detail::advanced(result, b.count));
+        const auto output = call.writes("output range", result, a_count.most + b.count);
+        const auto run = is_one_type ? detail::run_merge : detail::merge_by_search;
+        run(call, {{detail::erase_input<a_item>(a.range), a_count, detail::erase_output<a_item>(output.range)},
+                   {detail::erase_input<b_item>(b.range), b.count, detail::erase_output<b_item>(output.range)},
+                   call.order<b_item, a_item>(order)});
+        return detail::advanced(result, output.count);
+    }
 }
 
 template <class First, class Second, class Output, detail::unless_container<First> = 0>

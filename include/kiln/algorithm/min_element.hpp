@@ -1,16 +1,18 @@
-// kiln::min_element, kiln::max_element and kiln::minmax_element, on device ranges, in any order that kiln::sort takes.
-// By default a NaN is therefore the greatest float. Among equals they return what the standard library's do: the first,
-// but for minmax_element's greatest, which is the last. With kiln::into, that call writes two indices.
+// kiln::min_element, kiln::max_element and kiln::minmax_element, in any order that kiln::sort takes. By default a NaN
+// is therefore the greatest float. Among equals they return what the standard library's do: the first, but for
+// minmax_element's greatest, which is the last. With kiln::into, that call writes two indices.
 //
 // Cost: that of kiln::reduce.
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <utility>
@@ -42,19 +44,37 @@ auto extreme_elements(const char* algorithm, Iterator first, Iterator last, cons
 
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto min_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
-    return detail::extreme_elements<detail::extreme::first_least>("min_element", first, last, order, where);
+    if constexpr (detail::are_on_host<Iterator>) {
+        detail::host::call call("min_element", where);
+        return call.run(detail::host::effort::light, KILN_DETAIL_VERSIONS(std::min_element, min_element),
+                        call.reads(first, last), detail::host::orders<detail::host_element<Iterator>>(order));
+    } else {
+        return detail::extreme_elements<detail::extreme::first_least>("min_element", first, last, order, where);
+    }
 }
 
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto max_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
-    return detail::extreme_elements<detail::extreme::first_greatest>("max_element", first, last, order, where);
+    if constexpr (detail::are_on_host<Iterator>) {
+        detail::host::call call("max_element", where);
+        return call.run(detail::host::effort::light, KILN_DETAIL_VERSIONS(std::max_element, max_element),
+                        call.reads(first, last), detail::host::orders<detail::host_element<Iterator>>(order));
+    } else {
+        return detail::extreme_elements<detail::extreme::first_greatest>("max_element", first, last, order, where);
+    }
 }
 
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto minmax_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
-    using detail::extreme;
-    return detail::extreme_elements<extreme::first_least, extreme::last_greatest>("minmax_element", first, last, order,
-                                                                                  where);
+    if constexpr (detail::are_on_host<Iterator>) {
+        detail::host::call call("minmax_element", where);
+        return call.run(detail::host::effort::light, KILN_DETAIL_VERSIONS(std::minmax_element, minmax_element),
+                        call.reads(first, last), detail::host::orders<detail::host_element<Iterator>>(order));
+    } else {
+        using detail::extreme;
+        return detail::extreme_elements<extreme::first_least, extreme::last_greatest>("minmax_element", first, last,
+                                                                                      order, where);
+    }
 }
 
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>

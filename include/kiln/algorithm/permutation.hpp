@@ -1,5 +1,5 @@
-// next_permutation, prev_permutation and is_permutation, on device ranges. They return what the standard library's do,
-// unless kiln::into keeps it on the device. The first two take any order that kiln::sort does.
+// next_permutation, prev_permutation and is_permutation. They return what the standard library's do, unless kiln::into
+// keeps it on the device. The first two take any order that kiln::sort does.
 //
 // Cost: a step is a kiln::find from the back, and a reversal of what lies behind the place that it finds.
 // is_permutation sorts a copy of each range and compares those, so its elements must be keys or vector types.
@@ -7,12 +7,14 @@
 #pragma once
 
 #include <kiln/algorithm/find.hpp>
+#include <kiln/detail/host/sorts.hpp>
 #include <kiln/detail/reduce/first_match.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/sort/any_order.hpp>
 #include <kiln/statements.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -63,16 +65,28 @@ inline void step_permutation(device_call& call, bool may_wait, const any_range& 
 template <class Iterator, class Order, class Execution>
 auto permute_once(const char* algorithm, bool goes_back, Iterator first, Iterator last, const Order& order,
                   const Execution& where) {
-    result_call call(algorithm, where);
-    const auto data = call.writes("range", first, last);
-    const auto less = call.template order<element_of<Iterator>, element_of<Iterator>>(order);
-    const auto precedes = [&](symbol a, symbol b) { return goes_back ? less(b, a) : less(a, b); };
-    const item_count count = call.limited(data.count);
-    call.refuse_with(any_driver_fault, "the next or the previous permutation");
-    const auto work = [&](const any_range& result) {
-        step_permutation(call, !has_into<Execution>, detail::erase_range(data.range), count, precedes, result);
-    };
-    return call.template values<bool, 1>(work, [](const auto& found) { return found[0]; });
+    if constexpr (are_on_host<Iterator>) {
+        const auto host_version = [&](auto... given) {
+            return goes_back ? std::prev_permutation(given...) : std::next_permutation(given...);
+        };
+        const auto device_version = [&](const auto&... given) {
+            return detail::permute_once(algorithm, goes_back, given...);
+        };
+        host::call call(algorithm, where);
+        return call.run(host::effort::none, host_version, device_version, call.updates(first, last),
+                        host::orders<host_element<Iterator>>(order));
+    } else {
+        result_call call(algorithm, where);
+        const auto data = call.writes("range", first, last);
+        const auto less = call.template order<element_of<Iterator>, element_of<Iterator>>(order);
+        const auto precedes = [&](symbol a, symbol b) { return goes_back ? less(b, a) : less(a, b); };
+        const item_count count = call.limited(data.count);
+        call.refuse_with(any_driver_fault, "the next or the previous permutation");
+        const auto work = [&](const any_range& result) {
+            step_permutation(call, !has_into<Execution>, detail::erase_range(data.range), count, precedes, result);
+        };
+        return call.template values<bool, 1>(work, [](const auto& found) { return found[0]; });
+    }
 }
 
 /// A vector type has no order, but an array of its lanes does.
@@ -88,27 +102,39 @@ auto sortable_as() {
 /// `end` is the second range's end, or nullptr if that is as long as the first.
 template <class First, class Second, class End, class Execution>
 auto have_same_elements(First first, First last, Second second, End end, const Execution& where) {
-    using item = std::common_type_t<element_of<First>, element_of<Second>>;
+    using item = std::common_type_t<any_element_of<First>, any_element_of<Second>>;
     using key = typename decltype(detail::sortable_as<item>())::type;
-    result_call call("is_permutation", where);
-    const auto a = call.reads("first range", first, last);
-    const auto [given, b] = detail::second_range(call, a.count, second, end);
-    // If the host can tell that the lengths differ, nothing is sorted.
-    const bool may_match = given.is_limited() || given.most == b.count;
-    const item_count count = may_match ? given : 0;
-    const std::less<> ascending;
-    const any_order order = detail::erase_order<key>(call, ascending);
-    const auto sorted = [&](const any_range& elements, const item_count& size) {
-        const buffer_range<key> copy{call.scratch_elements(count.most, sizeof(key))};
-        copy_range(call, elements, plain_range(copy.memory), size);
-        sort_in_order(call, {plain_range(copy.memory), {}, size}, order);
-        return counted_range<buffer_range<key>>{copy, count.most};
-    };
-    const auto sorted_a = sorted(detail::erase_input<item>(a.range), count);
-    const auto sorted_b = sorted(detail::erase_input<item>(b.range), count.part(0, b.count));
-    std::optional<std::size_t> needed;
-    if (!std::is_null_pointer_v<End>) needed = may_match ? b.count : unbounded;
-    return detail::expect_match(call, false, count, call.tests(negation_of(equality()), sorted_a, sorted_b), needed);
+    if constexpr (are_on_host<First, Second>) {
+        host::call call("is_permutation", where);
+        const auto a = call.reads<key_bytes<key> != 0>(first, last);
+        const auto b = call.reads_second(second, end, a.count);
+        const auto host_version = [&](auto from, auto /*last*/, auto other, auto... /*end*/) {
+            return a.count == b.count && host::is_permutation<item, key>(from, other, a.count);
+        };
+        return call.run(std::is_arithmetic_v<item> ? host::effort::sorting : host::effort::none, host_version,
+                        host::with_end<End>(KILN_DETAIL_OVERLOADS(detail::have_same_elements)), a, b);
+    } else {
+        result_call call("is_permutation", where);
+        const auto a = call.reads("first range", first, last);
+        const auto [given, b] = detail::second_range(call, a.count, second, end);
+        // If the host can tell that the lengths differ, nothing is sorted.
+        const bool may_match = given.is_limited() || given.most == b.count;
+        const item_count count = may_match ? given : 0;
+        const std::less<> ascending;
+        const any_order order = detail::erase_order<key>(call, ascending);
+        const auto sorted = [&](const any_range& elements, const item_count& size) {
+            const buffer_range<key> copy{call.scratch_elements(count.most, sizeof(key))};
+            copy_range(call, elements, plain_range(copy.memory), size);
+            sort_in_order(call, {plain_range(copy.memory), {}, size}, order);
+            return counted_range<buffer_range<key>>{copy, count.most};
+        };
+        const auto sorted_a = sorted(detail::erase_input<item>(a.range), count);
+        const auto sorted_b = sorted(detail::erase_input<item>(b.range), count.part(0, b.count));
+        std::optional<std::size_t> needed;
+        if (!std::is_null_pointer_v<End>) needed = may_match ? b.count : unbounded;
+        return detail::expect_match(call, false, count, call.tests(negation_of(equality()), sorted_a, sorted_b),
+                                    needed);
+    }
 }
 
 }  // namespace detail

@@ -1,4 +1,4 @@
-// kiln::reduce, kiln::transform_reduce and kiln::inner_product, on device ranges.
+// kiln::reduce, kiln::transform_reduce and kiln::inner_product.
 //
 // The operator must be associative. It need not commute or have an identity. Values are combined in the operator's type
 // if it has one, and otherwise in their own, widened to that of the result, the initial value or what the operator
@@ -9,6 +9,8 @@
 // Throws kiln::invalid_argument for a bad range, or a result that lies in an input, and kiln::out_of_memory.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
+#include <kiln/detail/host/totals.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/host_value.hpp>
 #include <kiln/detail/range/operator.hpp>
@@ -63,10 +65,27 @@ void reduce_to(checked_call& call, const item_count& count, load_hook load, cons
 template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 void reduce(Input first, Input last, Output result, Operator combine, const execution& where = {}) {
-    detail::checked_call call("reduce", where);
-    const auto input = call.reads("range", first, last);
-    const auto load = [&](const detail::index_expr& i) { return input.load(i); };
-    detail::reduce_to<detail::element_of<Input>>(call, call.limited(input.count), load, combine, result);
+    if constexpr (detail::are_on_host<Input, Output>) {
+        using totals = detail::host::totals_of<Operator, detail::host_element<Input>, detail::host_element<Output>>;
+        detail::host::call call("reduce", where);
+        const auto input = call.reads<totals::converts>(first, last);
+        const auto host_version = [&](auto from, auto /*last*/, const auto& output, const auto& step) {
+            detail::host::reduce(totals::with(call, step), input.count, detail::host::reader_of(from), output);
+        };
+        const auto in_pieces = [&](auto& device) {
+            detail::host::reduce_in_pieces<totals>(call, device, first, input.count, result,
+                                                   [&](auto begin, auto end, auto* total, const execution& nested) {
+                                                       kiln::reduce(begin, end, total, combine, nested);
+                                                   });
+        };
+        call.run_or_split(totals::kind, host_version, KILN_DETAIL_OVERLOADS(kiln::reduce), in_pieces, input,
+                          detail::host::result_at(call, result, input.count), totals::calls(combine));
+    } else {
+        detail::checked_call call("reduce", where);
+        const auto input = call.reads("range", first, last);
+        const auto load = [&](const detail::index_expr& i) { return input.load(i); };
+        detail::reduce_to<detail::element_of<Input>>(call, call.limited(input.count), load, combine, result);
+    }
 }
 
 /// The sum.
@@ -74,18 +93,34 @@ template <class Input, class Output, detail::unless_container<Input> = 0>
 void reduce(Input first, Input last, Output result, const execution& where = {}) {
     static_assert(!detail::has_into<Output>, "kiln::reduce: pass the device iterator itself, without kiln::into");
     if constexpr (!detail::has_into<Output>)
-        kiln::reduce(first, last, result, detail::plus_for<detail::element_of<Input>>(), where);
+        kiln::reduce(first, last, result, detail::plus_for<detail::any_element_of<Input>>(), where);
 }
 
 /// Reduces function(element).
 template <class Input, class Output, class Function, class Operator, detail::unless_container<Input> = 0>
 void transform_reduce(Input first, Input last, Output result, Function function, Operator combine,
                       const execution& where = {}) {
-    using value = detail::result_of_call<Function, detail::element_of<Input>>;
-    detail::checked_call call("transform_reduce", where);
-    const auto input = call.reads("range", first, last);
-    const auto load = call.applies<value>("function's view", function, input);
-    detail::reduce_to<value>(call, call.limited(input.count), load, combine, result);
+    if constexpr (detail::are_on_host<Input, Output>) {
+        const auto change = detail::host::calls<detail::host_element<Input>>(function);
+        using totals =
+            detail::host::totals_of<Operator, detail::host::result_of<decltype(change), detail::host_element<Input>>,
+                                    detail::host_element<Output>>;
+        detail::host::call call("transform_reduce", where);
+        const auto input = call.reads<totals::converts>(first, last);
+        const auto host_version = [&](auto from, auto /*last*/, const auto& output, const auto& value_of,
+                                      const auto& step) {
+            detail::host::reduce(
+                totals::with(call, step), input.count, [&] { return value_of(*from++); }, output);
+        };
+        call.run(totals::kind, host_version, KILN_DETAIL_OVERLOADS(kiln::transform_reduce), input,
+                 detail::host::result_at(call, result, input.count), change, totals::calls(combine));
+    } else {
+        using value = detail::result_of_call<Function, detail::element_of<Input>>;
+        detail::checked_call call("transform_reduce", where);
+        const auto input = call.reads("range", first, last);
+        const auto load = call.applies<value>("function's view", function, input);
+        detail::reduce_to<value>(call, call.limited(input.count), load, combine, result);
+    }
 }
 
 /// Reduces function(first[i], second[i]).
@@ -93,13 +128,30 @@ template <class First, class Second, class Output, class Function, class Operato
           detail::unless_execution<Operator> = 0, detail::unless_container<First> = 0>
 void transform_reduce(First first, First last, Second second, Output result, Function function, Operator combine,
                       const execution& where = {}) {
-    using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
-    detail::checked_call call("transform_reduce", where);
-    const auto a = call.reads("first range", first, last);
-    const detail::item_count count = call.limited(a.count, second);
-    const auto b = call.reads("second range", second, count.most);
-    const auto load = call.applies<value>("function's view", function, a, b);
-    detail::reduce_to<value>(call, count, load, combine, result);
+    if constexpr (detail::are_on_host<First, Second, Output>) {
+        const auto join = detail::host::calls<detail::host_element<First>, detail::host_element<Second>>(function);
+        using value =
+            detail::host::result_of<decltype(join), detail::host_element<First>, detail::host_element<Second>>;
+        using totals = detail::host::totals_of<Operator, value, detail::host_element<Output>>;
+        detail::host::call call("transform_reduce", where);
+        const auto a = call.reads<totals::converts>(first, last);
+        const auto host_version = [&](auto x, auto /*last*/, auto y, const auto& output, const auto& value_of,
+                                      const auto& step) {
+            detail::host::reduce(
+                totals::with(call, step), a.count, [&] { return value_of(*x++, *y++); }, output);
+        };
+        call.run(totals::kind, host_version, KILN_DETAIL_OVERLOADS(kiln::transform_reduce), a,
+                 call.reads(second, a.count), detail::host::result_at(call, result, a.count), join,
+                 totals::calls(combine));
+    } else {
+        using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
+        detail::checked_call call("transform_reduce", where);
+        const auto a = call.reads("first range", first, last);
+        const detail::item_count count = call.limited(a.count, second);
+        const auto b = call.reads("second range", second, count.most);
+        const auto load = call.applies<value>("function's view", function, a, b);
+        detail::reduce_to<value>(call, count, load, combine, result);
+    }
 }
 
 /// Returns `init` combined with each multiply(first[i], second[i]), as a T.
@@ -107,29 +159,47 @@ template <class First, class Second, class T, class Operator, class Multiply, cl
           detail::unless_container<First> = 0>
 auto inner_product(First first, First last, Second second, T init, Operator combine, Multiply multiply,
                    const Execution& where = {}) {
-    using product = detail::result_of_call<Multiply, detail::element_of<First>, detail::element_of<Second>>;
-    detail::result_call call("inner_product", where);
-    const auto a = call.reads("first range", first, last);
-    const detail::item_count count = call.limited(a.count, second);
-    const auto b = call.reads("second range", second, count.most);
-    const auto products = call.template applies<product>("function's view", multiply, a, b);
-    const detail::accumulator<Operator, product, T, T> totals(call, combine, a.count);
-    const auto load = [&](const detail::index_expr& i) { return totals.enter(detail::expr<product>(products(i))); };
-    const auto work = [&](const detail::any_range& result) {
-        const auto give = [&](detail::symbol total) {
-            result.store(detail::first_index(), detail::symbol_of(detail::convert<T>(totals.leave(total))));
+    if constexpr (detail::are_on_host<First, Second>) {
+        const auto times = detail::host::calls<detail::host_element<First>, detail::host_element<Second>>(multiply);
+        using product =
+            detail::host::result_of<decltype(times), detail::host_element<First>, detail::host_element<Second>>;
+        using totals = detail::host::totals_of<Operator, product, T, T>;
+        detail::host::call call("inner_product", where);
+        const auto a = call.reads<totals::converts>(first, last);
+        const auto host_version = [&](auto x, auto /*last*/, auto y, const T& start, const auto& step,
+                                      const auto& product_of) {
+            const auto sums = totals::with(call, step);
+            return detail::to_element<T>(sums.leave(
+                detail::host::fold(sums, sums.start(start), a.count, [&] { return product_of(*x++, *y++); })));
         };
-        detail::run_reduce(
-            call, count, load, totals.as_operator(),
-            [&](detail::symbol total) { give(totals(totals.start(init), total)); }, [&] { give(totals.start(init)); });
-    };
-    return call.template values<T, 1>(work, [](const auto& found) { return found[0]; });
+        return call.run(totals::kind, host_version, KILN_DETAIL_OVERLOADS(kiln::inner_product), a,
+                        call.reads(second, a.count), detail::host::passes(init), totals::calls(combine), times);
+    } else {
+        using product = detail::result_of_call<Multiply, detail::element_of<First>, detail::element_of<Second>>;
+        detail::result_call call("inner_product", where);
+        const auto a = call.reads("first range", first, last);
+        const detail::item_count count = call.limited(a.count, second);
+        const auto b = call.reads("second range", second, count.most);
+        const auto products = call.template applies<product>("function's view", multiply, a, b);
+        const detail::accumulator<Operator, product, T, T> totals(call, combine, a.count);
+        const auto load = [&](const detail::index_expr& i) { return totals.enter(detail::expr<product>(products(i))); };
+        const auto work = [&](const detail::any_range& result) {
+            const auto give = [&](detail::symbol total) {
+                result.store(detail::first_index(), detail::symbol_of(detail::convert<T>(totals.leave(total))));
+            };
+            detail::run_reduce(
+                call, count, load, totals.as_operator(),
+                [&](detail::symbol total) { give(totals(totals.start(init), total)); },
+                [&] { give(totals.start(init)); });
+        };
+        return call.template values<T, 1>(work, [](const auto& found) { return found[0]; });
+    }
 }
 
 /// `init` plus the sum of the products.
 template <class First, class Second, class T, class Execution = execution, detail::unless_container<First> = 0>
 auto inner_product(First first, First last, Second second, T init, const Execution& where = {}) {
-    using element = detail::element_of<First>;
+    using element = detail::any_element_of<First>;
     return kiln::inner_product(first, last, second, init, detail::plus_for<element>(),
                                detail::multiplies_for<element>(), where);
 }

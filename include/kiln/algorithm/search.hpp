@@ -1,17 +1,19 @@
-// kiln::search and kiln::find_end look for a pattern in a device range, and kiln::search_n for a run of one value. They
-// return what the standard library's do, unless kiln::into takes the index.
+// kiln::search and kiln::find_end look for a pattern in a range, and kiln::search_n for a run of one value. They return
+// what the standard library's do, unless kiln::into takes the index.
 //
 // Cost: search_n is one reduction. The other two compare each place with the pattern until they differ, which at worst
 // takes the product of the two lengths, as in the standard library.
 // Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/search/subsequence.hpp>
 
+#include <algorithm>
 #include <cstddef>
 
 namespace kiln {
@@ -20,21 +22,34 @@ namespace detail {
 template <class Text, class Pattern, class Predicate, class Execution>
 auto search_pattern(const char* algorithm, bool wants_last, Text first, Text last, Pattern pattern_first,
                     Pattern pattern_last, const Predicate& predicate, const Execution& where) {
-    result_call call(algorithm, where);
-    const auto text = call.reads("range", first, last);
-    const auto pattern = call.reads("pattern", pattern_first, pattern_last);
-    const auto holds =
-        call.template function<bool, element_of<Text>, element_of<Pattern>>("predicate's view", predicate);
-    const auto are_equal = [&](const index_expr& i, const index_expr& j) {
-        const symbol own = text.load(i);
-        return holds(own, pattern.load(j));
-    };
-    const item_count count = call.limited(text.count);
-    return call.position(first, count.most, [&](const any_range& result) {
-        if (pattern.count == 0) return store_count(call, result, wants_last ? count : 0);
-        if (pattern.count > count.most) return store_count(call, result, count);
-        find_pattern(call, {count, pattern.count, are_equal, wants_last}, result);
-    });
+    if constexpr (are_on_host<Text, Pattern>) {
+        const auto host_version = [&](auto... given) {
+            return wants_last ? std::find_end(given...) : std::search(given...);
+        };
+        const auto device_version = [&](const auto&... given) {
+            return detail::search_pattern(algorithm, wants_last, given...);
+        };
+        host::call call(algorithm, where);
+        return call.run(host::effort::none, host_version, device_version, call.reads(first, last),
+                        call.reads(pattern_first, pattern_last),
+                        host::calls<host_element<Text>, host_element<Pattern>>(predicate));
+    } else {
+        result_call call(algorithm, where);
+        const auto text = call.reads("range", first, last);
+        const auto pattern = call.reads("pattern", pattern_first, pattern_last);
+        const auto holds =
+            call.template function<bool, element_of<Text>, element_of<Pattern>>("predicate's view", predicate);
+        const auto are_equal = [&](const index_expr& i, const index_expr& j) {
+            const symbol own = text.load(i);
+            return holds(own, pattern.load(j));
+        };
+        const item_count count = call.limited(text.count);
+        return call.position(first, count.most, [&](const any_range& result) {
+            if (pattern.count == 0) return store_count(call, result, wants_last ? count : 0);
+            if (pattern.count > count.most) return store_count(call, result, count);
+            find_pattern(call, {count, pattern.count, are_equal, wants_last}, result);
+        });
+    }
 }
 
 }  // namespace detail
@@ -72,20 +87,28 @@ template <class Iterator, class Count, class T, class Predicate, class Execution
           detail::unless_execution<Predicate> = 0>
 auto search_n(Iterator first, Iterator last, Count length, const T& value, Predicate are_equal,
               const Execution& where = {}) {
-    using element = detail::element_of<Iterator>;
-    detail::result_call call("search_n", where);
-    const auto input = call.reads("range", first, last);
-    auto wanted = detail::to_comparable<element>(value);
-    const auto holds = call.template function<bool, element, decltype(wanted)>("predicate's view", are_equal);
-    const auto matches = [&](const detail::index_expr& i) {
-        const detail::symbol own = input.load(i);
-        return holds(own, detail::symbol_of(detail::lift(wanted)));
-    };
-    const detail::item_count count = call.limited(input.count);
-    return call.position(first, count.most, [&](const detail::any_range& result) {
-        if (length <= 0) return detail::store_count(call, result, 0);
-        detail::find_run(call, count, matches, static_cast<std::size_t>(length), result);
-    });
+    if constexpr (detail::are_on_host<Iterator>) {
+        auto wanted = detail::to_comparable<detail::host_element<Iterator>>(value);
+        detail::host::call call("search_n", where);
+        return call.run(detail::host::effort::none, KILN_DETAIL_VERSIONS(std::search_n, search_n),
+                        call.reads(first, last), detail::host::passes(length), detail::host::passes(wanted),
+                        detail::host::calls<detail::host_element<Iterator>, decltype(wanted)>(are_equal));
+    } else {
+        using element = detail::element_of<Iterator>;
+        detail::result_call call("search_n", where);
+        const auto input = call.reads("range", first, last);
+        auto wanted = detail::to_comparable<element>(value);
+        const auto holds = call.template function<bool, element, decltype(wanted)>("predicate's view", are_equal);
+        const auto matches = [&](const detail::index_expr& i) {
+            const detail::symbol own = input.load(i);
+            return holds(own, detail::symbol_of(detail::lift(wanted)));
+        };
+        const detail::item_count count = call.limited(input.count);
+        return call.position(first, count.most, [&](const detail::any_range& result) {
+            if (length <= 0) return detail::store_count(call, result, 0);
+            detail::find_run(call, count, matches, static_cast<std::size_t>(length), result);
+        });
+    }
 }
 
 template <class Iterator, class Count, class T, class Execution = execution, detail::if_execution<Execution> = 0>

@@ -1,6 +1,5 @@
-// The calls that keep some elements of a device range, in their order: copy_if, remove_if, unique, unique_copy,
-// partition and stable_partition. They wait for the end of what they kept and return it, unless kiln::into takes its
-// index.
+// The calls that keep some elements of a range, in their order: copy_if, remove_if, unique, unique_copy, partition and
+// stable_partition. They wait for the end of what they kept and return it, unless kiln::into takes its index.
 //
 // Cost: that of a scan. If an output could not take every element, the call first counts those that it will keep, and
 // waits for that, unless it is made with kiln::on(queue).into(). remove_if and unique need scratch for a copy of the
@@ -9,12 +8,14 @@
 // in all cases with the data untouched.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/range/operator.hpp>
 #include <kiln/detail/reduce/reduce.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/scan/select.hpp>
 
+#include <algorithm>
 #include <cstddef>
 
 namespace kiln {
@@ -34,33 +35,61 @@ auto selecting(checked_call& call, const Test& keeps) {
 template <std::size_t Lead, class Input, class Output, class Test, class Execution>
 auto keep_in_copy(const char* algorithm, Input first, Input last, Output result, const Test& keeps,
                   const Execution& where) {
-    using element = element_of<Input>;
-    result_call call(algorithm, where);
-    const auto input = call.reads("input range", first, last);
-    const any_range from = detail::erase_input(input.range);
-    const auto test = detail::selecting<Lead, element>(call, keeps);
-    const item_count count = call.limited(input.count);
-    const auto count_kept = [&] { return await_kept(call, from, count, {Lead, test}); };
-    const std::size_t room = call.writes_up_to(
-        count.most, count_kept, [&](std::size_t kept) { call.writes("output range", result, kept); }, result);
-    const auto select = [&](const any_range& end) {
-        const auto output = detail::as_range(result);
-        select_into(call, from, count, {Lead, test}, cut_off(detail::erase_output<element>(output), room, count.most),
-                    end);
-    };
-    return call.position(result, count.most, select, count_kept);
+    if constexpr (are_on_host<Input, Output>) {
+        const auto device_version = [&](const auto&... given) {
+            return detail::keep_in_copy<Lead>(algorithm, given...);
+        };
+        host::call call(algorithm, where);
+        const auto input = call.reads(first, last);
+        const auto output = call.appends<host_element<Input>>(result, input.count);
+        const auto in_pieces = [&](auto& device) {
+            return host::select_in_pieces<Lead>(call, device, first, input.count, output.at[0], keeps, device_version);
+        };
+        return call.run_or_split(host::effort::light, KILN_DETAIL_OVERLOADS(host::copy_kept<Lead>), device_version,
+                                 in_pieces, input, output, host::selects<Lead, host_element<Input>>(keeps));
+    } else {
+        using element = element_of<Input>;
+        result_call call(algorithm, where);
+        const auto input = call.reads("input range", first, last);
+        const any_range from = detail::erase_input(input.range);
+        const auto test = detail::selecting<Lead, element>(call, keeps);
+        const item_count count = call.limited(input.count);
+        const auto count_kept = [&] { return await_kept(call, from, count, {Lead, test}); };
+        const std::size_t room = call.writes_up_to(
+            count.most, count_kept, [&](std::size_t kept) { call.writes("output range", result, kept); }, result);
+        const auto select = [&](const any_range& end) {
+            const auto output = detail::as_range(result);
+            select_into(call, from, count, {Lead, test},
+                        cut_off(detail::erase_output<element>(output), room, count.most), end);
+        };
+        return call.position(result, count.most, select, count_kept);
+    }
 }
 
 template <std::size_t Lead, class Iterator, class Test, class Execution>
 auto keep_in_place(const char* algorithm, Iterator first, Iterator last, const Test& keeps, const Execution& where) {
-    result_call call(algorithm, where);
-    const auto data = call.writes("range", first, last);
-    const auto test = detail::selecting<Lead, element_of<Iterator>>(call, keeps);
-    const item_count count = call.limited(data.count);
-    const any_range elements = detail::erase_range(data.range);
-    const auto count_kept = [&] { return await_kept(call, elements, count, {Lead, test}); };
-    const auto select = [&](const any_range& end) { select_in_place(call, elements, count, {Lead, test}, end); };
-    return call.position(first, data.count, select, count_kept);
+    if constexpr (are_on_host<Iterator>) {
+        const auto device_version = [&](const auto&... given) {
+            return detail::keep_in_place<Lead>(algorithm, given...);
+        };
+        host::call call(algorithm, where);
+        const auto data = call.updates(first, last);
+        const auto in_pieces = [&](auto& device) {
+            const auto copy = [&](const auto&... given) { return detail::keep_in_copy<Lead>(algorithm, given...); };
+            return host::select_in_pieces<Lead>(call, device, first, data.count, first, keeps, copy);
+        };
+        return call.run_or_split(host::effort::light, KILN_DETAIL_OVERLOADS(host::move_kept<Lead>), device_version,
+                                 in_pieces, data, host::selects<Lead, host_element<Iterator>>(keeps));
+    } else {
+        result_call call(algorithm, where);
+        const auto data = call.writes("range", first, last);
+        const auto test = detail::selecting<Lead, element_of<Iterator>>(call, keeps);
+        const item_count count = call.limited(data.count);
+        const any_range elements = detail::erase_range(data.range);
+        const auto count_kept = [&] { return await_kept(call, elements, count, {Lead, test}); };
+        const auto select = [&](const any_range& end) { select_in_place(call, elements, count, {Lead, test}, end); };
+        return call.position(first, data.count, select, count_kept);
+    }
 }
 
 }  // namespace detail
@@ -102,18 +131,30 @@ auto unique_copy(Input first, Input last, Output result, const Execution& where 
 /// Moves the elements that pass before those that do not, keeping the order of each side. Returns where those begin.
 template <class Iterator, class Predicate, class Execution = execution>
 auto stable_partition(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
-    detail::result_call call("partition", where);
-    const auto data = call.writes("range", first, last);
-    const auto passes = call.template function<bool, detail::element_of<Iterator>>("predicate's view", predicate);
-    const detail::item_count count = call.limited(data.count);
-    const auto count_front = [&] {
-        return detail::await_match_count(call, count,
-                                         [&](const detail::index_expr& i) { return passes(data.load(i)); });
-    };
-    const auto split = [&](const detail::any_range& middle) {
-        detail::partition_range(call, detail::erase_range(data.range), count, passes, middle);
-    };
-    return call.position(first, data.count, split, count_front);
+    if constexpr (detail::are_on_host<Iterator>) {
+        const auto device_version = KILN_DETAIL_OVERLOADS(kiln::stable_partition);
+        detail::host::call call("partition", where);
+        const auto data = call.updates(first, last);
+        const auto in_pieces = [&](auto& device) {
+            return detail::host::partition_in_pieces(call, device, first, data.count, predicate, device_version);
+        };
+        return call.run_or_split(detail::host::effort::light, KILN_DETAIL_OVERLOADS(std::stable_partition),
+                                 device_version, in_pieces, data,
+                                 detail::host::calls<detail::host_element<Iterator>>(predicate));
+    } else {
+        detail::result_call call("partition", where);
+        const auto data = call.writes("range", first, last);
+        const auto passes = call.template function<bool, detail::element_of<Iterator>>("predicate's view", predicate);
+        const detail::item_count count = call.limited(data.count);
+        const auto count_front = [&] {
+            return detail::await_match_count(call, count,
+                                             [&](const detail::index_expr& i) { return passes(data.load(i)); });
+        };
+        const auto split = [&](const detail::any_range& middle) {
+            detail::partition_range(call, detail::erase_range(data.range), count, passes, middle);
+        };
+        return call.position(first, data.count, split, count_front);
+    }
 }
 
 /// The order within each side is not promised.

@@ -1,5 +1,5 @@
-// set_union, set_intersection, set_difference, set_symmetric_difference and includes, of two device ranges that are
-// sorted in any order that kiln::sort takes. Equal elements may repeat, and are treated as in the standard library:
+// set_union, set_intersection, set_difference, set_symmetric_difference and includes, of two ranges that are sorted in
+// any order that kiln::sort takes. Equal elements may repeat, and are treated as in the standard library:
 //
 //     const auto end = kiln::set_intersection(a.begin(), a.end(), b.begin(), b.end(), both.begin(), queue);
 //
@@ -12,10 +12,12 @@
 #pragma once
 
 #include <kiln/algorithm/merge.hpp>
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
 #include <kiln/detail/set/set.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <type_traits>
@@ -33,23 +35,42 @@ struct set_item {
 template <class First, class Second, class Output, class Order, class Execution>
 auto combine_sets(const char* algorithm, unsigned kept, First first, First last, Second second, Second second_last,
                   Output result, const Order& order, const Execution& where) {
-    using item = typename set_item<First, Second>::type;
-    result_call call(algorithm, where);
-    const auto a = call.reads("first range", first, last);
-    const auto b = call.reads("second range", second, second_last);
-    const any_range a_items = detail::erase_input<item>(a.range), b_items = detail::erase_input<item>(b.range);
-    const auto less = call.template order<item, item>(order);
-    const set_job job{a_items, call.limited(a.count), b_items, b.count, less, kept};
-    const auto count_kept = [&] {
-        return await_count(call, [&](const any_range& count) { run_set_operation(call, job, {}, 0, count); });
-    };
-    std::size_t room = 0;
-    const auto claim = [&](std::size_t size) { room = call.writes("output range", result, size).count; };
-    call.writes_up_to(job.largest_result(), count_kept, claim, result);
-    const auto combine = [&](const any_range& end) {
-        run_set_operation(call, job, detail::erase_output<item>(detail::as_range(result)), room, end);
-    };
-    return call.position(result, job.largest_result(), combine, count_kept);
+    if constexpr (are_on_host<First, Second, Output>) {
+        const auto host_version = [&](auto... given) {
+            if (kept == keeps_first_of_pairs) return std::set_intersection(given...);
+            if (kept == keeps_singles_of_first) return std::set_difference(given...);
+            return (kept & keeps_first_of_pairs) != 0 ? std::set_union(given...)
+                                                      : std::set_symmetric_difference(given...);
+        };
+        const auto device_version = [&](const auto&... given) {
+            return detail::combine_sets(algorithm, kept, given...);
+        };
+        using item = exact_common_t<host_element<First>, host_element<Second>>;
+        host::call call(algorithm, where);
+        const auto a = call.reads(first, last);
+        const auto b = call.reads(second, second_last);
+        const std::size_t most = a.count + ((kept & keeps_singles_of_second) != 0 ? b.count : 0);
+        return call.run(host::effort::light, host_version, device_version, a, b, call.appends<item>(result, most),
+                        host::orders<host_element<First>, host_element<Second>>(order));
+    } else {
+        using item = typename set_item<First, Second>::type;
+        result_call call(algorithm, where);
+        const auto a = call.reads("first range", first, last);
+        const auto b = call.reads("second range", second, second_last);
+        const any_range a_items = detail::erase_input<item>(a.range), b_items = detail::erase_input<item>(b.range);
+        const auto less = call.template order<item, item>(order);
+        const set_job job{a_items, call.limited(a.count), b_items, b.count, less, kept};
+        const auto count_kept = [&] {
+            return await_count(call, [&](const any_range& count) { run_set_operation(call, job, {}, 0, count); });
+        };
+        std::size_t room = 0;
+        const auto claim = [&](std::size_t size) { room = call.writes("output range", result, size).count; };
+        call.writes_up_to(job.largest_result(), count_kept, claim, result);
+        const auto combine = [&](const any_range& end) {
+            run_set_operation(call, job, detail::erase_output<item>(detail::as_range(result)), room, end);
+        };
+        return call.position(result, job.largest_result(), combine, count_kept);
+    }
 }
 
 }  // namespace detail
@@ -119,22 +140,31 @@ auto set_symmetric_difference(First first, First last, Second second, Second sec
 template <class First, class Second, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
           detail::unless_container<First> = 0>
 auto includes(First first, First last, Second second, Second second_last, Order order, const Execution& where = {}) {
-    using item = typename detail::set_item<First, Second>::type;
-    detail::result_call call("includes", where);
-    const auto all = call.reads("first range", first, last);
-    const auto wanted = call.reads("second range", second, second_last);
-    const auto less = call.template order<item, item>(order);
-    const detail::item_count count = call.limited(all.count);
-    const auto work = [&](const detail::any_range& result) {
-        const auto decide = [&](const detail::index_expr& i, detail::symbol missing) {
-            result.store(i, detail::symbol_of(detail::index_expr(missing) == constant<0U>));
+    if constexpr (detail::are_on_host<First, Second>) {
+        using item = detail::exact_common_t<detail::host_element<First>, detail::host_element<Second>>;
+        detail::host::call call("includes", where);
+        return call.run(detail::host::effort::none, KILN_DETAIL_VERSIONS(std::includes, includes),
+                        call.reads<!std::is_void_v<item>>(first, last), call.reads(second, second_last),
+                        detail::host::orders<detail::host_element<First>, detail::host_element<Second>>(order));
+    } else {
+        using item = typename detail::set_item<First, Second>::type;
+        detail::result_call call("includes", where);
+        const auto all = call.reads("first range", first, last);
+        const auto wanted = call.reads("second range", second, second_last);
+        const auto less = call.template order<item, item>(order);
+        const detail::item_count count = call.limited(all.count);
+        const auto work = [&](const detail::any_range& result) {
+            const auto decide = [&](const detail::index_expr& i, detail::symbol missing) {
+                result.store(i, detail::symbol_of(detail::index_expr(missing) == constant<0U>));
+            };
+            detail::run_set_operation(
+                call,
+                {detail::erase_input<item>(all.range), count, detail::erase_input<item>(wanted.range), wanted.count,
+                 less, detail::keeps_singles_of_second},
+                {}, 0, {8, std::nullopt, {}, decide});
         };
-        detail::run_set_operation(call,
-                                  {detail::erase_input<item>(all.range), count, detail::erase_input<item>(wanted.range),
-                                   wanted.count, less, detail::keeps_singles_of_second},
-                                  {}, 0, {8, std::nullopt, {}, decide});
-    };
-    return call.template values<bool, 1>(work, [](const auto& found) { return found[0]; });
+        return call.template values<bool, 1>(work, [](const auto& found) { return found[0]; });
+    }
 }
 
 template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,

@@ -1,6 +1,6 @@
-// kiln::top_k and kiln::top_k_by_key write the first k elements of a stable sort of a device range, in that order, and
-// leave the range as it is. kiln::nth_element moves one element to its place in the sort. The orders are those of
-// kiln::sort, so the k greatest are:
+// kiln::top_k and kiln::top_k_by_key write the first k elements of a stable sort of a range, in that order, and leave
+// the range as it is. kiln::nth_element moves one element to its place in the sort. The orders are those of kiln::sort,
+// so the k greatest are:
 //
 //     kiln::top_k(scores.begin(), scores.end(), 10, best.begin(), std::greater<>(), queue);
 //
@@ -10,6 +10,7 @@
 // Throws kiln::invalid_argument for a bad range, a negative k or an overlap, and kiln::out_of_memory.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/language/raw.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/middle.hpp>
@@ -27,8 +28,8 @@
 namespace kiln {
 namespace detail {
 
-template <class Count>
-std::size_t wanted_count(const argument_checker& check, Count k, std::size_t count) {
+template <class Call, class Count>
+std::size_t wanted_count(const Call& check, Count k, std::size_t count) {
     static_assert(std::is_integral_v<Count>, "kiln::top_k: give k as an integer");
     if constexpr (std::is_signed_v<Count>) {
         if (k < 0) check.reject({"k is negative"});
@@ -52,14 +53,27 @@ inline void copy_first(device_call& call, const any_range& keys, const item_coun
 /// Writes all elements if there are fewer than k. Returns the end of the output.
 template <class Input, class Count, class Output, class Order, detail::unless_execution<Order> = 0>
 Output top_k(Input first, Input last, Count k, Output result, Order order, const execution& where = {}) {
-    using element = detail::element_of<Input>;
-    detail::checked_call call("top_k", where);
-    const auto input = call.reads("input range", first, last);
-    const auto output = call.writes("output range", result, detail::wanted_count(call, k, input.count));
-    const detail::any_range keys = detail::erase_input(input.range);
-    detail::copy_first(call, keys, call.limited(input.count), detail::erase_order<element>(call, order), output.count,
-                       keys, detail::erase_output<element>(output.range));
-    return detail::advanced(result, output.count);
+    if constexpr (detail::are_on_host<Input, Output>) {
+        detail::host::call call("top_k", where);
+        const auto input = call.reads(first, last);
+        const std::size_t wanted = detail::wanted_count(call, k, input.count);
+        const auto host_version = [&](auto from, auto /*last*/, std::size_t size, auto output, const auto& less) {
+            return detail::host::copy_at(detail::host::first_indices(from, input.count, size, less), from, output);
+        };
+        return call.run(wanted > input.count / 64 ? detail::host::effort::sorting : detail::host::effort::light,
+                        host_version, KILN_DETAIL_OVERLOADS(kiln::top_k), input, detail::host::passes(wanted),
+                        call.writes<detail::host_element<Input>>(result, wanted),
+                        detail::host::orders<detail::host_element<Input>>(order));
+    } else {
+        using element = detail::element_of<Input>;
+        detail::checked_call call("top_k", where);
+        const auto input = call.reads("input range", first, last);
+        const auto output = call.writes("output range", result, detail::wanted_count(call, k, input.count));
+        const detail::any_range keys = detail::erase_input(input.range);
+        detail::copy_first(call, keys, call.limited(input.count), detail::erase_order<element>(call, order),
+                           output.count, keys, detail::erase_output<element>(output.range));
+        return detail::advanced(result, output.count);
+    }
 }
 
 template <class Input, class Count, class Output>
@@ -72,19 +86,39 @@ template <class Keys, class Values, class Count, class KeyOutput, class ValueOut
           detail::unless_execution<Order> = 0, detail::unless_container<Keys> = 0>
 auto top_k_by_key(Keys keys_first, Keys keys_last, Values values_first, Count k, KeyOutput keys_result,
                   ValueOutput values_result, Order order, const execution& where = {}) {
-    using key = detail::element_of<Keys>;
-    detail::checked_call call("top_k_by_key", where);
-    const auto keys = call.reads("key range", keys_first, keys_last);
-    const detail::item_count count = call.limited(keys.count, values_first);
-    const auto values = call.reads("value range", values_first, count.most);
-    const auto best_keys = call.writes("key output", keys_result, detail::wanted_count(call, k, keys.count));
-    const auto best_values = call.writes("value output", values_result, best_keys.count);
-    const detail::any_range from_keys = detail::erase_input(keys.range);
-    detail::copy_first(call, from_keys, count, detail::erase_order<key>(call, order), best_keys.count,
-                       detail::side_by_side(from_keys, detail::erase_input(values.range)),
-                       detail::side_by_side(detail::erase_output<key>(best_keys.range),
-                                            detail::erase_output<detail::element_of<Values>>(best_values.range)));
-    return std::pair(detail::advanced(keys_result, best_keys.count), detail::advanced(values_result, best_keys.count));
+    if constexpr (detail::are_on_host<Keys, Values, KeyOutput, ValueOutput>) {
+        using key = detail::host_element<Keys>;
+        detail::host::call call("top_k_by_key", where);
+        const auto keys = call.reads(keys_first, keys_last);
+        const auto values = call.reads(values_first, keys.count);
+        const std::size_t wanted = detail::wanted_count(call, k, keys.count);
+        const auto host_version = [&](auto from, auto /*last*/, auto value, std::size_t size, auto best_keys,
+                                      auto best_values, const auto& less) {
+            const auto indices = detail::host::first_indices(from, keys.count, size, less);
+            return std::pair(detail::host::copy_at(indices, from, best_keys),
+                             detail::host::copy_at(indices, value, best_values));
+        };
+        return call.run(wanted > keys.count / 64 ? detail::host::effort::sorting : detail::host::effort::light,
+                        host_version, KILN_DETAIL_OVERLOADS(kiln::top_k_by_key), keys, values,
+                        detail::host::passes(wanted), call.writes<key>(keys_result, wanted),
+                        call.writes<detail::host_element<Values>>(values_result, wanted),
+                        detail::host::orders<key>(order));
+    } else {
+        using key = detail::element_of<Keys>;
+        detail::checked_call call("top_k_by_key", where);
+        const auto keys = call.reads("key range", keys_first, keys_last);
+        const detail::item_count count = call.limited(keys.count, values_first);
+        const auto values = call.reads("value range", values_first, count.most);
+        const auto best_keys = call.writes("key output", keys_result, detail::wanted_count(call, k, keys.count));
+        const auto best_values = call.writes("value output", values_result, best_keys.count);
+        const detail::any_range from_keys = detail::erase_input(keys.range);
+        detail::copy_first(call, from_keys, count, detail::erase_order<key>(call, order), best_keys.count,
+                           detail::side_by_side(from_keys, detail::erase_input(values.range)),
+                           detail::side_by_side(detail::erase_output<key>(best_keys.range),
+                                                detail::erase_output<detail::element_of<Values>>(best_values.range)));
+        return std::pair(detail::advanced(keys_result, best_keys.count),
+                         detail::advanced(values_result, best_keys.count));
+    }
 }
 
 template <class Keys, class Values, class Count, class KeyOutput, class ValueOutput, detail::unless_container<Keys> = 0>
@@ -97,14 +131,22 @@ auto top_k_by_key(Keys keys_first, Keys keys_last, Values values_first, Count k,
 /// On a GPU, the order within each side varies from run to run, unless the call is reproducible().
 template <class Iterator, class Order, detail::unless_execution<Order> = 0>
 void nth_element(Iterator first, Iterator nth, Iterator last, Order order, const execution& where = {}) {
-    detail::checked_call call("nth_element", where);
-    const auto data = call.writes("range", first, last);
-    const std::size_t rank = detail::index_within(call, first, nth, data.count);
-    const detail::any_order by = detail::erase_order<detail::element_of<Iterator>>(call, order);
-    const auto if_it_has_nth = [nth_index = std::uint64_t{rank}](const auto& size) {
-        return kiln::select(nth_index < size, size, 0U);
-    };
-    detail::move_to_rank(call, detail::erase_range(data.range), call.limited(data.count).map(if_it_has_nth), by, rank);
+    if constexpr (detail::are_on_host<Iterator>) {
+        detail::host::call call("nth_element", where);
+        return call.run(detail::host::effort::none, KILN_DETAIL_VERSIONS(std::nth_element, nth_element),
+                        call.around(detail::host_access::update, first, nth, last),
+                        detail::host::orders<detail::host_element<Iterator>>(order));
+    } else {
+        detail::checked_call call("nth_element", where);
+        const auto data = call.writes("range", first, last);
+        const std::size_t rank = detail::index_within(call, first, nth, data.count);
+        const detail::any_order by = detail::erase_order<detail::element_of<Iterator>>(call, order);
+        const auto if_it_has_nth = [nth_index = std::uint64_t{rank}](const auto& size) {
+            return kiln::select(nth_index < size, size, 0U);
+        };
+        detail::move_to_rank(call, detail::erase_range(data.range), call.limited(data.count).map(if_it_has_nth), by,
+                             rank);
+    }
 }
 
 template <class Iterator>

@@ -1,10 +1,11 @@
-// kiln::transform, of one device range or two. The output may be an input. Numbers are converted to its type. A
-// placeholder expression that writes an argument, as modf(_1, _2) does, changes that input.
+// kiln::transform, of one range or two. The output may be an input. Numbers are converted to its type. A placeholder
+// expression that writes an argument, as modf(_1, _2) does, changes that input.
 //
 // Cost: one launch. No scratch.
 // Throws kiln::invalid_argument for a bad range, or if the output overlaps an input in any other way, or a view.
 #pragma once
 
+#include <kiln/detail/host/algorithms.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/range/visit.hpp>
 #include <kiln/detail/runtime/checked_call.hpp>
@@ -23,7 +24,7 @@ bool try_transform_with_writes(checked_call& call, const Expression& expression,
     const auto evaluate = [&](expr<element_of<Inputs>>&... each) {
         return placeholder_evaluator<expr<element_of<Inputs>>...>{each...}(expression);
     };
-    const auto changed = detail::changed_arguments<element_of<Inputs>...>(evaluate);
+    const auto changed = detail::changed_by<element_of<Inputs>...>(expression);
     if (changed == decltype(changed){}) return false;
 
     const auto for_each_changed = [&](const auto& visit) {
@@ -52,37 +53,50 @@ bool try_transform_with_writes(checked_call& call, const Expression& expression,
 /// Writes function(element) from `result` on, and returns the end of that.
 template <class Input, class Output, class Function, detail::unless_container<Input> = 0>
 Output transform(Input first, Input last, Output result, Function function, const execution& where = {}) {
-    using value = detail::result_of_call<Function, detail::element_of<Input>>;
-    detail::checked_call call("transform", where);
-    const auto input = call.reads_in_step("input range", first, last);
-    const detail::item_count count = call.limited(input.count, result);
-    const auto output = call.writes_in_step("output range", result, count.most);
-    if constexpr (detail::is_placeholder_expression<Function>) {
-        if (detail::try_transform_with_writes(call, function, output.range, count, first))
-            return detail::advanced(result, count.most);
+    if constexpr (detail::are_on_host<Input, Output>) {
+        detail::host::call call("transform", where);
+        return detail::host::transform(call, KILN_DETAIL_OVERLOADS(kiln::transform), result, function,
+                                       call.reads(first, last));
+    } else {
+        using value = detail::result_of_call<Function, detail::element_of<Input>>;
+        detail::checked_call call("transform", where);
+        const auto input = call.reads_in_step("input range", first, last);
+        const detail::item_count count = call.limited(input.count, result);
+        const auto output = call.writes_in_step("output range", result, count.most);
+        if constexpr (detail::is_placeholder_expression<Function>) {
+            if (detail::try_transform_with_writes(call, function, output.range, count, first))
+                return detail::advanced(result, count.most);
+        }
+        const auto load = call.applies<value>("function's view", function, input);
+        detail::run_map(call, count, load, detail::erase_output<value>(output.range));
+        return detail::advanced(result, count.most);
     }
-    const auto load = call.applies<value>("function's view", function, input);
-    detail::run_map(call, count, load, detail::erase_output<value>(output.range));
-    return detail::advanced(result, count.most);
 }
 
 template <class First, class Second, class Output, class Function, detail::unless_execution<Function> = 0,
           detail::unless_container<First> = 0>
 Output transform(First first, First last, Second second, Output result, Function function,
                  const execution& where = {}) {
-    using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
-    detail::checked_call call("transform", where);
-    const auto a = call.reads_in_step("first input range", first, last);
-    const detail::item_count count = call.limited(a.count, second, result);
-    const auto b = call.reads_in_step("second input range", second, count.most);
-    const auto output = call.writes_in_step("output range", result, count.most);
-    if constexpr (detail::is_placeholder_expression<Function>) {
-        if (detail::try_transform_with_writes(call, function, output.range, count, first, second))
-            return detail::advanced(result, count.most);
+    if constexpr (detail::are_on_host<First, Second, Output>) {
+        detail::host::call call("transform", where);
+        const auto a = call.reads(first, last);
+        return detail::host::transform(call, KILN_DETAIL_OVERLOADS(kiln::transform), result, function, a,
+                                       call.reads(second, a.count));
+    } else {
+        using value = detail::result_of_call<Function, detail::element_of<First>, detail::element_of<Second>>;
+        detail::checked_call call("transform", where);
+        const auto a = call.reads_in_step("first input range", first, last);
+        const detail::item_count count = call.limited(a.count, second, result);
+        const auto b = call.reads_in_step("second input range", second, count.most);
+        const auto output = call.writes_in_step("output range", result, count.most);
+        if constexpr (detail::is_placeholder_expression<Function>) {
+            if (detail::try_transform_with_writes(call, function, output.range, count, first, second))
+                return detail::advanced(result, count.most);
+        }
+        const auto load = call.applies<value>("function's view", function, a, b);
+        detail::run_map(call, count, load, detail::erase_output<value>(output.range));
+        return detail::advanced(result, count.most);
     }
-    const auto load = call.applies<value>("function's view", function, a, b);
-    detail::run_map(call, count, load, detail::erase_output<value>(output.range));
-    return detail::advanced(result, count.most);
 }
 
 KILN_DETAIL_TAKES_CONTAINERS(transform, "[]nn")

@@ -46,6 +46,14 @@ public:
         return kiln::select(distance < width_, bin, constant<UINT64_MAX>);
     }
 
+    std::uint64_t on_host(const Element& x) const {
+        const auto number = kiln::cast<std::uint64_t>(x), distance = number - low_;
+        const bool has_other_sign = std::is_signed_v<number_t<Element>> != std::is_signed_v<Level> && number >> 63 != 0;
+        if (distance >= width_ || has_other_sign) return UINT64_MAX;
+        const std::uint64_t below = is_wide ? kiln::mul_hi(distance, lower_) : 0;
+        return distance * whole_ + kiln::mul_hi(distance, upper_) + (distance * upper_ + below < below ? 1 : 0);
+    }
+
 private:
     static constexpr bool is_wide = sizeof(Level) == 8;
 
@@ -64,13 +72,23 @@ public:
 
     index_expr operator()(const expr<Element>& x) const {
         const expr<Real> number = detail::convert<Real>(x);
-        const expr<Real> bin =
-            (number * scale_ - low_ * scale_) * static_cast<Real>(bins_) / (high_ * scale_ - low_ * scale_);
+        const expr<Real> bin = position_of(number);
         return kiln::select(low_ <= number && number < high_, (kiln::min)(kiln::cast<std::uint64_t>(bin), bins_ - 1),
                             constant<UINT64_MAX>);
     }
 
+    std::uint64_t on_host(const Element& x) const {
+        const auto number = kiln::cast<Real>(x);
+        if (!(low_ <= number && number < high_)) return UINT64_MAX;
+        return (std::min)(static_cast<std::uint64_t>(position_of(number)), bins_ - 1);
+    }
+
 private:
+    template <class Number>
+    Number position_of(const Number& number) const {
+        return (number * scale_ - low_ * scale_) * static_cast<Real>(bins_) / (high_ * scale_ - low_ * scale_);
+    }
+
     Real low_, high_, scale_;
     std::uint64_t bins_;
 };

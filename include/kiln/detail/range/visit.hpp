@@ -44,4 +44,11 @@ std::array<bool, sizeof...(Parameters)> changed_arguments(const Visit& visit, me
     return changed;
 }
 
+/// Does the same for a placeholder expression.
+template <class... Parameters, class Expression>
+auto changed_by(const Expression& expression) {
+    return detail::changed_arguments<Parameters...>(
+        [&](expr<Parameters>&... each) { placeholder_evaluator<expr<Parameters>...>{each...}(expression); });
+}
+
 }  // namespace kiln::detail

@@ -60,6 +60,16 @@ inline bool is_formula(const graph& function, const char* pattern) {
     return a.what == operation::parameter && b.what == operation::parameter && &a != &b;
 }
 
+template <class Total, class Result, class T>
+Total initial_total([[maybe_unused]] const char* algorithm, const T& init) {
+    auto converted = detail::to_element<Total>(init);
+    if constexpr (std::is_floating_point_v<Total> && std::is_integral_v<T> && std::is_integral_v<Result>) {
+        if (static_cast<long double>(converted) != static_cast<long double>(init))
+            reject_call(algorithm, {"floating values cannot be added to this initial value exactly. Make it a double"});
+    }
+    return converted;
+}
+
 template <class Operator, class Value, class Result, class Init = void>
 class accumulator {
     using total = total_t<Operator, Value, Result, Init>;
@@ -107,12 +117,7 @@ public:
         if constexpr (may_wrap && is_number<T>) {
             if (mode_ != mode::plain) return enter(detail::lift(init));
         }
-        const auto converted = detail::to_element<total>(init);
-        if constexpr (std::is_floating_point_v<total> && std::is_integral_v<T> && std::is_integral_v<Result>) {
-            if (static_cast<long double>(converted) != static_cast<long double>(init))
-                check_.reject({"floating values cannot be added to this initial value exactly. Make it a double"});
-        }
-        return detail::symbol_of(detail::lift(converted));
+        return detail::symbol_of(detail::lift(detail::initial_total<total, Result>(check_.algorithm(), init)));
     }
 
     symbol operator()(symbol a, symbol b) const {
