@@ -98,9 +98,23 @@ prepared_call prepare_host_keys(const problem& task, cl_command_queue queue, Sor
             }};
 }
 
+/// Kiln's own choice puts off a build, so the device sorts twice beforehand, which builds its fastest method.
+template <kiln::place Place>
 prepared_call prepare_sort_host(const problem& task, cl_command_queue queue) {
-    return prepare_host_keys(task, queue,
-                             [](auto first, auto last, auto& device_queue) { kiln::sort(first, last, device_queue); });
+    const auto in_place = [&](kiln::place chosen) {
+        return prepare_host_keys(task, queue, [chosen](auto first, auto last, auto& device_queue) {
+            kiln::sort(first, last, kiln::detail::placement(chosen, &device_queue));
+        });
+    };
+    for (int done = 0; done < 2 && Place == kiln::place::automatic; ++done) in_place(kiln::place::device).call();
+    return in_place(Place);
+}
+
+/// A comparator with typed parameters runs only on the host.
+prepared_call prepare_sort_host_by_comparator(const problem& task, cl_command_queue queue) {
+    return prepare_host_keys(task, queue, [](auto first, auto last, auto& /*device_queue*/) {
+        kiln::sort(first, last, [](cl_uint a, cl_uint b) { return a < b; });
+    });
 }
 
 /// Does what a careful user would: it keeps a device vector, and transfers the keys each way.
@@ -145,8 +159,11 @@ peer kiln_peer() {
                 {"sort_by_comparator", "Kiln", on_range<opencl_workspace>(sort_by_comparator)},
                 {"segmented_sort", "Kiln", on_range<opencl_workspace>(segmented_sort)},
                 {"segmented_sort_by_key", "Kiln", on_range<opencl_workspace>(segmented_sort_by_key)},
-                {"sort_host", "Kiln", prepare_sort_host},
+                {"sort_host", "Kiln", prepare_sort_host<kiln::place::automatic>},
+                {"sort_host", "Kiln on_host", prepare_sort_host<kiln::place::host>},
+                {"sort_host", "Kiln on_device", prepare_sort_host<kiln::place::device>},
                 {"sort_host", "device with transfers", prepare_sort_with_transfers},
+                {"sort_host_by_comparator", "Kiln", prepare_sort_host_by_comparator},
                 {"miniball", "Kiln", miniball_with(kiln::miniball_variant::automatic)},
                 {"miniball", "Kiln offsets", prepare_miniball_by_offsets},
                 {"miniball", "Kiln per_work_item", miniball_with(kiln::miniball_variant::per_work_item)},

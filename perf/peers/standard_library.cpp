@@ -83,6 +83,7 @@ peer standard_library_peer() {
                 {"sequence", name, on_range<host_workspace>(iota)},
                 {"sort", name, on_range<host_workspace>(sort)},
                 {"sort_host", name, on_range<host_workspace>(sort)},
+                {"sort_host_by_comparator", name, on_range<host_workspace>(sort)},
                 {"sort_by_comparator", name, on_range<host_workspace>(sort)},
                 {"sort_by_key", name, prepare_sort_by_key<false>},
                 {"segmented_sort", name, on_range<host_workspace>(segmented_sort)},

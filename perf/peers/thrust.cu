@@ -1,5 +1,6 @@
 // Measures Thrust at its best: it does not synchronise, and allocates scratch only during the warm-up.
 #include "harness/cuda_workspace.hpp"
+#include "harness/host_workspace.hpp"
 #include "peers/caching_allocator.hpp"
 #include "peers/peers.hpp"
 #include "peers/primitives.hpp"
@@ -27,6 +28,20 @@ preparer with_policy(Call call) {
     };
 }
 
+/// The keys lie in pageable host memory, and go to a device array that is kept between calls.
+prepared_call prepare_sort_host(const problem& task, cl_command_queue queue) {
+    if (task.load.type != element_type::uint32) throw not_applicable("measured on uint32 only");
+    const auto device = std::make_shared<cuda_workspace>(task, queue);
+    const auto host = std::make_shared<host_workspace>(task, queue);
+    return {
+        host,
+        [device, host, allocator = std::make_shared<caching_allocator>(), bytes = task.load.size * sizeof(cl_uint)] {
+            check_cuda(cudaMemcpy(device->begin<cl_uint>(0), host->begin<cl_uint>(0), bytes, cudaMemcpyHostToDevice));
+            thrust::sort(thrust::cuda::par_nosync(*allocator), device->begin<cl_uint>(0), device->end<cl_uint>(0));
+            check_cuda(cudaMemcpy(host->begin<cl_uint>(0), device->begin<cl_uint>(0), bytes, cudaMemcpyDeviceToHost));
+        }};
+}
+
 }  // namespace
 
 peer thrust_peer() {
@@ -46,6 +61,7 @@ peer thrust_peer() {
                 {"reverse", "Thrust", with_policy(reverse)},
                 {"sequence", "Thrust", with_policy(sequence)},
                 {"sort", "Thrust", with_policy(sort)},
+                {"sort_host", "Thrust", prepare_sort_host},
                 {"sort_by_key", "Thrust", with_policy(sort_by_key)},
                 {"transform", "Thrust", on_words<cuda_workspace>(transform)},
                 {"fill", "Thrust", on_words<cuda_workspace>(fill)},

@@ -19,6 +19,7 @@ const algorithm& find_algorithm(std::string_view name) {
         algorithm{"segmented_sort", segmented_sort_problem, 0, "keys"},
         algorithm{"segmented_sort_by_key", segmented_sort_by_key_problem, 0, "pairs"},
         algorithm{"sort_host", sort_problem, 0, "keys"},
+        algorithm{"sort_host_by_comparator", sort_problem, 0, "keys"},
         algorithm{"miniball", miniball_problem, 0, "balls"},
         algorithm{"transform", transform_problem, 2, "elements"},
         algorithm{"fill", fill_problem, 1, "elements"},
