@@ -130,7 +130,7 @@ public:
         return given_.queue == nullptr ? default_queue_() : *given_.queue;
     }
 
-    bool names_queue() const { return held_.get() != nullptr || given_.queue != nullptr; }
+    bool names_queue() const { return held_ != nullptr || given_.queue != nullptr; }
 
     /// This is null if none of the members above was used.
     const detail::call_options* options() const { return options_.get(); }
