@@ -9,24 +9,26 @@
 #include "group/extremes.cl"
 #include "sort/tile.cl"
 
-// One key in so many rounds and lanes is a probe. Long keys often come in short runs that share a high word, as a
-// mesh's edges do. Those are cheap to sort, and probes that are some lanes apart do not see them.
-#define ROUNDS_PER_PROBE (KEY_DIGITS > 4 ? 1 : 5)
-#define LANES_PER_PROBE (KEY_DIGITS > 4 ? 8 : 1)
+#define ROUNDS_PER_PROBE 5
 #define PROBED_ROUNDS ((ITEMS_PER_THREAD + ROUNDS_PER_PROBE - 1) / ROUNDS_PER_PROBE)
-#define RARE 20  // Ties are rare if they are one in so many probes.
+
+// Long keys often come in short runs that share a high word, as a mesh's edges do, and those are cheap to sort. So
+// their probes form several classes by lane, and meet only their own.
+#define CLASSES (KEY_DIGITS > 4 ? 8 : 1)
+#define RARE (CLASSES > 1 ? 100 : 20)  // Ties are rare if they are one in so many probes.
 
 INLINE uint hash_of(bits_t bits) { return ((uint)bits ^ (uint)((ulong)bits >> 32) * 0x85ebca77) * 0x9e3779b1; }
 
 // Returns how many probes met another that differs only below `shift`. This is also a barrier.
 INLINE uint count_ties(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
                        const sort_key_t* keys, bits_t least, uint shift) {
+    const uint salt = (CLASSES * shift + own.first % CLASSES) * 0x2c1b3c6d;
     uint ties = 0;
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; i += ROUNDS_PER_PROBE) {
         const bits_t bits = kiln_key(key, keys[i]) - least;
-        const uint top = hash_of(bits >> shift) + shift * 0x9e3779b1, tag = top << 16 | hash_of(bits) >> 16;
-        if (own.first % LANES_PER_PROBE != 0 || !is_held(own, i)) continue;
+        const uint top = hash_of(bits >> shift) + salt, tag = top << 16 | hash_of(bits) >> 16;
+        if (!is_held(own, i)) continue;
         const uint difference = tag ^ atomic_xchg(&storage->staged.tags[mul_hi(top, (uint)TAG_SLOTS)], tag);
         ties += difference != 0 && difference <= 0xffff;
     }
@@ -37,14 +39,14 @@ INLINE uint count_ties(local tile_storage* storage, group_votes* votes, CAPTURES
 INLINE uint estimate_passes(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
                             const sort_key_t* keys, extremes range, uint most) {
     const uint width = bit_width(range.greatest - range.least);
-    const uint probes = own.size * PROBED_ROUNDS / (ITEMS_PER_THREAD * LANES_PER_PROBE);
+    const uint probes = own.size * PROBED_ROUNDS / ITEMS_PER_THREAD;
     uint passes = FIRST_PASSES;
     NO_UNROLL
-    for (uint before = 0; passes < most && 8 * passes < width && probes >= RARE; ++passes) {
+    for (uint before = 0; passes < most && 8 * passes < width && probes >= 32; ++passes) {
         const uint ties = count_ties(storage, votes, key, own, keys, range.least, width - 8 * passes);
         // An insertion sort beats one more pass if the ties are rare, and several if they come in small groups.
-        if (ties <= probes / (passes == FIRST_PASSES ? RARE : 3 * RARE)) break;
-        if (passes == FIRST_PASSES + 1 && 4 * ties > 3 * before && before <= probes / 4) return FIRST_PASSES;
+        if (ties <= probes / (passes == FIRST_PASSES ? RARE : 64)) break;
+        if (passes == FIRST_PASSES + 1 && 4 * ties > 3 * before && before <= probes / 6) return FIRST_PASSES;
         before = ties;
     }
     return passes;
