@@ -18,6 +18,7 @@ function(add_example name output)
 endfunction()
 
 add_example(first_program "" HEADER_ONLY)
+add_example(tutorial "^-1 2 3 8 b a c d 0.5 2 1:10 3:4 -4\n")
 add_example(list_devices "compute units.*default")
 add_example(miniball "centre \\(1, 0\\), radius 1\ncentre \\(0, 0\\), radius 5\n")
 add_example(reverse "1 5 4 3 2 6 ")
