@@ -113,8 +113,9 @@ public:
     void read(cl_mem from, void* to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
     void write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
 
-    /// These two serve transfer.hpp, which defines them. The second returns the event of the command that it enqueues.
     pinned_chunks& pinned() const;
+
+    /// Returns the event of the one command that is enqueued.
     compute::event event_of(function_ref<void()> enqueue_one);
 
     /// Returns memory that is the caller's to keep.

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <iterator>
 #include <utility>
 
@@ -173,11 +174,41 @@ KILN_DETAIL_DEFINE void device_call::fill(const device_memory& to, std::size_t c
     has_launched_ = true;
 }
 
+KILN_DETAIL_DEFINE pinned_chunks& device_call::pinned() const { return state_->pinned; }
+
+KILN_DETAIL_DEFINE compute::event device_call::event_of(function_ref<void()> enqueue_one) {
+    compute::event own;
+    compute::event* const outer = std::exchange(last_command_, &own);
+    try {
+        enqueue_one();
+    } catch (...) {
+        last_command_ = outer;
+        throw;
+    }
+    last_command_ = outer;
+    if (outer != nullptr) *outer = own;
+    return own;
+}
+
 KILN_DETAIL_DEFINE void device_call::read(cl_mem from, void* to, std::size_t bytes, std::size_t offset, bool waits) {
-    enqueue("a read", [&](auto... events) {
-        return clEnqueueReadBuffer(queue_.get(), from, waits ? CL_TRUE : CL_FALSE, offset, bytes, to, events...);
-    });
-    if (!waits) return;
+    const auto read_into = [&](void* place, cl_bool blocks) {
+        enqueue("a read", [&](auto... events) {
+            return clEnqueueReadBuffer(queue_.get(), from, blocks, offset, bytes, place, events...);
+        });
+    };
+    if (!waits) return read_into(to, CL_FALSE);
+
+    // NVIDIA returns a few bytes 3 microseconds sooner through pinned memory and an event.
+    pinned_chunks& pinned = state_->pinned_for_results;
+    std::unique_lock<std::mutex> lock(pinned.in_use, std::defer_lock);
+    if (device().kind == device_kind::nvidia && bytes <= pinned.chunk_bytes && lock.try_lock() &&
+        pinned.reserve(context(), state_->device.id(), 1) == 1) {
+        const compute::event done = event_of([&] { read_into(pinned.chunk(0, 0), CL_FALSE); });
+        check(clWaitForEvents(1, &done.get()), "waiting for a result");
+        std::memcpy(to, pinned.chunk(0, 0), bytes);
+    } else {
+        read_into(to, CL_TRUE);
+    }
     // The queue has now run all that this call enqueued.
     cover_new_uses(borrowed_, {});
     cover_new_uses(spares_, {});

@@ -1,5 +1,5 @@
-// The pinned host memory through which large transfers pass. A driver copies pageable memory into such memory on one
-// thread, which is several times slower than the bus.
+// The pinned host memory through which large transfers and small results pass. A driver copies pageable memory into
+// such memory on one thread, which is several times slower than the bus.
 //
 // OpenCL has no call that pins memory. But the vendors' guides all say that a mapped buffer with CL_MEM_ALLOC_HOST_PTR
 // is pinned, and that reads and writes of other buffers run at full speed through its pointer.
@@ -28,6 +28,7 @@ public:
     std::mutex in_use;
 
     pinned_chunks() = default;
+    explicit pinned_chunks(std::size_t bytes) : chunk_bytes(bytes) {}
     pinned_chunks(const pinned_chunks&) = delete;
     pinned_chunks& operator=(const pinned_chunks&) = delete;
 

@@ -58,6 +58,7 @@ struct device_state {
     program_cache programs;
     scratch_pool scratch;
     pinned_chunks pinned;
+    pinned_chunks pinned_for_results{256};
     fault_log faults;
 
     static constexpr unsigned not_probed = ~0U;

@@ -99,22 +99,6 @@ private:
     std::exception_ptr failure_;
 };
 
-KILN_DETAIL_DEFINE pinned_chunks& device_call::pinned() const { return state_->pinned; }
-
-KILN_DETAIL_DEFINE compute::event device_call::event_of(function_ref<void()> enqueue_one) {
-    compute::event own;
-    compute::event* const outer = std::exchange(last_command_, &own);
-    try {
-        enqueue_one();
-    } catch (...) {
-        last_command_ = outer;
-        throw;
-    }
-    last_command_ = outer;
-    if (outer != nullptr) *outer = own;
-    return own;
-}
-
 KILN_DETAIL_DEFINE void upload(device_call& call, const void* from, cl_mem to, std::size_t bytes, std::size_t offset) {
     chunked_transfer transfer(call, to, offset, static_cast<char*>(const_cast<void*>(from)), bytes);
     if (!transfer.try_to_run(true)) call.write(from, to, bytes, offset);
