@@ -32,7 +32,8 @@ bool survives_round_trip(const compute::command_queue& device, std::size_t count
     kiln::copy(given.begin(), given.end(), on_device.begin(), device);
     std::vector<double> back(count + 2);
     kiln::copy(on_device.begin(), on_device.end(), back.begin() + 1, device);
-    return on_device.holds(given) && on_device.holds({back.begin() + 1, back.end() - 1}) && back.front() == 0 &&
+    return static_cast<bool>(on_device.holds(given)) &&
+           static_cast<bool>(on_device.holds({back.begin() + 1, back.end() - 1})) && back.front() == 0 &&
            back.back() == 0;
 }
 

@@ -240,6 +240,7 @@ struct caller<const Operator<std::complex<T>>, const std::complex<T>&, const std
 template <class Order, class A, class B>
 struct key_caller {
     static constexpr bool runs_on_device = detail::runs_on_device<Order, A>() && detail::runs_on_device<Order, B>();
+    static constexpr bool is_mixed = !std::is_same_v<A, B> && is_one_of<Order, std::less<>, std::greater<>>;
     static constexpr bool may_need_stand_ins = false;
 
     static void add_needs(needs& all, [[maybe_unused]] const Order& order) {
@@ -254,14 +255,12 @@ struct key_caller {
     static bool call([[maybe_unused]] const Order& order, [[maybe_unused]] const X& x, [[maybe_unused]] const Y& y) {
         if constexpr (is_key_order<Order> && !runs_on_host<Order, A>()) {
             refuse_device_function();
-        } else if constexpr (is_key_order<Order>) {
+        } else if constexpr (is_key_order<Order> || (is_mixed && !runs_on_device)) {
             return order(x, y);
-        } else if constexpr (std::is_same_v<A, B> || !is_one_of<Order, std::less<>, std::greater<>>) {
+        } else if constexpr (!is_mixed) {
             return detail::goes_before<Order, std::conditional_t<is_natural<Order, A>, A, B>>(order, x, y);
-        } else if constexpr (runs_on_device) {
-            return (is_descending<Order, A> ? detail::compare_keys(y, x) : detail::compare_keys(x, y)) < 0;
         } else {
-            return order(x, y);
+            return (is_descending<Order, A> ? detail::compare_keys(y, x) : detail::compare_keys(x, y)) < 0;
         }
     }
 };

@@ -9,7 +9,10 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file sort_columns{"sort/columns.cl", {&language_count, &port_bytes}, R"opencl(// The arrays that a radix sort moves, and the digits of a key. The keys and the values lie in separate arrays, which
+inline constexpr kernel_file sort_columns{
+    "sort/columns.cl",
+    {&language_count, &port_bytes},
+    R"opencl(// The arrays that a radix sort moves, and the digits of a key. The keys and the values lie in separate arrays, which
 // together are called columns. A sort moves them back and forth between the user's columns, `data`, and a second pair,
 // `spare`.
 //
@@ -92,7 +95,10 @@ INLINE columns side_of(sort_job job, bool is_spare, index_t first) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote, &sort_columns}, R"opencl(// A tile of keys in local memory, which is what a split and a tile sort reorder. The values stay where they are until
+inline constexpr kernel_file sort_tile{
+    "sort/tile.cl",
+    {&group_rank, &group_vote, &sort_columns},
+    R"opencl(// A tile of keys in local memory, which is what a split and a tile sort reorder. The values stay where they are until
 // the keys have their order. They then follow by the keys' origins, which are their offsets in the unsorted tile.
 //
 // The origins also show whether ranking by atomics was stable. Numbers without values need none, since equal ones have
@@ -280,7 +286,10 @@ INLINE value_word_t sorted_value(local const tile_storage* storage, share own, u
 #endif
 )opencl"};
 
-inline constexpr kernel_file sort_digit_map{"sort/digit_map.cl", {&sort_tile}, R"opencl(// The digits by which a sort from the top splits a segment. They are not bits of the key, but any rising function of
+inline constexpr kernel_file sort_digit_map{
+    "sort/digit_map.cl",
+    {&sort_tile},
+    R"opencl(// The digits by which a sort from the top splits a segment. They are not bits of the key, but any rising function of
 // it, chosen from a sample so that each digit gets about as many keys.
 //
 // The range of the sample is cut into equal steps, with one more at each end for the keys outside it. If the sample is
@@ -367,7 +376,10 @@ INLINE bool is_one_key(digit_grid grid, global const cell_table* table, uint dig
 }
 )opencl"};
 
-inline constexpr kernel_file sort_sample{"sort/sample.cl", {&port_compiler}, R"opencl(// Where the sorts take their samples. The keys are cut into equal strata, and each has a sample at a random place, so
+inline constexpr kernel_file sort_sample{
+    "sort/sample.cl",
+    {&port_compiler},
+    R"opencl(// Where the sorts take their samples. The keys are cut into equal strata, and each has a sample at a random place, so
 // no pattern of the input can hide from them.
 //
 // Prelude: what port/compiler.cl asks for.
@@ -381,7 +393,10 @@ INLINE index_t sampled_index(uint stratum, uint strata, index_t size, uint seed)
 }
 )opencl"};
 
-inline constexpr kernel_file sort_choose_digits{"sort/choose_digits.cl", {&group_extremes, &sort_digit_map, &sort_sample}, R"opencl(// Chooses the digits of sort/digit_map.cl for a segment, from a sample of its keys.
+inline constexpr kernel_file sort_choose_digits{
+    "sort/choose_digits.cl",
+    {&group_extremes, &sort_digit_map, &sort_sample},
+    R"opencl(// Chooses the digits of sort/digit_map.cl for a segment, from a sample of its keys.
 //
 // Prelude: CAN_GIVE_UP, which is 1 on a device that has a fallback; and what sort/digit_map.cl asks for.
 // includes group/extremes.cl
@@ -551,7 +566,10 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
 }
 )opencl"};
 
-inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_choose_digits}, R"opencl(// The lists through which the steps of sort/top_first.cl hand each other their work. The host sizes them for the
+inline constexpr kernel_file sort_work_lists{
+    "sort/work_lists.cl",
+    {&sort_choose_digits},
+    R"opencl(// The lists through which the steps of sort/top_first.cl hand each other their work. The host sizes them for the
 // worst case, in include/kiln/detail/sort/top_first.hpp.
 //
 // A segment is a range that is too long for a tile, and must be split. Its tiles are numbered on from those of the
@@ -678,7 +696,10 @@ INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool 
 #define FOR_DIGITS_OF(of, i, digit) FOR_OWNED_DIGITS(i, digit) if (digit < (of).digits)
 )opencl"};
 
-inline constexpr kernel_file sort_count_digits{"sort/count_digits.cl", {&port_prefetch, &sort_work_lists}, R"opencl(// The first step of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
+inline constexpr kernel_file sort_count_digits{
+    "sort/count_digits.cl",
+    {&port_prefetch, &sort_work_lists},
+    R"opencl(// The first step of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
 // tile of its chunk.
 //
 // Prelude: what sort/work_lists.cl asks for.
@@ -786,7 +807,10 @@ INLINE void count_chunks(local count_storage* storage, sort_job job, work_lists 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, &sort_columns}, R"opencl(// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
+inline constexpr kernel_file sort_cpu_pass{
+    "sort/cpu_pass.cl",
+    {&port_prefetch, &sort_columns},
+    R"opencl(// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
 // counts into offsets, and moves each item to the run of its digit.
 //
 // Prelude: MAX_DIGIT_BITS, the width of the widest field; and what sort/columns.cl asks for.
@@ -914,7 +938,10 @@ INLINE void distribute(rows to, rows from, size_t count, index_t* offsets, digit
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu_workspace{"sort/cpu_workspace.cl", {&sort_cpu_pass}, R"opencl(// A workspace is a small piece of scratch that one thread uses again and again, so that it stays in that core's cache.
+inline constexpr kernel_file sort_cpu_workspace{
+    "sort/cpu_workspace.cl",
+    {&sort_cpu_pass},
+    R"opencl(// A workspace is a small piece of scratch that one thread uses again and again, so that it stays in that core's cache.
 // Two kinds of pass use it: a scatter through write buffers, and a sort by two digits. Each has a function that says
 // how many bytes it needs.
 //
@@ -1007,7 +1034,8 @@ INLINE void sort_two_digits(columns to, columns from, size_t count, digit_field 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu_segment{"sort/cpu_segment.cl", {&sort_cpu_workspace}, R"opencl(// A stable radix sort of one segment by one CPU thread.
+inline constexpr kernel_file sort_cpu_segment{
+    "sort/cpu_segment.cl", {&sort_cpu_workspace}, R"opencl(// A stable radix sort of one segment by one CPU thread.
 //
 // A segment has the same indices in the user's arrays and in the scratch, and its items are on one of those two sides.
 // Only the bits in which its keys differ are sorted. If the segment fits in the cache and three digits cover those
@@ -1113,7 +1141,10 @@ INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratc
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu{"sort/cpu.cl", {&sort_cpu_segment}, R"opencl(// A radix sort for a CPU device, where a work-group is one work-item on one core. It starts from the most significant
+inline constexpr kernel_file sort_cpu{
+    "sort/cpu.cl",
+    {&sort_cpu_segment},
+    R"opencl(// A radix sort for a CPU device, where a work-group is one work-item on one core. It starts from the most significant
 // digit.
 //
 // In a round, the threads together split a segment into buckets, by the highest bits in which its keys differ. A round
@@ -1294,7 +1325,10 @@ KERNEL void sort_alone(JOB_PARAMETERS) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile_passes{"sort/tile_passes.cl", {&group_extremes, &sort_tile}, R"opencl(// Estimates how many radix passes sort/tile_sort.cl needs to leave few ties. Two are enough for keys that are spread
+inline constexpr kernel_file sort_tile_passes{
+    "sort/tile_passes.cl",
+    {&group_extremes, &sort_tile},
+    R"opencl(// Estimates how many radix passes sort/tile_sort.cl needs to leave few ties. Two are enough for keys that are spread
 // evenly, but floats and Morton codes crowd into a few of the values of their top bits.
 //
 // Some of the keys are probes. Each exchanges a tag with a slot of a hash table, and so meets the last that came there.
@@ -1349,7 +1383,10 @@ INLINE uint estimate_passes(local tile_storage* storage, group_votes* votes, CAP
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile_ties{"sort/tile_ties.cl", {&sort_tile}, R"opencl(// Completes the order of a tile that is sorted by the top bits of its keys, and so proves it. Keys that agree in those
+inline constexpr kernel_file sort_tile_ties{
+    "sort/tile_ties.cl",
+    {&sort_tile},
+    R"opencl(// Completes the order of a tile that is sorted by the top bits of its keys, and so proves it. Keys that agree in those
 // bits are ties, and lie side by side. Where there are few, an insertion sort costs far less than a pass for each of
 // the other bytes.
 //
@@ -1455,7 +1492,10 @@ INLINE uint settle_ties(local tile_storage* storage, group_votes* votes, top_bit
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile_sort{"sort/tile_sort.cl", {&sort_tile_passes, &sort_tile_ties}, R"opencl(// Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
+inline constexpr kernel_file sort_tile_sort{
+    "sort/tile_sort.cl",
+    {&sort_tile_passes, &sort_tile_ties},
+    R"opencl(// Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
 // That leaves few ties among a few thousand keys, however long they are, and sort/tile_ties.cl settles those. If there
 // are too many, the sort starts again with more bits, or with all. A caller that knows nothing of the keys has
 // sort/tile_passes.cl estimate the bits first.
@@ -1587,7 +1627,10 @@ INLINE bool sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
 }
 )opencl"};
 
-inline constexpr kernel_file sort_few_tiles{"sort/few_tiles.cl", {&sort_tile_sort}, R"opencl(// The sort of a small input, whose time is mostly that of its launches. A work-group sorts each tile in local memory.
+inline constexpr kernel_file sort_few_tiles{
+    "sort/few_tiles.cl",
+    {&sort_tile_sort},
+    R"opencl(// The sort of a small input, whose time is mostly that of its launches. A work-group sorts each tile in local memory.
 // If there are several tiles, a second launch merges them all at once: a key's rank in the output is the sum of its
 // ranks in the tiles, which binary searches find.
 //
@@ -1642,7 +1685,10 @@ KERNEL void merge_tiles(JOB_PARAMETERS, uint tile_size) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_last_resort{"sort/last_resort.cl", {&port_workarounds, &sort_columns}, R"opencl(// One work-group sorts a range of any length by merging, in global memory. Each item finds its place in the merge of
+inline constexpr kernel_file sort_last_resort{
+    "sort/last_resort.cl",
+    {&port_workarounds, &sort_columns},
+    R"opencl(// One work-group sorts a range of any length by merging, in global memory. Each item finds its place in the merge of
 // two runs by a binary search. This is slow, and is there only so that the result never depends on the luck of a
 // sample.
 //
@@ -1682,7 +1728,10 @@ INLINE void sort_slowly(CAPTURES(key) key, columns data, columns spare, index_t 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_cpu{"sort/merge_cpu.cl", {&merge_chunk}, R"opencl(// A stable merge sort for a CPU device, where a work-group is one work-item on one core. Each core first sorts a chunk
+inline constexpr kernel_file sort_merge_cpu{
+    "sort/merge_cpu.cl",
+    {&merge_chunk},
+    R"opencl(// A stable merge sort for a CPU device, where a work-group is one work-item on one core. Each core first sorts a chunk
 // by itself. Each pass then doubles the length of the sorted runs, and every core makes one chunk of the pass's output.
 //
 // Prelude: what merge/chunk.cl asks for.
@@ -1731,7 +1780,10 @@ KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t i
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_cut{"sort/merge_cut.cl", {&language_captures, &port_compiler}, R"opencl(// One merge path search, as in merge/path.cl, by one work-item in a range of any kind. It finds how many of the first
+inline constexpr kernel_file sort_merge_cut{
+    "sort/merge_cut.cl",
+    {&language_captures, &port_compiler},
+    R"opencl(// One merge path search, as in merge/path.cl, by one work-item in a range of any kind. It finds how many of the first
 // `outputs` elements of a stable merge come from the run at `first`. The second run follows the first directly.
 //
 // Prelude: the function `precedes`, which compares the elements at two indices.
@@ -1754,7 +1806,10 @@ KERNEL void find_cut(PARAMETERS(precedes), index_t first, index_t a_size, index_
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_gpu{"sort/merge_gpu.cl", {&merge_transfer}, R"opencl(// A stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the length of the
+inline constexpr kernel_file sort_merge_gpu{
+    "sort/merge_gpu.cl",
+    {&merge_transfer},
+    R"opencl(// A stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the length of the
 // sorted runs: one launch finds by merge path where the tiles of the output cut the runs, and the next merges each tile
 // in local memory.
 //
@@ -1822,7 +1877,10 @@ KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t in
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_short{"sort/merge_short.cl", {&sort_merge_gpu}, R"opencl(// The passes of sort/merge_gpu.cl for a short input, whose time is mostly that of its launches. Here a pass is one
+inline constexpr kernel_file sort_merge_short{
+    "sort/merge_short.cl",
+    {&sort_merge_gpu},
+    R"opencl(// The passes of sort/merge_gpu.cl for a short input, whose time is mostly that of its launches. Here a pass is one
 // launch, in which each work-group finds the two cuts of its tile by itself.
 //
 // It is then too late to tell the others if a bad comparator gives cuts that do not fit together, so they are made to
@@ -1904,7 +1962,10 @@ KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, in
 }
 )opencl"};
 
-inline constexpr kernel_file sort_sweep_pass{"sort/sweep_pass.cl", {&port_workarounds, &sort_columns}, R"opencl(// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
+inline constexpr kernel_file sort_sweep_pass{
+    "sort/sweep_pass.cl",
+    {&port_workarounds, &sort_columns},
+    R"opencl(// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
 // enqueues a pass for every digit. If that is an odd number, the first reads from a copy in `spare`.
 //
 // A digit in which all keys agree needs no pass, so its launch does nothing. If there is an odd number of those, the
@@ -1945,7 +2006,10 @@ INLINE radix_pass plan_pass(sort_job job, uint passes, uint varying, uint digit)
 INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(pass.key, key), pass.digit); }
 )opencl"};
 
-inline constexpr kernel_file sort_sweep_rank{"sort/sweep_rank.cl", {&group_rank, &port_workarounds, &sort_sweep_pass}, R"opencl(// One pass of sort/one_sweep.cl over one tile. The work-group ranks the keys by their digit and reorders them in local
+inline constexpr kernel_file sort_sweep_rank{
+    "sort/sweep_rank.cl",
+    {&group_rank, &port_workarounds, &sort_sweep_pass},
+    R"opencl(// One pass of sort/one_sweep.cl over one tile. The work-group ranks the keys by their digit and reorders them in local
 // memory, so that the keys of each digit form a run that can be written with coalesced stores.
 //
 // This does for byte digits what sort/scatter.cl does for any. It keeps no origins, so its tiles are half as long
@@ -2113,7 +2177,10 @@ INLINE void tile_set_destination(local tile_storage* storage, const tile_state* 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_sweep_scatter{"sort/sweep_scatter.cl", {&sort_sweep_rank}, R"opencl(// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
+inline constexpr kernel_file sort_sweep_scatter{
+    "sort/sweep_scatter.cl",
+    {&sort_sweep_rank},
+    R"opencl(// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
 // neighbouring ranks, and moves the values in the same way. The code for a full tile is unrolled, and all other cases
 // take plain loops.
 //
@@ -2272,7 +2339,10 @@ INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, ra
 }
 )opencl"};
 
-inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&sort_sweep_scatter, &group_look_back, &group_steps, &port_prefetch}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
+inline constexpr kernel_file sort_one_sweep{
+    "sort/one_sweep.cl",
+    {&sort_sweep_scatter, &group_look_back, &group_steps, &port_prefetch},
+    R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
 // "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
 // of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
 // for each digit. It beats sort/top_first.cl on short keys.
@@ -2484,7 +2554,10 @@ KERNEL void sweep(JOB_PARAMETERS, global sweep_header* header, uint passes, uint
 #endif
 )opencl"};
 
-inline constexpr kernel_file sort_plan_split{"sort/plan_split.cl", {&sort_work_lists}, R"opencl(// The second step of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
+inline constexpr kernel_file sort_plan_split{
+    "sort/plan_split.cl",
+    {&sort_work_lists},
+    R"opencl(// The second step of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
 // digit goes. It then lists what the split will leave: a segment for each digit that is too long for a tile, and
 // buckets for the others.
 //
@@ -2649,7 +2722,10 @@ INLINE void plan_splits(local plan_storage* storage, work_lists lists, uint leve
 }
 )opencl"};
 
-inline constexpr kernel_file sort_scatter{"sort/scatter.cl", {&sort_digit_map}, R"opencl(// Splits one tile. The work-group ranks the keys by their digit and reorders them in local memory, so that the keys of
+inline constexpr kernel_file sort_scatter{
+    "sort/scatter.cl",
+    {&sort_digit_map},
+    R"opencl(// Splits one tile. The work-group ranks the keys by their digit and reorders them in local memory, so that the keys of
 // each digit form a run that can be written with coalesced stores.
 //
 // Prelude: what sort/digit_map.cl asks for.
@@ -2787,7 +2863,10 @@ INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit
 }
 )opencl"};
 
-inline constexpr kernel_file sort_split_tiles{"sort/split_tiles.cl", {&port_prefetch, &sort_scatter, &sort_work_lists}, R"opencl(// The third step of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
+inline constexpr kernel_file sort_split_tiles{
+    "sort/split_tiles.cl",
+    {&port_prefetch, &sort_scatter, &sort_work_lists},
+    R"opencl(// The third step of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
 //
 // Prelude: what sort/work_lists.cl asks for.
 // includes port/prefetch.cl
@@ -2850,7 +2929,10 @@ INLINE void split_own_tiles(local split_storage* storage, sort_job job, work_lis
 }
 )opencl"};
 
-inline constexpr kernel_file sort_splitters{"sort/splitters.cl", {&sort_sample, &sort_tile_sort}, R"opencl(// A sample sort in two launches, for an input of up to GROUP_SIZE tiles, whose time would otherwise be that of its many
+inline constexpr kernel_file sort_splitters{
+    "sort/splitters.cl",
+    {&sort_sample, &sort_tile_sort},
+    R"opencl(// A sample sort in two launches, for an input of up to GROUP_SIZE tiles, whose time would otherwise be that of its many
 // launches. The first sorts each tile into `spare`, and beside them a random sample. Evenly spaced keys of the sample
 // are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings the
 // pieces together where they belong, and sorts them there. Each work-item looks after one tile.
@@ -3045,7 +3127,10 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
 }
 )opencl"};
 
-inline constexpr kernel_file sort_three_sides{"sort/three_sides.cl", {&group_chunk, &group_sum}, R"opencl(// Moves items to three sides of an output, in no fixed order, on any GPU. A work-group sorts a tile by side in local
+inline constexpr kernel_file sort_three_sides{
+    "sort/three_sides.cl",
+    {&group_chunk, &group_sum},
+    R"opencl(// Moves items to three sides of an output, in no fixed order, on any GPU. A work-group sorts a tile by side in local
 // memory, and reserves room on each side with one atomic addition, so it waits for no other.
 //
 // Prelude: item_t; a value_t of 32 bits; tiles of fewer than 2^16 items; what group/chunk.cl and group/sum.cl ask for;
@@ -3122,7 +3207,10 @@ KERNEL void move_to_sides(PARAMETERS(load), PARAMETERS(side), PARAMETERS(start),
 }
 )opencl"};
 
-inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&group_steps, &sort_count_digits, &sort_last_resort, &sort_plan_split, &sort_split_tiles, &sort_tile_sort}, R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
+inline constexpr kernel_file sort_top_first{
+    "sort/top_first.cl",
+    {&group_steps, &sort_count_digits, &sort_last_resort, &sort_plan_split, &sort_split_tiles, &sort_tile_sort},
+    R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
 // Hybrid Radix Sort on GPUs", 2017). Two splits leave buckets that fit local memory, where all other bits cost one more
 // read and write, however long the keys are. No work-group needs to wait for another.
 //

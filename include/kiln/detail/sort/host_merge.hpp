@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <memory>
 #include <thread>
 #include <type_traits>
 #include <utility>
@@ -63,6 +64,21 @@ void merge_without_branches(const Record* left, const Record* middle, const Reco
     for (; right != last; ++right) copy_bytes(to++, right, sizeof(Record));
 }
 
+template <class Record, class Less>
+void sort_by_insertion(Record* first, Record* last, Less less) {
+    for (Record* next = first + 1; next < last; ++next) {
+        const auto held = kiln::bit_cast<Record>(*next);
+        Record* hole = next;
+        try {
+            for (; hole != first && less(held, hole[-1]); --hole) copy_bytes(hole, hole - 1, sizeof(Record));
+        } catch (...) {
+            copy_bytes(hole, std::addressof(held), sizeof(Record));
+            throw;
+        }
+        copy_bytes(hole, std::addressof(held), sizeof(Record));
+    }
+}
+
 /// Sorts small records that move as bytes, on the calling thread. The stable sorts of the standard library and of Boost
 /// take a sixth longer than std::sort for those.
 template <class Record, class Less>
@@ -71,13 +87,8 @@ bool merge_sort_on_host(Record* records, std::size_t count, const Less& less) {
     const std::size_t first_run = count <= longest_insertion ? longest_insertion : 4;
     const auto copy = count <= first_run ? nullptr : detail::room_for<Record>(count);
     if (count > first_run && copy == nullptr) return false;
-    for (std::size_t next = 1; next < count; ++next) {
-        for (std::size_t i = next; (i & (first_run - 1)) != 0 && less(records[i], records[i - 1]); --i) {
-            const auto later = kiln::bit_cast<bytes_of<Record>>(records[i]);
-            copy_bytes(records + i, records + i - 1, sizeof(Record));
-            copy_bytes(records + i - 1, &later, sizeof(Record));
-        }
-    }
+    for (std::size_t first = 0; first < count; first += first_run)
+        detail::sort_by_insertion(records + first, records + (std::min)(first + first_run, count), less);
 
     Record* from = records;
     auto* to = reinterpret_cast<Record*>(copy.get());
@@ -103,7 +114,7 @@ bool merge_sort_on_host(Record* records, std::size_t count, const Less& less) {
 template <class Record, class Less>
 void sort_by_comparator(Record* records, std::size_t count, const Less& less) {
     if (detail::sort_on_threads(records, count, less)) return;
-    if constexpr (is_storable<Record> && moves_as_bytes<Record>() && sizeof(Record) <= 32) {
+    if constexpr (std::is_copy_constructible_v<Record> && moves_as_bytes<Record>() && sizeof(Record) <= 32) {
         if (detail::merge_sort_on_host(records, count, less)) return;
     }
     std::stable_sort(records, records + count, less);
