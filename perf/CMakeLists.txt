@@ -76,6 +76,14 @@ if(TARGET hwy::hwy_contrib)
     target_compile_definitions(kiln_perf_vqsort PRIVATE "KILN_PERF_HIGHWAY_VERSION=\"${hwy_VERSION}\"")
 endif()
 
+find_path(KILN_PERF_IPS4O ips4o.hpp DOC "The folder with IPS4o's header")
+find_package(Threads QUIET)
+if(KILN_PERF_IPS4O AND Threads_FOUND AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    kiln_add_peer(ips4o SOURCES peers/ips4o.cpp LINK Threads::Threads atomic)
+    target_include_directories(kiln_perf_ips4o SYSTEM PRIVATE "${KILN_PERF_IPS4O}")
+    target_compile_options(kiln_perf_ips4o PRIVATE -pthread)  # without this, it has no parallel sort
+endif()
+
 set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE TRUE)
 set(CGAL_DATA_DIR "${CMAKE_CURRENT_BINARY_DIR}")  # no data is read, but CGAL warns if this is unset
 find_package(CGAL QUIET CONFIG)

@@ -50,7 +50,12 @@ std::vector<peer> all_peers() {
 #ifdef KILN_PERF_HAS_VQSORT
     peers.push_back(vqsort_peer());
 #else
-    peers.push_back(missing("vqsort", {"sort"}, "install libhwy-dev"));
+    peers.push_back(missing("vqsort", {"sort"}, "install Highway, as docs/performance.md describes"));
+#endif
+#ifdef KILN_PERF_HAS_IPS4O
+    peers.push_back(ips4o_peer());
+#else
+    peers.push_back(missing("IPS4o", {"sort", "sort_by_comparator"}, "install libips4o-dev"));
 #endif
 #ifdef KILN_PERF_HAS_CGAL
     peers.push_back(cgal_peer());

@@ -15,6 +15,7 @@ peer thrust_peer();
 peer cub_peer();
 peer tbb_peer();
 peer vqsort_peer();
+peer ips4o_peer();
 peer cgal_peer();
 
 /// Returns the peers in the order of the report. One that is not in this build has contenders that say why.
