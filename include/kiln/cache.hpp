@@ -24,6 +24,16 @@ void release(const boost::compute::context& context);
 
 }  // namespace kiln::cache
 
+namespace kiln::detail {
+
+/// This is set in the threads of kiln::cache::build_ahead, whose calls put off no build.
+inline thread_local bool is_building_ahead = false;
+
+/// Writes those of the context's programs to the disk cache that would otherwise wait for the exit.
+void save_programs(cl_context context);
+
+}  // namespace kiln::detail
+
 #ifndef KILN_SEPARATE_COMPILATION
 #include <kiln/detail/runtime/runtime.ipp>
 #endif

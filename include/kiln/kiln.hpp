@@ -44,6 +44,7 @@
 #include <kiln/atomic.hpp>
 #include <kiln/bit.hpp>
 #include <kiln/bit_range.hpp>
+#include <kiln/build_ahead.hpp>
 #include <kiln/by.hpp>
 #include <kiln/cache.hpp>
 #include <kiln/default_queue.hpp>

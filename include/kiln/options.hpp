@@ -45,6 +45,9 @@ struct options {
     /// KILN_CHECK: whether each call waits for the device and throws its faults at once, an index out of range
     /// included.
     std::optional<bool> check;
+
+    /// KILN_SHIPPED_CACHE_DIR: a filled cache that comes with the application. It is searched first, and never written.
+    std::optional<std::string> shipped_cache_dir;
 };
 
 }  // namespace kiln

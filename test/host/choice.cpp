@@ -232,6 +232,17 @@ BOOST_AUTO_TEST_CASE(a_build_waits_until_the_host_has_taken_as_long) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_call_that_builds_ahead_does_not_wait) {
+    const private_context own;
+    state_of(own.queue).profile.build_nanoseconds = 1e15;
+    const auto order = kiln::by([](auto x) { return x; });
+    ints sample = ints_below(1000, 1 << 17), data = sample;
+    BOOST_TEST(!launches([&] { kiln::sort(sample, order, own.queue); }));
+    kiln::cache::build_ahead(own.queue, [&](auto& queue) { kiln::sort(sample, order, queue); }).get();
+    BOOST_TEST(launches([&] { kiln::sort(data, order, own.queue); }));
+    BOOST_TEST(data == sample);
+}
+
 BOOST_AUTO_TEST_CASE(a_comparator_for_the_host_alone_sorts_stably_and_loses_nothing) {
     for (const std::size_t count : sizes_around({16, 100, kiln::detail::least_sort_for_threads})) {
         const ints given = ints_below(1 << 20, count);

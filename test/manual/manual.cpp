@@ -199,6 +199,30 @@ BOOST_AUTO_TEST_CASE(options_in_code) {
                                "sort of 2 host elements runs on the host: KILN_PLACE or kiln::options asks for that"});
 }
 
+BOOST_AUTO_TEST_CASE(building_ahead) {
+    const auto read_the_input = [] { return std::vector<int>(900, 7); };
+    // clang-format off
+    auto ready = kiln::cache::build_ahead(
+        queue,
+        [](auto& own) {
+            kiln::vector<int> sample(1000, 0, own);
+            kiln::sort(sample, own);
+        },
+        [](auto& own) {
+            kiln::vector<int> sample(1000, 0, own);
+            kiln::reverse(sample, own);
+        });
+    const std::vector<int> input = read_the_input();  // meanwhile
+    ready.get();
+    // clang-format on
+    const kiln::vector<int> keys(input, queue);
+    const kiln::cache::counters before = kiln::cache::statistics();
+    kiln::sort(keys, queue);
+    kiln::reverse(keys, queue);
+    BOOST_TEST(kiln::cache::statistics().source_builds == before.source_builds);
+    BOOST_TEST(keys.to_host() == input);
+}
+
 BOOST_AUTO_TEST_CASE(containers_as_arguments) {
     const kiln::vector<int> keys({3, 1, 2}, queue), values({30, 10, 20}, queue);
     kiln::sort_by_key(keys, values, queue);

@@ -12,7 +12,7 @@ set(layers
     "detail/language/|struct|ball|functional|by\\.|bit|geometry|statements|print"
     "detail/kernels/|atomic|random"
     "detail/(range/|opencl)|iterator|view"
-    "detail/runtime/|place|options|set_options|default_queue|cache|on\\.|into|finish"
+    "detail/runtime/|place|options|set_options|default_queue|cache|build_ahead|on\\.|into|finish"
     "detail/group/")
 foreach(folder IN LISTS engines algorithms)
     list(APPEND layers "detail/${folder}/")

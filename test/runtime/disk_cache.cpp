@@ -1,6 +1,8 @@
 #include <kiln/algorithm/sequence.hpp>
+#include <kiln/build_ahead.hpp>
 #include <kiln/cache.hpp>
 #include <kiln/launch.hpp>
+#include <kiln/vector.hpp>
 
 #include "support/driver.hpp"
 #include "support/guarded.hpp"
@@ -17,8 +19,10 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <iterator>
 #include <random>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -273,6 +277,77 @@ BOOST_AUTO_TEST_CASE(it_can_be_turned_off_or_down) {
     BOOST_TEST(fs::is_empty(folder));
     const scoped_variable misspelt("KILN_CACHE", "of");
     BOOST_CHECK_THROW(private_context(), kiln::invalid_argument);
+}
+
+BOOST_AUTO_TEST_CASE(a_shipped_cache_is_read_and_never_written) {
+    BOOST_TEST(use_in_new_context() == from_source);
+    const fs::path shipped = root / "shipped";
+    fs::rename(folder, shipped);
+    const fs::path entry = files_in(shipped).at(0);
+    const std::string bytes = read_file(entry);
+    const auto written = fs::last_write_time(entry);
+    const scoped_variable named("KILN_SHIPPED_CACHE_DIR", shipped.string());
+
+    // The group may write what it has installed.
+    fs::permissions(shipped, fs::perms::group_write, fs::perm_options::add);
+    BOOST_TEST(use_in_new_context() == from_disk);
+    BOOST_TEST(!fs::exists(folder));
+    BOOST_TEST((fs::last_write_time(entry) == written));
+    {
+        const scoped_variable unusable("KILN_CACHE_DIR", entry.string());
+        BOOST_TEST(use_in_new_context() == from_disk);
+        const scoped_variable off("KILN_CACHE", "off");
+        BOOST_TEST(use_in_new_context() == from_source);
+    }
+
+    // What it lacks goes to the user's own cache.
+    write_file(entry, bytes.substr(0, bytes.size() - 1));
+    BOOST_TEST(use_in_new_context() == from_source);
+    BOOST_TEST(use_in_new_context() == from_disk);
+    BOOST_TEST(files_in(shipped).size() == 1U);
+    BOOST_TEST(fs::file_size(entry) == bytes.size() - 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_shipped_cache_that_everybody_can_write_is_not_used) {
+    detail::disk_cache(folder.string(), 1000).store("key", "binary");
+    for (const fs::path& path : {folder, files_in(folder).at(0)}) {
+        BOOST_TEST(detail::disk_cache::load_shipped(folder.string(), "key") == "binary");
+        fs::permissions(path, fs::perms::others_write, fs::perm_options::add);
+        BOOST_TEST(detail::disk_cache::load_shipped(folder.string(), "key").empty());
+        fs::permissions(path, fs::perms::others_write, fs::perm_options::remove);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(programs_are_built_ahead_side_by_side) {
+    const private_context own;
+    // Each function waits for the other to start.
+    std::promise<void> first_has_started, second_has_started;
+    const auto meet = [](std::promise<void>& self, std::promise<void>& other) {
+        self.set_value();
+        if (other.get_future().wait_for(std::chrono::minutes(5)) != std::future_status::ready)
+            throw std::runtime_error("the functions do not run side by side");
+    };
+    const auto number = [](auto first_value, compute::command_queue& queue) {
+        kiln::vector<decltype(first_value)> sample(3, queue);
+        kiln::sequence(sample.begin(), sample.end(), first_value, queue);
+    };
+    kiln::cache::build_ahead(
+        own.queue, [&](auto& queue) { meet(first_has_started, second_has_started), number(7, queue); },
+        [&](auto& queue) { meet(second_has_started, first_has_started), number(7.F, queue); })
+        .get();
+    BOOST_TEST(files_in(folder).size() == 2U);
+    BOOST_TEST(use_a_program(own.queue).empty());
+}
+
+BOOST_AUTO_TEST_CASE(building_ahead_reports_a_failure_after_the_rest_has_run) {
+    const private_context own;
+    bool has_run = false;
+    std::future<void> ready = kiln::cache::build_ahead(
+        own.queue, [](auto& /*queue*/) { throw std::domain_error("a failure"); },
+        [&](auto& queue) { has_run = queue != own.queue && queue.get_context() == own.queue.get_context(); });
+    BOOST_CHECK_THROW(ready.get(), std::domain_error);
+    BOOST_TEST(has_run);
+    BOOST_CHECK_THROW(kiln::cache::build_ahead(compute::command_queue()).get(), kiln::invalid_argument);
 }
 
 BOOST_AUTO_TEST_CASE(an_included_file_is_never_stale) {

@@ -103,6 +103,19 @@ BOOST_AUTO_TEST_CASE(threads_share_one_build) {
     for (const guarded<int>& range : ranges) BOOST_TEST(range.holds(sorted(keys)));
 }
 
+BOOST_AUTO_TEST_CASE(no_build_is_put_off_while_building_ahead_or_afterwards) {
+    const scoped_variable off("KILN_CACHE", "off");
+    const auto would_put_off = [](const compute::command_queue& own) {
+        return detail::device_call(own).is_new_build(greedy_recipe{}, 1, 1);
+    };
+    const private_context untouched, prepared;
+    BOOST_TEST(would_put_off(untouched.queue));
+    bool was_put_off = true;
+    kiln::cache::build_ahead(prepared.queue, [&](auto& own) { was_put_off = would_put_off(own); }).get();
+    BOOST_TEST(!was_put_off);
+    BOOST_TEST(!would_put_off(prepared.queue));
+}
+
 BOOST_AUTO_TEST_CASE(indices_widen_only_when_they_must) {
     const detail::device_call call(queue);
     BOOST_TEST(call.target_for(std::size_t{1} << 31).index_bytes == 4U);

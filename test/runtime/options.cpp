@@ -18,6 +18,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 using namespace support;
@@ -115,6 +116,16 @@ BOOST_AUTO_TEST_CASE(the_disk_cache) {
     BOOST_TEST(files_in(*chosen.cache_dir) == 1);
     run();
     BOOST_TEST(has(infos, "loaded sequence"), infos);
+
+    infos.clear();
+    chosen.shipped_cache_dir = std::exchange(chosen.cache_dir, (folder / "another").string());
+    run();
+    BOOST_TEST(has(infos, "loaded sequence"), infos);
+    BOOST_TEST(warnings == "");
+    chosen.shipped_cache_dir = (folder / "missing").string();
+    run();
+    BOOST_TEST(has(warnings, "the shipped cache"), warnings);
+    BOOST_TEST(!fs::exists(*chosen.shipped_cache_dir));
 }
 
 BOOST_AUTO_TEST_CASE(an_option_goes_before_its_variable) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kiln/cache.hpp>
 #include <kiln/detail/runtime/call.hpp>
 #include <kiln/detail/runtime/driver_faults.hpp>
 #include <kiln/detail/runtime/program.hpp>
@@ -113,7 +114,7 @@ KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, const
 KILN_DETAIL_DEFINE bool device_call::is_new_build(const any_recipe& recipe, const item_count& count,
                                                   std::size_t largest_index) {
     const auto is_new = [&](const any_recipe& wanted) {
-        return state_->programs.is_first_request(wanted, index_bytes(largest_index)) &&
+        return state_->programs.is_first_request(wanted, index_bytes(largest_index)) && !is_building_ahead &&
                !state_->builder.has_binary(wanted, target_for(largest_index));
     };
     return count.is_limited() ? is_new(recipe.limited_by(count.traced())) : is_new(recipe);

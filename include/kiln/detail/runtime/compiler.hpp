@@ -52,6 +52,9 @@ public:
         if (settings.log.is_verbose() && !settings.cache_dir.empty() && !disk_.is_usable())
             settings.log.info(
                 {"no disk cache, as ", settings.cache_dir, " is not a folder that only this user can write"});
+        if (!settings.shipped_cache_dir.empty() && !may_be_shipped(settings.shipped_cache_dir))
+            settings.log.warn({"the shipped cache ", settings.shipped_cache_dir,
+                               " is not used, as it is missing or everybody can write it"});
     }
 
     /// Returns everything that a binary depends on.
@@ -60,7 +63,9 @@ public:
     }
 
     KILN_DETAIL_COLD bool has_binary(const any_recipe& recipe, const target& target) const {
-        return disk_.is_usable() && !disk_.load(key_of(generate(recipe, target))).empty();
+        if (!disk_.is_usable() && settings_.shipped_cache_dir.empty()) return false;
+        const std::string key = key_of(generate(recipe, target));
+        return !shipped_binary(key).empty() || (disk_.is_usable() && !disk_.load(key).empty());
     }
 
     /// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
@@ -98,6 +103,10 @@ public:
     }
 
 private:
+    KILN_DETAIL_COLD std::string shipped_binary(const std::string& key) const {
+        return disk_cache::load_shipped(settings_.shipped_cache_dir, key);
+    }
+
     /// Creates the program's kernels, and returns whether they came from the disk cache.
     KILN_DETAIL_COLD bool load_or_compile(program& result, const generated_program& generated, bool saves_later) const {
         if (generated.may_include_files) {
@@ -106,12 +115,13 @@ private:
             compile(result, join({generated.text, "\n// ", decimal(now), "\n"}), generated.options);
             return false;
         }
+        unsaved_program entry{{}, context_, disk_, key_of(generated)};
+        if (load(result, shipped_binary(entry.key), generated.options)) return true;
         if (!disk_.is_usable()) {
             compile(result, generated.text, generated.options);
             return false;
         }
 
-        unsaved_program entry{{}, context_, disk_, key_of(generated)};
         guard_.save_those_with(entry.key);
         if (load(result, disk_.load(entry.key), generated.options)) return true;
         entry.built = compile(result, generated.text, generated.options);

@@ -36,11 +36,14 @@ public:
 
     /// Returns the binary, or nothing if there is no entry that is right in every byte.
     KILN_DETAIL_COLD std::string load(const std::string& key) const {
-        const std::string entry = private_folder(folder_).read(name_of(key), limit_);
-        const std::size_t start = sizeof(header) + key.size();
-        if (entry.size() < start) return {};
-        const std::string_view binary(&entry[start], entry.size() - start);
-        return std::string(entry == encode(key, binary) ? binary : "");
+        return decode(key, private_folder(folder_).read(name_of(key), limit_));
+    }
+
+    /// Does the same in a copy of a cache's folder, which it leaves as it is. An empty `folder` holds nothing.
+    KILN_DETAIL_COLD static std::string load_shipped(const std::string& folder, const std::string& key) {
+        constexpr std::size_t most_bytes = std::size_t{1} << 30;
+        const std::string file = join({folder, "/", name_of(key)});
+        return may_be_shipped(folder) && may_be_shipped(file) ? decode(key, read_whole_file(file, most_bytes)) : "";
     }
 
     KILN_DETAIL_COLD void store(const std::string& key, std::string_view binary) const {
@@ -63,6 +66,12 @@ private:
     KILN_DETAIL_COLD static std::string encode(std::string_view key, std::string_view binary) {
         const header head{{'K', 'I', 'L', 'N'}, 1, key.size(), binary.size(), checksum(binary)};
         return join({{reinterpret_cast<const char*>(&head), sizeof(head)}, key, binary});
+    }
+
+    KILN_DETAIL_COLD static std::string decode(std::string_view key, std::string_view entry) {
+        const std::size_t start = sizeof(header) + key.size();
+        if (entry.size() < start) return {};
+        return std::string(entry == encode(key, entry.substr(start)) ? entry.substr(start) : "");
     }
 
     KILN_DETAIL_COLD static std::string name_of(std::string_view key) {

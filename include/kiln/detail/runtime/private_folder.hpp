@@ -1,4 +1,4 @@
-// A folder of files that only this user can write.
+// A folder of files that only this user can write, and the reading of one that is shipped with an application.
 //
 // Nothing here reports a failure: a folder that cannot be used holds no files, and forgets what is written to it.
 #pragma once
@@ -22,6 +22,29 @@
 
 namespace kiln::detail {
 
+/// Returns nothing if the file cannot be read, or is longer than `most_bytes`.
+KILN_DETAIL_COLD inline std::string read_whole_file(const std::filesystem::path& file, std::size_t most_bytes) {
+    std::error_code failure;
+    const std::uintmax_t size = file_size(file, failure);
+    std::FILE* const stream = failure || size > most_bytes ? nullptr : std::fopen(file.string().c_str(), "rb");
+    if (stream == nullptr) return {};
+    std::string bytes(static_cast<std::size_t>(size), '\0');
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream));
+    std::fclose(stream);
+    return bytes;
+}
+
+/// Whoever installed the application owns its files, so any owner will do. But not everybody may write them.
+KILN_DETAIL_COLD inline bool may_be_shipped(const std::filesystem::path& path) {
+    std::error_code failure;
+    [[maybe_unused]] const std::filesystem::perms rights = status(path, failure).permissions();
+#ifdef _WIN32
+    return !failure;
+#else
+    return !failure && (rights & std::filesystem::perms::others_write) == std::filesystem::perms::none;
+#endif
+}
+
 class private_folder {
 public:
     /// Creates the folder, and its parents, if need be.
@@ -36,14 +59,8 @@ public:
     KILN_DETAIL_COLD std::string read(const std::string& name, std::size_t most_bytes) const {
         const std::filesystem::path file = path_ / name;
         if (!is_usable_ || !is_regular_file(symlink_status(file, ignored_)) || !is_private(file)) return {};
-        const std::uintmax_t size = file_size(file, ignored_);
-        std::FILE* const stream = size > most_bytes ? nullptr : std::fopen(file.string().c_str(), "rb");
-        if (stream == nullptr) return {};
         last_write_time(file, std::filesystem::file_time_type::clock::now(), ignored_);
-        std::string bytes(static_cast<std::size_t>(size), '\0');
-        bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream));
-        std::fclose(stream);
-        return bytes;
+        return read_whole_file(file, most_bytes);
     }
 
     /// Writes `draft` and renames it, so a reader finds the old file or the whole of the new.

@@ -25,6 +25,8 @@ KILN_DETAIL_DEFINE void cache::release(const boost::compute::context& context) {
     if (!detail::process::has_lost_driver()) detail::runtime::instance().release(context.get());
 }
 
+KILN_DETAIL_DEFINE void detail::save_programs(cl_context context) { runtime::instance().guard.release(context); }
+
 KILN_DETAIL_DEFINE boost::compute::command_queue& default_queue() try {
     detail::process::require_driver();
     return detail::runtime::instance().default_queue(

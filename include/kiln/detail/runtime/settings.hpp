@@ -118,12 +118,15 @@ struct device_settings {
                                          : bytes_in_variable("KILN_CACHE_LIMIT", std::size_t{256} << 20)),
           memory_limit(chosen.memory_limit ? *chosen.memory_limit : bytes_in_variable("KILN_MEMORY_LIMIT", no_limit)),
           cache_dir(either(chosen.cache_dir, "KILN_CACHE_DIR")),
+          shipped_cache_dir(either(chosen.shipped_cache_dir, "KILN_SHIPPED_CACHE_DIR")),
           dump_dir(either(chosen.dump_dir, "KILN_DUMP_DIR")),
           tuning_file(either(chosen.tuning_file, "KILN_TUNING")),
           is_tuning_file_named(chosen.tuning_file || !tuning_file.empty()) {
         if (cache_dir.empty()) cache_dir = default_cache_dir();
-        if (!(chosen.cache ? *chosen.cache : word_in_variable("KILN_CACHE", {"on", "off"}, "'on' or 'off'") != 2))
+        if (!(chosen.cache ? *chosen.cache : word_in_variable("KILN_CACHE", {"on", "off"}, "'on' or 'off'") != 2)) {
             cache_dir.clear();
+            shipped_cache_dir.clear();
+        }
         if (!is_tuning_file_named) tuning_file = default_tuning_file();
         if (!chosen.tuning_file && tuning_file == "off") tuning_file.clear();
     }
@@ -131,7 +134,7 @@ struct device_settings {
     logger log;
     bool portable, checks;
     std::size_t cache_limit, memory_limit;
-    std::string cache_dir, dump_dir, tuning_file;
+    std::string cache_dir, shipped_cache_dir, dump_dir, tuning_file;
     bool is_tuning_file_named;  // The default file need not exist, but one that was named must.
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kiln/cache.hpp>
 #include <kiln/detail/runtime/runtime.hpp>
 #include <kiln/detail/runtime/staging.hpp>
 #include <kiln/detail/runtime/transfer.hpp>
@@ -150,7 +151,8 @@ KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& wh
         return work.count == 0;
     }
     const double host_time = work.nanoseconds_each * static_cast<double>(work.count), owed = debt.load();
-    if (!choice.is_final && owed > host_time) {
+    const bool must_build = choice.is_final || is_building_ahead;
+    if (!must_build && owed > host_time) {
         debt = owed - host_time;
         log_place(work, place::host, "such calls have not yet taken as long as building their program would");
         return false;
@@ -173,7 +175,7 @@ KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& wh
         }
         log_place(work, place::device, choice.reason);
         build_time = call.device().build_nanoseconds;
-        const terms_scope terms({!choice.is_final, choice.is_final || owed > 0 || host_time >= build_time});
+        const terms_scope terms({!choice.is_final, must_build || owed > 0 || host_time >= build_time});
         (*on_device)(call);
         debt = 0;
         return true;

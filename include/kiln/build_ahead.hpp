@@ -1,0 +1,46 @@
+// kiln::cache::build_ahead builds programs in the background and side by side, before they are needed:
+//
+//     auto ready = kiln::cache::build_ahead(queue, [](auto& own) { /* a sort of sample data, on `own` */ },
+//                                                  [](auto& own) { /* a reduction */ });
+//     read_the_input();
+//     ready.get();
+//
+// Each function runs in a thread of its own, and gets a new queue of the same context and device. Its calls really run,
+// so give them data of their own, of the types and about the size of the real data. None of them puts off a long build.
+//
+// The future is ready when all functions have ended and the programs are in the disk cache. Its `get` throws what the
+// first of the functions that failed has thrown, and its destructor waits. Let it go before main returns.
+#pragma once
+
+#include <kiln/cache.hpp>
+#include <kiln/detail/opencl.hpp>
+#include <kiln/error.hpp>
+
+#include <array>
+#include <future>
+#include <utility>
+
+namespace kiln::cache {
+
+template <class... Functions>
+[[nodiscard]] std::future<void> build_ahead(const boost::compute::command_queue& queue, Functions... functions) {
+    if (queue.get() == nullptr)
+        throw invalid_argument("kiln::cache::build_ahead: the queue is null (default-constructed or moved from)");
+    const boost::compute::context context = queue.get_context();
+    [[maybe_unused]] const auto start = [&](auto function) {
+        boost::compute::command_queue own(context, queue.get_device());
+        return std::async(std::launch::async, [own, call = std::move(function)]() mutable {
+            detail::is_building_ahead = true;
+            call(own);
+            own.finish();
+        });
+    };
+    std::array<std::future<void>, sizeof...(Functions)> started{start(std::move(functions))...};
+    return std::async(std::launch::async, [context, all = std::move(started)]() mutable {
+        for (const std::future<void>& each : all) each.wait();
+        detail::save_programs(context.get());
+        for (std::future<void>& each : all) each.get();
+    });
+}
+
+}  // namespace kiln::cache
