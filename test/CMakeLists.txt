@@ -46,7 +46,8 @@ function(add_suite name)
 endfunction()
 
 foreach(suite codegen bad_input kernel_cache call reverse sequence sort sort_by_key sort_in_order sort_passes hard_keys
-        segmented_sort miniball map reduce scan selection merge search launch lambdas structs ranges vector boost_compute manual)
+        cpu_paths segmented_sort miniball map reduce scan selection merge search launch lambdas structs ranges vector
+        boost_compute manual)
     add_suite(${suite} ${suite})
 endforeach()
 foreach(suite statements kernel_values atomics lambda_limits random_kernels execution limit)

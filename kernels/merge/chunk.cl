@@ -39,8 +39,8 @@ INLINE void merge_runs(CAPTURES(less) less, global item_t* output, global const 
 }
 
 // The input may be the output or the spare.
-INLINE void sort_chunk(CAPTURES(less) less, global const item_t* input, global item_t* output, global item_t* spare,
-                       size_t size) {
+NOT_INLINE void sort_chunk(CAPTURES(less) less, global const item_t* input, global item_t* output, global item_t* spare,
+                           size_t size) {
     global item_t *from = output, *to = spare, *swapped;
     for (size_t run = FIRST_RUN; run < size; run *= 2) swapped = from, from = to, to = swapped;
 

@@ -23,6 +23,11 @@
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
+// pocl 3.1 compiles each kernel three times over, but a function that it calls only once. So the bulk of a CPU's kernel
+// is such a function. It must not ask for the ids of work-items, or pocl inlines it all the same. Local memory
+// must reach it from a kernel's parameter, since pocl aborts on a kernel's own array there.
+#define NOT_INLINE static __attribute__((noinline))
+
 // A CPU runs the kernels that use sub-groups only to stand in for a GPU, and unrolling them multiplies its build time.
 // A program that will run only once defines BUILDS_QUICKLY for the same reason.
 #if defined(BUILDS_QUICKLY) || (PORT_CPU && defined(SUB_GROUP_SIZE) && SUB_GROUP_SIZE > 1)
@@ -40,6 +45,13 @@
 #define NO_VECTORIZE _Pragma("clang loop vectorize(disable) interleave(disable)")
 #else
 #define NO_VECTORIZE
+#endif
+
+// This is for a loop that is sure to vectorise, as a failure is printed. pocl 5 vectorises no loop without it.
+#if PORT_CPU && defined(__clang__)
+#define VECTORIZE _Pragma("clang loop vectorize_width(8) interleave_count(1) unroll(disable)")
+#else
+#define VECTORIZE
 #endif
 
 // SKIP_THE_REST leaves an unrolled loop, and its condition must stay true for all later iterations. UNROLL_PARTLY is

@@ -15,6 +15,15 @@ INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
 #endif
 }
 
+// Does the same without taking room in the first-level cache, for memory that is not needed at once.
+INLINE void prefetch_for_later(global const void* address, size_t bytes_ahead) {
+#if PORT_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+    __builtin_prefetch((const void*)((size_t)address + bytes_ahead), 0, 2);
+#else
+    (void)address, (void)bytes_ahead;
+#endif
+}
+
 // Prefetches PREFETCH_BYTES into a GPU's last-level cache, for another work-group to read. The name has a prefix
 // because the code that include/kiln/detail/language generates calls it.
 #define PREFETCH_BYTES 128

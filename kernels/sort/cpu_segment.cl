@@ -1,38 +1,22 @@
-// A stable radix sort of one segment by one CPU thread.
+// The second half of the radix sort for a CPU device, and the whole of a short one. Each thread sorts whole segments.
 //
-// A segment has the same indices in the user's arrays and in the scratch, and its items are on one of those two sides.
-// Only the bits in which its keys differ are sorted. If the segment fits in the cache and three digits cover those
-// bits, it is sorted from the least significant digit up. Otherwise it is split to the other side by its most
-// significant digit, and each part is a segment again.
+// A segment that fits the cells of sort/cpu_cells.cl tries those first. If its keys are too crowded for them, only the
+// bits in which they differ are sorted. If the segment fits in the cache and three digits cover those bits, it is
+// sorted from the least significant digit up. Otherwise it is split to the other side by its most significant digit,
+// and each part is a segment again.
 //
-// Prelude: CACHED_ITEMS, the number of items that fit in the cache; and what sort/cpu_workspace.cl asks for.
+// Prelude: CACHED_ITEMS, the number of items that fit in the cache; and what sort/cpu_cells.cl and sort/cpu_ranks.cl
+// ask for.
+#include "sort/cpu_cells.cl"
+#include "sort/cpu_ranks.cl"
+#include "sort/cpu_work_list.cl"
 #include "sort/cpu_workspace.cl"
 
-#define FEW_ITEMS 32  // Up to this size, comparing all pairs is faster than counting.
 #define MAX_LOW_PASSES 3
 #define SPLIT_BITS 8
 // A split leaves at most 2^SPLIT_BITS parts waiting, and uses up SPLIT_BITS bits of the key. A narrower split leaves
 // fewer parts for each bit, so this bounds the stack.
 #define MAX_WAITING (KEY_DIGITS << SPLIT_BITS)
-
-typedef struct {
-    index_t first, count;
-    uint in_scratch;
-} segment;
-
-// Each item's rank is the number of items that go before it. There is no branch on the keys that could be mispredicted.
-INLINE void sort_few(CAPTURES(key) key, columns to, columns from, uint count) {
-    bits_t bits[FEW_ITEMS];
-    for (uint i = 0; i < count; ++i) bits[i] = kiln_key(key, from.keys[i]);
-    for (uint i = 0; i < count; ++i) {
-        uint rank = 0;
-        for (uint other = 0; other < count; ++other) {
-            rank += (bits[other] < bits[i]) | ((bits[other] == bits[i]) & (other < i));
-        }
-        to.keys[rank] = from.keys[i];
-        move_value(to, rank, from, i);
-    }
-}
 
 // Sorts by `passes` digits, from `field` up, and leaves the items in `data`. If the workspace has no room for them,
 // they are first copied to the other side. That brings both sides into the cache, and lets any number of passes end in
@@ -63,6 +47,7 @@ INLINE uint split_segment(columns to, columns from, segment whole, digit_field f
     counts_to_offsets(offsets, field);
     distribute(rows_of(to), rows_of(from), whole.count, offsets, field, false);
     uint part_count = 0;
+    NO_UNROLL
     for (uint digit = 0; digit <= field.mask; ++digit) {
         const index_t start = digit == 0 ? 0 : offsets[digit - 1];
         const segment part = {whole.first + start, offsets[digit] - start, !whole.in_scratch};
@@ -71,7 +56,8 @@ INLINE uint split_segment(columns to, columns from, segment whole, digit_field f
     return part_count;
 }
 
-INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratch, segment whole, workspace own) {
+NOT_INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratch, segment whole, workspace own,
+                             local uint* cell_memory, columns upcoming) {
     segment waiting[MAX_WAITING];
     waiting[0] = whole;
     for (uint pending = 1; pending != 0;) {
@@ -83,22 +69,49 @@ INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratc
             continue;
         }
         const columns this_side = next.in_scratch ? scratch : data, other_side = next.in_scratch ? data : scratch;
-        const bits_t varying = varying_bits(key, this_side.keys, next.count, kiln_key(key, this_side.keys[0]));
-        if (varying == 0) {
+        const key_range range = range_of(key, this_side.keys, next.count);
+        const wide_bits_t span = range.high - range.low;
+        if (span == 0) {
             if (next.in_scratch) copy_items(data, scratch, next.count);
             continue;
         }
+        // A range of fewer keys than items would crowd the cells.
+        if (next.count <= MAX_CELL_ITEMS && span >= next.count &&
+            try_sort_in_cells(key, data, scratch, (uint)next.count, next.in_scratch, range, cell_memory, upcoming)) {
+            continue;
+        }
 
+        // Keys on both sides of a round number differ in more bits than their distances from the lowest do.
+        const bits_t varying = varying_bits(key, this_side.keys, next.count);
+        const uint top = bit_width(span), bottom = bit_width(varying & (0 - varying)) - 1;
+        const bits_t base = top < bit_width(varying) ? (bits_t)range.low : 0;
         // A digit with more counters than there are items costs more to scan than it saves.
         const uint size_bits = bit_width(next.count), digit_bits = min(size_bits, (uint)MAX_DIGIT_BITS);
-        const uint shift = bit_width(varying & (0 - varying)) - 1, bits = bit_width(varying) - shift;
-        const uint passes = (bits + digit_bits - 1) / digit_bits;
+        const uint passes = (top - bottom + digit_bits - 1) / digit_bits;
         if (next.count <= CACHED_ITEMS && passes <= MAX_LOW_PASSES) {
-            const digit_field lowest = {key, shift, (1U << (bits + passes - 1) / passes) - 1};
+            const digit_field lowest = {key, base, bottom, (1U << (top - bottom + passes - 1) / passes) - 1};
             sort_from_low_digit(data, scratch, next, lowest, passes, own);
         } else {
-            const digit_field field = top_field(key, varying, min(size_bits - 3, (uint)SPLIT_BITS));
-            pending += split_segment(other_side, this_side, next, field, waiting + pending);
+            const uint width = min(min(size_bits - 3, (uint)SPLIT_BITS), top);
+            const digit_field highest = {key, base, top - width, (1U << width) - 1};
+            pending += split_segment(other_side, this_side, next, highest, waiting + pending);
         }
+    }
+}
+
+// Each bucket goes to whichever thread is free, because their sizes depend on the keys. Without a work list, the whole
+// input is the one bucket.
+KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global work_list* work, global uchar* workspaces,
+                         uint workspace_bytes, local uint* cell_memory) {
+    BIND_JOB;
+    const segment everything = {0, count, false};
+    for (segment bucket = work == 0 ? everything : take_bucket(work, bucket_bits); bucket.count != 0;) {
+        // A small bucket's successor is taken early, to be prefetched. That of a large one would wait too long.
+        const bool is_small = bucket.count <= MAX_CELL_ITEMS;
+        segment next = {0, 0, false};
+        if (work != 0 && is_small) next = take_bucket(work, bucket_bits);
+        sort_segment(key, job.data, job.spare, bucket, own_workspace(workspaces, workspace_bytes), cell_memory,
+                     side_of(job, next.in_scratch, next.first));
+        bucket = work == 0 || is_small ? next : take_bucket(work, bucket_bits);
     }
 }

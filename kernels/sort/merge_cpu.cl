@@ -1,8 +1,8 @@
 // A stable merge sort for a CPU device, where a work-group is one work-item on one core. Each core first sorts a chunk
 // by itself. Each pass then doubles the length of the sorted runs, and every core makes one chunk of the pass's output.
 //
-// Prelude: what merge/chunk.cl asks for.
-#include "merge/chunk.cl"
+// Prelude: what sort/merge_levels.cl asks for.
+#include "sort/merge_levels.cl"
 
 // Every core has a chunk, whatever a limit leaves of the count.
 INLINE index_t size_of_chunks(index_t count) { return count / group_count() + 1; }
@@ -16,7 +16,8 @@ KERNEL void sort_chunks(PARAMETERS(less), global const item_t* data, index_t dat
     const index_t chunk_size = size_of_chunks(count), first = group_id() * chunk_size;
     if (first >= count) return;
     const size_t size = min(chunk_size, count - first);
-    sort_chunk(less, data + data_offset + first, output + output_offset + first, spare + spare_offset + first, size);
+    sort_long_chunk(less, data + data_offset + first, output + output_offset + first, spare + spare_offset + first,
+                    size);
 }
 
 KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
@@ -42,6 +43,7 @@ KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t i
         start += size;
     }
     if (!fits) a_begin = min(own_start, pair.a_size), a_end = min(own_start + own_size, pair.a_size);
-    merge_runs(less, output + output_offset + pair.first + own_start, runs + a_begin, a_end - a_begin,
-               runs + pair.a_size + (own_start - a_begin), own_size - (a_end - a_begin));
+    const merge_arrays own = {output + output_offset + pair.first + own_start, runs + a_begin,
+                              runs + pair.a_size + (own_start - a_begin)};
+    merge_halves(less, own, a_end - a_begin, own_size - (a_end - a_begin));
 }

@@ -52,10 +52,10 @@ void sort_and_scan(const compute::command_queue& queue) {
     detail::device_call(queue).tuning().get<detail::merge_tuning>().short_bytes = 1 << 20;
     const arrays data(queue);
     const auto a = data.a.begin(), a_end = data.a.end(), b = data.b.begin(), c = data.c.begin();
-    for (const std::ptrdiff_t size : {100, 10000, 100000, 100000, 1 << 21}) kiln::sort(c, c + size, queue);
+    for (const std::ptrdiff_t size : {50, 10000, 100000, 100000, 1 << 21}) kiln::sort(c, c + size, queue);
     const auto long_keys = kiln::make_buffer_iterator<std::uint64_t>(data.c.get_buffer());
     for (int run = 0; run < 2; ++run) kiln::sort(long_keys, long_keys + arrays::count, queue);
-    for (const std::ptrdiff_t size : {100000, 1 << 21}) kiln::sort(c, c + size, is_less, queue);
+    for (const std::ptrdiff_t size : {50, 100000, 1 << 21}) kiln::sort(c, c + size, is_less, queue);
     kiln::segmented_sort(a, a_end, b, b + 100, queue);
     kiln::merge(a, a_end, b, data.b.end(), c, queue);
     kiln::reduce(a, a_end, c, queue);

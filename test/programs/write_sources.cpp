@@ -34,8 +34,9 @@ void write_sorts(const std::string& folder, const target& target, std::size_t va
         const expr<Key> a(record.parameter(raw_type(sizeof(Key))));
         record.result = node_of(a < expr<Key>(record.parameter(raw_type(sizeof(Key)))));
     });
-    write(folder, target, few_tiles_recipe{format}, top_first_recipe{format}, cpu_radix_recipe{format},
-          merge_sort_recipe{less, sizeof(Key)}, merge_sort_recipe{less, sizeof(Key), true});
+    write(folder, target, few_tiles_recipe{format}, top_first_recipe{format}, cpu_few_recipe{format},
+          cpu_radix_recipe{format, true}, merge_sort_recipe{less, sizeof(Key)},
+          merge_sort_recipe{less, sizeof(Key), true});
     if (value_bytes == 4) write(folder, target, top_first_recipe{{key, value_bytes, true}});
     if (value_bytes <= 8) write(folder, target, splitters_recipe{format, false, sizeof(Key) == 8});
     if (target.index_bytes == 4) write(folder, target, one_sweep_recipe{format, sizeof(Key) == 8});

@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(skewed_keys_past_every_cpu_threshold, *boost::unit_test::pr
     check_mapped(count, [](std::uint32_t key) { return key >> key % 32; });        // crowded in every round
     check_mapped(count, [](std::uint32_t key) { return key % 3 << 30; });          // crowded and equal, in the scratch
     check_mapped(count, [](std::uint32_t key) { return key & 0x80010000U; });      // the same in the data
-    check_mapped(count, [](std::uint32_t key) { return key & 0x80000003U; });      // finished by the second round
+    check_mapped(count, [](std::uint32_t key) { return key & 0x80000003U; });      // few keys, after the second round
     check_mapped(count, [](std::uint32_t key) { return key & 0x80402010U; });
 }
 

@@ -74,8 +74,8 @@ std::vector<std::size_t> merge_thresholds() {
     const auto& tuned = target.tuning.get<merge_tuning>();
     if (target.device.kind == kiln::detail::device_kind::cpu) {
         const std::size_t chunk = tuned.cpu_least_chunk;
-        if (is_emulated()) return {chunk, 3 * chunk};
-        return {chunk, 4, 16, 2 * chunk, 3 * chunk, 8 * chunk};
+        if (is_emulated()) return {chunk, tuned.cpu_short_items, 3 * chunk};
+        return {chunk, 4, 16, tuned.cpu_short_items, 512, 1024, 1536, 2 * chunk, 3 * chunk, 8 * chunk};
     }
     const std::size_t short_tile = kiln::detail::fit_merge_tile(target, tuned.short_tile, 4, 0).size();
     const kiln::detail::tile_shape shape = kiln::detail::fit_merge_tile(target, tuned.tile, 4, 0);

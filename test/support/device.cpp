@@ -53,6 +53,7 @@ void shrink_tiles(kiln::detail::tuning_store& tuning) {
     merge.tile.items_per_thread = tuning.get<segmented_sort_tuning>().tile.items_per_thread = 3;
     merge.short_tile = {32, 3};
     merge.short_bytes = 1200;
+    merge.cpu_short_items = 50;
     merge.cpu_least_chunk = 100;
 }
 

@@ -36,8 +36,9 @@ std::vector<std::size_t> sort_thresholds() {
     namespace detail = kiln::detail;
     const detail::target target = target_of(queue());
     if (target.device.kind == detail::device_kind::cpu) {
-        if (is_emulated()) return {32, target.tuning.get<cpu_sort_tuning>().serial_items};
-        return {32, 64, 256, 1024, target.tuning.get<cpu_sort_tuning>().serial_items};
+        const auto& tuned = target.tuning.get<cpu_sort_tuning>();
+        if (is_emulated()) return {tuned.few_items, tuned.serial_items};
+        return {32, tuned.few_items, 256, 1024, tuned.serial_items};
     }
     const auto& tuned = target.tuning.get<gpu_sort_tuning>();
     const detail::radix_key key(

@@ -30,6 +30,11 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// A
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
+// pocl 3.1 compiles each kernel three times over, but a function that it calls only once. So the bulk of a CPU's kernel
+// is such a function. It must not ask for the ids of work-items, or pocl inlines it all the same. Local memory
+// must reach it from a kernel's parameter, since pocl aborts on a kernel's own array there.
+#define NOT_INLINE static __attribute__((noinline))
+
 // A CPU runs the kernels that use sub-groups only to stand in for a GPU, and unrolling them multiplies its build time.
 // A program that will run only once defines BUILDS_QUICKLY for the same reason.
 #if defined(BUILDS_QUICKLY) || (PORT_CPU && defined(SUB_GROUP_SIZE) && SUB_GROUP_SIZE > 1)
@@ -47,6 +52,13 @@ inline constexpr kernel_file port_compiler{"port/compiler.cl", {}, R"opencl(// A
 #define NO_VECTORIZE _Pragma("clang loop vectorize(disable) interleave(disable)")
 #else
 #define NO_VECTORIZE
+#endif
+
+// This is for a loop that is sure to vectorise, as a failure is printed. pocl 5 vectorises no loop without it.
+#if PORT_CPU && defined(__clang__)
+#define VECTORIZE _Pragma("clang loop vectorize_width(8) interleave_count(1) unroll(disable)")
+#else
+#define VECTORIZE
 #endif
 
 // SKIP_THE_REST leaves an unrolled loop, and its condition must stay true for all later iterations. UNROLL_PARTLY is
@@ -431,6 +443,15 @@ INLINE void prefetch_for_write(global const void* address, size_t bytes_ahead) {
 #endif
 }
 
+// Does the same without taking room in the first-level cache, for memory that is not needed at once.
+INLINE void prefetch_for_later(global const void* address, size_t bytes_ahead) {
+#if PORT_CPU && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+    __builtin_prefetch((const void*)((size_t)address + bytes_ahead), 0, 2);
+#else
+    (void)address, (void)bytes_ahead;
+#endif
+}
+
 // Prefetches PREFETCH_BYTES into a GPU's last-level cache, for another work-group to read. The name has a prefix
 // because the code that include/kiln/detail/language generates calls it.
 #define PREFETCH_BYTES 128
@@ -597,6 +618,36 @@ INLINE void shared_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
 INLINE shared_word shared_load(global shared_word* word) { return SHARED_ATOMIC(add)(word, 0); }
 INLINE void shared_store(global shared_word* word, shared_word value) { SHARED_ATOMIC(xchg)(word, value); }
 INLINE void shared_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
+#endif
+)opencl"};
+
+inline constexpr kernel_file port_stream{"port/stream.cl", {&port_prefetch}, R"opencl(// Writes whole cache lines past a CPU's caches, so that they are not read from memory first.
+//
+// Prelude: what port/prefetch.cl asks for.
+// includes port/prefetch.cl
+
+#if PORT_CPU && defined(__clang__) && defined(__x86_64__)
+
+// Copies whole, aligned cache lines. For anything else it returns false, and does nothing.
+INLINE bool try_stream(global void* to, global const void* from, size_t bytes) {
+    if (((size_t)to | (size_t)from | bytes) % CACHE_LINE != 0) return false;
+    for (size_t i = 0; i != bytes / CACHE_LINE; ++i)
+        __builtin_nontemporal_store(((global const uint16*)from)[i], (global uint16*)to + i);
+    return true;
+}
+
+// A kernel that has streamed calls this before it ends, since such stores are not ordered with the others.
+INLINE void finish_streams(void) { __builtin_ia32_sfence(); }
+
+#else
+
+INLINE bool try_stream(global void* to, global const void* from, size_t bytes) {
+    (void)to, (void)from, (void)bytes;
+    return false;
+}
+
+INLINE void finish_streams(void) {}
+
 #endif
 )opencl"};
 

@@ -9,10 +9,7 @@
 
 namespace kiln::detail::kernels {
 
-inline constexpr kernel_file sort_columns{
-    "sort/columns.cl",
-    {&language_count, &port_bytes},
-    R"opencl(// The arrays that a radix sort moves, and the digits of a key. The keys and the values lie in separate arrays, which
+inline constexpr kernel_file sort_columns{"sort/columns.cl", {&language_count, &port_bytes}, R"opencl(// The arrays that a radix sort moves, and the digits of a key. The keys and the values lie in separate arrays, which
 // together are called columns. A sort moves them back and forth between the user's columns, `data`, and a second pair,
 // `spare`.
 //
@@ -95,10 +92,7 @@ INLINE columns side_of(sort_job job, bool is_spare, index_t first) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile{
-    "sort/tile.cl",
-    {&group_rank, &group_vote, &sort_columns},
-    R"opencl(// A tile of keys in local memory, which is what a split and a tile sort reorder. The values stay where they are until
+inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote, &sort_columns}, R"opencl(// A tile of keys in local memory, which is what a split and a tile sort reorder. The values stay where they are until
 // the keys have their order. They then follow by the keys' origins, which are their offsets in the unsorted tile.
 //
 // The origins also show whether ranking by atomics was stable. Numbers without values need none, since equal ones have
@@ -286,10 +280,7 @@ INLINE value_word_t sorted_value(local const tile_storage* storage, share own, u
 #endif
 )opencl"};
 
-inline constexpr kernel_file sort_digit_map{
-    "sort/digit_map.cl",
-    {&sort_tile},
-    R"opencl(// The digits by which a sort from the top splits a segment. They are not bits of the key, but any rising function of
+inline constexpr kernel_file sort_digit_map{"sort/digit_map.cl", {&sort_tile}, R"opencl(// The digits by which a sort from the top splits a segment. They are not bits of the key, but any rising function of
 // it, chosen from a sample so that each digit gets about as many keys.
 //
 // The range of the sample is cut into equal steps, with one more at each end for the keys outside it. If the sample is
@@ -376,10 +367,7 @@ INLINE bool is_one_key(digit_grid grid, global const cell_table* table, uint dig
 }
 )opencl"};
 
-inline constexpr kernel_file sort_sample{
-    "sort/sample.cl",
-    {&port_compiler},
-    R"opencl(// Where the sorts take their samples. The keys are cut into equal strata, and each has a sample at a random place, so
+inline constexpr kernel_file sort_sample{"sort/sample.cl", {&port_compiler}, R"opencl(// Where the sorts take their samples. The keys are cut into equal strata, and each has a sample at a random place, so
 // no pattern of the input can hide from them.
 //
 // Prelude: what port/compiler.cl asks for.
@@ -393,10 +381,7 @@ INLINE index_t sampled_index(uint stratum, uint strata, index_t size, uint seed)
 }
 )opencl"};
 
-inline constexpr kernel_file sort_choose_digits{
-    "sort/choose_digits.cl",
-    {&group_extremes, &sort_digit_map, &sort_sample},
-    R"opencl(// Chooses the digits of sort/digit_map.cl for a segment, from a sample of its keys.
+inline constexpr kernel_file sort_choose_digits{"sort/choose_digits.cl", {&group_extremes, &sort_digit_map, &sort_sample}, R"opencl(// Chooses the digits of sort/digit_map.cl for a segment, from a sample of its keys.
 //
 // Prelude: CAN_GIVE_UP, which is 1 on a device that has a fallback; and what sort/digit_map.cl asks for.
 // includes group/extremes.cl
@@ -566,10 +551,7 @@ INLINE digit_grid choose_digits(local choice_storage* storage, CAPTURES(key) key
 }
 )opencl"};
 
-inline constexpr kernel_file sort_work_lists{
-    "sort/work_lists.cl",
-    {&sort_choose_digits},
-    R"opencl(// The lists through which the steps of sort/top_first.cl hand each other their work. The host sizes them for the
+inline constexpr kernel_file sort_work_lists{"sort/work_lists.cl", {&sort_choose_digits}, R"opencl(// The lists through which the steps of sort/top_first.cl hand each other their work. The host sizes them for the
 // worst case, in include/kiln/detail/sort/top_first.hpp.
 //
 // A segment is a range that is too long for a tile, and must be split. Its tiles are numbered on from those of the
@@ -696,10 +678,7 @@ INLINE segment make_segment(work_lists lists, index_t first, index_t size, bool 
 #define FOR_DIGITS_OF(of, i, digit) FOR_OWNED_DIGITS(i, digit) if (digit < (of).digits)
 )opencl"};
 
-inline constexpr kernel_file sort_count_digits{
-    "sort/count_digits.cl",
-    {&port_prefetch, &sort_work_lists},
-    R"opencl(// The first step of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
+inline constexpr kernel_file sort_count_digits{"sort/count_digits.cl", {&port_prefetch, &sort_work_lists}, R"opencl(// The first step of a level of sort/top_first.cl. A work-group chooses its segment's digits, and counts them in each
 // tile of its chunk.
 //
 // Prelude: what sort/work_lists.cl asks for.
@@ -807,43 +786,41 @@ INLINE void count_chunks(local count_storage* storage, sort_job job, work_lists 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu_pass{
-    "sort/cpu_pass.cl",
-    {&port_prefetch, &sort_columns},
-    R"opencl(// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
+inline constexpr kernel_file sort_cpu_pass{"sort/cpu_pass.cl", {&port_prefetch, &sort_columns}, R"opencl(// One stable pass of a counting sort, by one CPU thread. It counts the values of a bit field of the keys, turns the
 // counts into offsets, and moves each item to the run of its digit.
 //
-// Prelude: MAX_DIGIT_BITS, the width of the widest field; and what sort/columns.cl asks for.
+// Prelude: MAX_DIGIT_BITS, the width of the widest field; KEY_IS_NUMBER, 1 if no function of the user's makes the key;
+// and what sort/columns.cl asks for.
 // includes port/prefetch.cl
 // includes sort/columns.cl
 
 #define BATCH 4
+// A loop that works out keys is sure to vectorise only if they are plain numbers. The same goes for copying them.
+#if KEY_IS_NUMBER
+#define VECTORIZE_KEYS VECTORIZE
+#else
+#define VECTORIZE_KEYS NO_UNROLL
+#endif
 #define VALUE_BYTES (VALUE_WORDS * sizeof(value_word_t))
 
 typedef struct {
     CAPTURES(key) key;
+    bits_t base;  // This is taken from each key first.
     uint shift, mask;
 } digit_field;
 
 INLINE uint bit_width(ulong bits) { return 64 - (uint)clz(bits); }
 INLINE uint field_of(sort_key_t key, digit_field field) {
-    return (uint)(kiln_key(field.key, key) >> field.shift) & field.mask;
-}
-
-// Returns the field of `width` bits that ends at the top bit of `varying`. It is narrower if there are not that many
-// bits.
-INLINE digit_field top_field(CAPTURES(key) key, bits_t varying, uint width) {
-    const uint top = bit_width(varying);
-    width = min(width, top);
-    const digit_field field = {key, top == 0 ? 0 : top - width, (1U << width) - 1};
-    return field;
+    return (uint)((bits_t)(kiln_key(field.key, key) - field.base) >> field.shift) & field.mask;
 }
 
 INLINE void copy_keys(global sort_key_t* restrict to, global const sort_key_t* restrict from, size_t count) {
+    VECTORIZE_KEYS
     for (size_t i = 0; i != count; ++i) to[i] = from[i];
 }
 
 INLINE void copy_words(global value_word_t* restrict to, global const value_word_t* restrict from, size_t count) {
+    NO_UNROLL
     for (size_t i = 0; i != count; ++i) to[i] = from[i];
 }
 
@@ -852,10 +829,15 @@ INLINE void copy_items(columns to, columns from, size_t count) {
     copy_words(to.values, from.values, count * VALUE_WORDS);
 }
 
-INLINE bits_t varying_bits(CAPTURES(key) key, global const sort_key_t* keys, size_t count, bits_t reference) {
-    bits_t varying = 0;
-    for (size_t i = 0; i < count; ++i) varying |= kiln_key(key, keys[i]) ^ reference;
-    return varying;
+// Prefetches the bytes from `start` on, assuming that the line which holds the byte before `start` is in the cache.
+INLINE void prefetch_continuation(global const void* start, size_t bytes) {
+    NO_UNROLL
+    for (size_t done = 0; done < bytes; done += CACHE_LINE) prefetch_for_later(start, done + CACHE_LINE - 1);
+}
+
+INLINE void prefetch_items(columns items, size_t count) {
+    prefetch_continuation(items.keys, count * sizeof(sort_key_t));
+    prefetch_continuation(items.values, count * VALUE_BYTES);
 }
 
 // An increment must wait for the previous one of the same counter, which is the usual case with skewed keys. A long
@@ -867,6 +849,7 @@ INLINE void count_field(index_t* counts, global const sort_key_t* keys, size_t c
     index_t* const sets[2] = {counts, second_size == 0 ? counts : second_set};
     for (size_t digit = 0; digit < second_size; ++digit) second_set[digit] = 0;
     size_t i = 0;
+    NO_UNROLL
     for (; i + BATCH <= count; i += BATCH) {
         uint digits[BATCH];
         UNROLL
@@ -874,13 +857,15 @@ INLINE void count_field(index_t* counts, global const sort_key_t* keys, size_t c
         UNROLL
         for (uint j = 0; j < BATCH; ++j) sets[j % 2][digits[j]] += 1;
     }
+    NO_UNROLL
     for (; i < count; ++i) ++counts[field_of(keys[i], field)];
+    NO_UNROLL
     for (size_t digit = 0; digit < second_size; ++digit) counts[digit] += second_set[digit];
 }
 
 INLINE void counts_to_offsets(index_t* counts, digit_field field) {
     index_t offset = 0;
-#pragma unroll 4
+    UNROLL_PARTLY
     for (size_t digit = 0; digit <= field.mask; ++digit) {
         const index_t count = counts[digit];
         counts[digit] = offset;
@@ -921,6 +906,7 @@ INLINE void put_item(columns to, sort_key_t key, columns from, bool is_cached) {
 // fast on skewed keys.
 INLINE void distribute(rows to, rows from, size_t count, index_t* offsets, digit_field field, bool is_cached) {
     size_t i = 0;
+    NO_UNROLL
     for (; i + BATCH <= count; i += BATCH) {
         sort_key_t keys[BATCH];
         index_t taken[BATCH];
@@ -931,6 +917,7 @@ INLINE void distribute(rows to, rows from, size_t count, index_t* offsets, digit
         UNROLL
         for (uint j = 0; j < BATCH; ++j) put_item(row(to, taken[j]), keys[j], row(from, i + j), is_cached);
     }
+    NO_UNROLL
     for (; i < count; ++i) {
         const sort_key_t key = *row(from, i).keys;
         put_item(row(to, offsets[field_of(key, field)]++), key, row(from, i), true);
@@ -938,18 +925,443 @@ INLINE void distribute(rows to, rows from, size_t count, index_t* offsets, digit
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu_workspace{
-    "sort/cpu_workspace.cl",
-    {&sort_cpu_pass},
-    R"opencl(// A workspace is a small piece of scratch that one thread uses again and again, so that it stays in that core's cache.
-// Two kinds of pass use it: a scatter through write buffers, and a sort by two digits. Each has a function that says
-// how many bytes it needs.
+inline constexpr kernel_file sort_cpu_range{"sort/cpu_range.cl", {&sort_cpu_pass}, R"opencl(// Stretches the range that some keys span over 32 bits, and cuts it into equal parts.
 //
 // Prelude: what sort/cpu_pass.cl asks for.
 // includes sort/cpu_pass.cl
 
-#define ITEM_BYTES (sizeof(sort_key_t) + VALUE_BYTES)
-#define BUFFER_ITEMS (ITEM_BYTES <= 8 ? 32U : ITEM_BYTES <= 16 ? 16U : ITEM_BYTES <= 32 ? 8U : 4U)
+#if KEY_DIGITS > 4
+typedef ulong wide_bits_t;
+#else
+typedef uint wide_bits_t;
+#endif
+#define WIDE_BITS (8 * (uint)sizeof(wide_bits_t))
+
+// Keys are turned into digits this many at a time, in a loop of their own that the compiler can vectorise.
+#define STRIP 128
+
+// Some processors, and many virtual machines, run no load ahead of a store whose address is not yet known. So a loop
+// loads the digits of a batch before it uses any, and `volatile` keeps the compiler from undoing that.
+INLINE void load_batch(size_t* batch, const volatile uint* digits) {
+    UNROLL
+    for (uint j = 0; j < BATCH; ++j) batch[j] = digits[j];
+}
+
+INLINE bits_t varying_bits(CAPTURES(key) key, global const sort_key_t* keys, size_t count) {
+    const bits_t first = kiln_key(key, keys[0]);
+    bits_t varying = 0;
+    VECTORIZE_KEYS
+    for (size_t i = 0; i < count; ++i) varying |= kiln_key(key, keys[i]) ^ first;
+    return varying;
+}
+
+typedef struct {
+    wide_bits_t low, high;
+} key_range;
+
+INLINE key_range range_of(CAPTURES(key) key, global const sort_key_t* keys, size_t count) {
+    key_range range = {~(wide_bits_t)0, 0};
+    VECTORIZE_KEYS
+    for (size_t i = 0; i < count; ++i) {
+        const wide_bits_t bits = kiln_key(key, keys[i]);
+        range.low = bits < range.low ? bits : range.low;
+        range.high = bits > range.high ? bits : range.high;
+    }
+    return range;
+}
+
+typedef struct {
+    key_range range;
+    uint shift, scale;
+} equal_parts;
+
+// Returns a number that rises with the key, from 0 for the lowest to at least 2^31 for the highest.
+INLINE uint stretched(equal_parts parts, wide_bits_t bits) {
+    return (uint)((bits - parts.range.low) << parts.shift >> (WIDE_BITS - 32));
+}
+
+// The key's low bits are left out, so that the product fits the 32 bits that vectors multiply fastest.
+INLINE uint part_of(equal_parts parts, uint stretched_key) { return (stretched_key >> 15) * parts.scale >> 17; }
+
+// Returns a number that rises with the key within its part. The products wrap around, but their difference does not.
+INLINE uint place_in_part(equal_parts parts, uint stretched_key) {
+    return (stretched_key >> 1) * parts.scale - (part_of(parts, stretched_key) << 31);
+}
+
+// Cuts a range of more than one key into at most `count` parts, which is no more than 2^14.
+INLINE equal_parts cut_range(key_range range, uint count) {
+    equal_parts parts = {range, WIDE_BITS - bit_width(range.high - range.low), 0};
+    parts.scale = (uint)(((ulong)count << 32) / ((ulong)stretched(parts, range.high) + 1));
+    return parts;
+}
+)opencl"};
+
+inline constexpr kernel_file sort_cpu_bucket_map{"sort/cpu_bucket_map.cl", {&sort_cpu_range}, R"opencl(// Maps keys to buckets of about equal size, in the keys' order, by a sample.
+//
+// The range of the sample is cut into equal parts. If those would be filled unevenly, as they are by floating-point
+// numbers, the map follows the sample's cumulative distribution instead, in LINES straight lines. Keys beyond the range
+// go to the buckets at its ends. A bad sample costs time, and never changes the result.
+//
+// Prelude: MAX_BUCKET_BITS, from 2 to 11; and what sort/cpu_range.cl asks for.
+// includes sort/cpu_range.cl
+
+#define MAX_BUCKETS (1 << MAX_BUCKET_BITS)
+#define LINE_BITS 12  // This gives each exponent of a double a line, even if the keys have both signs.
+#define LINES (1 << LINE_BITS)
+#define FRACTION_BITS (15 - MAX_BUCKET_BITS)  // A line's height is a bucket's number with this fraction.
+#define SAMPLES_PER_BUCKET 4
+#define LEAST_SAMPLES 512
+
+typedef struct {
+    CAPTURES(key) key;
+    equal_parts parts;
+    uint buckets;
+    bool has_lines;
+    bool is_one_key;    // The whole sample is one key, which then has a bucket to itself.
+    const uint* lines;  // Each has the height at which it starts in its upper half, and its rise in the lower.
+} bucket_map;
+
+INLINE uint bucket_by_lines(bucket_map map, uint stretched_key) {
+    const uint line = map.lines[stretched_key >> (32 - LINE_BITS)], along = stretched_key << LINE_BITS >> 16;
+    return ((line & 0xffff0000) + (line & 0xffff) * along) >> (16 + FRACTION_BITS);
+}
+
+// Returns the number of pairs of samples that share a bucket, which is least if the buckets are even.
+INLINE uint shared_pairs(bucket_map map, bool by_lines, const wide_bits_t* sample, uint samples) {
+    uint sizes[MAX_BUCKETS], pairs = 0;
+    for (uint i = 0; i < map.buckets; ++i) sizes[i] = 0;
+    NO_UNROLL
+    for (uint i = 0; i < samples; ++i) {
+        const uint place = stretched(map.parts, sample[i]);
+        pairs += sizes[by_lines ? bucket_by_lines(map, place) : part_of(map.parts, place)]++;
+    }
+    return pairs;
+}
+
+INLINE void draw_lines(bucket_map map, uint* lines, const wide_bits_t* sample, uint samples) {
+    for (uint i = 0; i < LINES; ++i) lines[i] = 0;
+    NO_UNROLL
+    for (uint i = 0; i < samples; ++i) ++lines[stretched(map.parts, sample[i]) >> (32 - LINE_BITS)];
+    const uint weight = ((map.buckets << (16 + FRACTION_BITS)) - 1) / samples;
+    NO_UNROLL
+    for (uint i = 0, total = 0; i < LINES; ++i) {
+        const uint start = total >> 16;
+        total += lines[i] * weight;
+        lines[i] = start << 16 | ((total >> 16) - start);
+    }
+}
+
+// The result depends on the keys alone, so every thread and launch gets the same. `buckets` is at least 4, and `lines`
+// has room for LINES.
+NOT_INLINE bucket_map map_buckets(CAPTURES(key) key, global const sort_key_t* keys, index_t count, uint buckets,
+                                  uint* lines) {
+    const uint samples = max(SAMPLES_PER_BUCKET * buckets, (uint)LEAST_SAMPLES);
+    const ulong step = ((ulong)count << 16) / samples;
+    wide_bits_t sample[SAMPLES_PER_BUCKET * MAX_BUCKETS + LEAST_SAMPLES];
+    key_range range = {~(wide_bits_t)0, 0};
+    NO_UNROLL
+    for (uint i = 0; i < samples; ++i) {
+        // One key comes from each step, from a place that no period of the input is likely to follow.
+        const uint mixed = (i + 1) * 0x9e3779b9U, jitter = (mixed ^ mixed >> 15) * 0x85ebca6bU >> 24;
+        sample[i] = kiln_key(key, keys[(i * step + jitter * (step >> 8)) >> 16]);
+        range.low = min(range.low, sample[i]), range.high = max(range.high, sample[i]);
+    }
+    const bool is_one_key = range.low == range.high;
+    range.low -= range.low != 0;
+    range.high += range.high != ~(wide_bits_t)0;
+    bucket_map map = {key, cut_range(range, buckets), buckets, false, is_one_key, lines};
+    if (range.high - range.low < buckets) return map;
+
+    // Lines take longer to follow, so they must do clearly better.
+    const uint enough = shared_pairs(map, false, sample, samples) / 3 * 2;
+    if (enough <= samples * (samples / buckets) / 2) return map;
+    draw_lines(map, lines, sample, samples);
+    map.has_lines = shared_pairs(map, true, sample, samples) < enough;
+    return map;
+}
+
+// Finds the buckets of up to STRIP keys.
+INLINE void find_buckets(bucket_map map, global const sort_key_t* keys, uint count, uint* restrict buckets) {
+    VECTORIZE_KEYS
+    for (size_t i = 0; i < count; ++i) {
+        const wide_bits_t bits = kiln_key(map.key, keys[i]);
+        const uint place = stretched(map.parts, clamp(bits, map.parts.range.low, map.parts.range.high));
+        buckets[i] = map.has_lines ? place : part_of(map.parts, place);
+    }
+    if (!map.has_lines) return;
+    VECTORIZE
+    for (size_t i = 0; i < count; ++i) buckets[i] = bucket_by_lines(map, buckets[i]);
+}
+)opencl"};
+
+inline constexpr kernel_file sort_cpu_cells{"sort/cpu_cells.cl", {&sort_cpu_range}, R"opencl(// Sorts keys that are spread evenly over their range, in one pass and a sorting network, by one CPU thread.
+//
+// The range is cut into cells of about CELL_ITEMS keys. Each key's tag is dropped into its cell, without counting
+// first. A cell is a column of a table, so a vector holds one row of neighbouring cells, and one run of a sorting
+// network sorts them all. The few tags below the network's rows are inserted afterwards.
+//
+// A tag is 32 bits: the key's place in its cell, and then its index. So no two are equal, the sort is stable, and items
+// of any size move only once. An integer of up to 32 bits that has no value is its own tag.
+//
+// Prelude: ROW_LENGTH, the table's width, at most 2^14; CELL_ROWS, the most keys that a cell holds, which is a power of
+// two; KEY_IS_TAG, 1 for such integers; and what sort/cpu_range.cl asks for.
+// includes sort/cpu_range.cl
+
+#define LANES 8
+#define NETWORK_ROWS 16
+#define CELL_ITEMS 10  // At this mean, one key in 200 lies beyond the network's rows.
+#define MAX_CELL_ITEMS ((ROW_LENGTH - LANES) * CELL_ITEMS)
+#define TAG_RUN 256  // Sorted tags are turned into items once there are this many.
+
+typedef struct {
+    local uint *sizes, *tags;
+    uint count, index_mask;
+} cell_table;
+
+// Returns false if a cell is full. Inlined, this loop would run out of registers. A batch reads its sizes before it
+// writes, for the reason that `distribute` gives.
+NOT_INLINE bool drop_tags(local uint* sizes, const uint* cells, const uint* tags, size_t count) {
+    local uint* const first_row = sizes + ROW_LENGTH;
+    size_t i = 0;
+    NO_UNROLL
+    for (; i != count / BATCH * BATCH; i += BATCH) {
+        size_t own_cells[BATCH];
+        load_batch(own_cells, cells + i);
+        uint rows[BATCH], own_tags[BATCH], any_row = 0;
+        UNROLL
+        for (uint j = 0; j < BATCH; ++j) own_tags[j] = tags[i + j];
+        UNROLL
+        for (uint j = 0; j < BATCH; ++j) any_row |= rows[j] = sizes[own_cells[j]]++;
+        if (any_row >= CELL_ROWS) return false;
+        UNROLL
+        for (uint j = 0; j < BATCH; ++j) first_row[(size_t)rows[j] * ROW_LENGTH + own_cells[j]] = own_tags[j];
+    }
+    NO_UNROLL
+    for (; i < count; ++i) {
+        const uint row = sizes[cells[i]]++;
+        if (row >= CELL_ROWS) return false;
+        first_row[row * ROW_LENGTH + cells[i]] = tags[i];
+    }
+    return true;
+}
+
+// Returns false if too many tags would have to be inserted. The lines of `to` are prefetched meanwhile.
+INLINE bool fill_cells(CAPTURES(key) key, cell_table table, columns to, columns from, uint count, equal_parts parts) {
+    NO_UNROLL
+    for (uint cell = 0; cell < table.count; cell += LANES) vstore8((uint8)0, 0, table.sizes + cell);
+    for (uint done = 0; done < count; done += STRIP) {
+        const uint size = min(count - done, (uint)STRIP);
+        global const sort_key_t* const keys = from.keys + done;
+        uint cells[STRIP], tags[STRIP];
+        VECTORIZE_KEYS
+        for (uint i = 0; i < size; ++i) {
+            const wide_bits_t bits = kiln_key(key, keys[i]);
+            const uint place = stretched(parts, bits);
+            cells[i] = part_of(parts, place);
+            tags[i] = KEY_IS_TAG ? (uint)bits : (place_in_part(parts, place) & ~table.index_mask) | (done + i);
+        }
+        prefetch_items(columns_from(to, done), STRIP);
+        if (!drop_tags(table.sizes, cells, tags, size)) return false;
+    }
+    uint beyond_network = 0;
+    VECTORIZE
+    for (size_t cell = 0; cell < table.count; ++cell)
+        beyond_network += max(table.sizes[cell], (uint)NETWORK_ROWS) - NETWORK_ROWS;
+    return beyond_network <= count / 16 + LANES;
+}
+
+INLINE void order_rows(uint8* low, uint8* high) {
+    const uint8 a = *low, b = *high;
+    *low = a < b ? a : b;
+    *high = a < b ? b : a;
+}
+
+// These are Batcher's odd-even merges ("Sorting networks and their applications", 1968). Each merges the two sorted
+// halves of as many rows as its name says, which lie `step` apart.
+INLINE void merge_4(uint8* rows, uint step) {
+    order_rows(rows, rows + 2 * step), order_rows(rows + step, rows + 3 * step);
+    order_rows(rows + step, rows + 2 * step);
+}
+
+INLINE void merge_8(uint8* rows, uint step) {
+    merge_4(rows, 2 * step), merge_4(rows + step, 2 * step);
+    UNROLL
+    for (uint i = 1; i < 7; i += 2) order_rows(rows + i * step, rows + (i + 1) * step);
+}
+
+INLINE void sort_columns(uint8* rows) {
+    UNROLL
+    for (uint i = 0; i < NETWORK_ROWS; i += 4) {
+        order_rows(rows + i, rows + i + 1), order_rows(rows + i + 2, rows + i + 3);
+        merge_4(rows + i, 1);
+    }
+    merge_8(rows, 1), merge_8(rows + 8, 1);
+    merge_8(rows, 2), merge_8(rows + 1, 2);
+    UNROLL
+    for (uint i = 1; i < NETWORK_ROWS - 1; i += 2) order_rows(rows + i, rows + i + 1);
+}
+
+// Transposes eight rows, with the shuffles that processors have an instruction for.
+INLINE void transpose(uint8* rows) {
+    uint8 pairs[8], quads[8];
+    UNROLL
+    for (uint i = 0; i < 8; i += 2) {
+        const uint16 both = (uint16)(rows[i], rows[i + 1]);
+        pairs[i] = both.s08194c5d, pairs[i + 1] = both.s2a3b6e7f;
+    }
+    UNROLL
+    for (uint i = 0; i < 4; ++i) {
+        const uint16 both = (uint16)(pairs[i / 2 * 4 + i % 2], pairs[i / 2 * 4 + i % 2 + 2]);
+        quads[2 * i] = both.s018945cd, quads[2 * i + 1] = both.s23ab67ef;
+    }
+    UNROLL
+    for (uint i = 0; i < 4; ++i) {
+        const uint16 both = (uint16)(quads[i], quads[i + 4]);
+        rows[i] = both.s012389ab, rows[i + 4] = both.s4567cdef;
+    }
+}
+
+// Writes the tags of LANES cells in order, and up to NETWORK_ROWS words beyond them. Returns the number of tags.
+INLINE uint sort_cells(cell_table table, uint first, uint* sorted) {
+    const int8 sizes = as_int8(vload8(0, table.sizes + first));
+    uint8 rows[NETWORK_ROWS];
+    UNROLL
+    for (int row = 0; row < NETWORK_ROWS; ++row) {
+        rows[row] = sizes > row ? vload8(0, table.tags + first + row * ROW_LENGTH) : (uint8)UINT_MAX;
+    }
+    sort_columns(rows);
+    transpose(rows);
+    transpose(rows + LANES);
+    size_t total = 0;
+    uint any_size = 0;
+    UNROLL
+    for (uint lane = 0; lane < LANES; ++lane) {
+        vstore8(rows[lane], 0, sorted + total);
+        vstore8(rows[LANES + lane], 1, sorted + total);
+        total += table.sizes[first + lane];
+        any_size |= table.sizes[first + lane] + NETWORK_ROWS - 1;
+    }
+    if (any_size < 2 * NETWORK_ROWS) return (uint)total;
+
+    NO_UNROLL
+    for (uint cell = first; cell < first + LANES; sorted += table.sizes[cell++]) {
+        NO_UNROLL
+        for (uint row = NETWORK_ROWS; row < table.sizes[cell]; ++row) {
+            uint tag = table.tags[row * ROW_LENGTH + cell];
+            NO_UNROLL
+            for (uint i = 0; i < row; ++i) {
+                const uint other = sorted[i];
+                sorted[i] = min(tag, other);
+                tag = max(tag, other);
+            }
+            sorted[row] = tag;
+        }
+    }
+    return (uint)total;
+}
+
+// Keys that differ may still have the same place in their tags. Those are neighbours, and are put in order here.
+INLINE void settle_ties(CAPTURES(key) key, uint* tags, uint count, global const sort_key_t* keys, uint index_mask) {
+    uint least_difference = UINT_MAX;
+    VECTORIZE
+    for (size_t i = 1; i < count; ++i) least_difference = min(least_difference, tags[i - 1] ^ tags[i]);
+    if (least_difference > index_mask) return;
+    NO_UNROLL
+    for (uint i = 1; i < count; ++i) {
+        const uint tag = tags[i];
+        uint hole = i;
+        NO_UNROLL
+        for (; hole != 0 && (tags[hole - 1] ^ tag) <= index_mask; --hole) {
+            if (kiln_key(key, keys[tags[hole - 1] & index_mask]) <= kiln_key(key, keys[tag & index_mask])) break;
+            tags[hole] = tags[hole - 1];
+        }
+        tags[hole] = tag;
+    }
+}
+
+INLINE void write_items(CAPTURES(key) key, columns to, columns from, uint* tags, uint count, uint index_mask) {
+#if KEY_IS_TAG
+    (void)from, (void)index_mask;
+    const uint flipped = kiln_key(key, 0);  // An integer's order only flips some of its bits.
+    VECTORIZE
+    for (size_t i = 0; i < count; ++i) to.keys[i] = (sort_key_t)(tags[i] ^ flipped);
+#else
+    settle_ties(key, tags, count, from.keys, index_mask);
+    NO_VECTORIZE
+    UNROLL_PARTLY
+    for (size_t i = 0; i < count; ++i) {
+        const uint origin = tags[i] & index_mask;
+        to.keys[i] = from.keys[origin];
+        move_value(to, i, from, origin);
+    }
+#endif
+}
+
+// Sorts up to MAX_CELL_ITEMS items into `data`, from there or from `scratch`. If their keys are too crowded, it returns
+// false and has moved nothing. `memory` has 1 + CELL_ROWS rows. As many items from `upcoming` on are prefetched.
+INLINE bool try_sort_in_cells(CAPTURES(key) key, columns data, columns scratch, uint count, bool in_scratch,
+                              key_range range, local uint* memory, columns upcoming) {
+    const uint cells = (count + CELL_ITEMS - 1) / CELL_ITEMS;
+    const cell_table table = {memory, memory + ROW_LENGTH, cells, (1U << bit_width(count - 1)) - 1};
+    if (!fill_cells(key, table, data, in_scratch ? scratch : data, count, cut_range(range, cells))) return false;
+    if (!KEY_IS_TAG && !in_scratch) copy_items(scratch, data, count);
+
+    uint sorted[TAG_RUN + LANES * CELL_ROWS + NETWORK_ROWS];
+    for (uint first = 0, done = 0; first < cells;) {
+        uint size = 0;
+        NO_UNROLL
+        for (; first < cells && size < TAG_RUN; first += LANES) size += sort_cells(table, first, sorted + size);
+        prefetch_items(columns_from(upcoming, done), size);
+        write_items(key, columns_from(data, done), scratch, sorted, size, table.index_mask);
+        done += size;
+    }
+    return true;
+}
+)opencl"};
+
+inline constexpr kernel_file sort_cpu_ranks{"sort/cpu_ranks.cl", {&sort_columns}, R"opencl(// Sorts a few items by comparing all pairs, in one CPU thread.
+//
+// Prelude: FEW_ITEMS, the most that it takes; and what sort/columns.cl asks for.
+// includes sort/columns.cl
+
+// Each item's rank is the number of items that go before it. There is no branch on the keys that could be mispredicted.
+INLINE void sort_few(CAPTURES(key) key, columns to, columns from, uint count) {
+    bits_t bits[FEW_ITEMS];
+    NO_UNROLL
+    for (uint i = 0; i < count; ++i) bits[i] = kiln_key(key, from.keys[i]);
+    for (uint i = 0; i < count; ++i) {
+        uint rank = 0;
+        NO_UNROLL
+        for (uint other = 0; other < count; ++other) {
+            rank += (bits[other] < bits[i]) | ((bits[other] == bits[i]) & (other < i));
+        }
+        to.keys[rank] = from.keys[i];
+        move_value(to, rank, from, i);
+    }
+}
+)opencl"};
+
+inline constexpr kernel_file sort_cpu_few{"sort/cpu_few.cl", {&sort_cpu_ranks}, R"opencl(// The whole sort of a few items on a CPU device. It is a program of its own, because it builds so much faster.
+//
+// Prelude: what sort/cpu_ranks.cl asks for.
+// includes sort/cpu_ranks.cl
+
+KERNEL void sort_few_items(JOB_PARAMETERS) {
+    BIND_JOB;
+    NO_UNROLL
+    for (uint i = 0; i < count; ++i) {
+        job.spare.keys[i] = job.data.keys[i];
+        move_value(job.spare, i, job.data, i);
+    }
+    sort_few(key, job.data, job.spare, (uint)count);
+}
+)opencl"};
+
+inline constexpr kernel_file sort_cpu_workspace{"sort/cpu_workspace.cl", {&sort_cpu_pass}, R"opencl(// A workspace is a small piece of scratch that one thread uses again and again, so that it stays in that core's cache.
+// A sort by two digits passes through it, and a split keeps its write buffers there.
+//
+// Prelude: what sort/cpu_pass.cl asks for.
+// includes sort/cpu_pass.cl
 
 typedef struct {
     global uchar* start;  // aligned to a cache line
@@ -968,54 +1380,16 @@ INLINE workspace own_workspace(global uchar* workspaces, uint bytes) {
     return own;
 }
 
-// Prefetches the bytes from `start` on, assuming that the line which holds the byte before `start` is in the cache.
-INLINE void prefetch_continuation(global const void* start, size_t bytes) {
-    for (size_t done = 0; done < bytes; done += CACHE_LINE) prefetch_for_write(start, done + CACHE_LINE - 1);
-}
-
-INLINE void prefetch_items(columns items, size_t count) {
-    prefetch_continuation(items.keys, count * sizeof(sort_key_t));
-    prefetch_continuation(items.values, count * VALUE_BYTES);
-}
-
-INLINE size_t write_buffer_bytes(digit_field field) { return (field.mask + 1) * BUFFER_ITEMS * ITEM_BYTES; }
-
-// Software write-combining, for output that goes to more runs than the processor can keep track of. Items wait in a
-// small buffer for their digit, and are written a few cache lines at a time.
-INLINE void distribute_buffered(columns to, columns from, size_t count, index_t* offsets, digit_field field,
-                                workspace own) {
-    global sort_key_t* const buffered_keys = (global sort_key_t*)own.start;
-    const columns buffers = {buffered_keys, (global value_word_t*)(buffered_keys + (field.mask + 1) * BUFFER_ITEMS)};
-    uint ends[1 << MAX_DIGIT_BITS];
-    for (uint digit = 0; digit <= field.mask; ++digit) ends[digit] = digit * BUFFER_ITEMS;
-#pragma unroll 4
-    for (size_t i = 0; i < count; ++i) {
-        const sort_key_t key = from.keys[i];
-        const uint digit = field_of(key, field), slot = ends[digit]++;
-        buffers.keys[slot] = key;
-        move_value(buffers, slot, from, i);
-        if ((slot + 1) % BUFFER_ITEMS == 0) {
-            ends[digit] = digit * BUFFER_ITEMS;
-            copy_items(columns_from(to, offsets[digit]), columns_from(buffers, digit * BUFFER_ITEMS), BUFFER_ITEMS);
-            offsets[digit] += BUFFER_ITEMS;
-            prefetch_items(columns_from(to, offsets[digit]), BUFFER_ITEMS);
-        }
-    }
-    for (uint digit = 0; digit <= field.mask; ++digit) {
-        const columns buffer = columns_from(buffers, digit * BUFFER_ITEMS);
-        copy_items(columns_from(to, offsets[digit]), buffer, ends[digit] % BUFFER_ITEMS);
-    }
-}
-
 INLINE size_t two_digits_bytes(size_t count) { return count * sizeof(record); }
 
 // Sorts by `low` and the digit above it, with one pass to the workspace and one back. `to` may be `from`. In the
 // workspace, a key and its value share a cache line. The lines of `to` are prefetched while the keys are counted.
 INLINE void sort_two_digits(columns to, columns from, size_t count, digit_field low, workspace own) {
-    const digit_field high = {low.key, low.shift + bit_width(low.mask), low.mask};
+    const digit_field high = {low.key, low.base, low.shift + bit_width(low.mask), low.mask};
     index_t low_offsets[1 << MAX_DIGIT_BITS], high_offsets[1 << MAX_DIGIT_BITS];
     for (size_t digit = 0; digit <= low.mask; ++digit) low_offsets[digit] = high_offsets[digit] = 0;
     size_t i = 0;
+    NO_UNROLL
     for (; i + BATCH <= count; i += BATCH) {
         prefetch_items(columns_from(to, (index_t)i), BATCH);
         sort_key_t keys[BATCH];
@@ -1024,6 +1398,7 @@ INLINE void sort_two_digits(columns to, columns from, size_t count, digit_field 
         UNROLL
         for (uint j = 0; j < BATCH; ++j) ++low_offsets[field_of(keys[j], low)], ++high_offsets[field_of(keys[j], high)];
     }
+    NO_UNROLL
     for (; i < count; ++i) ++low_offsets[field_of(from.keys[i], low)], ++high_offsets[field_of(from.keys[i], high)];
     counts_to_offsets(low_offsets, low);
     counts_to_offsets(high_offsets, high);
@@ -1034,42 +1409,169 @@ INLINE void sort_two_digits(columns to, columns from, size_t count, digit_field 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu_segment{
-    "sort/cpu_segment.cl", {&sort_cpu_workspace}, R"opencl(// A stable radix sort of one segment by one CPU thread.
+inline constexpr kernel_file sort_cpu_scatter{"sort/cpu_scatter.cl", {&port_stream, &sort_cpu_bucket_map, &sort_cpu_workspace}, R"opencl(// Moves one thread's items to their buckets, in their order.
 //
-// A segment has the same indices in the user's arrays and in the scratch, and its items are on one of those two sides.
-// Only the bits in which its keys differ are sorted. If the segment fits in the cache and three digits cover those
-// bits, it is sorted from the least significant digit up. Otherwise it is split to the other side by its most
-// significant digit, and each part is a segment again.
+// Output that does not fit the cache goes through write buffers (Wassenberg and Sanders, "Engineering a Multi-core
+// Radix Sort", 2011). Items wait in a small buffer for their bucket, and leave as whole cache lines, which the
+// processor need not read first. An item's slot in its buffer is its index in the output, modulo the buffer's length.
 //
-// Prelude: CACHED_ITEMS, the number of items that fit in the cache; and what sort/cpu_workspace.cl asks for.
+// Prelude: what sort/cpu_bucket_map.cl asks for.
+// includes port/stream.cl
+// includes sort/cpu_bucket_map.cl
 // includes sort/cpu_workspace.cl
 
-#define FEW_ITEMS 32  // Up to this size, comparing all pairs is faster than counting.
-#define MAX_LOW_PASSES 3
-#define SPLIT_BITS 8
-// A split leaves at most 2^SPLIT_BITS parts waiting, and uses up SPLIT_BITS bits of the key. A narrower split leaves
-// fewer parts for each bit, so this bounds the stack.
-#define MAX_WAITING (KEY_DIGITS << SPLIT_BITS)
+#define ITEM_BYTES (sizeof(sort_key_t) + VALUE_BYTES)
+#define BUFFER_ITEMS \
+    (ITEM_BYTES <= 4 ? 64U : ITEM_BYTES <= 8 ? 32U : ITEM_BYTES <= 16 ? 16U : ITEM_BYTES <= 32 ? 8U : 4U)
 
+INLINE size_t write_buffer_bytes(bucket_map map) { return map.buckets * BUFFER_ITEMS * ITEM_BYTES; }
+
+// This is for a bucket's first and last buffer, whose other slots stand for items of another bucket or thread.
+INLINE void write_part(columns to, columns buffer, index_t first, index_t end) {
+    NO_UNROLL
+    for (index_t i = first; i < end; ++i) {
+        to.keys[i] = buffer.keys[i % BUFFER_ITEMS];
+        move_value(to, i, buffer, i % BUFFER_ITEMS);
+    }
+}
+
+typedef struct {
+    columns to, buffers;
+    const index_t *starts, *offsets;  // of this thread's part of each bucket
+} write_buffers;
+
+NOT_INLINE void write_full_buffer(const write_buffers* all, size_t bucket) {
+    const index_t end = all->offsets[bucket];
+    const columns buffer = columns_from(all->buffers, bucket * BUFFER_ITEMS);
+    if (end - all->starts[bucket] < BUFFER_ITEMS) {
+        write_part(all->to, buffer, all->starts[bucket], end);
+        return;
+    }
+    const columns lines = columns_from(all->to, end - BUFFER_ITEMS);
+    if (!try_stream(lines.keys, buffer.keys, BUFFER_ITEMS * sizeof(sort_key_t)))
+        copy_keys(lines.keys, buffer.keys, BUFFER_ITEMS);
+    if (!try_stream(lines.values, buffer.values, BUFFER_ITEMS * VALUE_BYTES))
+        copy_words(lines.values, buffer.values, BUFFER_ITEMS * VALUE_WORDS);
+}
+
+// This loop and the next would run out of registers if they were inlined.
+NOT_INLINE void scatter_buffered(const write_buffers* all, index_t* offsets, columns from, size_t count,
+                                 const uint* buckets) {
+    const columns buffers = all->buffers;
+    UNROLL_PARTLY
+    for (size_t i = 0; i < count; ++i) {
+        const size_t bucket = buckets[i], slot = offsets[bucket]++ % BUFFER_ITEMS;
+        buffers.keys[bucket * BUFFER_ITEMS + slot] = from.keys[i];
+        move_value(buffers, bucket * BUFFER_ITEMS + slot, from, i);
+        if (slot == BUFFER_ITEMS - 1) write_full_buffer(all, bucket);
+    }
+}
+
+// A batch takes all its offsets before it writes, for the reason that `distribute` gives.
+NOT_INLINE void scatter_directly(columns to, index_t* offsets, columns from, size_t count, const uint* buckets) {
+    size_t i = 0;
+    NO_UNROLL
+    for (; i != count / BATCH * BATCH; i += BATCH) {
+        size_t taken[BATCH];
+        sort_key_t keys[BATCH];
+        load_batch(taken, buckets + i);
+        UNROLL
+        for (uint j = 0; j < BATCH; ++j) keys[j] = from.keys[i + j], taken[j] = offsets[taken[j]]++;
+        UNROLL
+        for (uint j = 0; j < BATCH; ++j)
+            put_item(row(rows_of(to), taken[j]), keys[j], row(rows_of(from), i + j), false);
+    }
+    NO_UNROLL
+    for (; i < count; ++i) put_item(columns_from(to, offsets[buckets[i]]++), from.keys[i], columns_from(from, i), true);
+}
+
+// `offsets` says where this thread's part of each bucket starts.
+NOT_INLINE void scatter(columns to, columns from, index_t count, bucket_map map, index_t* offsets, bool is_buffered,
+                        workspace own) {
+    global sort_key_t* const buffered_keys = (global sort_key_t*)own.start;
+    const columns buffers = {buffered_keys, (global value_word_t*)(buffered_keys + map.buckets * BUFFER_ITEMS)};
+    index_t starts[MAX_BUCKETS];
+    NO_UNROLL
+    for (uint bucket = 0; bucket < map.buckets; ++bucket) starts[bucket] = offsets[bucket];
+    const write_buffers all = {to, buffers, starts, offsets};
+    for (index_t done = 0; done < count; done += STRIP) {
+        const uint size = (uint)min(count - done, (index_t)STRIP);
+        uint buckets[STRIP];
+        prefetch_items(columns_from(from, done + 4 * STRIP), STRIP);
+        find_buckets(map, from.keys + done, size, buckets);
+        if (is_buffered) {
+            scatter_buffered(&all, offsets, columns_from(from, done), size, buckets);
+        } else {
+            scatter_directly(to, offsets, columns_from(from, done), size, buckets);
+        }
+    }
+    if (!is_buffered) return;
+    for (uint bucket = 0; bucket < map.buckets; ++bucket) {
+        const index_t end = offsets[bucket];
+        write_part(to, columns_from(buffers, bucket * BUFFER_ITEMS), max(starts[bucket], end - end % BUFFER_ITEMS),
+                   end);
+    }
+    finish_streams();
+}
+)opencl"};
+
+inline constexpr kernel_file sort_cpu_work_list{"sort/cpu_work_list.cl", {&port_compiler}, R"opencl(// The segments that the splits of a CPU's radix sort leave to later launches.
+//
+// Prelude: what port/compiler.cl asks for.
+// includes port/compiler.cl
+
+// A segment has the same indices in the user's arrays and in the scratch, and its items are on one of those two sides.
 typedef struct {
     index_t first, count;
     uint in_scratch;
 } segment;
 
-// Each item's rank is the number of items that go before it. There is no branch on the keys that could be mispredicted.
-INLINE void sort_few(CAPTURES(key) key, columns to, columns from, uint count) {
-    bits_t bits[FEW_ITEMS];
-    for (uint i = 0; i < count; ++i) bits[i] = kiln_key(key, from.keys[i]);
-    for (uint i = 0; i < count; ++i) {
-        uint rank = 0;
-        for (uint other = 0; other < count; ++other) {
-            rank += (bits[other] < bits[i]) | ((bits[other] == bits[i]) & (other < i));
-        }
-        to.keys[rank] = from.keys[i];
-        move_value(to, rank, from, i);
-    }
+// Only the first thread writes the work list, except for `ticket`. Three lists of segments follow it in memory: the
+// oversized ones of the even rounds, those of the odd rounds, and the buckets that are left to single threads.
+typedef struct {
+    index_t oversized_counts[2], bucket_count;
+    uint ticket;
+} work_list;
+
+// A segment gets buckets in proportion to its size, and an oversized one gets at least four. A round therefore has at
+// most 2^bucket_bits buckets, and a quarter as many segments.
+INLINE uint max_oversized(uint bucket_bits) { return 1U << (bucket_bits - 2); }
+
+INLINE global segment* oversized_list(global work_list* work, uint bucket_bits, uint round_number) {
+    return (global segment*)(work + 1) + round_number % 2 * max_oversized(bucket_bits);
 }
+
+INLINE global segment* bucket_list(global work_list* work, uint bucket_bits) {
+    return (global segment*)(work + 1) + 2 * max_oversized(bucket_bits);
+}
+
+// Returns an empty segment if no bucket is left. The last round's buckets may be the largest, so they go first.
+INLINE segment take_bucket(global work_list* work, uint bucket_bits) {
+    const uint taken = atomic_inc(&work->ticket);
+    const segment none = {0, 0, false};
+    return taken < work->bucket_count ? bucket_list(work, bucket_bits)[work->bucket_count - 1 - taken] : none;
+}
+)opencl"};
+
+inline constexpr kernel_file sort_cpu_segment{"sort/cpu_segment.cl", {&sort_cpu_cells, &sort_cpu_ranks, &sort_cpu_work_list, &sort_cpu_workspace}, R"opencl(// The second half of the radix sort for a CPU device, and the whole of a short one. Each thread sorts whole segments.
+//
+// A segment that fits the cells of sort/cpu_cells.cl tries those first. If its keys are too crowded for them, only the
+// bits in which they differ are sorted. If the segment fits in the cache and three digits cover those bits, it is
+// sorted from the least significant digit up. Otherwise it is split to the other side by its most significant digit,
+// and each part is a segment again.
+//
+// Prelude: CACHED_ITEMS, the number of items that fit in the cache; and what sort/cpu_cells.cl and sort/cpu_ranks.cl
+// ask for.
+// includes sort/cpu_cells.cl
+// includes sort/cpu_ranks.cl
+// includes sort/cpu_work_list.cl
+// includes sort/cpu_workspace.cl
+
+#define MAX_LOW_PASSES 3
+#define SPLIT_BITS 8
+// A split leaves at most 2^SPLIT_BITS parts waiting, and uses up SPLIT_BITS bits of the key. A narrower split leaves
+// fewer parts for each bit, so this bounds the stack.
+#define MAX_WAITING (KEY_DIGITS << SPLIT_BITS)
 
 // Sorts by `passes` digits, from `field` up, and leaves the items in `data`. If the workspace has no room for them,
 // they are first copied to the other side. That brings both sides into the cache, and lets any number of passes end in
@@ -1100,6 +1602,7 @@ INLINE uint split_segment(columns to, columns from, segment whole, digit_field f
     counts_to_offsets(offsets, field);
     distribute(rows_of(to), rows_of(from), whole.count, offsets, field, false);
     uint part_count = 0;
+    NO_UNROLL
     for (uint digit = 0; digit <= field.mask; ++digit) {
         const index_t start = digit == 0 ? 0 : offsets[digit - 1];
         const segment part = {whole.first + start, offsets[digit] - start, !whole.in_scratch};
@@ -1108,7 +1611,8 @@ INLINE uint split_segment(columns to, columns from, segment whole, digit_field f
     return part_count;
 }
 
-INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratch, segment whole, workspace own) {
+NOT_INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratch, segment whole, workspace own,
+                             local uint* cell_memory, columns upcoming) {
     segment waiting[MAX_WAITING];
     waiting[0] = whole;
     for (uint pending = 1; pending != 0;) {
@@ -1120,79 +1624,80 @@ INLINE void sort_segment(CAPTURES(key) key, columns all_data, columns all_scratc
             continue;
         }
         const columns this_side = next.in_scratch ? scratch : data, other_side = next.in_scratch ? data : scratch;
-        const bits_t varying = varying_bits(key, this_side.keys, next.count, kiln_key(key, this_side.keys[0]));
-        if (varying == 0) {
+        const key_range range = range_of(key, this_side.keys, next.count);
+        const wide_bits_t span = range.high - range.low;
+        if (span == 0) {
             if (next.in_scratch) copy_items(data, scratch, next.count);
             continue;
         }
+        // A range of fewer keys than items would crowd the cells.
+        if (next.count <= MAX_CELL_ITEMS && span >= next.count &&
+            try_sort_in_cells(key, data, scratch, (uint)next.count, next.in_scratch, range, cell_memory, upcoming)) {
+            continue;
+        }
 
+        // Keys on both sides of a round number differ in more bits than their distances from the lowest do.
+        const bits_t varying = varying_bits(key, this_side.keys, next.count);
+        const uint top = bit_width(span), bottom = bit_width(varying & (0 - varying)) - 1;
+        const bits_t base = top < bit_width(varying) ? (bits_t)range.low : 0;
         // A digit with more counters than there are items costs more to scan than it saves.
         const uint size_bits = bit_width(next.count), digit_bits = min(size_bits, (uint)MAX_DIGIT_BITS);
-        const uint shift = bit_width(varying & (0 - varying)) - 1, bits = bit_width(varying) - shift;
-        const uint passes = (bits + digit_bits - 1) / digit_bits;
+        const uint passes = (top - bottom + digit_bits - 1) / digit_bits;
         if (next.count <= CACHED_ITEMS && passes <= MAX_LOW_PASSES) {
-            const digit_field lowest = {key, shift, (1U << (bits + passes - 1) / passes) - 1};
+            const digit_field lowest = {key, base, bottom, (1U << (top - bottom + passes - 1) / passes) - 1};
             sort_from_low_digit(data, scratch, next, lowest, passes, own);
         } else {
-            const digit_field field = top_field(key, varying, min(size_bits - 3, (uint)SPLIT_BITS));
-            pending += split_segment(other_side, this_side, next, field, waiting + pending);
+            const uint width = min(min(size_bits - 3, (uint)SPLIT_BITS), top);
+            const digit_field highest = {key, base, top - width, (1U << width) - 1};
+            pending += split_segment(other_side, this_side, next, highest, waiting + pending);
         }
+    }
+}
+
+// Each bucket goes to whichever thread is free, because their sizes depend on the keys. Without a work list, the whole
+// input is the one bucket.
+KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global work_list* work, global uchar* workspaces,
+                         uint workspace_bytes, local uint* cell_memory) {
+    BIND_JOB;
+    const segment everything = {0, count, false};
+    for (segment bucket = work == 0 ? everything : take_bucket(work, bucket_bits); bucket.count != 0;) {
+        // A small bucket's successor is taken early, to be prefetched. That of a large one would wait too long.
+        const bool is_small = bucket.count <= MAX_CELL_ITEMS;
+        segment next = {0, 0, false};
+        if (work != 0 && is_small) next = take_bucket(work, bucket_bits);
+        sort_segment(key, job.data, job.spare, bucket, own_workspace(workspaces, workspace_bytes), cell_memory,
+                     side_of(job, next.in_scratch, next.first));
+        bucket = work == 0 || is_small ? next : take_bucket(work, bucket_bits);
     }
 }
 )opencl"};
 
-inline constexpr kernel_file sort_cpu{
-    "sort/cpu.cl",
-    {&sort_cpu_segment},
-    R"opencl(// A radix sort for a CPU device, where a work-group is one work-item on one core. It starts from the most significant
-// digit.
+inline constexpr kernel_file sort_cpu_split{"sort/cpu_split.cl", {&sort_cpu_scatter, &sort_cpu_work_list}, R"opencl(// The first half of the radix sort for a CPU device, where a work-group is one work-item on one core.
 //
-// In a round, the threads together split a segment into buckets, by the highest bits in which its keys differ. A round
-// takes three launches: survey finds those bits, count_buckets counts the keys, and fill_buckets moves them. The first
-// round splits the whole input, and most inputs need no other. A bucket that is oversized, meaning too large for one
-// thread's share, is split in the next round. At the end, each bucket is sorted by one thread within its cache.
+// In a round, the threads together split a segment into buckets that fit a core's cache. A round takes two launches:
+// count_buckets counts the keys, and fill_buckets moves them. The first round splits the whole input, and most inputs
+// need no other. A bucket that is oversized, meaning too large for one thread's share, is split in the next round.
+// sort/cpu_segment.cl then sorts each bucket.
 //
-// Prelude: MAX_BUCKET_BITS, from 2 to MAX_DIGIT_BITS; and what sort/cpu_segment.cl asks for.
-// includes sort/cpu_segment.cl
-
-#define MAX_BUCKETS (1 << MAX_BUCKET_BITS)
-
-// A segment gets buckets in proportion to its size, and an oversized one gets at least four. A round therefore has at
-// most 2^bucket_bits buckets, and a quarter as many segments.
-INLINE uint max_oversized(uint bucket_bits) { return 1U << (bucket_bits - 2); }
-
-// Only the first thread writes the work list, except for `ticket`. Three lists of segments follow it in memory: the
-// oversized ones of the even rounds, those of the odd rounds, and the buckets that are left to single threads.
-typedef struct {
-    index_t oversized_counts[2], bucket_count;
-    uint ticket;
-} work_list;
-
-INLINE global segment* oversized_list(global work_list* work, uint bucket_bits, uint round_number) {
-    return (global segment*)(work + 1) + round_number % 2 * max_oversized(bucket_bits);
-}
-
-INLINE global segment* bucket_list(global work_list* work, uint bucket_bits) {
-    return (global segment*)(work + 1) + 2 * max_oversized(bucket_bits);
-}
+// Prelude: CACHED_ITEMS, as in sort/cpu_segment.cl; and what sort/cpu_scatter.cl asks for.
+// includes sort/cpu_scatter.cl
+// includes sort/cpu_work_list.cl
 
 typedef struct {
-    CAPTURES(key) key;
     index_t count;  // the size of the whole input
     uint bucket_bits, number;
     global work_list* work;
-    global bits_t* varying;  // for each segment, a cell for each thread
     global index_t* counts;  // for each thread, a cell for each bucket of each segment
 } split_round;
 
 #define ROUND_PARAMETERS                                                                                               \
     PARAMETERS(key), COLUMN_PARAMETERS(from), COUNT_PARAMETERS, uint bucket_bits, uint number, global work_list *work, \
-        global bits_t *all_varying, global index_t *all_counts
+        global index_t *all_counts
 #define BIND_ROUND(name) \
     BIND(key);           \
     BIND_COUNT;          \
     BIND_COLUMNS(from);  \
-    const split_round name = {key, count, bucket_bits, number, work, all_varying, all_counts}
+    const split_round name = {count, bucket_bits, number, work, all_counts}
 
 INLINE uint oversized_count(split_round this_round) {
     return this_round.number == 0 ? this_round.count != 0
@@ -1216,42 +1721,49 @@ INLINE segment own_chunk(segment whole) {
     return chunk;
 }
 
-// Returns the bits by which a segment is split. The field's mask is 0 if the segment's keys are all equal.
-INLINE digit_field bucket_field(split_round this_round, uint i) {
-    bits_t varying = 0;
-    for (index_t thread = 0; thread < group_count(); ++thread)
-        varying |= this_round.varying[i * group_count() + thread];
-    return top_field(
-        this_round.key, varying,
-        bit_width(((ulong)oversized_segment(this_round, i).count << this_round.bucket_bits) / this_round.count) - 1);
+// Each thread works the map out for itself, which takes less time than another launch would.
+INLINE bucket_map map_segment(CAPTURES(key) key, split_round this_round, columns from, segment whole, uint* lines) {
+    const uint buckets = (uint)(((ulong)whole.count << this_round.bucket_bits) / this_round.count);
+    return map_buckets(key, from.keys + whole.first, whole.count, buckets, lines);
 }
 
-// Finds the bits in which each segment's keys differ. Only the highest such bit is wanted, so the search ends early
-// once the key's top bit is among them.
-KERNEL void survey(ROUND_PARAMETERS) {
-    BIND_ROUND(this_round);
-    for (uint i = 0; i < oversized_count(this_round); ++i) {
-        const segment whole = oversized_segment(this_round, i), chunk = own_chunk(whole);
-        const bits_t reference = kiln_key(key, from.keys[whole.first]);
-        bits_t varying = 0;
-        for (index_t done = 0; done < chunk.count && bit_width(varying) < 8 * KEY_DIGITS; done += 4096) {
-            varying |=
-                varying_bits(key, from.keys + chunk.first + done, min(chunk.count - done, (index_t)4096), reference);
+// An increment must wait for the previous one of the same counter, so neighbours use different sets.
+NOT_INLINE void count_chunk(bucket_map map, global const sort_key_t* keys, index_t count, global index_t* result) {
+    index_t counts[2][MAX_BUCKETS];
+    for (uint bucket = 0; bucket < map.buckets; ++bucket) counts[0][bucket] = counts[1][bucket] = 0;
+    for (index_t done = 0; done < count; done += STRIP, keys += STRIP) {
+        const uint size = (uint)min(count - done, (index_t)STRIP);
+        uint buckets[STRIP];
+        prefetch_continuation(keys + 4 * STRIP, STRIP * sizeof(sort_key_t));
+        const bool is_one_key = map.is_one_key && varying_bits(map.key, keys, size) == 0;
+        find_buckets(map, keys, is_one_key ? 1 : size, buckets);
+        if (is_one_key) {
+            counts[0][buckets[0]] += size;
+            continue;
         }
-        this_round.varying[i * group_count() + group_id()] = varying;
+        size_t i = 0;
+        NO_UNROLL
+        for (; i != size / BATCH * BATCH; i += BATCH) {
+            size_t batch[BATCH];
+            load_batch(batch, buckets + i);
+            UNROLL
+            for (uint j = 0; j < BATCH; ++j) ++counts[j % 2][batch[j]];
+        }
+        NO_UNROLL
+        for (; i < size; ++i) ++counts[0][buckets[i]];
     }
+    NO_UNROLL
+    for (uint bucket = 0; bucket < map.buckets; ++bucket) result[bucket] = counts[0][bucket] + counts[1][bucket];
 }
 
 KERNEL void count_buckets(ROUND_PARAMETERS) {
     BIND_ROUND(this_round);
     for (uint i = 0, cell = 0; i < oversized_count(this_round); ++i) {
-        const segment chunk = own_chunk(oversized_segment(this_round, i));
-        const digit_field field = bucket_field(this_round, i);
-        if (field.mask == 0) continue;
-        index_t counts[MAX_BUCKETS];
-        count_field(counts, from.keys + chunk.first, chunk.count, field);
-        for (uint bucket = 0; bucket <= field.mask; ++bucket)
-            counts_of(this_round, group_id())[cell++] = counts[bucket];
+        const segment whole = oversized_segment(this_round, i), chunk = own_chunk(whole);
+        uint lines[LINES];
+        const bucket_map map = map_segment(key, this_round, from, whole, lines);
+        count_chunk(map, from.keys + chunk.first, chunk.count, counts_of(this_round, group_id()) + cell);
+        cell += map.buckets;
     }
 }
 
@@ -1276,59 +1788,36 @@ KERNEL void fill_buckets(ROUND_PARAMETERS, COLUMN_PARAMETERS(to), index_t max_bu
     }
     for (uint i = 0, cell = 0; i < oversized_count(this_round); ++i) {
         const segment whole = oversized_segment(this_round, i), chunk = own_chunk(whole);
-        const digit_field field = bucket_field(this_round, i);
-        const columns own_items = columns_from(from, chunk.first);
-        if (field.mask == 0) {
-            if (whole.in_scratch) copy_items(columns_from(to, chunk.first), own_items, chunk.count);
-            continue;
-        }
-        // After a split on the lowest bits into the user's arrays, each bucket holds equal keys and needs no more work.
-        const bool finishes = field.shift == 0 && whole.in_scratch;
+        uint lines[LINES];
+        const bucket_map map = map_segment(key, this_round, from, whole, lines);
         index_t offsets[MAX_BUCKETS], largest = 0;
         segment bucket = {whole.first, 0, !whole.in_scratch};
-        for (uint digit = 0; digit <= field.mask; ++digit, ++cell) {
+        for (uint digit = 0; digit < map.buckets; ++digit, ++cell) {
             bucket.first += bucket.count;
             bucket.count = 0;
+            NO_UNROLL
             for (index_t thread = 0; thread < group_count(); ++thread) {
                 if (thread == group_id()) offsets[digit] = bucket.first + bucket.count;
                 bucket.count += counts_of(this_round, thread)[cell];
             }
             largest = max(largest, bucket.count);
-            if (group_id() == 0 && !finishes) schedule(this_round, bucket, max_bucket_items);
+            const bool is_sorted = map.is_one_key && bucket.count == whole.count;
+            if (group_id() == 0 && !is_sorted) schedule(this_round, bucket, max_bucket_items);
         }
-        // If a few buckets take most of the items, their ends stay in the cache without write buffers.
-        if (largest < whole.count / 64 && write_buffer_bytes(field) <= workspace_bytes) {
-            distribute_buffered(to, own_items, chunk.count, offsets, field, own_workspace(workspaces, workspace_bytes));
-        } else {
-            distribute(rows_of(to), rows_of(own_items), chunk.count, offsets, field, false);
+        const columns own_items = columns_from(from, chunk.first);
+        if (map.is_one_key && largest == whole.count) {
+            if (whole.in_scratch) copy_items(columns_from(to, chunk.first), own_items, chunk.count);
+            continue;
         }
+        // Write buffers do not pay if the output stays in the caches, or if a few buckets take most of it.
+        const bool is_buffered =
+            whole.count / 4 > CACHED_ITEMS && largest < whole.count / 32 && write_buffer_bytes(map) <= workspace_bytes;
+        scatter(to, own_items, chunk.count, map, offsets, is_buffered, own_workspace(workspaces, workspace_bytes));
     }
-}
-
-// Each bucket goes to whichever thread is free, because their sizes depend on the keys. The last round's buckets may be
-// the largest, so they go first.
-KERNEL void sort_buckets(JOB_PARAMETERS, uint bucket_bits, global work_list* work, global uchar* workspaces,
-                         uint workspace_bytes) {
-    BIND_JOB;
-    for (uint taken = atomic_inc(&work->ticket); taken < work->bucket_count; taken = atomic_inc(&work->ticket)) {
-        const segment bucket = bucket_list(work, bucket_bits)[work->bucket_count - 1 - taken];
-        sort_segment(key, job.data, job.spare, bucket, own_workspace(workspaces, workspace_bytes));
-    }
-}
-
-// Does the whole sort in one launch of one thread, for inputs that are sorted before a second thread could wake.
-KERNEL void sort_alone(JOB_PARAMETERS) {
-    BIND_JOB;
-    const segment whole = {0, count, false};
-    const workspace none = {0, 0};
-    sort_segment(key, job.data, job.spare, whole, none);
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile_passes{
-    "sort/tile_passes.cl",
-    {&group_extremes, &sort_tile},
-    R"opencl(// Estimates how many radix passes sort/tile_sort.cl needs to leave few ties. Two are enough for keys that are spread
+inline constexpr kernel_file sort_tile_passes{"sort/tile_passes.cl", {&group_extremes, &sort_tile}, R"opencl(// Estimates how many radix passes sort/tile_sort.cl needs to leave few ties. Two are enough for keys that are spread
 // evenly, but floats and Morton codes crowd into a few of the values of their top bits.
 //
 // Some of the keys are probes. Each exchanges a tag with a slot of a hash table, and so meets the last that came there.
@@ -1383,10 +1872,7 @@ INLINE uint estimate_passes(local tile_storage* storage, group_votes* votes, CAP
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile_ties{
-    "sort/tile_ties.cl",
-    {&sort_tile},
-    R"opencl(// Completes the order of a tile that is sorted by the top bits of its keys, and so proves it. Keys that agree in those
+inline constexpr kernel_file sort_tile_ties{"sort/tile_ties.cl", {&sort_tile}, R"opencl(// Completes the order of a tile that is sorted by the top bits of its keys, and so proves it. Keys that agree in those
 // bits are ties, and lie side by side. Where there are few, an insertion sort costs far less than a pass for each of
 // the other bytes.
 //
@@ -1492,10 +1978,7 @@ INLINE uint settle_ties(local tile_storage* storage, group_votes* votes, top_bit
 }
 )opencl"};
 
-inline constexpr kernel_file sort_tile_sort{
-    "sort/tile_sort.cl",
-    {&sort_tile_passes, &sort_tile_ties},
-    R"opencl(// Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
+inline constexpr kernel_file sort_tile_sort{"sort/tile_sort.cl", {&sort_tile_passes, &sort_tile_ties}, R"opencl(// Sorts one tile completely, in local memory. Radix passes sort it by the top 16 bits of the range that its keys span.
 // That leaves few ties among a few thousand keys, however long they are, and sort/tile_ties.cl settles those. If there
 // are too many, the sort starts again with more bits, or with all. A caller that knows nothing of the keys has
 // sort/tile_passes.cl estimate the bits first.
@@ -1627,10 +2110,7 @@ INLINE bool sort_tile(local sort_storage* storage, group_votes* votes, CAPTURES(
 }
 )opencl"};
 
-inline constexpr kernel_file sort_few_tiles{
-    "sort/few_tiles.cl",
-    {&sort_tile_sort},
-    R"opencl(// The sort of a small input, whose time is mostly that of its launches. A work-group sorts each tile in local memory.
+inline constexpr kernel_file sort_few_tiles{"sort/few_tiles.cl", {&sort_tile_sort}, R"opencl(// The sort of a small input, whose time is mostly that of its launches. A work-group sorts each tile in local memory.
 // If there are several tiles, a second launch merges them all at once: a key's rank in the output is the sum of its
 // ranks in the tiles, which binary searches find.
 //
@@ -1685,10 +2165,7 @@ KERNEL void merge_tiles(JOB_PARAMETERS, uint tile_size) {
 }
 )opencl"};
 
-inline constexpr kernel_file sort_last_resort{
-    "sort/last_resort.cl",
-    {&port_workarounds, &sort_columns},
-    R"opencl(// One work-group sorts a range of any length by merging, in global memory. Each item finds its place in the merge of
+inline constexpr kernel_file sort_last_resort{"sort/last_resort.cl", {&port_workarounds, &sort_columns}, R"opencl(// One work-group sorts a range of any length by merging, in global memory. Each item finds its place in the merge of
 // two runs by a binary search. This is slow, and is there only so that the result never depends on the luck of a
 // sample.
 //
@@ -1728,14 +2205,157 @@ INLINE void sort_slowly(CAPTURES(key) key, columns data, columns spare, index_t 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_cpu{
-    "sort/merge_cpu.cl",
-    {&merge_chunk},
-    R"opencl(// A stable merge sort for a CPU device, where a work-group is one work-item on one core. Each core first sorts a chunk
-// by itself. Each pass then doubles the length of the sorted runs, and every core makes one chunk of the pass's output.
+inline constexpr kernel_file sort_merge_levels{"sort/merge_levels.cl", {&merge_chunk}, R"opencl(// A stable merge sort of a long chunk by one CPU thread.
+//
+// Each step of a merge waits for a load that depends on the step before. So two merges run side by side, each from
+// both of its ends, which gives the processor four chains to overlap. Runs are merged as soon as both exist, while they
+// are still in the cache.
 //
 // Prelude: what merge/chunk.cl asks for.
 // includes merge/chunk.cl
+
+#define BLOCK_ITEMS 1024  // A block's halves are sorted level by level. It is a power of two.
+#define HALF_BLOCK (BLOCK_ITEMS / 2)
+
+typedef struct {
+    global item_t* output;
+    global const item_t *a, *b;
+} merge_arrays;
+
+INLINE merge_arrays pair_at(global item_t* to, global const item_t* from, size_t start, size_t a_size) {
+    const merge_arrays pair = {to + start, from + start, from + start + a_size};
+    return pair;
+}
+
+// Writes output number `done`, given how many of the outputs before it come from `b`. Returns that count for the next.
+// A chain is then a single number, and four of them fit the registers.
+INLINE size_t step_up(CAPTURES(less) less, merge_arrays pair, size_t done, size_t from_b) {
+    const item_t x = pair.a[done - from_b], y = pair.b[from_b];
+    const bool b_is_first = kiln_less(less, y, x);
+    pair.output[done] = b_is_first ? y : x;
+    return from_b + b_is_first;
+}
+
+// Writes output number `left - 1`, given how many of the first `left` come from `a`. Returns that count for the next.
+INLINE size_t step_down(CAPTURES(less) less, merge_arrays pair, size_t left, size_t from_a) {
+    const item_t x = pair.a[from_a - 1], y = pair.b[left - from_a - 1];
+    const bool a_is_last = kiln_less(less, y, x);
+    pair.output[left - 1] = a_is_last ? x : y;
+    return from_a - a_is_last;
+}
+
+// Merges the runs of one length in both halves of a block. Returns false if the two ends of some merge did not meet,
+// which only an inconsistent comparator brings about.
+INLINE bool merge_level(CAPTURES(less) less, global item_t* to, global const item_t* from, size_t run) {
+    size_t gaps = 0;
+    NO_UNROLL
+    for (size_t start = 0; start < HALF_BLOCK; start += 2 * run) {
+        const merge_arrays first = pair_at(to, from, start, run), second = pair_at(to, from, start + HALF_BLOCK, run);
+        size_t low[2] = {0, 0}, high[2] = {run, run};
+        NO_UNROLL
+        for (size_t step = 0; step != run; ++step) {
+            low[0] = step_up(less, first, step, low[0]);
+            low[1] = step_up(less, second, step, low[1]);
+            high[0] = step_down(less, first, 2 * run - step, high[0]);
+            high[1] = step_down(less, second, 2 * run - step, high[1]);
+        }
+        gaps |= (low[0] + high[0] - run) | (low[1] + high[1] - run);
+    }
+    return gaps == 0;
+}
+
+// Sorts each half of a block into `output`. The input may be the output or the spare.
+INLINE void sort_halves(CAPTURES(less) less, global const item_t* input, global item_t* output, global item_t* spare) {
+    global item_t *from = output, *to = spare, *swapped;
+    for (size_t run = FIRST_RUN; run < HALF_BLOCK; run *= 2) swapped = from, from = to, to = swapped;
+    NO_UNROLL
+    for (size_t start = 0; start < BLOCK_ITEMS; start += FIRST_RUN) {
+        item_t own[FIRST_RUN];
+        UNROLL
+        for (uint i = 0; i < FIRST_RUN; ++i) own[i] = input[start + i];
+        SORT_PRIVATE(less, own, FIRST_RUN, FIRST_RUN)
+        UNROLL
+        for (uint i = 0; i < FIRST_RUN; ++i) from[start + i] = own[i];
+    }
+    NO_UNROLL
+    for (size_t run = FIRST_RUN; run < HALF_BLOCK; run *= 2) {
+        if (!merge_level(less, to, from, run)) {
+            NO_VECTORIZE
+            for (size_t i = 0; i < BLOCK_ITEMS; ++i) to[i] = from[i];
+        }
+        swapped = from, from = to, to = swapped;
+    }
+}
+
+// Cuts a merge in the middle, and runs its halves side by side until one of them might exhaust a run.
+NOT_INLINE void merge_halves(CAPTURES(less) less, merge_arrays pair, size_t a_size, size_t b_size) {
+    const size_t total = a_size + b_size, middle = total / 2;
+    size_t a_cut = middle - min(middle, b_size);
+    for (size_t most = min(middle, a_size); a_cut < most;) {
+        const size_t guess = a_cut + (most - a_cut) / 2;
+        const bool b_goes_first = kiln_less(less, pair.b[middle - 1 - guess], pair.a[guess]);
+        a_cut = b_goes_first ? a_cut : guess + 1;
+        most = b_goes_first ? guess : most;
+    }
+    const size_t b_cut = middle - a_cut, steps = min(min(a_cut, b_cut), min(a_size - a_cut, b_size - b_cut));
+    // Each chain has both its indices here. Clang would derive the one from the other with a register for each sum.
+    size_t a_lows[2] = {0, a_cut}, b_lows[2] = {0, b_cut}, a_highs[2] = {a_cut, a_size}, b_highs[2] = {b_cut, b_size};
+    NO_UNROLL
+    for (size_t left = steps; left != 0; --left) {
+        UNROLL
+        for (uint k = 0; k < 2; ++k) {
+            const item_t low_x = pair.a[a_lows[k]], low_y = pair.b[b_lows[k]];
+            const bool b_is_first = kiln_less(less, low_y, low_x);
+            pair.output[a_lows[k] + b_lows[k]] = b_is_first ? low_y : low_x;
+            a_lows[k] += !b_is_first, b_lows[k] += b_is_first;
+            const item_t high_x = pair.a[a_highs[k] - 1], high_y = pair.b[b_highs[k] - 1];
+            const bool a_is_last = kiln_less(less, high_y, high_x);
+            pair.output[a_highs[k] + b_highs[k] - 1] = a_is_last ? high_x : high_y;
+            a_highs[k] -= a_is_last, b_highs[k] -= !a_is_last;
+        }
+    }
+    NO_UNROLL
+    for (uint k = 0; k < 2; ++k) {
+        const size_t start = k == 0 ? 0 : middle, end = k == 0 ? middle : total;
+        size_t a_low = k == 0 ? a_lows[0] : a_lows[1], b_low = k == 0 ? b_lows[0] : b_lows[1];
+        size_t a_high = k == 0 ? a_highs[0] : a_highs[1], b_high = k == 0 ? b_highs[0] : b_highs[1];
+        if (a_low > a_high || b_low > b_high) {  // Both ends have taken the same item, so this half starts again.
+            a_low = k == 0 ? 0 : a_cut, a_high = k == 0 ? a_cut : a_size;
+            b_low = start - a_low, b_high = end - a_high;
+        }
+        merge_runs(less, pair.output + a_low + b_low, pair.a + a_low, a_high - a_low, pair.b + b_low, b_high - b_low);
+    }
+}
+
+// The input may be the output or the spare.
+NOT_INLINE void sort_long_chunk(CAPTURES(less) less, global const item_t* input, global item_t* output,
+                                global item_t* spare, size_t size) {
+    global item_t* swapped;
+    for (size_t run = HALF_BLOCK; run < size; run *= 2) swapped = output, output = spare, spare = swapped;
+    for (size_t start = 0; start < size; start += BLOCK_ITEMS) {
+        const size_t end = min(start + BLOCK_ITEMS, size);
+        global item_t *from = output, *to = spare;
+        if (end - start == BLOCK_ITEMS) {
+            sort_halves(less, input + start, from + start, to + start);
+        } else {
+            NO_UNROLL
+            for (size_t i = start; i < end; i += HALF_BLOCK)
+                sort_chunk(less, input + i, from + i, to + i, min(end - i, (size_t)HALF_BLOCK));
+        }
+        for (size_t run = HALF_BLOCK; run < size && ((end & (2 * run - 1)) == 0 || end == size); run *= 2) {
+            const size_t first = (end - 1) & ~(2 * run - 1), a_size = min(run, end - first);
+            merge_halves(less, pair_at(to, from, first, a_size), a_size, end - first - a_size);
+            swapped = from, from = to, to = swapped;
+        }
+    }
+}
+)opencl"};
+
+inline constexpr kernel_file sort_merge_cpu{"sort/merge_cpu.cl", {&sort_merge_levels}, R"opencl(// A stable merge sort for a CPU device, where a work-group is one work-item on one core. Each core first sorts a chunk
+// by itself. Each pass then doubles the length of the sorted runs, and every core makes one chunk of the pass's output.
+//
+// Prelude: what sort/merge_levels.cl asks for.
+// includes sort/merge_levels.cl
 
 // Every core has a chunk, whatever a limit leaves of the count.
 INLINE index_t size_of_chunks(index_t count) { return count / group_count() + 1; }
@@ -1749,7 +2369,8 @@ KERNEL void sort_chunks(PARAMETERS(less), global const item_t* data, index_t dat
     const index_t chunk_size = size_of_chunks(count), first = group_id() * chunk_size;
     if (first >= count) return;
     const size_t size = min(chunk_size, count - first);
-    sort_chunk(less, data + data_offset + first, output + output_offset + first, spare + spare_offset + first, size);
+    sort_long_chunk(less, data + data_offset + first, output + output_offset + first, spare + spare_offset + first,
+                    size);
 }
 
 KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t input_offset, global item_t* output,
@@ -1775,15 +2396,26 @@ KERNEL void merge_chunks(PARAMETERS(less), global const item_t* input, index_t i
         start += size;
     }
     if (!fits) a_begin = min(own_start, pair.a_size), a_end = min(own_start + own_size, pair.a_size);
-    merge_runs(less, output + output_offset + pair.first + own_start, runs + a_begin, a_end - a_begin,
-               runs + pair.a_size + (own_start - a_begin), own_size - (a_end - a_begin));
+    const merge_arrays own = {output + output_offset + pair.first + own_start, runs + a_begin,
+                              runs + pair.a_size + (own_start - a_begin)};
+    merge_halves(less, own, a_end - a_begin, own_size - (a_end - a_begin));
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_cut{
-    "sort/merge_cut.cl",
-    {&language_captures, &port_compiler},
-    R"opencl(// One merge path search, as in merge/path.cl, by one work-item in a range of any kind. It finds how many of the first
+inline constexpr kernel_file sort_merge_cpu_short{"sort/merge_cpu_short.cl", {&merge_chunk}, R"opencl(// The merge sort of a short input on a CPU device, by one thread. It is a program of its own, because it builds faster.
+//
+// Prelude: what merge/chunk.cl asks for.
+// includes merge/chunk.cl
+
+KERNEL void sort_short(PARAMETERS(less), global item_t* data, index_t data_offset, global item_t* spare,
+                       COUNT_PARAMETERS) {
+    BIND(less);
+    BIND_COUNT;
+    sort_chunk(less, data + data_offset, data + data_offset, spare, count);
+}
+)opencl"};
+
+inline constexpr kernel_file sort_merge_cut{"sort/merge_cut.cl", {&language_captures, &port_compiler}, R"opencl(// One merge path search, as in merge/path.cl, by one work-item in a range of any kind. It finds how many of the first
 // `outputs` elements of a stable merge come from the run at `first`. The second run follows the first directly.
 //
 // Prelude: the function `precedes`, which compares the elements at two indices.
@@ -1806,10 +2438,7 @@ KERNEL void find_cut(PARAMETERS(precedes), index_t first, index_t a_size, index_
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_gpu{
-    "sort/merge_gpu.cl",
-    {&merge_transfer},
-    R"opencl(// A stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the length of the
+inline constexpr kernel_file sort_merge_gpu{"sort/merge_gpu.cl", {&merge_transfer}, R"opencl(// A stable merge sort for GPUs. A work-group sorts each tile in local memory. Each pass then doubles the length of the
 // sorted runs: one launch finds by merge path where the tiles of the output cut the runs, and the next merges each tile
 // in local memory.
 //
@@ -1877,10 +2506,7 @@ KERNEL void merge_tiles(PARAMETERS(less), global const item_t* input, index_t in
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_short{
-    "sort/merge_short.cl",
-    {&sort_merge_gpu},
-    R"opencl(// The passes of sort/merge_gpu.cl for a short input, whose time is mostly that of its launches. Here a pass is one
+inline constexpr kernel_file sort_merge_short{"sort/merge_short.cl", {&sort_merge_gpu}, R"opencl(// The passes of sort/merge_gpu.cl for a short input, whose time is mostly that of its launches. Here a pass is one
 // launch, in which each work-group finds the two cuts of its tile by itself.
 //
 // It is then too late to tell the others if a bad comparator gives cuts that do not fit together, so they are made to
@@ -1962,10 +2588,7 @@ KERNEL void cut_and_merge_tiles(PARAMETERS(less), global const item_t* input, in
 }
 )opencl"};
 
-inline constexpr kernel_file sort_sweep_pass{
-    "sort/sweep_pass.cl",
-    {&port_workarounds, &sort_columns},
-    R"opencl(// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
+inline constexpr kernel_file sort_sweep_pass{"sort/sweep_pass.cl", {&port_workarounds, &sort_columns}, R"opencl(// Decides what the launch for one digit of sort/one_sweep.cl has to do. The host knows nothing of the keys, and
 // enqueues a pass for every digit. If that is an odd number, the first reads from a copy in `spare`.
 //
 // A digit in which all keys agree needs no pass, so its launch does nothing. If there is an odd number of those, the
@@ -2006,10 +2629,7 @@ INLINE radix_pass plan_pass(sort_job job, uint passes, uint varying, uint digit)
 INLINE uint digit_of(radix_pass pass, sort_key_t key) { return byte_of(kiln_key(pass.key, key), pass.digit); }
 )opencl"};
 
-inline constexpr kernel_file sort_sweep_rank{
-    "sort/sweep_rank.cl",
-    {&group_rank, &port_workarounds, &sort_sweep_pass},
-    R"opencl(// One pass of sort/one_sweep.cl over one tile. The work-group ranks the keys by their digit and reorders them in local
+inline constexpr kernel_file sort_sweep_rank{"sort/sweep_rank.cl", {&group_rank, &port_workarounds, &sort_sweep_pass}, R"opencl(// One pass of sort/one_sweep.cl over one tile. The work-group ranks the keys by their digit and reorders them in local
 // memory, so that the keys of each digit form a run that can be written with coalesced stores.
 //
 // This does for byte digits what sort/scatter.cl does for any. It keeps no origins, so its tiles are half as long
@@ -2177,10 +2797,7 @@ INLINE void tile_set_destination(local tile_storage* storage, const tile_state* 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_sweep_scatter{
-    "sort/sweep_scatter.cl",
-    {&sort_sweep_rank},
-    R"opencl(// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
+inline constexpr kernel_file sort_sweep_scatter{"sort/sweep_scatter.cl", {&sort_sweep_rank}, R"opencl(// The end of a radix pass over one tile. It writes the staged keys to the output, with neighbouring work-items on
 // neighbouring ranks, and moves the values in the same way. The code for a full tile is unrolled, and all other cases
 // take plain loops.
 //
@@ -2339,10 +2956,7 @@ INLINE void tile_scatter(local tile_storage* storage, const tile_state* tile, ra
 }
 )opencl"};
 
-inline constexpr kernel_file sort_one_sweep{
-    "sort/one_sweep.cl",
-    {&sort_sweep_scatter, &group_look_back, &group_steps, &port_prefetch},
-    R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
+inline constexpr kernel_file sort_one_sweep{"sort/one_sweep.cl", {&sort_sweep_scatter, &group_look_back, &group_steps, &port_prefetch}, R"opencl(// A least-significant-digit radix sort that reads and writes the data once for each digit (Adinets and Merrill,
 // "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). One histogram at the start counts the digits
 // of all passes. In a pass, a tile finds where its runs go by decoupled look-back at the tiles before it, with a chain
 // for each digit. It beats sort/top_first.cl on short keys.
@@ -2554,10 +3168,7 @@ KERNEL void sweep(JOB_PARAMETERS, global sweep_header* header, uint passes, uint
 #endif
 )opencl"};
 
-inline constexpr kernel_file sort_plan_split{
-    "sort/plan_split.cl",
-    {&sort_work_lists},
-    R"opencl(// The second step of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
+inline constexpr kernel_file sort_plan_split{"sort/plan_split.cl", {&sort_work_lists}, R"opencl(// The second step of a level of sort/top_first.cl. A work-group sums the counts of a segment, which tells where each
 // digit goes. It then lists what the split will leave: a segment for each digit that is too long for a tile, and
 // buckets for the others.
 //
@@ -2722,10 +3333,7 @@ INLINE void plan_splits(local plan_storage* storage, work_lists lists, uint leve
 }
 )opencl"};
 
-inline constexpr kernel_file sort_scatter{
-    "sort/scatter.cl",
-    {&sort_digit_map},
-    R"opencl(// Splits one tile. The work-group ranks the keys by their digit and reorders them in local memory, so that the keys of
+inline constexpr kernel_file sort_scatter{"sort/scatter.cl", {&sort_digit_map}, R"opencl(// Splits one tile. The work-group ranks the keys by their digit and reorders them in local memory, so that the keys of
 // each digit form a run that can be written with coalesced stores.
 //
 // Prelude: what sort/digit_map.cl asks for.
@@ -2863,10 +3471,7 @@ INLINE void split_tile(local scatter_storage* storage, group_votes* votes, digit
 }
 )opencl"};
 
-inline constexpr kernel_file sort_split_tiles{
-    "sort/split_tiles.cl",
-    {&port_prefetch, &sort_scatter, &sort_work_lists},
-    R"opencl(// The third step of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
+inline constexpr kernel_file sort_split_tiles{"sort/split_tiles.cl", {&port_prefetch, &sort_scatter, &sort_work_lists}, R"opencl(// The third step of a level of sort/top_first.cl. A work-group moves the items of a tile to where their digits go.
 //
 // Prelude: what sort/work_lists.cl asks for.
 // includes port/prefetch.cl
@@ -2929,10 +3534,7 @@ INLINE void split_own_tiles(local split_storage* storage, sort_job job, work_lis
 }
 )opencl"};
 
-inline constexpr kernel_file sort_splitters{
-    "sort/splitters.cl",
-    {&sort_sample, &sort_tile_sort},
-    R"opencl(// A sample sort in two launches, for an input of up to GROUP_SIZE tiles, whose time would otherwise be that of its many
+inline constexpr kernel_file sort_splitters{"sort/splitters.cl", {&sort_sample, &sort_tile_sort}, R"opencl(// A sample sort in two launches, for an input of up to GROUP_SIZE tiles, whose time would otherwise be that of its many
 // launches. The first sorts each tile into `spare`, and beside them a random sample. Evenly spaced keys of the sample
 // are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings the
 // pieces together where they belong, and sorts them there. Each work-item looks after one tile.
@@ -3127,10 +3729,7 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
 }
 )opencl"};
 
-inline constexpr kernel_file sort_three_sides{
-    "sort/three_sides.cl",
-    {&group_chunk, &group_sum},
-    R"opencl(// Moves items to three sides of an output, in no fixed order, on any GPU. A work-group sorts a tile by side in local
+inline constexpr kernel_file sort_three_sides{"sort/three_sides.cl", {&group_chunk, &group_sum}, R"opencl(// Moves items to three sides of an output, in no fixed order, on any GPU. A work-group sorts a tile by side in local
 // memory, and reserves room on each side with one atomic addition, so it waits for no other.
 //
 // Prelude: item_t; a value_t of 32 bits; tiles of fewer than 2^16 items; what group/chunk.cl and group/sum.cl ask for;
@@ -3207,10 +3806,7 @@ KERNEL void move_to_sides(PARAMETERS(load), PARAMETERS(side), PARAMETERS(start),
 }
 )opencl"};
 
-inline constexpr kernel_file sort_top_first{
-    "sort/top_first.cl",
-    {&group_steps, &sort_count_digits, &sort_last_resort, &sort_plan_split, &sort_split_tiles, &sort_tile_sort},
-    R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
+inline constexpr kernel_file sort_top_first{"sort/top_first.cl", {&group_steps, &sort_count_digits, &sort_last_resort, &sort_plan_split, &sort_split_tiles, &sort_tile_sort}, R"opencl(// A stable radix sort from the top digit down, for any GPU (after Stehle and Jacobsen, "A Memory Bandwidth-Efficient
 // Hybrid Radix Sort on GPUs", 2017). Two splits leave buckets that fit local memory, where all other bits cost one more
 // read and write, however long the keys are. No work-group needs to wait for another.
 //

@@ -16,6 +16,7 @@ struct merge_tuning {
     tile_shape tile{256, 17};                         // This is for 4-byte items. Larger ones get fewer.
     std::size_t short_bytes = std::size_t{32} << 20;  // A sort of no more than this takes one launch for each pass.
     tile_shape short_tile{256, 17};
+    std::size_t cpu_short_items = 256;  // A sort of no more than this takes a program that is quick to build.
     std::size_t cpu_least_chunk = std::size_t{1} << 12;
 
     explicit merge_tuning(tuning_store& store) {

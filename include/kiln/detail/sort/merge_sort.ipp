@@ -26,10 +26,10 @@ struct merge_sort_recipe {
 
     tile_shape describe(source& code, const target& target) const {
         const auto& tuned = target.tuning.get<merge_tuning>();
-        if (is_short) target.protect_barriers(code);
-        return describe_merges(code, target, less, item_bytes, kernels::sort_merge_cpu,
-                               is_short ? kernels::sort_merge_short : kernels::sort_merge_gpu,
-                               is_short ? tuned.short_tile : tuned.tile);
+        if (is_short && target.device.kind != device_kind::cpu) target.protect_barriers(code);
+        return describe_merges(
+            code, target, less, item_bytes, is_short ? kernels::sort_merge_cpu_short : kernels::sort_merge_cpu,
+            is_short ? kernels::sort_merge_short : kernels::sort_merge_gpu, is_short ? tuned.short_tile : tuned.tile);
     }
 };
 
@@ -70,6 +70,9 @@ inline void merge_sort_on_gpu(device_call& call, program& built, const merge_sor
 
 inline void merge_sort_on_cpu(device_call& call, program& built, const merge_sort_recipe& recipe, position data,
                               const item_count& count) {
+    if (recipe.is_short)
+        return call.launch(built, "sort_short", 1, recipe.less, data, call.scratch(count.most * recipe.item_bytes),
+                           count);
     const std::size_t chunk_size = (std::max)(divide_up(count.most, call.device().compute_units),
                                               call.tuning().get<merge_tuning>().cpu_least_chunk);
     const std::size_t chunks = divide_up(count.most, chunk_size);
@@ -100,8 +103,9 @@ KILN_DETAIL_DEFINE void merge_sort_ranges(device_call& call, const sort_job& job
     sort_as_items(call, job, less, [&](const trace& traced_less, const any_range& items) {
         const plain_copy data(call, items, job.count);
         const bool is_on_cpu = call.device().kind == device_kind::cpu;
+        const auto& tuned = call.tuning().get<merge_tuning>();
         const bool is_short =
-            !is_on_cpu && job.count.most * items.bytes <= call.tuning().get<merge_tuning>().short_bytes;
+            is_on_cpu ? job.count.most <= tuned.cpu_short_items : job.count.most * items.bytes <= tuned.short_bytes;
         const merge_sort_recipe recipe{traced_less, items.bytes, is_short};
         program& built = call.prepare(recipe, job.count, data.memory().offset + job.count.most);
         const auto sort = is_on_cpu ? merge_sort_on_cpu : merge_sort_on_gpu;

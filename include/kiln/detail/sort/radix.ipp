@@ -3,6 +3,7 @@
 
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/kernels/sort.hpp>
+#include <kiln/detail/language/ordered_key.hpp>
 #include <kiln/detail/map/map.hpp>
 #include <kiln/detail/runtime/pieces.hpp>
 #include <kiln/detail/runtime/program.hpp>
@@ -118,6 +119,13 @@ KILN_DETAIL_DEFINE void radix_sort_ranges(device_call& call, const sort_job& job
             values.write_back();
             return;
         }
+    }
+    if (call.device().kind == device_kind::cpu &&
+        job.count.most <= call.tuning().get<cpu_sort_tuning>().few_computed_keys) {
+        return merge_sort_ranges(call, job, [&](symbol a, symbol b) {
+            const symbol first = key(a);
+            return ordered_key_less(first, key(b), key_bytes);
+        });
     }
     const any_range records = side_by_side(job.keys, job.values);
     if (records.bytes <= 8) {
