@@ -11,6 +11,17 @@ set(optimised_sources support/stable_order.cpp support/ball_oracle.cpp ${long_so
 set_property(SOURCE main.cpp ${optimised_sources} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 set_property(SOURCE ${optimised_sources} PROPERTY COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
 
+# Adds the examples in the comments of the public headers to a target. Further arguments go to the script.
+function(add_reference_examples target)
+    file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/kiln/*.hpp" "${PROJECT_SOURCE_DIR}/include/kiln/algorithm/*.hpp")
+    set(script "${PROJECT_SOURCE_DIR}/test/programs/reference_examples.cmake")
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/reference_examples.cpp")
+    add_custom_command(OUTPUT "${output}" DEPENDS "${script}" ${headers} VERBATIM
+        COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${output}" ${ARGN} -P "${script}")
+    target_sources(${target} PRIVATE "${output}")
+endfunction()
+add_reference_examples(kiln_test)
+
 find_program(OCLGRIND oclgrind)
 if(NOT OCLGRIND)
     message(STATUS "Oclgrind is not installed: leaving out the race checks")
@@ -53,7 +64,7 @@ endforeach()
 foreach(suite statements kernel_values atomics lambda_limits random_kernels execution limit)
     add_suite(${suite} ${suite})
 endforeach()
-foreach(suite histogram segments sets ranks matches rearrange containers)
+foreach(suite histogram segments sets ranks matches rearrange containers reference)
     add_suite(${suite} ${suite})
 endforeach()
 add_suite(portable.composed histogram,segments,sets,ranks,matches,rearrange PORTABLE)

@@ -1,19 +1,18 @@
-// Atomic operations on an element of a kiln::span, or on a member of one:
-//
-//     kiln::atomic_add(cells[cell].energy, deposit);
-//     const auto slot = kiln::atomic_add(count[0], 1);       // each returns the old value
-//
-// They take integers, enums, ids and floats of 32 or 64 bits, and the other arguments are converted to that type. Out
-// of range, they change nothing and return zero. All are relaxed, as std::memory_order_relaxed is: the operations on
-// one element take place in some order that the whole device agrees on, but they order no other memory.
-//
-// kiln::fence orders the accesses before it with those after it. So if one index writes data, calls fence and then
-// changes a flag atomically, another that sees the change atomically and then calls fence can read that data.
-// docs/kernels.md says on which devices. Never wait for another index, which may not have started.
-//
-// Cost: one instruction. Float min and max take a compare-and-swap loop, and so does float add except on NVIDIA.
-// Throws kiln::invalid_argument for a copy of an element or a packed member, and kiln::build_error for 64 bits on a
-// device without cl_khr_int64_base_atomics.
+/// \file
+/// Atomic operations on an element of a kiln::span, or on a member of one.
+///
+///     kiln::vector<int> count{0};
+///     kiln::for_each_index(100, [n = kiln::span(count)](auto /*i*/) { kiln::atomic_add(n[0], 1); });
+///     assert(count.front() == 100);
+///
+/// They take integers, enums, ids and floats of 32 or 64 bits, and the other arguments are converted to that type. Out
+/// of range, they change nothing and return zero. All are relaxed, as `std::memory_order_relaxed` is: the operations on
+/// one element take place in some order that the whole device agrees on, but they order no other memory.
+///
+/// \cost Each is one instruction. The minimum and maximum of floats take a compare-and-swap loop, and so does their sum
+/// except on NVIDIA.
+/// \errors They throw kiln::invalid_argument for a copy of an element or a packed member, and kiln::build_error for 64
+/// bits on a device without `cl_khr_int64_base_atomics` and `cl_khr_int64_extended_atomics`.
 #pragma once
 
 #include <kiln/detail/kernels/port.hpp>
@@ -166,7 +165,8 @@ auto atomic_bits(const char* name, Place&& place, const Value& value) {
 
 }  // namespace detail
 
-/// Integers wrap around. Floats are added in no fixed order, and NVIDIA flushes a denormal float to zero.
+/// Adds a value, and returns the old one. Integers wrap around. Floats are added in no fixed order, and NVIDIA flushes
+/// a denormal `float` to zero.
 template <class Place, class Value>
 auto atomic_add(Place&& place, const Value& value) {
     const auto add = [](auto a, auto b) {
@@ -177,41 +177,46 @@ auto atomic_add(Place&& place, const Value& value) {
     return detail::atomic("add", std::forward<Place>(place), add, value);
 }
 
-/// These two write the value only if it compares less, or greater. So a NaN is never written, and never replaced.
+/// Writes the value if it compares less, and returns the old one. So a NaN is never written, and never replaced.
 template <class Place, class Value>
 auto atomic_min(Place&& place, const Value& value) {
     const auto least = [](auto old, auto given) { return given < old ? given : old; };
     return detail::atomic("min", std::forward<Place>(place), least, value);
 }
 
+/// Writes the value if it compares greater, and returns the old one. So a NaN is never written, and never replaced.
 template <class Place, class Value>
 auto atomic_max(Place&& place, const Value& value) {
     const auto greatest = [](auto old, auto given) { return given > old ? given : old; };
     return detail::atomic("max", std::forward<Place>(place), greatest, value);
 }
 
+/// Applies `&=` to an integer, and returns the old value.
 template <class Place, class Value>
 auto atomic_and(Place&& place, const Value& value) {
     return detail::atomic_bits<std::bit_and<>>("and", std::forward<Place>(place), value);
 }
 
+/// Applies `|=` to an integer, and returns the old value.
 template <class Place, class Value>
 auto atomic_or(Place&& place, const Value& value) {
     return detail::atomic_bits<std::bit_or<>>("or", std::forward<Place>(place), value);
 }
 
+/// Applies `^=` to an integer, and returns the old value.
 template <class Place, class Value>
 auto atomic_xor(Place&& place, const Value& value) {
     return detail::atomic_bits<std::bit_xor<>>("xor", std::forward<Place>(place), value);
 }
 
+/// Writes a value, and returns the old one.
 template <class Place, class Value>
 auto atomic_exchange(Place&& place, const Value& value) {
     const auto replace = [](auto /*old*/, auto given) { return given; };
     return detail::atomic("exchange", std::forward<Place>(place), replace, value);
 }
 
-/// Writes `desired` if the old value has the same bits as `expected`.
+/// Writes `desired` if the old value has the same bits as `expected`, and returns the old value.
 template <class Place, class Expected, class Desired>
 auto atomic_compare_exchange(Place&& place, const Expected& expected, const Desired& desired) {
     const auto swap = [](auto old, auto wanted, auto given) {
@@ -220,8 +225,8 @@ auto atomic_compare_exchange(Place&& place, const Expected& expected, const Desi
     return detail::atomic("compare_exchange", std::forward<Place>(place), swap, expected, desired);
 }
 
-/// These two also take an array or a struct of whole words, for data that a fence guards. Only each word is then
-/// atomic.
+/// Reads a value. It also takes an array or a struct of whole words, for data that a kiln::fence guards. Only each word
+/// is then atomic.
 template <class Place>
 auto atomic_load(Place&& place) {
     using element = detail::plain_t<Place>;
@@ -234,6 +239,7 @@ auto atomic_load(Place&& place) {
     }
 }
 
+/// Writes a value. It takes what kiln::atomic_load does.
 template <class Place, class Value>
 void atomic_store(Place&& place, const Value& value) {
     using element = detail::plain_t<Place>;
@@ -245,6 +251,9 @@ void atomic_store(Place&& place, const Value& value) {
     }
 }
 
+/// Orders the memory accesses before it with those after it. So if one index writes data, calls this and then changes a
+/// flag atomically, another that sees the change atomically and then calls this can read that data. docs/kernels.md
+/// says on which devices. Never wait for another index, which may not have started.
 inline void fence() {
     detail::trace* const record = detail::recording_trace;
     if (record == nullptr) return;

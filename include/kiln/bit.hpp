@@ -1,8 +1,8 @@
-// Functions on the bits of integers, for device values and plain ones alike:
-//
-//     const auto shared_bits = kiln::clz(codes[i] ^ codes[j]);
-//
-// Each works in the width of its argument's own type, without promoting it.
+/// \file
+/// Functions on the bits of integers, for device values and plain ones alike. Each works in the width of its argument's
+/// own type, without promoting it.
+///
+///     assert(kiln::clz(std::uint8_t{1}) == 7 && kiln::ctz(8) == 3 && kiln::rotl(0x80000001U, 1) == 3);
 #pragma once
 
 #include <kiln/functional.hpp>

@@ -1,9 +1,5 @@
-// A key that is some of an integer's bits. A sort by it looks at those alone, wherever they start:
-//
-//     kiln::stable_sort(first, last, kiln::by(kiln::bit_range(12, 27)));
-//     kiln::stable_sort(first, last, kiln::by(kiln::descending(kiln::bit_range(0, cell_bits))));
-//
-// The bits are read as an unsigned number, and any beyond the integer's width as zeros. Another range needs no build.
+/// \file
+/// A sort key that is some of an integer's bits.
 #pragma once
 
 #include <kiln/by.hpp>
@@ -19,10 +15,20 @@
 
 namespace kiln {
 
+/// A key that is some of an integer's bits. A sort by it looks at those alone, wherever they start.
+///
+///     kiln::vector<int> v{0x21, 0x13, 0x32};
+///     kiln::sort(v, kiln::by(kiln::bit_range(0, 4)));
+///     assert((v.to_host() == std::vector{0x21, 0x32, 0x13}));
+///
+/// The bits are read as an unsigned number, and any beyond the integer's width as zeros.
+///
+/// \cost A sort by 16 bits or fewer is faster than one by the whole integer. Another range needs no build.
 class bit_range {
 public:
-    /// The bits from `begin` up to `end`, where 0 is the lowest. Throws kiln::invalid_argument unless 0 <= begin <= end
-    /// <= 64.
+    /// Takes the bits from `begin` up to `end`, where 0 is the lowest.
+    ///
+    /// \errors It throws kiln::invalid_argument unless `0 <= begin <= end <= 64`.
     bit_range(int begin, int end) : begin_(static_cast<unsigned>(begin)), end_(static_cast<unsigned>(end)) {
         if (0 <= begin && begin <= end && end <= 64) return;
         throw invalid_argument(detail::join({"kiln::bit_range: the bits from ", std::to_string(begin), " up to ",
@@ -32,6 +38,7 @@ public:
     /// The number of bits.
     std::size_t size() const { return end_ - begin_; }
 
+    /// Returns those bits of an integer, an enum or an id.
     template <class Integer>
     auto operator()(const Integer& integer) const {
         using number = detail::number_t<detail::plain_t<Integer>>;
@@ -53,6 +60,7 @@ private:
     bool is_descending_ = false;
 };
 
+/// Returns the same bits as a key of the opposite order.
 inline bit_range descending(bit_range range) {
     range.is_descending_ = !range.is_descending_;
     return range;

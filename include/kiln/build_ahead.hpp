@@ -1,15 +1,5 @@
-// kiln::cache::build_ahead builds programs in the background and side by side, before they are needed:
-//
-//     auto ready = kiln::cache::build_ahead(queue, [](auto& own) { /* a sort of sample data, on `own` */ },
-//                                                  [](auto& own) { /* a reduction */ });
-//     read_the_input();
-//     ready.get();
-//
-// Each function runs in a thread of its own, and gets a new queue of the same context and device. Its calls really run,
-// so give them data of their own, of the types and about the size of the real data. None of them puts off a long build.
-//
-// The future is ready when all functions have ended and the programs are in the disk cache. Its `get` throws what the
-// first of the functions that failed has thrown, and its destructor waits. Let it go before main returns.
+/// \file
+/// The building of programs before they are needed.
 #pragma once
 
 #include <kiln/cache.hpp>
@@ -22,6 +12,22 @@
 
 namespace kiln::cache {
 
+/// Builds programs in the background and side by side, before they are needed.
+///
+///     const auto warm_up = [](auto& own) { kiln::vector<short> sample(3, short{0}, own); };
+///     kiln::cache::build_ahead(kiln::default_queue(), warm_up).get();
+///     const auto before = kiln::cache::statistics();
+///     const kiln::vector<short> v(3, short{7});
+///     assert(kiln::cache::statistics().source_builds == before.source_builds);
+///
+/// Each function runs in a thread of its own, and gets a new queue of the same context and device. Its calls really
+/// run, so give them data of their own, of the types and about the size of the real data. None of them puts off a long
+/// build.
+///
+/// \return A future that is ready when all functions have ended and the programs are in the disk cache. Its destructor
+/// waits, so let it go before `main` returns.
+/// \errors It throws kiln::invalid_argument for a null queue. The future's `get` throws what the first of the functions
+/// that failed has thrown.
 template <class... Functions>
 [[nodiscard]] std::future<void> build_ahead(const boost::compute::command_queue& queue, Functions... functions) {
     if (queue.get() == nullptr)

@@ -1,10 +1,5 @@
-// Orders by a key. These take the radix sort, with a pass for each byte of the key, where a comparator would need the
-// slower merge sort:
-//
-//     kiln::sort(first, last, kiln::by([](auto t) { return kiln::keys(kiln::descending(t.alive), t.energy); }));
-//
-// A key is a number, also of 128 bits, an enum or an id; or a kiln::descending key; or a kiln::keys list, pair, tuple
-// or array of keys. Floats are ordered as in kiln::sort.
+/// \file
+/// Orders by a key.
 #pragma once
 
 #include <kiln/detail/language/operators.hpp>
@@ -55,18 +50,28 @@ struct key_order {
 
 }  // namespace detail
 
-/// The ascending order of key(element).
+/// Returns the ascending order of `key(element)`. A key is a number, also of 128 bits, an enum or an id; or a
+/// kiln::descending key; or a kiln::keys list, pair, tuple or array of keys. Floats are ordered as in kiln::sort.
+///
+///     kiln::vector<int> v{2, 3, 4, 1};
+///     kiln::sort(v, kiln::by([](auto x) { return kiln::keys(x % 2, kiln::descending(x)); }));
+///     assert((v.to_host() == std::vector{4, 2, 3, 1}));
+///
+/// The result is also a comparator for the standard library's sorts, with the same order.
+///
+/// \cost kiln::sort takes a radix sort for such an order, where a comparator would need the slower merge sort.
 template <class Function>
 detail::key_order<Function> by(Function key) {
     return {std::move(key)};
 }
 
-/// Compares by the first key, then by the second, and so on.
+/// Returns a key that compares by the first of these, then by the second, and so on.
 template <class... Keys>
 std::tuple<Keys...> keys(const Keys&... each) {
     return std::tuple<Keys...>(each...);
 }
 
+/// Returns a key of the opposite order.
 template <class Key>
 detail::descending_key<Key> descending(const Key& key) {
     return {key};

@@ -1,4 +1,5 @@
-// Kiln keeps built kernels and scratch memory for each context and device. These calls look at that, and let it go.
+/// \file
+/// The built kernels and the scratch memory that Kiln keeps for each context and device.
 #pragma once
 
 #include <kiln/detail/config.hpp>
@@ -7,6 +8,7 @@
 
 #include <cstdint>
 
+/// The calls that look at Kiln's kernels and scratch, and let them go.
 namespace kiln::cache {
 
 /// Counts since the process began, over all contexts.
@@ -16,6 +18,12 @@ struct counters {
     std::uint64_t memory_hits = 0;    ///< programs found ready
 };
 
+/// Returns how often a program was built, loaded or found ready.
+///
+///     kiln::vector<int> v(3, 7);
+///     const auto before = kiln::cache::statistics();
+///     kiln::fill(v, 8);
+///     assert(kiln::cache::statistics().source_builds == before.source_builds);
 counters statistics();
 
 /// Drops the context's kernels and scratch, and with them Kiln's hold on the context. Enqueued work is unharmed, and

@@ -1,4 +1,5 @@
-// The queue of calls that name none.
+/// \file
+/// The queue of calls that name none.
 #pragma once
 
 #include <kiln/detail/config.hpp>

@@ -1,14 +1,5 @@
-// kiln::enclose: the smallest ball around some points, from inside a lambda.
-//
-//     const auto ball = kiln::enclose<3>(count, [&](auto k) { return points[first + k]; });
-//
-// The function gives point k, for a std::uint32_t k from 0 up to `count`. A point is a std::array, a vector type or a
-// KILN_STRUCT, whose first `Dimension` fields are all float or all double. The result is a kiln::certified_ball, which
-// keeps kiln::miniball's contract. A count of zero or less is an empty set, and a count must be below 2^32.
-//
-// Cost: one work-item makes a few passes over the points, and calls the function for each point in each pass. For sets
-// of more than some hundred points, kiln::miniball is faster.
-// Throws kiln::invalid_argument if the function changes anything outside itself.
+/// \file
+/// The smallest ball around some points, from inside a lambda.
 #pragma once
 
 #include <kiln/ball.hpp>
@@ -37,6 +28,21 @@ auto coordinates_of(const Point& point, std::index_sequence<Axis...> /*axes*/) {
 
 }  // namespace detail
 
+/// Finds the smallest ball around some points, from inside a lambda.
+///
+///     kiln::vector<float> radius(1);
+///     const auto point = [](auto k) { return kiln::make<std::array<float, 2>>(kiln::cast<float>(k), 0.0F); };
+///     kiln::generate(radius, [point] { return kiln::enclose<2>(kiln::var<int>(5), point).radius; });
+///     assert(std::abs(radius.front() - 2) < 1e-5F);
+///
+/// `points(k)` gives point k, for a `std::uint32_t` k from 0 up to `count`. A point is a `std::array`, a vector type or
+/// a KILN_STRUCT, whose first `Dimension` fields are all `float` or all `double`. A count of zero or less is an empty
+/// set, and a count must be below 2^32.
+///
+/// \return A kiln::certified_ball, which keeps the contract of kiln::miniball.
+/// \cost One work-item makes a few passes over the points, and calls the function for each point in each pass. For sets
+/// of more than some hundred points, kiln::miniball is faster.
+/// \errors It throws kiln::invalid_argument if the function changes anything outside itself.
 template <std::size_t Dimension, class Count, class Points>
 auto enclose(const Count& count, const Points& points) {
     using point = detail::plain_t<decltype(points(std::declval<var<std::uint32_t>>()))>;

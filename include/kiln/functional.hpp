@@ -1,5 +1,11 @@
-// Functions for use in lambdas. Each takes device values and plain ones alike, with the standard library's result type,
-// so that one lambda runs on both sides. Call them with the kiln:: in front.
+/// \file
+/// Functions for use in lambdas. Each takes device values and plain ones alike, with the standard library's result
+/// type, so that one lambda runs on both sides. Call them with the `kiln::` in front.
+///
+///     const auto limit = [](auto x) { return kiln::clamp(kiln::abs(x), 2, 5); };
+///     kiln::vector<int> v{-9, 0, 3};
+///     kiln::transform(v, v, limit);
+///     assert((v.to_host() == std::vector{5, 2, 3} && limit(-9) == 5));
 #pragma once
 
 #include <kiln/detail/language/composites.hpp>
@@ -61,7 +67,7 @@ auto cast(const From& value) {
     }
 }
 
-/// condition ? a : b. The device computes only the side that it takes.
+/// Returns `condition ? a : b`. The device computes only the side that it takes.
 template <class Condition, class A, class B>
 auto select(const Condition& condition, const A& a, const B& b) {
     using result = std::common_type_t<detail::plain_t<A>, detail::plain_t<B>>;
@@ -94,12 +100,14 @@ auto(min)(const A& a, const B& b) {
     return kiln::select(second < first, second, first);
 }
 
+/// As std::max, but in the common type of two that differ.
 template <class A, class B>
 auto(max)(const A& a, const B& b) {
     const auto first = detail::as_common<A, B>(a), second = detail::as_common<A, B>(b);
     return kiln::select(first < second, second, first);
 }
 
+/// As std::clamp, but in the common type of three that differ.
 template <class T, class Low, class High>
 auto clamp(const T& value, const Low& low, const High& high) {
     return (kiln::min)((kiln::max)(value, low), high);
@@ -131,6 +139,10 @@ using math_t = std::conditional_t<(std::is_same_v<common_number_t<T>, float> && 
         return detail::built_in<result, real>(#name pattern, natively, values...);                                \
     }
 
+/// \name The functions of `<cmath>`
+/// \{
+
+/// Computes what the function of this name in `<cmath>` does: in `float` if all arguments are, and else in `double`.
 KILN_DETAIL_MATH(acos, "($0)")
 KILN_DETAIL_MATH(asin, "($0)")
 KILN_DETAIL_MATH(atan, "($0)")
@@ -169,8 +181,10 @@ KILN_DETAIL_MATH(tan, "($0)")
 KILN_DETAIL_MATH(tanh, "($0)")
 KILN_DETAIL_MATH(trunc, "($0)")
 
+/// \}
 #undef KILN_DETAIL_MATH
 
+/// Returns the magnitude of an integer or a float.
 template <class T>
 auto abs(const T& value) {
     using number = detail::common_number_t<T>;
@@ -213,6 +227,7 @@ auto make_tuple(const Parts&... parts) {
     return kiln::make<boost::tuple<detail::plain_t<Parts>...>>(parts...);
 }
 
+/// A std::pair of two values.
 template <class First, class Second>
 auto make_pair(const First& first, const Second& second) {
     return kiln::make<std::pair<detail::plain_t<First>, detail::plain_t<Second>>>(first, second);

@@ -1,9 +1,10 @@
-// Products and lengths of vectors, for device values and plain ones alike:
-//
-//     const auto area = kiln::length(kiln::cross(u, v)) / 2;
-//
-// A vector is a std::array, one of Boost.Compute's vector types, or a KILN_STRUCT of numbers. Sums run from the first
-// component to the last and are not fused, so a device rounds them as the host does.
+/// \file
+/// Products and lengths of vectors, for device values and plain ones alike. A vector is a `std::array`, one of
+/// Boost.Compute's vector types, or a KILN_STRUCT of numbers. Sums run from the first component to the last and are not
+/// fused, so a device rounds them as the host does.
+///
+///     const std::array<float, 3> u{3, 0, 0}, v{0, 4, 0};
+///     assert(kiln::dot(u, v) == 0 && kiln::length(kiln::cross(u, v)) == 12);
 #pragma once
 
 #include <kiln/functional.hpp>
@@ -24,6 +25,7 @@ auto sum_of_products(const A& a, const B& b, std::index_sequence<Axis...> /*axes
 
 }  // namespace detail
 
+/// Returns the sum of the products of the components.
 template <class A, class B>
 auto dot(const A& a, const B& b) {
     if constexpr (detail::dimension_of<A> != 0 && detail::dimension_of<A> == detail::dimension_of<B>) {
@@ -40,7 +42,8 @@ auto length(const T& vector) {
     return kiln::sqrt(kiln::dot(vector, vector));
 }
 
-/// The result has the type of `a`. As in OpenCL C, a fourth component is ignored, and is zero in the result.
+/// Returns the cross product, in the type of `a`. As in OpenCL C, a fourth component is ignored, and is zero in the
+/// result.
 template <class A, class B>
 auto cross(const A& a, const B& b) {
     constexpr std::size_t dimension = detail::dimension_of<A>;

@@ -1,8 +1,13 @@
-// Ranges that are computed or rearranged on the fly. They compose with each other and with Boost.Compute's iterators,
-// and every algorithm takes them. The names and arguments are Boost.Compute's.
-//
-// Zip, permutation, strided and reverse ranges can be written if what they are made of can. Counting, constant and
-// transform ranges can only be read.
+/// \file
+/// Ranges that are computed or rearranged as they are read. They compose with each other and with Boost.Compute's
+/// iterators, and every algorithm takes them. The names and arguments are Boost.Compute's.
+///
+///     const auto numbers = kiln::make_counting_iterator(1);
+///     const auto squares = kiln::make_transform_iterator(numbers, [](auto x) { return x * x; });
+///     assert(kiln::accumulate(squares, squares + 3, 0) == 14);
+///
+/// Zip, permutation, strided and reverse ranges can be written if what they are made of can. Counting, constant and
+/// transform ranges can only be read.
 #pragma once
 
 #include <kiln/detail/range/from_iterator.hpp>
@@ -26,18 +31,19 @@ boost::compute::buffer_iterator<T> make_buffer_iterator(const Buffer& buffer, st
     }
 }
 
-/// init, init + 1, ..., of a number, an enum or a KILN_STRONG_TYPE id.
+/// Returns the range `init`, `init + 1` and so on, of a number, an enum or a KILN_STRONG_TYPE id.
 template <class T>
 auto make_counting_iterator(const T& init) {
     return detail::range_iterator(detail::counting_range<T>(init));
 }
 
+/// Returns a range in which every element is `value`, at the position `index`.
 template <class T>
 auto make_constant_iterator(const T& value, std::size_t index = 0) {
     return detail::range_iterator(detail::constant_range<T>(value, static_cast<std::ptrdiff_t>(index)));
 }
 
-/// function(element), for a lambda or any function of Boost.Compute's.
+/// Returns the range of `function(it[i])`, for a lambda or any function of Boost.Compute's.
 template <class Iterator, class Function>
 auto make_transform_iterator(const Iterator& it, Function function) {
     return detail::range_iterator(detail::transform_range(detail::as_range(it), std::move(function)));
@@ -49,13 +55,14 @@ auto make_zip_iterator(const Iterators&... parts) {
     return detail::range_iterator(detail::range_maker::zip(parts...));
 }
 
+/// \overload
 template <class... Iterators>
 auto make_zip_iterator(const boost::tuple<Iterators...>& parts) {
     return std::apply([](const auto&... part) { return kiln::make_zip_iterator(part...); }, detail::tie_parts(parts));
 }
 
-/// elements[map[i]]. Advancing it advances the map. An index outside the elements' buffer reads zero bytes and writes
-/// nothing. When written, the map must not repeat an index.
+/// Returns the range of `elements[map[i]]`. Advancing it advances the map. An index outside the elements' buffer reads
+/// zero bytes and writes nothing. When it is written, the map must not repeat an index.
 template <class Elements, class Map>
 auto make_permutation_iterator(const Elements& elements, const Map& map) {
     return detail::range_iterator(detail::range_maker::permutation(elements, map));
@@ -68,6 +75,7 @@ auto make_strided_iterator(const Iterator& it, std::ptrdiff_t stride) {
     return detail::range_iterator(detail::strided_range(detail::as_range(it), stride));
 }
 
+/// Returns the end of the range of every stride-th element from `first` up to `last`.
 template <class Iterator>
 auto make_strided_iterator_end(const Iterator& first, const Iterator& last, std::ptrdiff_t stride) {
     const auto begin = kiln::make_strided_iterator(first, stride);

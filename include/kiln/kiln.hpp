@@ -1,4 +1,5 @@
-// All of Kiln. Each header below can also be included by itself.
+/// \file
+/// All of Kiln. Each header below can also be included by itself.
 #pragma once
 
 #include <kiln/algorithm/accumulate.hpp>

@@ -1,15 +1,5 @@
-// kiln::launch runs OpenCL C of your own once for each index, through Kiln's generator and cache:
-//
-//     kiln::launch("store(y, i, a * load(x, i) + load(y, i));", n,
-//                  {{"x", x.begin(), x.end()}, {"y", y.begin(), y.end()}, {"a", 2.0F}}, queue);
-//
-// The body sees the index `i`, which is unsigned, and each argument under its name. A range R of any kind offers
-// load(R, index), store(R, index, value) and the type R_value, to the helpers too. An index out of range reads zero
-// bytes and writes nothing. Work-items run in no order and must not use barriers. kiln::for_each_index does the same in
-// C++.
-//
-// Cost: one launch. No scratch. The program is built once for each text and set of argument names and types.
-// Throws kiln::invalid_argument for a bad range or name, and kiln::build_error if the text does not compile.
+/// \file
+/// Kernels that are written in OpenCL C.
 #pragma once
 
 #include <kiln/detail/language/user_code.hpp>
@@ -27,11 +17,15 @@
 
 namespace kiln {
 
+/// The OpenCL C that kiln::launch runs.
 struct kernel_text {
+    /// Takes a body that needs no helpers.
     kernel_text(const char* statements) : body(statements) {}
+    /// Takes a body and its helpers.
     kernel_text(std::string statements, std::string declarations = {})
         : body(std::move(statements)), helpers(std::move(declarations)) {}
 
+    /// The statements that run for each index.
     std::string body;
     std::string helpers;  ///< functions, types and macros that the body uses
 };
@@ -40,6 +34,7 @@ class argument;
 void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
             const execution& where = {});
 
+/// A value or a range that the text of kiln::launch sees under a name.
 class argument {
 public:
     /// A value of any trivially copyable type, or else a range: a device container, a view or a span.
@@ -54,6 +49,7 @@ public:
         }
     }
 
+    /// A device range of any kind.
     template <class Iterator>
     argument(std::string name, const Iterator& first, const Iterator& last) : argument(std::move(name)) {
         add_range<detail::range_of<Iterator>::is_writable>(detail::as_range(first), kiln::view(first, last).size());
@@ -107,7 +103,21 @@ private:
     detail::user_argument parts_;
 };
 
-/// Runs the text's body for each i from 0 up to `count`.
+/// Runs OpenCL C of your own once for each index `i` from 0 up to `count`, through Kiln's generator and cache.
+/// kiln::for_each_index does the same in C++.
+///
+///     kiln::vector<int> x{1, 2, 3}, y{10, 20, 30};
+///     kiln::launch("store(y, i, a * load(x, i) + load(y, i));", 3, {{"x", x}, {"y", y}, {"a", 2}});
+///     assert((y.to_host() == std::vector{12, 24, 36}));
+///
+/// The body sees the index `i`, which is unsigned, and each argument under its name. A range R of any kind offers
+/// `load(R, index)`, `store(R, index, value)` and the type `R_value`, to the helpers too. An index out of range reads
+/// zero bytes and writes nothing. Work-items run in no order, and must not use barriers.
+///
+/// \cost It takes one launch and no scratch. The program is built once for each text and set of argument names and
+/// types.
+/// \errors It throws kiln::invalid_argument for a bad range or name, and kiln::build_error if the text does not
+/// compile.
 inline void launch(const kernel_text& text, std::size_t count, const std::vector<argument>& arguments,
                    const execution& where) {
     detail::checked_call call("launch", where);

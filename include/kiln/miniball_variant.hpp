@@ -1,3 +1,5 @@
+/// \file
+/// The ways in which kiln::miniball can run.
 #pragma once
 
 namespace kiln {

@@ -1,17 +1,6 @@
-// Sorts, scans and reductions across the ranks of an MPI communicator. Each rank passes its own share, on its device or
-// on its host. The result is that of the call on one device, on all shares joined in rank order.
-//
-//     auto queue = kiln::mpi::queue_for(MPI_COMM_WORLD);
-//     kiln::mpi::sort(v.begin(), v.end(), MPI_COMM_WORLD, queue);  // rank 0 now has the least keys
-//
-// Every rank must make the same calls in the same order, with the same types, order, operator and initial value. Shares
-// may differ in size, or be empty. kiln.hpp leaves this header out; with CMake, link kiln::mpi.
-//
-// Cost: a sort or a reverse sends each element at most once, and takes scratch for a copy of the share. All else that a
-// rank sends or keeps grows with the number of ranks, and not with the input. docs/mpi.md counts the rounds and bytes.
-// Throws what the call on one device does, but on every rank, with the rank that failed and its cause in the message.
-// The shares then still hold all elements between them. After kiln::invalid_argument for a bad range, or
-// kiln::out_of_memory, none has moved.
+/// \file
+/// Sorts, scans and reductions across the ranks of an MPI communicator. kiln.hpp leaves this header out. With CMake,
+/// link the target `kiln::mpi`.
 #pragma once
 
 #include <kiln/algorithm/sequence.hpp>
@@ -30,15 +19,35 @@
 #include <functional>
 #include <memory>
 
+/// The calls across the ranks of an MPI communicator. Each rank passes its own share, on its device or on its host. The
+/// result is that of the call on one device, on all shares joined in rank order.
+///
+/// Every rank must make the same calls in the same order, with the same types, order, operator and initial value.
+/// Shares may differ in size, or be empty. The examples are for two ranks, and `rank` is an `unsigned` that is 0 or 1.
+///
+/// \cost A sort or a reverse sends each element at most once, and takes scratch for a copy of the share. All else that
+/// a rank sends or keeps grows with the number of ranks, and not with the input. docs/mpi.md counts the rounds and
+/// bytes.
+/// \errors Each throws what the call on one device does, but on every rank, with the rank that failed and its cause in
+/// the message. The shares then still hold all elements between them. After kiln::invalid_argument for a bad range, or
+/// kiln::out_of_memory, none has moved.
 namespace kiln::mpi {
 
 /// Returns a queue in a new context. The ranks of a machine take its devices in turn, and share them if there are fewer
 /// devices than ranks.
+///
+///     const auto queue = kiln::mpi::queue_for(MPI_COMM_WORLD);
+///     const kiln::vector<unsigned> v({rank}, queue);
+///     assert(v.get_buffer().get_context() == queue.get_context());
 inline boost::compute::command_queue queue_for(MPI_Comm comm) {
     return detail::mpi::result_on_all_ranks("mpi::queue_for", comm, &detail::mpi::open_device);
 }
 
-/// Sorts in any order that kiln::sort takes, keeping equal keys in their order. Each rank keeps its count.
+/// Sorts all shares as one range, stably, in any order that kiln::sort takes. Each rank keeps its count.
+///
+///     kiln::vector<unsigned> v{9 - rank, 2 + rank};
+///     kiln::mpi::sort(v.begin(), v.end(), MPI_COMM_WORLD);
+///     assert((v.to_host() == (rank == 0 ? std::vector{2U, 3U} : std::vector{8U, 9U})));
 template <class Iterator, class Order, class Where = execution>
 void sort(Iterator first, Iterator last, Order order, MPI_Comm comm, const Where& where = {}) {
     detail::mpi::run_on_all_ranks("mpi::sort", comm, [&](detail::mpi::team& ranks) {
@@ -53,12 +62,17 @@ void sort(Iterator first, Iterator last, Order order, MPI_Comm comm, const Where
     });
 }
 
+/// \overload
 template <class Iterator>
 void sort(Iterator first, Iterator last, MPI_Comm comm, const execution& where = {}) {
     mpi::sort(first, last, std::less<>{}, comm, where);
 }
 
-/// Sorts the keys in the same way, and moves a value along with each.
+/// Sorts the keys as kiln::mpi::sort does, and moves a value along with each.
+///
+///     kiln::vector<unsigned> keys{9 - rank}, values{rank};
+///     kiln::mpi::sort_by_key(keys.begin(), keys.end(), values.begin(), MPI_COMM_WORLD);
+///     assert(keys.front() == 8 + rank && values.front() == 1 - rank);
 template <class Keys, class Values, class Order, class Where = execution>
 void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order order, MPI_Comm comm,
                  const Where& where = {}) {
@@ -77,12 +91,17 @@ void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Order ord
     });
 }
 
+/// \overload
 template <class Keys, class Values>
 void sort_by_key(Keys keys_first, Keys keys_last, Values values_first, MPI_Comm comm, const execution& where = {}) {
     mpi::sort_by_key(keys_first, keys_last, values_first, std::less<>{}, comm, where);
 }
 
-/// Each rank keeps its count.
+/// Reverses all shares as one range. Each rank keeps its count.
+///
+///     kiln::vector<unsigned> v{rank, 10 + rank};
+///     kiln::mpi::reverse(v.begin(), v.end(), MPI_COMM_WORLD);
+///     assert((v.to_host() == std::vector{11 - rank, 1 - rank}));
 template <class Iterator>
 void reverse(Iterator first, Iterator last, MPI_Comm comm, const execution& where = {}) {
     detail::mpi::run_on_all_ranks("mpi::reverse", comm, [&](detail::mpi::team& ranks) {
@@ -100,7 +119,11 @@ void reverse(Iterator first, Iterator last, MPI_Comm comm, const execution& wher
     });
 }
 
-/// Element i of the joined range becomes init + i * step, as in kiln::sequence.
+/// Sets element `i` of the joined range to `init + i * step`, as kiln::sequence does.
+///
+///     kiln::vector<unsigned> v(2);
+///     kiln::mpi::sequence(v.begin(), v.end(), MPI_COMM_WORLD);
+///     assert((v.to_host() == std::vector{2 * rank, 2 * rank + 1}));
 template <class Iterator, class Init, class Step>
 void sequence(Iterator first, Iterator last, const Init& init, const Step& step, MPI_Comm comm,
               const execution& where = {}) {
@@ -112,17 +135,26 @@ void sequence(Iterator first, Iterator last, const Init& init, const Step& step,
     });
 }
 
+/// \overload
 template <class Iterator, class Init>
 void sequence(Iterator first, Iterator last, const Init& init, MPI_Comm comm, const execution& where = {}) {
     mpi::sequence(first, last, init, 1, comm, where);
 }
 
+/// \overload
 template <class Iterator>
 void sequence(Iterator first, Iterator last, MPI_Comm comm, const execution& where = {}) {
     mpi::sequence(first, last, 0, 1, comm, where);
 }
 
-/// The operator must be associative, and need not commute. The output may be the input. Returns the output's end.
+/// Scans all shares as one range, as kiln::inclusive_scan does. The operator must be associative, and need not commute.
+/// The output may be the input.
+///
+///     kiln::vector<unsigned> v{1, 2};
+///     kiln::mpi::inclusive_scan(v.begin(), v.end(), v.begin(), MPI_COMM_WORLD);
+///     assert((v.to_host() == (rank == 0 ? std::vector{1U, 3U} : std::vector{4U, 6U})));
+///
+/// \return The end of this rank's output.
 template <class Input, class Output, class Operator>
 Output inclusive_scan(Input first, Input last, Output result, Operator combine, MPI_Comm comm,
                       const execution& where = {}) {
@@ -131,12 +163,20 @@ Output inclusive_scan(Input first, Input last, Output result, Operator combine, 
     });
 }
 
+/// \overload
 template <class Input, class Output>
 Output inclusive_scan(Input first, Input last, Output result, MPI_Comm comm, const execution& where = {}) {
     return mpi::inclusive_scan(first, last, result, detail::plus_for<detail::any_element_of<Input>>(), comm, where);
 }
 
-/// `init` stands once, before the first element of the joined range.
+/// Scans all shares as one range, as kiln::exclusive_scan does. `init` stands once, before the first element of the
+/// joined range.
+///
+///     kiln::vector<unsigned> v{1, 2};
+///     kiln::mpi::exclusive_scan(v.begin(), v.end(), v.begin(), MPI_COMM_WORLD);
+///     assert((v.to_host() == (rank == 0 ? std::vector{0U, 1U} : std::vector{3U, 4U})));
+///
+/// \return The end of this rank's output.
 template <class Input, class Output, class T, class Operator>
 Output exclusive_scan(Input first, Input last, Output result, const T& init, Operator combine, MPI_Comm comm,
                       const execution& where = {}) {
@@ -145,6 +185,7 @@ Output exclusive_scan(Input first, Input last, Output result, const T& init, Ope
     });
 }
 
+/// \overload
 template <class Input, class Output, class T>
 Output exclusive_scan(Input first, Input last, Output result, const T& init, MPI_Comm comm,
                       const execution& where = {}) {
@@ -152,13 +193,19 @@ Output exclusive_scan(Input first, Input last, Output result, const T& init, MPI
                                where);
 }
 
+/// \overload
 template <class Input, class Output>
 Output exclusive_scan(Input first, Input last, Output result, MPI_Comm comm, const execution& where = {}) {
     return mpi::exclusive_scan(first, last, result, detail::zero<detail::any_element_of<Input>>(), comm, where);
 }
 
-/// Writes the same total to *result on every rank, on the host or on the device. If all shares are empty, that stays as
-/// it is.
+/// Writes the same total to `*result` on every rank, on the host or on the device. If all shares are empty, that stays
+/// as it is.
+///
+///     kiln::vector<unsigned> v{10, rank};
+///     unsigned sum = 0;
+///     kiln::mpi::reduce(v.begin(), v.end(), &sum, MPI_COMM_WORLD);
+///     assert(sum == 21);
 template <class Input, class Output, class Operator>
 void reduce(Input first, Input last, Output result, Operator combine, MPI_Comm comm, const execution& where = {}) {
     detail::mpi::run_on_all_ranks("mpi::reduce", comm, [&](detail::mpi::team& ranks) {
@@ -166,12 +213,19 @@ void reduce(Input first, Input last, Output result, Operator combine, MPI_Comm c
     });
 }
 
+/// \overload
 template <class Input, class Output>
 void reduce(Input first, Input last, Output result, MPI_Comm comm, const execution& where = {}) {
     mpi::reduce(first, last, result, detail::plus_for<detail::any_element_of<Input>>(), comm, where);
 }
 
-/// Returns the same kiln::ball<T, Dimension> on every rank. It keeps the contract of kiln::miniball.
+/// Finds the smallest ball around the points of all shares, under the contract of kiln::miniball.
+///
+///     kiln::vector<float> point{rank == 0 ? 0.0F : 4.0F, 0, 0};
+///     const auto ball = kiln::mpi::miniball<3>(point.begin(), point.end(), MPI_COMM_WORLD);
+///     assert(std::abs(ball.radius - 2) < 1e-5F);
+///
+/// \return The same kiln::ball on every rank.
 template <std::size_t Dimension, class Points>
 auto miniball(Points first, Points last, MPI_Comm comm, const execution& where = {}) {
     return detail::mpi::result_on_all_ranks("mpi::miniball", comm, [&](detail::mpi::team& ranks) {

@@ -1,17 +1,5 @@
-// The last argument of every call says where it runs, when, on how much of its input, and where its result goes:
-//
-//     kiln::copy_if(v.begin(), v.end(), kept.begin(), is_alive, kiln::on(queue).after(ready).into(size.begin()));
-//     kiln::sort(kept.begin(), kept.end(), kiln::on(queue).limit(size.begin()).signal(done));
-//
-// A call that returns a count, a position or a value waits for the device. With `into` it returns nothing and only
-// enqueues, and the result goes to device memory. An iterator becomes its distance from the start of its range, and
-// true and false become 1 and 0. A value is converted as by an assignment.
-//
-// Only the device knows whether the results fit an output that is shorter than the input, or a count the type that
-// `into` names. Under kiln::on, what does not fit is not written, and kiln::finish throws for it.
-//
-// A bare queue, kiln::into, kiln::on_host and kiln::on_device are short forms, and the argument may be left out. With
-// those, a call waits to find out whether its results fit, and throws kiln::invalid_argument if they do not.
+/// \file
+/// The last argument of every call. docs/execution.md teaches it.
 #pragma once
 
 #include <kiln/default_queue.hpp>
@@ -49,6 +37,7 @@ public:
         });
     }
 
+    /// \overload
     template <class Event = compute::event>
     Self after(std::initializer_list<Event> events) const {
         return after(std::vector<Event>(events));
@@ -82,13 +71,31 @@ private:
 
 }  // namespace detail
 
+/// The last argument of every call, which says where it runs, when, on how much of its input, and where its result
+/// goes. kiln::on makes one.
+///
+///     kiln::vector<int> v{5, 2, 3}, odd{0, 0, 0}, size(1);
+///     kiln::copy_if(v, odd, [](auto x) { return x % 2 != 0; }, kiln::on().into(size.begin()));
+///     kiln::sort(odd, kiln::on().limit(size.begin()));
+///     assert((odd.to_host() == std::vector{3, 5, 0}));
+///
+/// Its members `into`, `after`, `signal`, `limit` and `reproducible` each return a changed copy, and can follow each
+/// other in any order.
+///
+/// Only the device knows whether the results fit an output that is shorter than the input, or a count the type that
+/// `into` names. Under kiln::on, what does not fit is not written, and kiln::finish throws for it.
+///
+/// A bare queue, kiln::into, kiln::on_host and kiln::on_device are short forms, and the argument may be left out. With
+/// those, a call waits to find out whether its results fit, and throws kiln::invalid_argument if they do not.
 class execution : public detail::execution_members<execution> {
 public:
     /// The default queue is not created until a call needs it.
     execution() : default_queue_(kiln::default_queue) {}
-    /// These three refer to the queue, so they are for a call's argument alone. kiln::on makes one that can be kept.
+    /// This refers to the queue, so it is for a call's argument alone. kiln::on makes one that can be kept.
     execution(const boost::compute::command_queue& queue) : given_{place::automatic, &queue} {}
+    /// This takes kiln::on_device, or either place with a queue. It refers to that queue too.
     execution(const detail::placement& given) : given_(given), default_queue_(kiln::default_queue) {}
+    /// This takes kiln::on_host.
     execution(const volatile detail::placement& given) : execution(detail::placement(given)) {}
 
     /// This takes a cl_command_queue or a cl::CommandQueue.
@@ -98,12 +105,15 @@ public:
         if (held_->get() == nullptr) reject_null_queue();
     }
 
+    /// This does not compile. It gives the message for an `into` that is passed to a call without a result.
     template <class Iterator>
     execution(const execution_into<Iterator>& /*misplaced*/) {
         static_assert(detail::never<Iterator>, "kiln: this call has no result for `into` to take. Leave that out");
     }
 
-    /// Sends the call's result to a device iterator.
+    /// Sends the call's result to a device iterator. The call then returns nothing, and does not wait for that result.
+    /// An iterator becomes its distance from the start of its range, and true and false become 1 and 0. A value is
+    /// converted as by an assignment.
     template <class Iterator>
     execution_into<Iterator> into(const Iterator& result) const {
         return {{}, *this, result};
@@ -123,6 +133,8 @@ public:
         return result;
     }
 
+    /// Returns the queue, which is the default one if none was named. It throws kiln::invalid_argument for
+    /// kiln::on_host or a null queue.
     const boost::compute::command_queue& queue() const {
         if (given_.where == place::host) reject("kiln: kiln::on_host needs host ranges");
         check_queue();
@@ -130,9 +142,10 @@ public:
         return given_.queue == nullptr ? default_queue_() : *given_.queue;
     }
 
+    /// Whether a queue was named.
     bool names_queue() const { return held_ != nullptr || given_.queue != nullptr; }
 
-    /// This is null if none of the members above was used.
+    /// Returns what `after`, `signal`, `limit` and `reproducible` have set, or null if none was used.
     const detail::call_options* options() const { return options_.get(); }
 
     /// Whether a fault that only the device can see is left to kiln::finish.
@@ -169,11 +182,15 @@ private:
     bool defers_faults_ = false;
 };
 
+/// A kiln::execution, together with the device iterator that takes the call's result.
 template <class Iterator>
 struct execution_into : detail::execution_members<execution_into<Iterator>> {
+    /// All but the result's place.
     execution where;
+    /// Where the result goes.
     Iterator result;
 
+    /// The inherited members change the options through this.
     detail::call_options& own_options() { return where.own_options(); }
 };
 

@@ -1,12 +1,5 @@
-// kiln::options sets in code what the environment variables can, and where Kiln's messages go:
-//
-//     kiln::options options;
-//     options.memory_limit = 1 << 30;
-//     options.log = [](kiln::log_level, std::string_view message) { std::clog << message << '\n'; };
-//     kiln::set_options(options);
-//
-// A member that is left unset falls back on its variable, and then on Kiln's default. kiln/set_options.hpp has the
-// call.
+/// \file
+/// Kiln's settings, which set_options.hpp puts in force.
 #pragma once
 
 #include <kiln/place.hpp>
@@ -19,11 +12,21 @@
 
 namespace kiln {
 
+/// How much a message matters.
 enum class log_level {
     info,     ///< what a call chose, and how long a build took
     warning,  ///< something that Kiln had to ignore or do without, such as a damaged line of the tuning file
 };
 
+/// Sets in code what the environment variables can, and where Kiln's messages go. A member that is left unset falls
+/// back on its variable, and then on Kiln's default.
+///
+///     kiln::options options;
+///     options.memory_limit = 1 << 30;
+///     kiln::set_options(options);
+///     assert(kiln::get_options().memory_limit == 1U << 30);
+///     kiln::set_options({});
+///     assert(!kiln::get_options().memory_limit);
 struct options {
     std::optional<bool> cache;                ///< KILN_CACHE: whether programs are kept on disk
     std::optional<std::string> cache_dir;     ///< KILN_CACHE_DIR

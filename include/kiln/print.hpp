@@ -1,12 +1,5 @@
-// kiln::print writes a line to the standard output from inside a lambda, for debugging:
-//
-//     kiln::if_(i == 7, [&] { kiln::print("x = {}, steps = {}", x, steps); });
-//
-// Each {} takes the next number. {{ and }} stand for braces, and all else is printed as it is. A device's lines appear
-// in no order, by the time that its queue has finished, and a driver drops those that its buffer cannot hold.
-//
-// Cost: each format is a program of its own.
-// Throws kiln::invalid_argument if the format does not match the values.
+/// \file
+/// Output from inside a lambda, for debugging.
 #pragma once
 
 #include <kiln/detail/language/operators.hpp>
@@ -81,6 +74,18 @@ std::string printed_on_host(Number number) {
 
 }  // namespace detail
 
+/// Writes a line to the standard output from inside a lambda. Each `{}` takes the next number, doubled braces stand for
+/// single ones, and all else is printed as it is.
+///
+///     kiln::vector<int> v{7};
+///     kiln::for_each(v, [](auto& x) { kiln::print("x = {}", ++x); });  // This prints "x = 8".
+///     assert(v.front() == 8);
+///
+/// A device's lines appear in no order, by the time that its queue has finished, and a driver drops those that its
+/// buffer cannot hold.
+///
+/// \cost Each format is a program of its own.
+/// \errors It throws kiln::invalid_argument if the format does not match the values.
 template <class... Values>
 void print(std::string_view format, const Values&... values) {
     static_assert((detail::is_number<detail::plain_t<Values>> && ...),

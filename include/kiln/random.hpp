@@ -1,14 +1,5 @@
-// kiln::random_stream: random numbers that need no state in memory, from Philox 4x32-10.
-//
-//     kiln::random_stream random(seed, i);
-//     const auto distance = -kiln::log(1 - random.uniform<float>());
-//
-// Each pair of a seed and a stream number is a sequence of its own, of 2^64 blocks of four words. The seed is Philox's
-// key, and the counter has the block in its low half and the stream in its high half. To go on in a later launch, pass
-// a first block that lies beyond those used so far. With any device value among the arguments, the stream gives device
-// values. With none, it is a plain C++ object that gives the same numbers.
-//
-// Cost: twenty multiplications for every four words.
+/// \file
+/// Random numbers for kernels.
 #pragma once
 
 #include <kiln/detail/kernels/language.hpp>
@@ -59,12 +50,24 @@ inline expr<philox_block> philox(const expr<std::uint64_t>& seed, const expr<std
 
 }  // namespace detail
 
+/// Random numbers that need no state in memory, from Philox 4x32-10.
+///
+///     kiln::vector<float> v(8);
+///     kiln::generate(v, [](auto i) { return kiln::random_stream(42, i).uniform(); });
+///     assert(v.at(5) == kiln::random_stream(42, 5).uniform());
+///
+/// Each pair of a seed and a stream number is a sequence of its own, of 2^64 blocks of four words. The seed is Philox's
+/// key, and the counter has the block in its low half and the stream in its high half. With any device value among the
+/// arguments, the stream gives device values. With none, it is a plain C++ object that gives the same numbers.
+///
+/// \cost Every four words take twenty multiplications.
 template <bool GivesDeviceValues>
 class random_stream {
     template <class T>
     using value = std::conditional_t<GivesDeviceValues, var<T>, T>;
 
 public:
+    /// Starts a stream. To go on in a later launch, pass a first block that lies beyond those used so far.
     template <class Seed, class Stream, class Block = detail::constant_number<0>>
     random_stream(const Seed& seed, const Stream& stream, const Block& first_block = {})
         : seed_(widen(seed)), stream_(widen(stream)), next_block_(widen(first_block)) {}
@@ -123,6 +126,7 @@ private:
     value<std::uint32_t> left_{};
 };
 
+/// A stream gives device values if any of its arguments is one.
 template <class... Arguments>
 random_stream(const Arguments&...) -> random_stream<detail::any_expr<Arguments...>>;
 

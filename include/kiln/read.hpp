@@ -1,12 +1,5 @@
-// kiln::read returns one element of a device range, after all that is enqueued on the queue:
-//
-//     kiln::inclusive_scan(v.begin(), v.end(), v.begin(), queue);
-//     const int total = kiln::read(v.end() - 1, queue);
-//
-// Use it instead of `*it`. Boost.Compute dereferences its iterators on a fresh queue, so that value may be stale.
-//
-// Cost: one transfer, and for a composed range a launch. The call waits for the device.
-// Throws kiln::invalid_argument if the iterator lies outside its buffer, or in another context than the queue.
+/// \file
+/// The read of one element of a device range.
 #pragma once
 
 #include <kiln/detail/map/transfer.hpp>
@@ -17,6 +10,16 @@
 
 namespace kiln {
 
+/// Returns one element of a device range, after all that is enqueued on the queue. Use it instead of `*it`.
+/// Boost.Compute dereferences its iterators on a fresh queue, so that value may be stale.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     kiln::inclusive_scan(v, v);
+///     assert(kiln::read(v.end() - 1) == 6);
+///
+/// \cost It takes one transfer, and for a composed range a launch. The call waits for the device.
+/// \errors It throws kiln::invalid_argument if the iterator lies outside its buffer, or in another context than the
+/// queue.
 template <class Iterator>
 detail::element_of<Iterator> read(const Iterator& it, const execution& where = {}) {
     using element = detail::element_of<Iterator>;

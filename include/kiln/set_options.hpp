@@ -1,4 +1,5 @@
-// Puts kiln::options in force.
+/// \file
+/// The calls that put kiln::options in force.
 #pragma once
 
 #include <kiln/detail/config.hpp>

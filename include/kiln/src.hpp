@@ -1,7 +1,8 @@
-// The part of Kiln that does not depend on your types: the runtime, the generator, the engines and the kernels' text.
-//
-// Define KILN_SEPARATE_COMPILATION in every file of a program, and include this header in exactly one of them. That
-// part is then compiled once, and the other files compile faster. The CMake target kiln::compiled does both.
+/// \file
+/// The part of Kiln that does not depend on your types: the runtime, the generator, the engines and the kernels' text.
+///
+/// Define `KILN_SEPARATE_COMPILATION` in every file of a program, and include this header in exactly one of them. That
+/// part is then compiled once, and the other files compile faster. The CMake target `kiln::compiled` does both.
 #pragma once
 
 #ifndef KILN_SEPARATE_COMPILATION

@@ -1,15 +1,17 @@
-// Variables, branches and loops for use in lambdas. A block is a lambda of its own, which captures by reference:
-//
-//     kiln::var<int> steps = 0;
-//     kiln::while_([&] { return x > 1; }, [&] { x /= 2, ++steps; });
-//
-// On a device, each block is recorded once and then runs as often as the device decides. So it must not change a host
-// variable. A parameter, a copy of one, and anything computed from them are device variables already.
-//
-// Cost: that of the same statement in OpenCL C. On the host, break_, continue_ and return_ each throw and catch an
-// exception, so do not put them inside a `catch (...)` of your own.
-// Throws kiln::invalid_argument, before anything runs, if a block changes a host variable that the device then depends
-// on, or for a jump that has nothing to leave.
+/// \file
+/// Variables, branches and loops for use in lambdas. A block is a lambda of its own, which captures by reference.
+///
+///     kiln::vector<int> v{3, 40};
+///     kiln::for_each(v, [](auto& x) { kiln::while_([&] { return x < 100; }, [&] { x *= 2; }); });
+///     assert((v.to_host() == std::vector{192, 160}));
+///
+/// On a device, each block is recorded once and then runs as often as the device decides. So it must not change a host
+/// variable. A parameter, a copy of one, and anything computed from them are device variables already.
+///
+/// \cost Each costs what the same statement does in OpenCL C. On the host, kiln::break_, kiln::continue_ and
+/// kiln::return_ each throw and catch an exception, so do not put them inside a `catch (...)` of your own.
+/// \errors They throw kiln::invalid_argument, before anything runs, if a block changes a host variable that the device
+/// then depends on, or for a jump that has nothing to leave.
 #pragma once
 
 #include <kiln/detail/language/control.hpp>
@@ -49,6 +51,7 @@ node_id condition_node(const Condition& condition) {
 
 }  // namespace detail
 
+/// Runs a block if the condition holds.
 template <class Condition, class IfTrue>
 void if_(const Condition& condition, IfTrue&& if_true) {
     const auto then = [&] { detail::run_block(if_true); };
@@ -59,6 +62,7 @@ void if_(const Condition& condition, IfTrue&& if_true) {
     }
 }
 
+/// Runs the first block if the condition holds, and otherwise the second.
 template <class Condition, class IfTrue, class IfFalse>
 void if_(const Condition& condition, IfTrue&& if_true, IfFalse&& if_false) {
     const auto then = [&] { detail::run_block(if_true); };
@@ -71,7 +75,8 @@ void if_(const Condition& condition, IfTrue&& if_true, IfFalse&& if_false) {
     }
 }
 
-/// The condition is a lambda too, since it is evaluated before each iteration.
+/// Runs a block as long as the condition holds. The condition is a lambda too, since it is evaluated before each
+/// iteration.
 template <class Condition, class Body>
 void while_([[maybe_unused]] Condition&& condition, Body&& body) {
     const auto iteration = [&] { detail::run_block(body); };
@@ -111,8 +116,9 @@ void for_(const First& first, const Last& last, Body&& body) {
 
 // NOLINTEND(misc-no-recursion)
 
-/// These two act on the innermost kiln::for_ or kiln::while_.
+/// Leaves the innermost kiln::for_ or kiln::while_.
 inline void break_() { detail::jump_to(detail::jump::leave_loop); }
+/// Goes on to the next iteration of the innermost kiln::for_ or kiln::while_.
 inline void continue_() { detail::jump_to(detail::jump::next_iteration); }
 
 /// Ends the work on this index or element of kiln::for_each_index or kiln::for_each, also from inside a helper.

@@ -1,11 +1,5 @@
-// KILN_STRONG_TYPE(Type, Underlying) tells Kiln that the bytes of a Type are exactly one Underlying number. The type
-// needs no operators and no public members. Write it at global scope:
-//
-//     class SlotId { std::uint32_t value_; ... };
-//     KILN_STRONG_TYPE(SlotId, std::uint32_t)
-//
-// Ranges of it can then be filled by kiln::sequence and sorted, by that number. A Type that has a comma in its name
-// needs an alias.
+/// \file
+/// The declaration of a type that wraps one number.
 #pragma once
 
 #include <type_traits>
@@ -32,7 +26,17 @@ struct strong_type_of<strong_type<T>> {
 
 }  // namespace kiln::detail
 
-// The type is named only where Kiln's namespace is not yet searched, since it may be called `index` or `node`.
+// The macro names the type only where Kiln's namespace is not yet searched, as it may be called `index` or `node`.
+
+/// Tells Kiln that the bytes of a `Type` are exactly one `Underlying` number. Ranges of it can then be filled by
+/// kiln::sequence and sorted, by that number. The type needs no operators and no public members. Write this at global
+/// scope. A type that has a comma in its name needs an alias.
+///
+///     struct CellId { std::uint32_t number; };
+///     KILN_STRONG_TYPE(CellId, std::uint32_t)
+///     kiln::vector<CellId> ids(3);
+///     kiln::sequence(ids, 10);
+///     assert(ids.back().number == 12);
 #define KILN_STRONG_TYPE(Type, Underlying)                                                          \
     template <>                                                                                     \
     struct kiln::detail::strong_type<Type> {                                                        \

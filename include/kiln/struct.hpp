@@ -1,12 +1,5 @@
-// KILN_STRUCT(Type, member, ...) lets device code use the members of a trivially copyable struct. Write it at global
-// scope, after the same for any struct that is itself a member:
-//
-//     struct Track { std::uint8_t alive; std::int32_t type; double energy; };
-//     KILN_STRUCT(Track, alive, type, energy)
-//
-// The layout comes from the members' real offsets. So padding, packing, nesting, arrays and enums are all fine, and up
-// to 64 members can be listed in any order. Those left out are carried along unchanged. Bit-fields must be left out.
-// The members of a union share their bytes. A Type that has a comma in its name needs an alias.
+/// \file
+/// The declaration of a struct's members.
 #pragma once
 
 #include <kiln/detail/language/expr.hpp>
@@ -72,7 +65,19 @@ std::size_t offset_of(Member Owner::*member) {
         BOOST_PP_SEQ_FOR_EACH(KILN_DETAIL_VISIT_MEMBER, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))            \
     }
 
-// The type is named only where Kiln's namespace is not yet searched, since it may be called `node` or `source`.
+// The macro names the type only where Kiln's namespace is not yet searched, as it may be called `node` or `source`.
+
+/// Lets device code use the listed members of a trivially copyable struct. Write this at global scope, after the same
+/// for any struct that is itself a member.
+///
+///     struct Parcel { std::uint8_t is_fragile; float weight; };
+///     KILN_STRUCT(Parcel, is_fragile, weight)
+///     kiln::vector<Parcel> parcels{{0, 2.5F}, {1, 0.5F}};
+///     assert(kiln::count_if(parcels, [](auto parcel) { return parcel.weight > 1.0F; }) == 1);
+///
+/// The layout comes from the members' real offsets. So padding, packing, nesting, arrays and enums are all fine, and up
+/// to 64 members can be listed in any order. Those left out are carried along unchanged. Bit-fields must be left out.
+/// The members of a union share their bytes. A type that has a comma in its name needs an alias.
 #define KILN_STRUCT(Type, ...)                                                                       \
     static_assert(::kiln::detail::is_storable<Type>, "KILN_STRUCT: name a trivially copyable type"); \
     template <>                                                                                      \

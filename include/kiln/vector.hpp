@@ -1,14 +1,5 @@
-// kiln::vector<T>: device memory that is never copied by accident. It can be moved; clone() and
-// to_host() are the only copies. Its iterators are Boost.Compute's buffer iterators, so both libraries' algorithms take
-// them.
-//
-// Do not dereference an iterator. Boost.Compute reads `*it` on a fresh queue, which does not wait for the work that you
-// have enqueued, so the value may be stale. Use at(), front(), back() or kiln::read, which do wait.
-//
-// Cost: one allocation. A copy from or to the host is one transfer, and returns when that is done. Growing takes a new
-// buffer of just the new size, and so ends the use of earlier iterators. Shrinking keeps the buffer, and clear() frees
-// it.
-// Throws kiln::out_of_memory if the device cannot hold it, unless the driver puts off allocating until first use.
+/// \file
+/// An array in device memory.
 #pragma once
 
 #include <kiln/algorithm/copy.hpp>
@@ -32,6 +23,21 @@
 
 namespace kiln {
 
+/// Device memory that is never copied by accident. It can be moved, and clone() and to_host() are the only copies. Its
+/// iterators are Boost.Compute's buffer iterators, so both libraries' algorithms take them.
+///
+///     kiln::vector<int> v{1, 2};
+///     v.resize(3);
+///     assert((v.to_host() == std::vector{1, 2, 0} && v.at(1) == 2));
+///
+/// Do not dereference an iterator. Boost.Compute reads `*it` on a fresh queue, which does not wait for the work that
+/// you have enqueued, so the value may be stale. Use at(), front(), back() or kiln::read, which do wait.
+///
+/// \cost It takes one allocation. A copy from or to the host is one transfer, and returns when that is done. Growing
+/// takes a new buffer of just the new size, and so ends the use of earlier iterators. Shrinking keeps the buffer, and
+/// clear() frees it.
+/// \errors It throws kiln::out_of_memory if the device cannot hold it, unless the driver puts off allocating until
+/// first use.
 template <class T>
 class vector {
     static_assert(detail::is_storable<T>, "kiln: keep only trivially copyable types in device memory");
@@ -41,11 +47,16 @@ class vector {
     using if_value = std::enable_if_t<std::is_constructible_v<T, const Value&>, detail::unless_execution<Value>>;
 
 public:
+    /// The type of an element.
     using value_type = T;
+    /// The type of a size or an index.
     using size_type = std::size_t;
+    /// A position in the buffer, which algorithms take.
     using iterator = boost::compute::buffer_iterator<T>;
+    /// The same type, since a const vector's elements can be written too.
     using const_iterator = iterator;
 
+    /// Makes an empty vector, without an OpenCL call.
     vector() = default;
 
     /// The elements are not initialised. The queue is the one on which the members below run, unless given another.
@@ -54,6 +65,7 @@ public:
         if (size != 0) buffer_ = detail::device_call(queue_).allocate(bytes);
     }
 
+    /// Makes `size` copies of a value.
     template <class Value = T, if_value<Value> = 0>
     vector(size_type size, const Value& value, const execution& where = {}) : vector(size, where.queue()) {
         kiln::fill(begin(), end(), value, where);
@@ -71,6 +83,7 @@ public:
         }
     }
 
+    /// Copies a `std::vector`, and returns when that is done.
     explicit vector(const std::vector<T>& host, const execution& where = {}) : vector(host.size(), where) {
         if constexpr (std::is_same_v<T, bool>) {
             write(std::vector<host_type>(host.begin(), host.end()).data());
@@ -79,26 +92,32 @@ public:
         }
     }
 
+    /// Copies a list, and returns when that is done.
     vector(std::initializer_list<T> host, const execution& where = {}) : vector(host.begin(), host.end(), where) {}
 
     vector(const vector&) = delete;
     vector& operator=(const vector&) = delete;
+    /// Takes the other's buffer and queue, and leaves it empty.
     vector(vector&& other) noexcept { swap(other); }
+    /// Takes the other's buffer and queue, and leaves it empty.
     vector& operator=(vector&& other) noexcept {
         vector(std::move(other)).swap(*this);
         return *this;
     }
     ~vector() = default;
 
+    /// Exchanges the buffers and the queues of two vectors.
     void swap(vector& other) noexcept {
         std::swap(queue_.get(), other.queue_.get());
         std::swap(buffer_.get(), other.buffer_.get());
         std::swap(size_, other.size_);
     }
 
+    /// Exchanges the buffers and the queues of two vectors.
     friend void swap(vector& a, vector& b) noexcept { a.swap(b); }
 
-    /// The elements that are added get the value, or zero bytes. If this throws, the vector stays as it was.
+    /// Changes the size. The elements that are added get the value, or zero bytes without one. If this throws, the
+    /// vector stays as it was.
     template <class Value = T, if_value<Value> = 0>
     void resize(size_type size, const Value& value, const execution& where) {
         detail::checked_call call("vector::resize", where);
@@ -112,14 +131,17 @@ public:
         swap(resized);
     }
 
+    /// \overload
     template <class Value = T, if_value<Value> = 0>
     void resize(size_type size, const Value& value) {
         resize(size, value, own_queue());
     }
+    /// \overload
     void resize(size_type size, const execution& where) { resize(size, detail::zero<T>(), where); }
+    /// \overload
     void resize(size_type size) { resize(size, own_queue()); }
 
-    /// These replace the elements: by copies of a value, or by a range on the host or on the device.
+    /// Replaces the elements by copies of a value, by a range on the host or on the device, or by a list.
     template <class Value = T, if_value<Value> = 0>
     void assign(size_type size, const Value& value, const execution& where) {
         vector assigned = with_room(size, where.queue());
@@ -127,6 +149,7 @@ public:
         swap(assigned);
     }
 
+    /// \overload
     template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
     void assign(Iterator first, Iterator last, const execution& where) {
         if constexpr (detail::is_host_iterator<Iterator> && !detail::is_random_access<Iterator>) {
@@ -141,28 +164,38 @@ public:
         }
     }
 
+    /// \overload
     template <class Value = T, if_value<Value> = 0>
     void assign(size_type size, const Value& value) {
         assign(size, value, own_queue());
     }
 
+    /// \overload
     template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
     void assign(Iterator first, Iterator last) {
         assign(first, last, own_queue());
     }
 
+    /// \overload
     void assign(std::initializer_list<T> host, const execution& where) { assign(host.begin(), host.end(), where); }
+    /// \overload
     void assign(std::initializer_list<T> host) { assign(host, own_queue()); }
 
+    /// Empties the vector, and frees its buffer.
     void clear() noexcept {
         buffer_ = {};
         size_ = 0;
     }
 
+    /// Returns the number of elements.
     size_type size() const { return size_; }
+    /// Whether there is no element.
     bool empty() const { return size_ == 0; }
+    /// Returns the position of the first element.
     iterator begin() const { return {buffer_, 0}; }
+    /// Returns the position behind the last element.
     iterator end() const { return {buffer_, size_}; }
+    /// Returns the buffer, which may be null or larger than the elements need.
     const boost::compute::buffer& get_buffer() const { return buffer_; }
 
     /// A copy on the device, after all that is enqueued on the vector's queue.
@@ -173,13 +206,17 @@ public:
         return copy;
     }
 
-    /// These wait for all that is enqueued on the vector's queue, or on the one that is given. Reading an element that
-    /// the vector does not have throws kiln::invalid_argument.
+    /// Returns a copy on the host. It waits for all that is enqueued on the vector's queue, or on the one that is
+    /// given.
     std::vector<T> to_host() const { return empty() ? std::vector<T>() : to_host(queue_); }
+    /// Returns one element, and waits as to_host() does. It throws kiln::invalid_argument if there is no such element.
     T at(size_type index) const { return at(index, queue_); }
+    /// Returns the first element, as at() does.
     T front() const { return at(0); }
+    /// Returns the last element, as at() does.
     T back() const { return back(queue_); }
 
+    /// \overload
     std::vector<T> to_host(const execution& where) const {
         detail::checked_call call("vector::to_host", where);
         std::vector<T> host;
@@ -193,6 +230,7 @@ public:
         return host;
     }
 
+    /// \overload
     T at(size_type index, const execution& where) const {
         if (empty()) detail::reject_call("vector", {"an empty vector has no element to read"});
         if (index >= size_)
@@ -201,7 +239,9 @@ public:
         return kiln::read(iterator(buffer_, index), where);
     }
 
+    /// \overload
     T front(const execution& where) const { return at(0, where); }
+    /// \overload
     T back(const execution& where) const { return at(size_ - 1, where); }
 
 private:

@@ -1,17 +1,5 @@
-// A captured kiln::view lets a lambda read a range by index, and a kiln::span lets it write one too:
-//
-//     kiln::by([energy = kiln::view(energies)](auto slot) { return energy[slot]; })
-//     kiln::for_each_index(n, [out = kiln::span(tracks)](auto i) { out[i].energy *= 2; });
-//
-// The index is an integer, an enum or a KILN_STRONG_TYPE id. One that is out of range reads zero bytes and writes
-// nothing. Views and spans may overlap each other, and a lambda sees its own writes in their order.
-//
-// A view takes any device range, and a span takes elements in a row. One of a container or of buffer iterators keeps
-// that buffer alive, so the container may be a temporary. Either can be indexed only while Kiln runs the lambda. Both
-// also take a host array, for kiln::for_each_index with kiln::on_host.
-//
-// Cost: a comparison for each access, which unchecked() leaves out.
-// Throws kiln::invalid_argument for a range that is reversed or leaves its buffer.
+/// \file
+/// Access to ranges by index, from inside a lambda.
 #pragma once
 
 #include <kiln/detail/range/bounded.hpp>
@@ -168,12 +156,26 @@ auto make_view(Container&& container) {
 
 }  // namespace detail
 
+/// Returns a view of a device range of any kind, which a lambda can capture and read by index.
+///
+///     kiln::vector<int> table{10, 20, 30}, v{2, 0, 9};
+///     kiln::transform(v, v, [at = kiln::view(table)](auto i) { return at[i]; });
+///     assert((v.to_host() == std::vector{30, 10, 0}));
+///
+/// The index is an integer, an enum or a KILN_STRONG_TYPE id. One that is out of range reads zero bytes. `size()` gives
+/// the number of elements. A view of a container or of buffer iterators keeps that buffer alive, so the container may
+/// be a temporary. A view can be indexed only while Kiln runs the lambda. It also takes a host array, for
+/// kiln::for_each_index with kiln::on_host.
+///
+/// \cost Each access takes a comparison. For elements in a row, `unchecked()` returns a view that leaves that out, and
+/// an index out of range is then undefined behaviour.
+/// \errors It throws kiln::invalid_argument for a range that is reversed or leaves its buffer.
 template <class Iterator>
 auto view(const Iterator& first, const Iterator& last) {
     return detail::make_view<false>(first, last);
 }
 
-/// Of anything that has begin() and end().
+/// Returns a view of anything that has `begin()` and `end()`.
 template <class Container>
 auto view(Container&& container) {
     if constexpr (std::is_lvalue_reference_v<Container>) {
@@ -183,11 +185,18 @@ auto view(Container&& container) {
     }
 }
 
+/// Returns a kiln::view of elements in a row, through which a lambda can write too. An index that is out of range
+/// writes nothing. Views and spans may overlap each other, and a lambda sees its own writes in their order.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     kiln::for_each_index(3, [out = kiln::span(v)](auto i) { out[i] *= 2; });
+///     assert((v.to_host() == std::vector{2, 4, 6}));
 template <class Iterator>
 auto span(const Iterator& first, const Iterator& last) {
     return detail::make_view<true>(first, last);
 }
 
+/// Returns a span of anything that has `begin()` and `end()`.
 template <class Container>
 auto span(Container&& container) {
     return detail::make_view<true>(std::forward<Container>(container));

@@ -7,6 +7,7 @@ set_target_properties(kiln_mpi_test_support PROPERTIES EXPORT_COMPILE_COMMANDS O
 
 add_executable(kiln_mpi_test world.cpp sort.cpp calls.cpp failures.cpp)
 target_link_libraries(kiln_mpi_test PRIVATE kiln_mpi_test_support kiln::mpi)
+add_reference_examples(kiln_mpi_test -DMPI=ON)
 kiln_share_precompiled_header(kiln_mpi_test)
 
 # The ranks of the first run start together on an empty cache folder. The later runs find its programs there.

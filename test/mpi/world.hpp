@@ -18,6 +18,16 @@ namespace world {
 std::size_t rank();
 std::size_t size();
 
+/// The examples of kiln/mpi.hpp have this fixture and this precondition.
+struct own_rank {
+    unsigned rank = static_cast<unsigned>(world::rank());
+};
+inline boost::test_tools::assertion_result has_two_ranks(boost::unit_test::test_unit_id /*test*/) {
+    boost::test_tools::assertion_result result(size() == 2);
+    result.message() << "the examples are for two ranks";
+    return result;
+}
+
 /// How the elements are dealt out: evenly, at random with every third rank empty, or all to one rank.
 enum class deal { even, uneven, first_only, last_only };
 inline constexpr std::array deals{deal::even, deal::uneven, deal::first_only, deal::last_only};

@@ -1,12 +1,5 @@
-// kiln::accumulate folds a range from the left, with the standard library's result. The operator need not be
-// associative, and the total has the type of `init`:
-//
-//     const long sum = kiln::accumulate(v.begin(), v.end(), 0L, queue);
-//
-// Cost: that of kiln::reduce where no grouping can change the result. That holds for sums, products and bit operators
-// of integers, and for Boost.Compute's min and max. Anything else, a sum of floats too, runs in one work-item, which is
-// very slow on a GPU. Use kiln::reduce for that.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+/// \file
+/// A fold from the left.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -44,6 +37,16 @@ constexpr bool may_regroup() {
 
 }  // namespace detail
 
+/// Folds a range from the left, starting from `init`. The operator defaults to `+`, and need not be associative.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     assert(kiln::accumulate(v, 10) == 16);
+///
+/// \return The total, which has the type of `init`.
+/// \cost It costs what kiln::reduce does where no grouping can change the result. That holds for sums, products and bit
+/// operators of integers, and for Boost.Compute's `min` and `max`. Anything else runs in one work-item, which is very
+/// slow on a GPU, so use kiln::reduce for a sum of floats.
+/// \shared_errors
 template <class Iterator, class T, class Operator, class Execution = execution, detail::unless_execution<Operator> = 0>
 auto accumulate(Iterator first, Iterator last, T init, Operator combine, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -90,6 +93,7 @@ auto accumulate(Iterator first, Iterator last, T init, Operator combine, const E
     }
 }
 
+/// \overload
 template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
 auto accumulate(Iterator first, Iterator last, T init, const Execution& where = {}) {
     return kiln::accumulate(first, last, init, detail::plus_for<detail::any_element_of<Iterator>>(), where);

@@ -1,11 +1,5 @@
-// kiln::argsort writes the indices that would sort a range stably, in any order that kiln::sort takes. The range stays
-// as it is:
-//
-//     kiln::argsort(depths.begin(), depths.end(), order.begin(), queue);   // depths[order[0]] is then the least
-//
-// Cost: at most that of kiln::sort_by_key on a copy of the keys.
-// Throws kiln::invalid_argument for a bad range, an overlap, or an index type that is too small, and
-// kiln::out_of_memory.
+/// \file
+/// The indices that would sort a range.
 #pragma once
 
 #include <kiln/detail/host/sorts.hpp>
@@ -20,7 +14,16 @@
 
 namespace kiln {
 
-/// Returns the end of the indices.
+/// Writes the indices that would sort a range stably, and leaves the range as it is. It takes any order that kiln::sort
+/// does.
+///
+///     kiln::vector<int> depths{30, 10, 20}, order(3);
+///     kiln::argsort(depths, order);
+///     assert((order.to_host() == std::vector{1, 2, 0}));
+///
+/// \return The end of the indices.
+/// \cost It costs at most what kiln::sort_by_key does on a copy of the keys.
+/// \shared_errors It also throws kiln::invalid_argument if the type of the indices is too small.
 template <class Input, class Output, class Order, detail::unless_execution<Order> = 0,
           detail::unless_container<Input> = 0>
 Output argsort(Input first, Input last, Output indices_first, Order order, const execution& where = {}) {
@@ -50,6 +53,7 @@ Output argsort(Input first, Input last, Output indices_first, Order order, const
     }
 }
 
+/// \overload
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output argsort(Input first, Input last, Output indices_first, const execution& where = {}) {
     return kiln::argsort(first, last, indices_first, std::less<>(), where);

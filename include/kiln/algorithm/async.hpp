@@ -1,12 +1,5 @@
-// kiln::copy_async and kiln::fill_async are kiln::copy and kiln::fill, but return a Boost.Compute future and never wait
-// for the device. A host range must stay alive, and unchanged by the host, until the future is ready:
-//
-//     auto done = kiln::copy_async(v.begin(), v.end(), host.begin(), queue);
-//     done.wait();
-//
-// Cost: plain buffers and host arrays of one type take one command of the driver's. Otherwise a copy to or from the
-// host passes through device memory of its whole size.
-// Throws kiln::invalid_argument for a bad range or an overlap, and kiln::out_of_memory.
+/// \file
+/// A copy and a fill that return a future.
 #pragma once
 
 #include <kiln/algorithm/copy.hpp>
@@ -77,7 +70,19 @@ std::size_t start_copy_to_host(checked_call& call, Input first, Input last, Outp
 
 }  // namespace detail
 
-/// The future holds the end of the output.
+/// Starts a copy to, from or within a device, and returns without waiting for it. The copy begins when `events` have
+/// ended. A host range must stay alive and untouched until the future is ready, and a host output must be an array or a
+/// `std::vector`.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     std::vector<int> host(3);
+///     kiln::copy_async(v, host).wait();
+///     assert((host == std::vector{1, 2, 3}));
+///
+/// \return A Boost.Compute future, which holds the end of the output.
+/// \cost Plain buffers and host arrays of one type take one command of the driver's. Any other copy to or from the host
+/// passes through device memory of its whole size. Under a `limit`, a copy to the host first waits for the count.
+/// \shared_errors
 template <class Input, class Output, detail::unless_container<Input> = 0>
 boost::compute::future<Output> copy_async(Input first, Input last, Output result, const execution& where = {},
                                           const boost::compute::wait_list& events = {}) {
@@ -96,6 +101,15 @@ boost::compute::future<Output> copy_async(Input first, Input last, Output result
     return {detail::advanced(result, count), done};
 }
 
+/// Starts to set each element of a device range to a value, and returns a future.
+///
+///     kiln::vector<int> v(3);
+///     kiln::fill_async(v, 7).wait();
+///     assert((v.to_host() == std::vector{7, 7, 7}));
+///
+/// \return A Boost.Compute future of `void`.
+/// \cost It takes one launch or one command of the driver's, and no scratch.
+/// \shared_errors
 template <class Iterator, class T>
 boost::compute::future<void> fill_async(Iterator first, Iterator last, const T& value, const execution& where = {}) {
     using element = detail::element_of<Iterator>;

@@ -1,8 +1,5 @@
-// kiln::binary_search, kiln::equal_range and kiln::partition_point. The first two take the orders and the values that
-// kiln::lower_bound does. With kiln::into, equal_range writes two indices.
-//
-// Cost: a launch for each bound.
-// Throws kiln::invalid_argument for a bad range.
+/// \file
+/// The binary searches that go with the bounds of bounds.hpp.
 #pragma once
 
 #include <kiln/algorithm/bounds.hpp>
@@ -32,6 +29,14 @@ auto with_both_searches(checked_call& call, const counted_range<Range>& sorted, 
 
 }  // namespace detail
 
+/// Tells whether a sorted range holds a value. It takes the orders and the values that kiln::lower_bound does.
+///
+///     kiln::vector<int> v{1, 3, 3, 7};
+///     assert(kiln::binary_search(v, 3) && !kiln::binary_search(v, 4));
+///
+/// \return A `bool`.
+/// \cost It takes one launch, with one binary search.
+/// \shared_errors
 template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto binary_search(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -57,11 +62,21 @@ auto binary_search(Iterator first, Iterator last, const T& value, Order order, c
     }
 }
 
+/// \overload
 template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
 auto binary_search(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::binary_search(first, last, value, std::less<>(), where);
 }
 
+/// Finds the elements of a sorted range that are equivalent to a value. It takes the orders and the values that
+/// kiln::lower_bound does.
+///
+///     kiln::vector<int> v{1, 3, 3, 7};
+///     assert(kiln::equal_range(v, 3) == std::pair(v.begin() + 1, v.begin() + 3));
+///
+/// \return A pair of the lower and the upper bound. With kiln::into, it writes two indices.
+/// \cost It takes a launch for each bound.
+/// \shared_errors
 template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto equal_range(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -84,12 +99,20 @@ auto equal_range(Iterator first, Iterator last, const T& value, Order order, con
     }
 }
 
+/// \overload
 template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0>
 auto equal_range(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::equal_range(first, last, value, std::less<>(), where);
 }
 
-/// Returns the first element that does not pass, in a range where all that pass come first.
+/// Finds the first element that fails a test, in a range where all that pass come first.
+///
+///     kiln::vector<int> v{1, 3, 2, 4};
+///     assert(kiln::partition_point(v, [](auto x) { return x % 2 != 0; }) == v.begin() + 2);
+///
+/// \return That element, or `last` if all pass.
+/// \cost It takes one launch, with one binary search.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto partition_point(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {

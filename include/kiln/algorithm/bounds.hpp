@@ -1,12 +1,5 @@
-// kiln::lower_bound and kiln::upper_bound, in a range that is sorted in any order that kiln::sort takes. As in the
-// standard library, a comparator gets (element, value) for the lower bound and (value, element) for the upper, and
-// their types may differ.
-//
-// Cost: one launch, with a binary search for each value. No scratch but for a result that goes to the host: the call
-// for one value waits for that, unless kiln::into takes the index.
-// Throws kiln::invalid_argument for a bad range, if the output overlaps an input other than by being the values, or if
-// a position does not fit the output's type. Where the range is long enough for that, the call waits to find out,
-// unless it is made under kiln::on.
+/// \file
+/// Binary searches for one value or for many.
 #pragma once
 
 #include <kiln/bit_range.hpp>
@@ -190,33 +183,65 @@ Output find_bounds(Iterator first, Iterator last, Values values_first, Values va
 
 }  // namespace detail
 
-/// Returns the first element that is not before the value.
+/// Finds the first element of a sorted range that is not before a value, for one value or for many. It takes any order
+/// that kiln::sort does.
+///
+///     kiln::vector<int> v{1, 3, 3, 7};
+///     assert(kiln::lower_bound(v, 3) == v.begin() + 1);
+///
+/// The value's type may differ from the elements'. A comparator then gets `(element, value)`. A key function gets the
+/// value in its own type, unless the elements' type holds it, so it must compile for both. If it suits only the
+/// elements, as one that uses kiln::bit_cast does, pass the value as an element: `1.5F` among floats, and not `1.5`.
+///
+/// \return That element, or `last`.
+/// \cost It takes one launch, with one binary search.
+/// \shared_errors It also throws kiln::invalid_argument if the order is a kiln::bit_range, or a key of enums or strong
+/// types, and no element can hold the value.
 template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
           detail::if_execution<Execution> = 0, detail::unless_container<Iterator> = 0>
 auto lower_bound(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
     return detail::find_bound<detail::bound::lower>(first, last, value, order, where);
 }
 
+/// \overload
 template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<Iterator> = 0>
 auto lower_bound(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::lower_bound(first, last, value, std::less<>(), where);
 }
 
-/// Returns the first element that is after the value.
+/// Finds the first element of a sorted range that is after a value, for one value or for many. A comparator gets
+/// `(value, element)`. Orders and values are otherwise as for kiln::lower_bound.
+///
+///     kiln::vector<int> v{1, 3, 3, 7};
+///     assert(kiln::upper_bound(v, 3) == v.begin() + 3);
+///
+/// \return That element, or `last`.
+/// \cost It takes one launch, with one binary search.
+/// \shared_errors It also throws where kiln::lower_bound does.
 template <class Iterator, class T, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
           detail::if_execution<Execution> = 0, detail::unless_container<Iterator> = 0>
 auto upper_bound(Iterator first, Iterator last, const T& value, Order order, const Execution& where = {}) {
     return detail::find_bound<detail::bound::upper>(first, last, value, order, where);
 }
 
+/// \overload
 template <class Iterator, class T, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<Iterator> = 0>
 auto upper_bound(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::upper_bound(first, last, value, std::less<>(), where);
 }
 
-/// Writes the index of each value's bound from `result` on, and returns the end of that.
+/// Writes the index of the lower bound of each of many values. The output may be the values.
+///
+///     kiln::vector<int> v{1, 3, 3, 7}, values{3, 0, 9}, indices(3);
+///     kiln::lower_bound(v, values, indices);
+///     assert((indices.to_host() == std::vector{1, 0, 4}));
+///
+/// \return The end of the indices.
+/// \cost It takes one launch, with a binary search for each value, and no scratch.
+/// \shared_errors It also throws kiln::invalid_argument if an index does not fit the output's type. If the range is
+/// long enough for that, the call waits to find out, unless it is made under kiln::on.
 template <class Iterator, class Values, class Output, class Order, detail::unless_execution<Order> = 0,
           detail::unless_container<Iterator> = 0>
 Output lower_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result, Order order,
@@ -224,6 +249,7 @@ Output lower_bound(Iterator first, Iterator last, Values values_first, Values va
     return detail::find_bounds<detail::bound::lower>(first, last, values_first, values_last, result, order, where);
 }
 
+/// \overload
 template <class Iterator, class Values, class Output, detail::unless_execution<Output> = 0,
           detail::unless_container<Iterator> = 0>
 Output lower_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result,
@@ -231,6 +257,15 @@ Output lower_bound(Iterator first, Iterator last, Values values_first, Values va
     return kiln::lower_bound(first, last, values_first, values_last, result, std::less<>(), where);
 }
 
+/// Writes the index of the upper bound of each of many values. The output may be the values.
+///
+///     kiln::vector<int> v{1, 3, 3, 7}, values{3, 0, 9}, indices(3);
+///     kiln::upper_bound(v, values, indices);
+///     assert((indices.to_host() == std::vector{3, 0, 4}));
+///
+/// \return The end of the indices.
+/// \cost It takes one launch, with a binary search for each value, and no scratch.
+/// \shared_errors It also throws where kiln::lower_bound does for many values.
 template <class Iterator, class Values, class Output, class Order, detail::unless_execution<Order> = 0,
           detail::unless_container<Iterator> = 0>
 Output upper_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result, Order order,
@@ -238,6 +273,7 @@ Output upper_bound(Iterator first, Iterator last, Values values_first, Values va
     return detail::find_bounds<detail::bound::upper>(first, last, values_first, values_last, result, order, where);
 }
 
+/// \overload
 template <class Iterator, class Values, class Output, detail::unless_execution<Output> = 0,
           detail::unless_container<Iterator> = 0>
 Output upper_bound(Iterator first, Iterator last, Values values_first, Values values_last, Output result,

@@ -1,12 +1,7 @@
-// kiln::reduce_by_key, kiln::inclusive_scan_by_key and kiln::exclusive_scan_by_key. They work on each run of equal
-// neighbouring keys as kiln::reduce and the scans do on a range, and floats round as in a scan. The operator comes
-// before the predicate that compares keys, as in Boost.Compute's reduce_by_key.
-//
-// Cost: that of a scan. A scan's output may be its values, or its keys at a byte of scratch for each. reduce_by_key
-// waits for the number of runs, unless kiln::into keeps it on the device. If its outputs could not take a run for each
-// key, it first counts the runs, and waits for that, unless it is made with kiln::on(queue).into().
-// Throws kiln::invalid_argument for a bad range, an output that is too short, or any other overlap, and
-// kiln::out_of_memory.
+/// \file
+/// Reductions and scans of each run of equal neighbouring keys. The operator comes before the predicate that compares
+/// keys, as in Boost.Compute and unlike Thrust. The operator defaults to `+`, and must be associative. The predicate
+/// defaults to `==`, and must be an equivalence. Floats round as in kiln::inclusive_scan.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -112,7 +107,17 @@ auto write_runs(result_call<Execution>& call, const keyed_values& input, KeyOutp
 
 }  // namespace detail
 
-/// Writes the first key and the total of each run. Returns the ends of both outputs.
+/// Writes the first key and the total of the values for each run of equal neighbouring keys. The operator comes before
+/// the predicate, unlike in Thrust.
+///
+///     kiln::vector<int> keys{7, 7, 4}, values{1, 2, 5}, run_keys(2), totals(2);
+///     kiln::reduce_by_key(keys, values, run_keys, totals);
+///     assert((run_keys.to_host() == std::vector{7, 4} && totals.to_host() == std::vector{3, 5}));
+///
+/// \return A pair of the ends of both outputs. With kiln::into, it writes the number of runs.
+/// \cost It costs what kiln::inclusive_scan does. If the outputs could not take a run for each key, it first counts the
+/// runs, as kiln::copy_if does.
+/// \shared_errors It also throws kiln::invalid_argument if an output is too short for the runs.
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Operator, class Predicate,
           class Execution = execution, detail::unless_execution<Predicate> = 0, detail::unless_container<Keys> = 0>
 auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
@@ -150,6 +155,7 @@ auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutp
     }
 }
 
+/// \overload
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Operator, class Execution = execution,
           detail::unless_execution<Operator> = 0, detail::if_execution<Execution> = 0,
           detail::unless_container<Keys> = 0>
@@ -159,6 +165,7 @@ auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutp
                                detail::equality(), where);
 }
 
+/// \overload
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Execution = execution,
           detail::if_execution<Execution> = 0, detail::unless_container<Keys> = 0>
 auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
@@ -167,7 +174,16 @@ auto reduce_by_key(Keys keys_first, Keys keys_last, Values values_first, KeyOutp
                                detail::plus_for<detail::any_element_of<Values>>(), where);
 }
 
-/// Returns the end of the output.
+/// Scans the values of each run of equal neighbouring keys, including each value in its own total. The output may be
+/// the values or the keys.
+///
+///     kiln::vector<int> keys{7, 7, 4}, values{1, 2, 5};
+///     kiln::inclusive_scan_by_key(keys, values, values);
+///     assert((values.to_host() == std::vector{1, 3, 5}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::inclusive_scan does. Writing over the keys takes a byte of scratch for each.
+/// \shared_errors
 template <class Keys, class Values, class Output, class Operator, class Predicate,
           detail::unless_execution<Predicate> = 0, detail::unless_container<Keys> = 0>
 Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, Operator combine,
@@ -176,6 +192,7 @@ Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_firs
                                    combine, are_equal, where);
 }
 
+/// \overload
 template <class Keys, class Values, class Output, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Keys> = 0>
 Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, Operator combine,
@@ -183,6 +200,7 @@ Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_firs
     return kiln::inclusive_scan_by_key(keys_first, keys_last, values_first, result, combine, detail::equality(), where);
 }
 
+/// \overload
 template <class Keys, class Values, class Output, detail::unless_container<Keys> = 0>
 Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result,
                              const execution& where = {}) {
@@ -190,7 +208,16 @@ Output inclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_firs
                                        detail::plus_for<detail::any_element_of<Values>>(), where);
 }
 
-/// Each run starts from `init`. Returns the end of the output.
+/// Scans the values of each run of equal neighbouring keys, starting each run from `init`. That defaults to zero. The
+/// output may be the values or the keys.
+///
+///     kiln::vector<int> keys{7, 7, 4}, values{1, 2, 5};
+///     kiln::exclusive_scan_by_key(keys, values, values, 10);
+///     assert((values.to_host() == std::vector{10, 11, 10}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::inclusive_scan_by_key does.
+/// \shared_errors
 template <class Keys, class Values, class Output, class T, class Operator, class Predicate,
           detail::unless_execution<Predicate> = 0, detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, const T& init,
@@ -199,6 +226,7 @@ Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_firs
                              combine, are_equal, where);
 }
 
+/// \overload
 template <class Keys, class Values, class Output, class T, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, const T& init,
@@ -207,6 +235,7 @@ Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_firs
                                        where);
 }
 
+/// \overload
 template <class Keys, class Values, class Output, class T, detail::unless_execution<T> = 0,
           detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result, const T& init,
@@ -215,6 +244,7 @@ Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_firs
                                        detail::plus_for<detail::any_element_of<Values>>(), where);
 }
 
+/// \overload
 template <class Keys, class Values, class Output, detail::unless_container<Keys> = 0>
 Output exclusive_scan_by_key(Keys keys_first, Keys keys_last, Values values_first, Output result,
                              const execution& where = {}) {

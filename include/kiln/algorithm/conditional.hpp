@@ -1,9 +1,5 @@
-// The calls that do something to those elements of a range that pass a test: remove, transform_if, partition_copy,
-// replace_copy and scatter_if.
-//
-// Cost: the first three are selections, with the costs and the results of those in select.hpp. The last two take one
-// launch and no scratch.
-// Throws kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory.
+/// \file
+/// The calls that do something to those elements of a range that pass a test.
 #pragma once
 
 #include <kiln/algorithm/select.hpp>
@@ -68,14 +64,31 @@ inline void partition_into(device_call& call, const any_range& input, const item
 
 }  // namespace detail
 
-/// Returns the new end. The elements from there on stay as they were.
+/// Removes the elements that equal a value, and keeps the others in their order. The elements from the new end on stay
+/// as they were.
+///
+///     kiln::vector<int> v{1, 0, 2, 0};
+///     assert(kiln::remove(v, 0) == v.begin() + 2);
+///     assert((v.to_host() == std::vector{1, 2, 2, 0}));
+///
+/// \return The new end.
+/// \cost It costs what kiln::remove_if does.
+/// \shared_errors
 template <class Iterator, class T, class Execution = execution>
 auto remove(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     const auto is_removed = detail::equal_to_value<detail::any_element_of<Iterator>>(value);
     return detail::keep_in_place<0>("remove", first, last, detail::negation_of(is_removed), where);
 }
 
-/// Writes function(element) for each element that passes. Returns the end of the output.
+/// Writes `function(element)` for each element that passes a test, in their order.
+///
+///     kiln::vector<int> v{1, 2, 3}, out(2);
+///     kiln::transform_if(v, out, [](auto x) { return x * x; }, [](auto x) { return x % 2 != 0; });
+///     assert((out.to_host() == std::vector{1, 9}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::copy_if does.
+/// \shared_errors It also throws kiln::invalid_argument if the output is too short for those that pass.
 template <class Input, class Output, class Function, class Predicate, class Execution = execution,
           detail::unless_container<Input> = 0>
 auto transform_if(Input first, Input last, Output result, Function function, Predicate predicate,
@@ -105,8 +118,16 @@ auto transform_if(Input first, Input last, Output result, Function function, Pre
     }
 }
 
-/// Copies the elements that pass to one output and the rest to the other, in their order. Returns both ends, and with
-/// kiln::into writes two indices.
+/// Copies the elements that pass a test to one output and the rest to another, in their order.
+///
+///     kiln::vector<int> v{1, 2, 3, 4}, odd(2), even(2);
+///     kiln::partition_copy(v, odd, even, [](auto x) { return x % 2 != 0; });
+///     assert((odd.to_host() == std::vector{1, 3} && even.to_host() == std::vector{2, 4}));
+///
+/// \return A pair of the ends of both outputs. With kiln::into, it writes two indices.
+/// \cost It costs what kiln::inclusive_scan does. If an output could not take every element, it first counts them, as
+/// kiln::copy_if does.
+/// \shared_errors It also throws kiln::invalid_argument if an output is too short for its side.
 template <class Input, class Front, class Back, class Predicate, class Execution = execution,
           detail::unless_container<Input> = 0>
 auto partition_copy(Input first, Input last, Front passing, Back failing, Predicate predicate,
@@ -159,7 +180,15 @@ auto partition_copy(Input first, Input last, Front passing, Back failing, Predic
     }
 }
 
-/// Copies the elements, with `new_value` for each that equals `old_value`. Returns the end of the output.
+/// Copies a range, with `new_value` for each element that equals `old_value`. The output may be the input.
+///
+///     kiln::vector<int> v{1, 0, 2}, out(3);
+///     kiln::replace_copy(v, out, 0, 9);
+///     assert((out.to_host() == std::vector{1, 9, 2}));
+///
+/// \return The end of the output.
+/// \cost It takes one launch and no scratch.
+/// \shared_errors
 template <class Input, class Output, class Old, class New, detail::unless_container<Input> = 0>
 Output replace_copy(Input first, Input last, Output result, const Old& old_value, const New& new_value,
                     const execution& where = {}) {
@@ -199,7 +228,15 @@ Output replace_copy(Input first, Input last, Output result, const Old& old_value
     }
 }
 
-/// result[map[i]] = first[i], where predicate(stencil[i]) holds. The map is as for kiln::scatter.
+/// Sets `result[map[i]]` to `first[i]` wherever `stencil[i]` passes a test. Without a predicate, it passes if it is not
+/// zero. The map is as for kiln::scatter.
+///
+///     kiln::vector<int> v{10, 20, 30}, map{2, 0, 1}, stencil{1, 0, 1}, out{0, 0, 0};
+///     kiln::scatter_if(v, map, stencil, out);
+///     assert((out.to_host() == std::vector{0, 30, 10}));
+///
+/// \cost It takes one launch and no scratch.
+/// \shared_errors
 template <class Input, class Map, class Stencil, class Output, class Predicate, detail::unless_execution<Predicate> = 0,
           detail::unless_container<Input> = 0>
 void scatter_if(Input first, Input last, Map map_first, Stencil stencil_first, Output result, Predicate predicate,
@@ -235,7 +272,7 @@ void scatter_if(Input first, Input last, Map map_first, Stencil stencil_first, O
     }
 }
 
-/// Does the same where the stencil is not zero.
+/// \overload
 template <class Input, class Map, class Stencil, class Output, detail::unless_container<Input> = 0>
 void scatter_if(Input first, Input last, Map map_first, Stencil stencil_first, Output result,
                 const execution& where = {}) {

@@ -1,9 +1,5 @@
-// kiln::copy, within a device, or between it and the host in either direction. Numbers are converted.
-//
-// Cost: plain buffers and host arrays of one type take one transfer, and no scratch. Other device ranges
-// take a launch, and to or from the host they pass through scratch. A call with a host range returns when it is done.
-// Throws kiln::invalid_argument for a bad range, or if two device ranges overlap without being the same, and
-// kiln::out_of_memory.
+/// \file
+/// Copies within a device, and between it and the host.
 #pragma once
 
 #include <kiln/detail/map/map.hpp>
@@ -35,7 +31,19 @@ inline execution after_any(const execution& where, const compute::wait_list& eve
 
 }  // namespace detail
 
-/// Returns the end of what it wrote.
+/// Copies a range within a device, or between it and the host in either direction. Numbers are converted to the
+/// output's type. A host range may have any iterator, and the call then returns when the copy is done. Two device
+/// ranges may be the same.
+///
+///     const std::vector<int> host{1, 2, 3};
+///     kiln::vector<int> v(3);
+///     kiln::copy(host, v);
+///     assert(v.to_host() == host);
+///
+/// \return The end of the output.
+/// \cost Plain buffers and host arrays of one type take one transfer, and no scratch. Other device ranges take a
+/// launch, and pass through scratch on their way to or from the host.
+/// \shared_errors
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output copy(Input first, Input last, Output result, const execution& where = {}) {
     if constexpr (detail::is_host_iterator<Input> && detail::is_random_access<Input>) {
@@ -57,6 +65,7 @@ Output copy(Input first, Input last, Output result, const execution& where = {})
     }
 }
 
+/// Copies a range when `events` have ended, as Boost.Compute's copy does.
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output copy(Input first, Input last, Output result, const execution& where, const boost::compute::wait_list& events) {
     return kiln::copy(first, last, result, detail::after_any(where, events));

@@ -1,7 +1,5 @@
-// kiln::count and kiln::count_if. They return a std::size_t, unless kiln::into keeps it on the device.
-//
-// Cost: that of kiln::reduce.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+/// \file
+/// Counts of the elements that pass a test or equal a value.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -16,6 +14,14 @@
 
 namespace kiln {
 
+/// Counts the elements that pass a test.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     assert(kiln::count_if(v, [](auto x) { return x % 2 != 0; }) == 2);
+///
+/// \return The count, as a `std::size_t`.
+/// \cost It costs what kiln::reduce does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto count_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -34,6 +40,14 @@ auto count_if(Iterator first, Iterator last, Predicate predicate, const Executio
     }
 }
 
+/// Counts the elements that equal a value.
+///
+///     kiln::vector<int> v{7, 2, 7};
+///     assert(kiln::count(v, 7) == 2);
+///
+/// \return The count, as a `std::size_t`.
+/// \cost It costs what kiln::reduce does.
+/// \shared_errors
 template <class Iterator, class T, class Execution = execution>
 auto count(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::count_if(first, last, detail::equal_to_value<detail::any_element_of<Iterator>>(value), where);

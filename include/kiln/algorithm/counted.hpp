@@ -1,5 +1,6 @@
-// copy_n, fill_n, for_each_n and generate_n take a range as its begin and a count. They are the calls without the _n in
-// all else. As in the standard library, a negative count is an empty range.
+/// \file
+/// The calls that take a range as its begin and a count. As in the standard library, a negative count is an empty
+/// range. These calls take iterators, and not containers.
 #pragma once
 
 #include <kiln/algorithm/copy.hpp>
@@ -32,7 +33,15 @@ inline constexpr bool is_single_pass = is_host_iterator<Iterator>&&
 
 }  // namespace detail
 
-/// Returns the end of the output.
+/// Copies `count` elements as kiln::copy does. The copy begins when `events` have ended.
+///
+///     kiln::vector<int> v{1, 2, 3}, out(2);
+///     kiln::copy_n(v.begin(), 2, out.begin());
+///     assert((out.to_host() == std::vector{1, 2}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::copy does.
+/// \shared_errors
 template <class Input, class Count, class Output>
 Output copy_n(Input first, Count count, Output result, const execution& where = {},
               const boost::compute::wait_list& events = {}) {
@@ -45,20 +54,44 @@ Output copy_n(Input first, Count count, Output result, const execution& where = 
     }
 }
 
-/// Returns the end of the range.
+/// Sets `count` elements to a value.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     kiln::fill_n(v.begin(), 2, 7);
+///     assert((v.to_host() == std::vector{7, 7, 3}));
+///
+/// \return The end of those elements.
+/// \cost It takes one launch and no scratch.
+/// \shared_errors
 template <class Iterator, class Count, class T>
 Iterator fill_n(Iterator first, Count count, const T& value, const execution& where = {}) {
     kiln::fill(first, detail::end_after(first, count), value, where);
     return detail::end_after(first, count);
 }
 
-/// Returns the function, as Boost.Compute's does.
+/// Calls a function with each of `count` elements, as kiln::for_each does.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     kiln::for_each_n(v.begin(), 2, [](auto& x) { x *= 10; });
+///     assert((v.to_host() == std::vector{10, 20, 3}));
+///
+/// \return The function, as Boost.Compute's does.
+/// \cost It takes one launch and no scratch.
+/// \shared_errors It also throws where kiln::for_each does.
 template <class Iterator, class Count, class Function>
 Function for_each_n(Iterator first, Count count, Function function, const execution& where = {}) {
     return kiln::for_each(first, detail::end_after(first, count), function, where);
 }
 
-/// Returns the end of the range.
+/// Sets `count` elements to the results of a function, as kiln::generate does.
+///
+///     kiln::vector<int> v{9, 9, 9};
+///     kiln::generate_n(v.begin(), 2, [](auto i) { return i * i; });
+///     assert((v.to_host() == std::vector{0, 1, 9}));
+///
+/// \return The end of those elements.
+/// \cost It takes one launch and no scratch.
+/// \shared_errors It also throws where kiln::generate does.
 template <class Iterator, class Count, class Generator>
 Iterator generate_n(Iterator first, Count count, Generator generator, const execution& where = {}) {
     kiln::generate(first, detail::end_after(first, count), generator, where);

@@ -1,18 +1,5 @@
-// kiln::expand runs a lambda once for each item of each segment, as a kernel. Segment i has offsets[i + 1] - offsets[i]
-// items, and the lambda gets i and the item's rank among those:
-//
-//     const auto number = [at = kiln::view(offsets), out = kiln::span(rows)](auto row, auto rank) {
-//         out[at[row] + rank] = row;
-//     };
-//     kiln::expand(offsets.begin(), offsets.end(), number, queue);
-//
-// Both have the type of the offsets, or are ints if that is narrower. In all else the lambda is as for
-// kiln::for_each_index. If any offset is negative or decreases, nothing runs, and kiln::finish reports that.
-//
-// Cost: a reduction over the offsets, and one launch that shares out the items evenly. The host never learns their
-// number.
-// Throws kiln::invalid_argument for a bad range, for a lambda that writes the offsets, and as kiln::for_each_index
-// does.
+/// \file
+/// A kernel over the items of many segments.
 #pragma once
 
 #include <kiln/algorithm/for_each_index.hpp>
@@ -30,6 +17,19 @@
 
 namespace kiln {
 
+/// Runs `body(segment, rank)` once for each item of each segment, as a kernel. Segment `i` has
+/// `offsets[i + 1] - offsets[i]` items, and the rank counts those from 0. Both arguments have the type of the offsets,
+/// or are `int` if that is narrower. In all else the lambda is as for kiln::for_each_index.
+///
+///     kiln::vector<int> offsets{0, 2, 2, 3}, rows(3);
+///     const auto number = [at = kiln::view(offsets), out = kiln::span(rows)](auto i, auto k) { out[at[i] + k] = i; };
+///     kiln::expand(offsets, number);
+///     assert((rows.to_host() == std::vector{0, 0, 2}));
+///
+/// \cost It takes a reduction over the offsets, and one launch that shares out the items evenly. The host never learns
+/// their number.
+/// \shared_errors It also throws kiln::invalid_argument for a lambda that writes the offsets, and where
+/// kiln::for_each_index does. If an offset is negative or decreases, nothing runs, and kiln::finish throws.
 template <class Offsets, class Body>
 void expand(Offsets offsets_first, Offsets offsets_last, const Body& body, const execution& where = {}) {
     if constexpr (detail::are_on_host<Offsets>) {

@@ -1,7 +1,5 @@
-// kiln::fill and kiln::replace. The new value is converted to the element type.
-//
-// Cost: one launch. No scratch.
-// Throws kiln::invalid_argument for a bad range.
+/// \file
+/// The calls that set elements to one value.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -15,6 +13,14 @@
 
 namespace kiln {
 
+/// Sets each element of a range to a value. The value is converted to the element type.
+///
+///     kiln::vector<int> v(3);
+///     kiln::fill(v, 7);
+///     assert((v.to_host() == std::vector{7, 7, 7}));
+///
+/// \cost It takes one launch and no scratch.
+/// \shared_errors
 template <class Iterator, class T>
 void fill(Iterator first, Iterator last, const T& value, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -33,7 +39,14 @@ void fill(Iterator first, Iterator last, const T& value, const execution& where 
     }
 }
 
-/// Sets each element that equals `old_value` to `new_value`.
+/// Sets each element that equals `old_value` to `new_value`. That is converted to the element type.
+///
+///     kiln::vector<int> v{1, 0, 2};
+///     kiln::replace(v, 0, 9);
+///     assert((v.to_host() == std::vector{1, 9, 2}));
+///
+/// \cost It takes one launch and no scratch.
+/// \shared_errors
 template <class Iterator, class Old, class New>
 void replace(Iterator first, Iterator last, const Old& old_value, const New& new_value, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {

@@ -1,9 +1,5 @@
-// The calls that look for the first element of a range with some property: find, find_if, any_of, all_of, none_of,
-// equal and is_sorted. They return what the standard library's do, unless kiln::into keeps it on the device.
-//
-// Cost: that of kiln::reduce. For the host they read ever larger windows of the range, and stop after the first that
-// decides the result.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+/// \file
+/// The calls that look for the first element of a range with some property.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -92,6 +88,15 @@ auto are_equal(First first, First last, Second second, End end, const Predicate&
 
 }  // namespace detail
 
+/// Finds the first element that passes a test.
+///
+///     kiln::vector<int> v{2, 3, 5};
+///     assert(kiln::find_if(v, [](auto x) { return x % 2 != 0; }) == v.begin() + 1);
+///
+/// \return That element, or `last`.
+/// \cost It costs what kiln::reduce does. If the result goes to the host, the call reads ever larger windows of the
+/// range, and stops after the first that decides the result.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto find_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -113,26 +118,67 @@ auto find_if(Iterator first, Iterator last, Predicate predicate, const Execution
     }
 }
 
+/// Finds the first element that equals a value.
+///
+///     kiln::vector<int> v{2, 7, 7};
+///     assert(kiln::find(v, 7) == v.begin() + 1);
+///
+/// \return That element, or `last`.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class Iterator, class T, class Execution = execution>
 auto find(Iterator first, Iterator last, const T& value, const Execution& where = {}) {
     return kiln::find_if(first, last, detail::equal_to_value<detail::any_element_of<Iterator>>(value), where);
 }
 
+/// Tells whether some element passes a test.
+///
+///     kiln::vector<int> v{2, 3, 4};
+///     assert(kiln::any_of(v, [](auto x) { return x % 2 != 0; }));
+///
+/// \return A `bool`, which is false for an empty range.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto any_of(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     return detail::has_match("any_of", true, first, last, predicate, where);
 }
 
+/// Tells whether no element passes a test.
+///
+///     kiln::vector<int> v{2, 4, 6};
+///     assert(kiln::none_of(v, [](auto x) { return x % 2 != 0; }));
+///
+/// \return A `bool`, which is true for an empty range.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto none_of(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     return detail::has_match("none_of", false, first, last, predicate, where);
 }
 
+/// Tells whether every element passes a test.
+///
+///     kiln::vector<int> v{1, 3, 4};
+///     assert(!kiln::all_of(v, [](auto x) { return x % 2 != 0; }));
+///
+/// \return A `bool`, which is true for an empty range.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto all_of(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     return detail::has_match("all_of", false, first, last, detail::negation_of(predicate), where);
 }
 
+/// Tells whether two ranges have equal elements in the same order. If the second range's end is given, their lengths
+/// must agree too.
+///
+///     kiln::vector<int> a{1, 2, 3}, b{1, 2, 3}, c{1, 2, 4};
+///     assert(kiln::equal(a, b) && !kiln::equal(a, c));
+///
+/// \return A `bool`.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class First, class Second, class Predicate, class Execution = execution,
           detail::unless_execution<Predicate> = 0, detail::unless_container<First> = 0>
 auto equal(First first, First last, Second second, Second second_last, Predicate are_equal,
@@ -140,7 +186,7 @@ auto equal(First first, First last, Second second, Second second_last, Predicate
     return detail::are_equal(first, last, second, second_last, are_equal, where);
 }
 
-/// `other` is the second range's end, or a predicate.
+/// Does the same, where `other` is the second range's end or a predicate.
 template <class First, class Second, class Other, class Execution = execution, detail::unless_execution<Other> = 0,
           detail::if_execution<Execution> = 0, detail::unless_container<First> = 0>
 auto equal(First first, First last, Second second, Other other, const Execution& where = {}) {
@@ -151,13 +197,21 @@ auto equal(First first, First last, Second second, Other other, const Execution&
     }
 }
 
+/// \overload
 template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto equal(First first, First last, Second second, const Execution& where = {}) {
     return kiln::equal(first, last, second, detail::equality(), where);
 }
 
-/// In any order that kiln::sort takes.
+/// Tells whether a range is sorted. It takes any order that kiln::sort does.
+///
+///     kiln::vector<int> v{1, 3, 3, 7};
+///     assert(kiln::is_sorted(v));
+///
+/// \return A `bool`.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto is_sorted(Iterator first, Iterator last, Order order, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -177,6 +231,7 @@ auto is_sorted(Iterator first, Iterator last, Order order, const Execution& wher
     }
 }
 
+/// \overload
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
 auto is_sorted(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::is_sorted(first, last, std::less<>(), where);

@@ -1,9 +1,5 @@
-// kiln::for_each calls a function with each element of a range, in no order. A lambda that takes `auto&` can change the
-// element, as can `_1 = ...` and `get<1>(_1) = ...`. A function of Boost.Compute's runs for its side effects, such as a
-// closure's writes.
-//
-// Cost: one launch. No scratch.
-// Throws kiln::invalid_argument for a bad range, or if a lambda changes elements that it also reads through a view.
+/// \file
+/// A function that is called with each element.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -17,7 +13,18 @@
 
 namespace kiln {
 
-/// Returns the function.
+/// Calls a function with each element of a range, in no order. A lambda that takes `auto&` can change the element, as
+/// can the placeholder expressions `_1 = ...` and `get<1>(_1) = ...`. A function of Boost.Compute's runs for its side
+/// effects, such as a closure's writes.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     kiln::for_each(v, [](auto& x) { x *= 10; });
+///     assert((v.to_host() == std::vector{10, 20, 30}));
+///
+/// \return The function.
+/// \cost It takes one launch and no scratch.
+/// \shared_errors It also throws kiln::invalid_argument if the function changes elements that cannot be written, or
+/// that it also reads through a view.
 template <class Iterator, class Function>
 Function for_each(Iterator first, Iterator last, Function function, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {

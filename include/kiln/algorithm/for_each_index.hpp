@@ -1,14 +1,5 @@
-// kiln::for_each_index runs a lambda once for each index, as a kernel. The lambda reaches memory through the views and
-// spans that it captures, and may use all of kiln/statements.hpp and kiln/atomic.hpp:
-//
-//     kiln::for_each_index(n, [x = kiln::view(xs), y = kiln::span(ys), a](auto i) { y[i] += a * x[i]; }, queue);
-//
-// The index has the type of the count. Indices run in no order. With kiln::on_host they run in order on the calling
-// thread, where each operation is done at once and a debugger can follow it. docs/kernels.md teaches all this.
-//
-// Cost: one launch. No scratch. A program is built for each path through the lambda on the host, whatever its values.
-// Throws kiln::invalid_argument for a negative count, for a view or a span of another context, or of the host unless
-// the call runs there, and for a lambda that changes a host variable.
+/// \file
+/// Kernels that are written in C++, which docs/kernels.md teaches.
 #pragma once
 
 #include <kiln/detail/language/user_function.hpp>
@@ -67,6 +58,20 @@ void record_each_index(trace& record, const Body& body) {
 
 }  // namespace detail
 
+/// Runs a lambda once for each index, as a kernel. The lambda reaches memory through each kiln::view and kiln::span
+/// that it captures, and may use all of statements.hpp and atomic.hpp.
+///
+///     kiln::vector<int> xs{1, 2, 3}, ys{10, 20, 30};
+///     kiln::for_each_index(3, [x = kiln::view(xs), y = kiln::span(ys)](auto i) { y[i] += 2 * x[i]; });
+///     assert((ys.to_host() == std::vector{12, 24, 36}));
+///
+/// The index has the type of the count, and indices run in no order. With kiln::on_host they run in order on the
+/// calling thread, where each operation is done at once and a debugger can follow it.
+///
+/// \cost It takes one launch and no scratch. A program is built for each path through the lambda on the host, whatever
+/// its values.
+/// \shared_errors It also throws kiln::invalid_argument for a negative count, for a lambda that changes a host
+/// variable, and for a view or a span of another context, or of the host unless the call runs there.
 template <class Count, class Body>
 void for_each_index(Count count, const Body& body, const execution& where = {}) {
     const std::size_t size = detail::index_count("for_each_index", count);
@@ -82,7 +87,15 @@ void for_each_index(Count count, const Body& body, const execution& where = {}) 
                      [&](detail::trace& record) { detail::record_each_index<Count>(record, body); });
 }
 
-/// The OpenCL C that kiln::for_each_index would build for the queue's device. The lambda is its function kiln_visit.
+/// Gives the OpenCL C that kiln::for_each_index would build for the queue's device.
+///
+///     kiln::vector<int> v(3);
+///     const std::string text = kiln::source_of(3, [out = kiln::span(v)](auto i) { out[i] = i; });
+///     assert(text.find("kiln_visit") != std::string::npos);
+///
+/// \return The text, in which the lambda is the function `kiln_visit`.
+/// \cost The lambda is recorded, but not built or run.
+/// \shared_errors It also throws kiln::invalid_argument for a negative count.
 template <class Count, class Body>
 std::string source_of(Count count, const Body& body, const execution& where = {}) {
     const detail::device_call call(where.queue());

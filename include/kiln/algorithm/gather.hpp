@@ -1,9 +1,5 @@
-// kiln::gather and kiln::scatter. The map holds integers, enums or KILN_STRONG_TYPE ids. One that is negative, or
-// beyond the end of the indexed range's buffer, reads zero bytes or writes nothing.
-//
-// Cost: one launch. No scratch.
-// Throws kiln::invalid_argument for a bad range. The indexed range has no end that the host knows, so an overlap with
-// it is noticed only at its first element.
+/// \file
+/// Reads and writes through a map of indices.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -19,7 +15,15 @@
 
 namespace kiln {
 
-/// result[i] = input[map[i]]. The result may be the map.
+/// Sets `result[i]` to `input[map[i]]`. The map holds integers, enums or KILN_STRONG_TYPE ids. An index that is
+/// negative, or beyond the end of the input's buffer, reads zero bytes. The output may be the map.
+///
+///     kiln::vector<int> map{2, 0, 2}, v{10, 20, 30}, out(3);
+///     kiln::gather(map, v, out);
+///     assert((out.to_host() == std::vector{30, 10, 30}));
+///
+/// \cost It takes one launch and no scratch.
+/// \shared_errors The input has no end that the host knows, so an overlap with it is noticed only at its first element.
 template <class Map, class Input, class Output, detail::unless_container<Map> = 0>
 void gather(Map map_first, Map map_last, Input input, Output result, const execution& where = {}) {
     if constexpr (detail::are_on_host<Map, Input, Output>) {
@@ -45,7 +49,17 @@ void gather(Map map_first, Map map_last, Input input, Output result, const execu
     }
 }
 
-/// result[map[i]] = first[i]. If the map repeats an index, what that element gets is not defined.
+/// Sets `result[map[i]]` to `first[i]`. The map holds integers, enums or KILN_STRONG_TYPE ids. An index that is
+/// negative, or beyond the end of the output's buffer, writes nothing. If the map repeats an index, that element gets
+/// no defined value.
+///
+///     kiln::vector<int> v{10, 20, 30}, map{2, 0, 1}, out(3);
+///     kiln::scatter(v, map, out);
+///     assert((out.to_host() == std::vector{20, 30, 10}));
+///
+/// \cost It takes one launch and no scratch.
+/// \shared_errors The output has no end that the host knows, so an overlap with it is noticed only at its first
+/// element.
 template <class Input, class Map, class Output, detail::unless_container<Input> = 0>
 void scatter(Input first, Input last, Map map_first, Output result, const execution& where = {}) {
     if constexpr (detail::are_on_host<Input, Map, Output>) {

@@ -1,10 +1,5 @@
-// kiln::generate sets each element of a range to the result of a function. That takes no argument, or the element's
-// index as a std::uint64_t. With the index, a kiln::random_stream gives each element numbers of its own:
-//
-//     kiln::generate(v.begin(), v.end(), [seed](auto i) { return kiln::random_stream(seed, i).normal(); }, queue);
-//
-// Cost: one launch. No scratch.
-// Throws kiln::invalid_argument for a bad range, or a function that changes a host variable.
+/// \file
+/// A range that is filled from a function.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -17,6 +12,15 @@
 
 namespace kiln {
 
+/// Sets each element of a range to the result of a function. That takes no argument, or the element's index as a
+/// `std::uint64_t`. With the index, a kiln::random_stream can give each element numbers of its own.
+///
+///     kiln::vector<int> v(4);
+///     kiln::generate(v, [](auto i) { return i * i; });
+///     assert((v.to_host() == std::vector{0, 1, 4, 9}));
+///
+/// \cost It takes one launch and no scratch.
+/// \shared_errors It also throws kiln::invalid_argument for a function that changes a host variable.
 template <class Iterator, class Generator>
 void generate(Iterator first, Iterator last, Generator generator, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {

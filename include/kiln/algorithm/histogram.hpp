@@ -1,13 +1,6 @@
-// kiln::histogram, kiln::histogram_even and kiln::histogram_by_key. Each sets every element of its output, which has
-// one for each bin, and leaves out the input that belongs to no bin:
-//
-//     kiln::histogram_even(angles.begin(), angles.end(), 0.F, 360.F, counts.begin(), counts.end(), queue);
-//
-// Cost: the input is read once. A GPU takes two launches, and no scratch for a plain output of 32-bit counts. A CPU
-// takes a table for each core. If a count might not fit its type, the call waits to find out, unless it is made with
-// kiln::on.
-// Throws kiln::invalid_argument for a bad range, an overlap, bounds that enclose nothing, or a count that does not fit,
-// and kiln::out_of_memory.
+/// \file
+/// Counts and sums by bin. Each call sets every element of its output, which has one for each bin, and leaves out the
+/// input that belongs to no bin.
 #pragma once
 
 #include <kiln/detail/histogram/even_bins.hpp>
@@ -90,7 +83,17 @@ inline void sum_in_order(device_call& call, const histogram_job& job, binary_hoo
 
 }  // namespace detail
 
-/// The elements are the numbers of their bins: integers, enums or KILN_STRONG_TYPE ids.
+/// Counts the elements in each bin, where an element is the number of its bin. The elements are integers, enums or
+/// KILN_STRONG_TYPE ids. Every count is set, and an element that belongs to no bin is left out.
+///
+///     kiln::vector<int> bins{2, 0, 2, 9}, counts(3);
+///     kiln::histogram(bins, counts);
+///     assert((counts.to_host() == std::vector{1, 0, 2}));
+///
+/// \cost The input is read once. A GPU takes two launches, and no scratch for a plain output of 32-bit counts. A CPU
+/// takes a table for each core.
+/// \shared_errors It also throws kiln::invalid_argument if a count does not fit its type. If the range is long enough
+/// for that, the call waits to find out, unless it is made under kiln::on.
 template <class Input, class Counts, detail::unless_container<Input> = 0>
 void histogram(Input first, Input last, Counts counts_first, Counts counts_last, const execution& where = {}) {
     if constexpr (detail::are_on_host<Input, Counts>) {
@@ -104,8 +107,16 @@ void histogram(Input first, Input last, Counts counts_first, Counts counts_last,
     }
 }
 
-/// The bins divide the numbers from `low` up to `high` equally. If all three are integers, that is exact. Otherwise it
-/// is computed in their common type, and a NaN is in no bin.
+/// Counts the elements in bins that divide the numbers from `low` up to, but without, `high` equally. If the elements
+/// and both bounds are integers, that is exact. Otherwise it is computed in their common type, and a NaN is in no bin.
+///
+///     kiln::vector<int> angles{10, 100, 170, 360}, counts(4);
+///     kiln::histogram_even(angles, 0, 360, counts);
+///     assert((counts.to_host() == std::vector{1, 2, 0, 0}));
+///
+/// \cost It costs what kiln::histogram does.
+/// \shared_errors It also throws where kiln::histogram does, and kiln::invalid_argument unless the bounds are finite,
+/// fit their common type, and have `low < high`.
 template <class Input, class Low, class High, class Counts>
 void histogram_even(Input first, Input last, Low low, High high, Counts counts_first, Counts counts_last,
                     const execution& where = {}) {
@@ -137,8 +148,16 @@ void histogram_even(Input first, Input last, Low low, High high, Counts counts_f
     }
 }
 
-/// Adds up the weights of each bin's elements, in the type of the sums. A GPU needs the atomics of 64 bits for
-/// sums of that size. It adds floats in no fixed order, unless the call is reproducible() and so sorts them first.
+/// Adds up the weights of the elements in each bin. The bins are those of kiln::histogram, and the sums are computed in
+/// their own type. A GPU adds floats in no fixed order, unless the call is `reproducible()`.
+///
+///     kiln::vector<int> bins{2, 0, 2}, weights{10, 20, 30}, sums(3);
+///     kiln::histogram_by_key(bins, weights, sums);
+///     assert((sums.to_host() == std::vector{20, 0, 40}));
+///
+/// \cost It costs what kiln::histogram does. On a GPU, a `reproducible()` sum of floats first sorts a copy of the
+/// input.
+/// \shared_errors It also throws kiln::build_error for sums of 64 bits on a GPU that has no 64-bit atomics.
 template <class Keys, class Weights, class Sums, detail::unless_container<Keys> = 0>
 void histogram_by_key(Keys first, Keys last, Weights weights_first, Sums sums_first, Sums sums_last,
                       const execution& where = {}) {

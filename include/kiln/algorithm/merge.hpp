@@ -1,11 +1,5 @@
-// kiln::merge, of two ranges that are sorted in any order that kiln::sort takes. Among equals, those of the first range
-// go first. The two may differ in type: each element is compared and converted as its own. If an input is not sorted,
-// the output is not defined, but nothing leaves its range.
-//
-// Cost: each element is read and written once, in up to two launches. Scratch is under 1% for plain buffers of one
-// type, and a copy of each other range. Elements over 32 bytes, too little memory, or two types with a comparator or
-// with no common type that holds both, take a binary search for each element and no scratch.
-// Throws kiln::invalid_argument for a bad range, or if the output overlaps an input.
+/// \file
+/// The merge of two sorted ranges.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -41,7 +35,22 @@ using exact_common_t = typename decltype(exact_common<A, B>())::type;
 
 }  // namespace detail
 
-/// Returns the end of the output.
+/// Merges two sorted ranges stably. Among equal elements, those of the first range go first. It takes any order that
+/// kiln::sort does.
+///
+///     kiln::vector<int> a{1, 4, 6}, b{2, 5}, out(5);
+///     kiln::merge(a, b, out);
+///     assert((out.to_host() == std::vector{1, 2, 4, 5, 6}));
+///
+/// The two ranges may differ in type, and each element is compared and converted as its own. If an input is not sorted,
+/// the output is not defined, but nothing is accessed outside the ranges.
+///
+/// \return The end of the output.
+/// \cost Each element is read and written once, in up to two launches. Scratch is under 1% for plain buffers of one
+/// type, and a copy of each other range. The call instead takes a binary search for each element, and no scratch, for
+/// elements over 32 bytes, if memory is short, or for two types that have a comparator or no common type that holds
+/// both.
+/// \shared_errors
 template <class First, class Second, class Output, class Order, detail::unless_execution<Order> = 0,
           detail::unless_container<First> = 0>
 Output merge(First first, First last, Second second, Second second_last, Output result, Order order,
@@ -77,6 +86,7 @@ Output merge(First first, First last, Second second, Second second_last, Output 
     }
 }
 
+/// \overload
 template <class First, class Second, class Output, detail::unless_container<First> = 0>
 Output merge(First first, First last, Second second, Second second_last, Output result, const execution& where = {}) {
     return kiln::merge(first, last, second, second_last, result, std::less<>(), where);

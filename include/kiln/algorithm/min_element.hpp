@@ -1,9 +1,5 @@
-// kiln::min_element, kiln::max_element and kiln::minmax_element, in any order that kiln::sort takes. By default a NaN
-// is therefore the greatest float. Among equals they return what the standard library's do: the first, but for
-// minmax_element's greatest, which is the last. With kiln::into, that call writes two indices.
-//
-// Cost: that of kiln::reduce.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+/// \file
+/// The least and the greatest element of a range.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
@@ -42,6 +38,14 @@ auto extreme_elements(const char* algorithm, Iterator first, Iterator last, cons
 
 }  // namespace detail
 
+/// Finds the first least element. It takes any order that kiln::sort does.
+///
+///     kiln::vector<int> v{3, 1, 7, 1, 7};
+///     assert(kiln::min_element(v) == v.begin() + 1);
+///
+/// \return That element, or `last` for an empty range.
+/// \cost It costs what kiln::reduce does.
+/// \shared_errors
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto min_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -53,6 +57,15 @@ auto min_element(Iterator first, Iterator last, Order order, const Execution& wh
     }
 }
 
+/// Finds the first greatest element. It takes any order that kiln::sort does, so by default a NaN is the greatest
+/// float.
+///
+///     kiln::vector<int> v{3, 1, 7, 1, 7};
+///     assert(kiln::max_element(v) == v.begin() + 2);
+///
+/// \return That element, or `last` for an empty range.
+/// \cost It costs what kiln::reduce does.
+/// \shared_errors
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto max_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -64,6 +77,14 @@ auto max_element(Iterator first, Iterator last, Order order, const Execution& wh
     }
 }
 
+/// Finds the first least and the last greatest element. It takes any order that kiln::sort does.
+///
+///     kiln::vector<int> v{3, 1, 7, 1, 7};
+///     assert(kiln::minmax_element(v) == std::pair(v.begin() + 1, v.begin() + 4));
+///
+/// \return A pair of those elements. With kiln::into, it writes two indices.
+/// \cost It costs what kiln::reduce does.
+/// \shared_errors
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto minmax_element(Iterator first, Iterator last, Order order, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -77,16 +98,19 @@ auto minmax_element(Iterator first, Iterator last, Order order, const Execution&
     }
 }
 
+/// \overload
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
 auto min_element(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::min_element(first, last, std::less<>(), where);
 }
 
+/// \overload
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
 auto max_element(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::max_element(first, last, std::less<>(), where);
 }
 
+/// \overload
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
 auto minmax_element(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::minmax_element(first, last, std::less<>(), where);

@@ -1,9 +1,5 @@
-// The calls that look for the first place where a range differs from another, or from its own neighbours: mismatch,
-// lexicographical_compare, adjacent_find, find_if_not and is_partitioned. They return what the standard library's do,
-// unless kiln::into keeps it on the device. For mismatch that is one index, which holds for both ranges.
-//
-// Cost: that of kiln::find.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+/// \file
+/// The calls that look for the first place where a range differs from another, or from its own neighbours.
 #pragma once
 
 #include <kiln/algorithm/find.hpp>
@@ -47,6 +43,15 @@ auto find_mismatch(First first, First last, Second second, End end, const Predic
 
 }  // namespace detail
 
+/// Finds the first place where two ranges differ.
+///
+///     kiln::vector<int> a{1, 2, 3}, b{1, 2, 4};
+///     assert(kiln::mismatch(a, b) == std::pair(a.begin() + 2, b.begin() + 2));
+///
+/// \return A pair of an iterator into each range. If none differs, they stand where the shorter range ends. With
+/// kiln::into, it writes one index, which holds for both.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class First, class Second, class Predicate, class Execution = execution,
           detail::unless_execution<Predicate> = 0, detail::unless_container<First> = 0>
 auto mismatch(First first, First last, Second second, Second second_last, Predicate are_equal,
@@ -54,7 +59,7 @@ auto mismatch(First first, First last, Second second, Second second_last, Predic
     return detail::find_mismatch(first, last, second, second_last, are_equal, where);
 }
 
-/// `other` is the second range's end, or a predicate.
+/// Does the same, where `other` is the second range's end or a predicate.
 template <class First, class Second, class Other, class Execution = execution, detail::unless_execution<Other> = 0,
           detail::if_execution<Execution> = 0, detail::unless_container<First> = 0>
 auto mismatch(First first, First last, Second second, Other other, const Execution& where = {}) {
@@ -65,13 +70,22 @@ auto mismatch(First first, First last, Second second, Other other, const Executi
     }
 }
 
+/// \overload
 template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto mismatch(First first, First last, Second second, const Execution& where = {}) {
     return kiln::mismatch(first, last, second, detail::equality(), where);
 }
 
-/// In any order that kiln::sort takes.
+/// Tells whether the first range comes before the second, as words do in a dictionary. It takes any order that
+/// kiln::sort does.
+///
+///     kiln::vector<int> a{1, 2, 9}, b{1, 3};
+///     assert(kiln::lexicographical_compare(a, b));
+///
+/// \return A `bool`.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class First, class Second, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
           detail::unless_container<First> = 0>
 auto lexicographical_compare(First first, First last, Second second, Second second_last, Order order,
@@ -109,13 +123,22 @@ auto lexicographical_compare(First first, First last, Second second, Second seco
     }
 }
 
+/// \overload
 template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto lexicographical_compare(First first, First last, Second second, Second second_last, const Execution& where = {}) {
     return kiln::lexicographical_compare(first, last, second, second_last, std::less<>(), where);
 }
 
-/// Returns the first element for which predicate(element, the next) holds, or `last`.
+/// Finds the first element that equals the next one. With a predicate, it finds the first for which
+/// `predicate(element, next)` holds.
+///
+///     kiln::vector<int> v{1, 3, 3, 7};
+///     assert(kiln::adjacent_find(v) == v.begin() + 1);
+///
+/// \return That element, or `last`.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution, detail::unless_execution<Predicate> = 0>
 auto adjacent_find(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -138,16 +161,33 @@ auto adjacent_find(Iterator first, Iterator last, Predicate predicate, const Exe
     }
 }
 
+/// \overload
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
 auto adjacent_find(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::adjacent_find(first, last, detail::equality(), where);
 }
 
+/// Finds the first element that fails a test.
+///
+///     kiln::vector<int> v{1, 3, 4};
+///     assert(kiln::find_if_not(v, [](auto x) { return x % 2 != 0; }) == v.begin() + 2);
+///
+/// \return That element, or `last`.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto find_if_not(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     return kiln::find_if(first, last, detail::negation_of(predicate), where);
 }
 
+/// Tells whether all elements that pass a test come before all that fail it.
+///
+///     kiln::vector<int> v{1, 3, 2, 4};
+///     assert(kiln::is_partitioned(v, [](auto x) { return x % 2 != 0; }));
+///
+/// \return A `bool`.
+/// \cost It costs what kiln::find_if does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto is_partitioned(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {

@@ -1,10 +1,5 @@
-// kiln::partial_sum and kiln::adjacent_difference. Each undoes the other, and may work in place:
-//
-//     kiln::adjacent_difference(offsets.begin(), offsets.end(), sizes.begin(), queue);
-//
-// Cost: partial_sum is kiln::inclusive_scan, so its operator must be associative. adjacent_difference takes one launch.
-// In place it reads from a copy, of as much as there is memory for.
-// Throws kiln::invalid_argument for a bad range or any other overlap, and kiln::out_of_memory.
+/// \file
+/// Running sums, and the differences that undo them.
 #pragma once
 
 #include <kiln/algorithm/scan.hpp>
@@ -22,18 +17,39 @@
 
 namespace kiln {
 
+/// Does what kiln::inclusive_scan does, under the standard library's older name. So the operator must be associative,
+/// and the output may be the input.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     kiln::partial_sum(v, v);
+///     assert((v.to_host() == std::vector{1, 3, 6}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::inclusive_scan does.
+/// \shared_errors
 template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 Output partial_sum(Input first, Input last, Output result, Operator combine, const execution& where = {}) {
     return detail::scan_range<void>("partial_sum", first, last, result, nullptr, combine, where);
 }
 
+/// \overload
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output partial_sum(Input first, Input last, Output result, const execution& where = {}) {
     return kiln::partial_sum(first, last, result, detail::plus_for<detail::any_element_of<Input>>(), where);
 }
 
-/// Writes the first element, and then subtract(each other, the one before it). Returns the end of the output.
+/// Writes the first element, and then each other element minus the one before it. With an operator, that is
+/// `subtract(element, previous)`. The output may be the input.
+///
+///     kiln::vector<int> offsets{1, 3, 6}, sizes(3);
+///     kiln::adjacent_difference(offsets, sizes);
+///     assert((sizes.to_host() == std::vector{1, 2, 3}));
+///
+/// \return The end of the output.
+/// \cost It takes one launch, and a copy of the first element. In place it reads from a copy in scratch, of as much of
+/// the range at a time as there is memory for.
+/// \shared_errors
 template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 Output adjacent_difference(Input first, Input last, Output result, Operator subtract, const execution& where = {}) {
@@ -77,6 +93,7 @@ Output adjacent_difference(Input first, Input last, Output result, Operator subt
     }
 }
 
+/// \overload
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output adjacent_difference(Input first, Input last, Output result, const execution& where = {}) {
     return kiln::adjacent_difference(first, last, result, detail::minus_for<detail::any_element_of<Input>>(), where);

@@ -1,9 +1,5 @@
-// next_permutation, prev_permutation and is_permutation. They return what the standard library's do, unless kiln::into
-// keeps it on the device. The first two take any order that kiln::sort does.
-//
-// Cost: a step is a kiln::find from the back, and a reversal of what lies behind the place that it finds.
-// is_permutation sorts a copy of each range and compares those, so its elements must be keys or vector types.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+/// \file
+/// Steps from one permutation to the next, and the test for a permutation.
 #pragma once
 
 #include <kiln/algorithm/find.hpp>
@@ -139,32 +135,62 @@ auto have_same_elements(First first, First last, Second second, End end, const E
 
 }  // namespace detail
 
+/// Rearranges a range into the next permutation in lexicographic order. It takes any order that kiln::sort does.
+///
+///     kiln::vector<int> v{1, 3, 2};
+///     assert(kiln::next_permutation(v));
+///     assert((v.to_host() == std::vector{2, 1, 3}));
+///
+/// \return A `bool`, which is false if the range was the last permutation and so has become the first.
+/// \cost It takes a kiln::find_if from the back, and a reversal of what lies behind the place that this finds.
+/// \shared_errors
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto next_permutation(Iterator first, Iterator last, Order order, const Execution& where = {}) {
     return detail::permute_once("next_permutation", false, first, last, order, where);
 }
 
+/// \overload
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
 auto next_permutation(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::next_permutation(first, last, std::less<>(), where);
 }
 
+/// Rearranges a range into the previous permutation in lexicographic order. It takes any order that kiln::sort does.
+///
+///     kiln::vector<int> v{2, 1, 3};
+///     assert(kiln::prev_permutation(v));
+///     assert((v.to_host() == std::vector{1, 3, 2}));
+///
+/// \return A `bool`, which is false if the range was the first permutation and so has become the last.
+/// \cost It costs what kiln::next_permutation does.
+/// \shared_errors
 template <class Iterator, class Order, class Execution = execution, detail::unless_execution<Order> = 0>
 auto prev_permutation(Iterator first, Iterator last, Order order, const Execution& where = {}) {
     return detail::permute_once("prev_permutation", true, first, last, order, where);
 }
 
+/// \overload
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
 auto prev_permutation(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::prev_permutation(first, last, std::less<>(), where);
 }
 
+/// Tells whether two ranges have the same elements, in any order. The elements must be keys that kiln::sort takes
+/// without an order, or vector types.
+///
+///     kiln::vector<int> a{1, 2, 3}, b{3, 1, 2};
+///     assert(kiln::is_permutation(a, b));
+///
+/// \return A `bool`.
+/// \cost It sorts a copy of each range in scratch, and compares those.
+/// \shared_errors
 template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto is_permutation(First first, First last, Second second, Second second_last, const Execution& where = {}) {
     return detail::have_same_elements(first, last, second, second_last, where);
 }
 
+/// \overload
 template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto is_permutation(First first, First last, Second second, const Execution& where = {}) {

@@ -1,12 +1,5 @@
-// kiln::reduce, kiln::transform_reduce and kiln::inner_product.
-//
-// The operator must be associative. It need not commute or have an identity. Values are combined in the operator's type
-// if it has one, and otherwise in their own, widened to that of the result, the initial value or what the operator
-// returns. Floats give the same bits at each run on one device.
-//
-// Cost: the input is read once, in up to two launches. Scratch is a few values for each compute unit. A call waits for
-// the device only if its result goes to the host.
-// Throws kiln::invalid_argument for a bad range, or a result that lies in an input, and kiln::out_of_memory.
+/// \file
+/// Reductions of a range to one value.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -61,7 +54,20 @@ void reduce_to(checked_call& call, const item_count& count, load_hook load, cons
 
 }  // namespace detail
 
-/// Writes the total to *result, on the host or on the device. An empty range leaves that as it is.
+/// Writes the total of a range to `*result`, which is on the host or on the device. An empty range leaves that as it
+/// is.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     int sum = 0;
+///     kiln::reduce(v, &sum);
+///     assert(sum == 6);
+///
+/// The operator defaults to `+`. It must be associative, but need not commute or have an identity. docs/primitives.md
+/// has the rule for the type of the total. Floats give the same bits at each run on one device.
+///
+/// \cost The input is read once, in one launch on NVIDIA and otherwise in up to two. Scratch is at most 32 values for
+/// each compute unit. The call waits for the device only if its result goes to the host.
+/// \shared_errors A result that lies in an input counts as an overlap.
 template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 void reduce(Input first, Input last, Output result, Operator combine, const execution& where = {}) {
@@ -88,7 +94,7 @@ void reduce(Input first, Input last, Output result, Operator combine, const exec
     }
 }
 
-/// The sum.
+/// \overload
 template <class Input, class Output, detail::unless_container<Input> = 0>
 void reduce(Input first, Input last, Output result, const execution& where = {}) {
     static_assert(!detail::has_into<Output>, "kiln::reduce: pass the device iterator itself, without kiln::into");
@@ -96,7 +102,16 @@ void reduce(Input first, Input last, Output result, const execution& where = {})
         kiln::reduce(first, last, result, detail::plus_for<detail::any_element_of<Input>>(), where);
 }
 
-/// Reduces function(element).
+/// Writes the total of a function of the elements of one range, or of two, to `*result`. In all else it is
+/// kiln::reduce.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     int sum = 0;
+///     kiln::transform_reduce(v, &sum, [](auto x) { return x * x; }, std::plus<>());
+///     assert(sum == 14);
+///
+/// \cost It costs what kiln::reduce does.
+/// \shared_errors
 template <class Input, class Output, class Function, class Operator, detail::unless_container<Input> = 0>
 void transform_reduce(Input first, Input last, Output result, Function function, Operator combine,
                       const execution& where = {}) {
@@ -123,7 +138,7 @@ void transform_reduce(Input first, Input last, Output result, Function function,
     }
 }
 
-/// Reduces function(first[i], second[i]).
+/// Writes the total of `function(first[i], second[i])` to `*result`.
 template <class First, class Second, class Output, class Function, class Operator,
           detail::unless_execution<Operator> = 0, detail::unless_container<First> = 0>
 void transform_reduce(First first, First last, Second second, Output result, Function function, Operator combine,
@@ -154,7 +169,15 @@ void transform_reduce(First first, First last, Second second, Output result, Fun
     }
 }
 
-/// Returns `init` combined with each multiply(first[i], second[i]), as a T.
+/// Adds the products of the elements of two ranges to `init`. `combine` and `multiply` can stand in for `+` and `*`.
+/// The values are combined as in kiln::reduce.
+///
+///     kiln::vector<int> a{1, 2, 3}, b{4, 5, 6};
+///     assert(kiln::inner_product(a, b, 100) == 132);
+///
+/// \return The total, which has the type of `init`.
+/// \cost It costs what kiln::reduce does.
+/// \shared_errors
 template <class First, class Second, class T, class Operator, class Multiply, class Execution = execution,
           detail::unless_container<First> = 0>
 auto inner_product(First first, First last, Second second, T init, Operator combine, Multiply multiply,
@@ -196,7 +219,7 @@ auto inner_product(First first, First last, Second second, T init, Operator comb
     }
 }
 
-/// `init` plus the sum of the products.
+/// \overload
 template <class First, class Second, class T, class Execution = execution, detail::unless_container<First> = 0>
 auto inner_product(First first, First last, Second second, T init, const Execution& where = {}) {
     using element = detail::any_element_of<First>;

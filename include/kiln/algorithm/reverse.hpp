@@ -1,9 +1,5 @@
-// kiln::reverse and kiln::reverse_copy, for elements of any trivially copyable type.
-//
-// Cost: one launch, which reads and writes each element once. No scratch. Plain buffers of one type move 16 bytes at a
-// time, in the way that the variant says; other ranges move an element at a time, and reverse_copy converts numbers.
-// Host ranges stay on the host, unless the caller says otherwise.
-// Throws kiln::invalid_argument for a bad range, or if the output of reverse_copy overlaps its input.
+/// \file
+/// The reversal of a range, in place or into another.
 #pragma once
 
 #include <kiln/detail/reverse/reverse.hpp>
@@ -13,7 +9,15 @@
 
 namespace kiln {
 
-/// Reverses [first, last) in place.
+/// Reverses a range in place. The elements are of any trivially copyable type.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     kiln::reverse(v);
+///     assert((v.to_host() == std::vector{3, 2, 1}));
+///
+/// \cost It takes one launch, which reads and writes each element once, and no scratch. Plain buffers move 16 bytes at
+/// a time, in the way that the kiln::reverse_variant says, and other ranges an element at a time.
+/// \shared_errors
 template <class Iterator>
 void reverse(Iterator first, Iterator last, reverse_variant variant, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -25,12 +29,21 @@ void reverse(Iterator first, Iterator last, reverse_variant variant, const execu
     }
 }
 
+/// \overload
 template <class Iterator>
 void reverse(Iterator first, Iterator last, const execution& where = {}) {
     kiln::reverse(first, last, reverse_variant::automatic, where);
 }
 
-/// Writes [first, last) in reverse order from `result` on, and returns the end of what it wrote.
+/// Copies a range in reverse order. Numbers are converted to the output's type.
+///
+///     kiln::vector<int> v{1, 2, 3}, out(3);
+///     kiln::reverse_copy(v, out);
+///     assert((out.to_host() == std::vector{3, 2, 1}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::reverse does. Ranges of two types move an element at a time.
+/// \shared_errors
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output reverse_copy(Input first, Input last, Output result, reverse_variant variant, const execution& where = {}) {
     if constexpr (detail::are_on_host<Input, Output>) {
@@ -46,6 +59,7 @@ Output reverse_copy(Input first, Input last, Output result, reverse_variant vari
     }
 }
 
+/// \overload
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output reverse_copy(Input first, Input last, Output result, const execution& where = {}) {
     return kiln::reverse_copy(first, last, result, reverse_variant::automatic, where);

@@ -1,9 +1,5 @@
-// The calls that move the two parts of a range, or two ranges, past each other: rotate, rotate_copy, swap_ranges and
-// inplace_merge.
-//
-// Cost: rotate is three reversals, and the next two move each element once. None of these takes scratch. inplace_merge
-// is kiln::merge from a copy, or a sort if there is no memory for that, or a limit.
-// Throws kiln::invalid_argument for a bad range, a middle outside it, or an overlap, and kiln::out_of_memory.
+/// \file
+/// The calls that move the two parts of a range, or two ranges, past each other.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -22,7 +18,15 @@
 
 namespace kiln {
 
-/// Makes `middle` the first element. Returns where `first` has gone.
+/// Rotates a range, so that `middle` becomes its first element.
+///
+///     kiln::vector<int> v{1, 2, 3, 4};
+///     kiln::rotate(v, v.begin() + 1);
+///     assert((v.to_host() == std::vector{2, 3, 4, 1}));
+///
+/// \return The place to which `first` has gone.
+/// \cost It takes three reversals, and no scratch.
+/// \shared_errors It also throws kiln::invalid_argument if `middle` lies outside the range.
 template <class Iterator>
 Iterator rotate(Iterator first, Iterator middle, Iterator last, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -48,7 +52,15 @@ Iterator rotate(Iterator first, Iterator middle, Iterator last, const execution&
     }
 }
 
-/// Returns the end of the output.
+/// Copies the elements from `middle` on, and then those before it.
+///
+///     kiln::vector<int> v{1, 2, 3, 4}, out(4);
+///     kiln::rotate_copy(v, v.begin() + 1, out);
+///     assert((out.to_host() == std::vector{2, 3, 4, 1}));
+///
+/// \return The end of the output.
+/// \cost It takes two copies, which move each element once, and no scratch.
+/// \shared_errors It also throws kiln::invalid_argument if `middle` lies outside the range.
 template <class Input, class Output>
 Output rotate_copy(Input first, Input middle, Input last, Output result, const execution& where = {}) {
     if constexpr (detail::are_on_host<Input, Output>) {
@@ -75,7 +87,15 @@ Output rotate_copy(Input first, Input middle, Input last, Output result, const e
     }
 }
 
-/// Returns the end of the second range.
+/// Exchanges the elements of two ranges.
+///
+///     kiln::vector<int> a{1, 2}, b{8, 9};
+///     kiln::swap_ranges(a, b);
+///     assert((a.to_host() == std::vector{8, 9} && b.to_host() == std::vector{1, 2}));
+///
+/// \return The end of the second range.
+/// \cost It takes one launch and no scratch.
+/// \shared_errors
 template <class First, class Second, detail::unless_container<First> = 0>
 Second swap_ranges(First first, First last, Second second, const execution& where = {}) {
     if constexpr (detail::are_on_host<First, Second>) {
@@ -96,7 +116,15 @@ Second swap_ranges(First first, First last, Second second, const execution& wher
     }
 }
 
-/// Merges the two sorted parts stably, in any order that kiln::sort takes.
+/// Merges the sorted parts before and after `middle` stably, in place. It takes any order that kiln::sort does.
+///
+///     kiln::vector<int> v{1, 4, 6, 2, 5};
+///     kiln::inplace_merge(v, v.begin() + 3);
+///     assert((v.to_host() == std::vector{1, 2, 4, 5, 6}));
+///
+/// \cost It is a kiln::merge from a copy in scratch. Under a `limit`, or if there is no memory for that copy, it is a
+/// sort.
+/// \shared_errors It also throws kiln::invalid_argument if `middle` lies outside the range.
 template <class Iterator, class Order, detail::unless_execution<Order> = 0>
 void inplace_merge(Iterator first, Iterator middle, Iterator last, Order order, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -123,6 +151,7 @@ void inplace_merge(Iterator first, Iterator middle, Iterator last, Order order, 
     }
 }
 
+/// \overload
 template <class Iterator>
 void inplace_merge(Iterator first, Iterator middle, Iterator last, const execution& where = {}) {
     kiln::inplace_merge(first, middle, last, std::less<>(), where);

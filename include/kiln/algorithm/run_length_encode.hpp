@@ -1,13 +1,5 @@
-// kiln::run_length_encode writes the first element and the length of each run of equal neighbours in a range:
-//
-//     const auto ends = kiln::run_length_encode(v.begin(), v.end(), values.begin(), counts.begin(), queue);
-//
-// It waits for the number of runs, unless kiln::into keeps that on the device.
-//
-// Cost: that of kiln::reduce_by_key. If a length might not fit its type, the call waits to find out, unless it is made
-// with kiln::on.
-// Throws kiln::invalid_argument for a bad range, an output that is too short, an overlap or a length that does not fit,
-// and kiln::out_of_memory.
+/// \file
+/// The lengths of runs of equal elements.
 #pragma once
 
 #include <kiln/algorithm/by_key.hpp>
@@ -24,7 +16,17 @@
 
 namespace kiln {
 
-/// Returns the ends of both outputs. The predicate must be an equivalence.
+/// Writes the first element and the length of each run of equal neighbours. The predicate defaults to `==`, and must be
+/// an equivalence.
+///
+///     kiln::vector<int> v{7, 7, 7, 4}, values(2), counts(2);
+///     kiln::run_length_encode(v, values, counts);
+///     assert((values.to_host() == std::vector{7, 4} && counts.to_host() == std::vector{3, 1}));
+///
+/// \return A pair of the ends of both outputs. With kiln::into, it writes the number of runs.
+/// \cost It costs what kiln::reduce_by_key does.
+/// \shared_errors It also throws kiln::invalid_argument if an output is too short for the runs, or if a length does not
+/// fit its type. If the range is long enough for that, the call waits to find out, unless it is made under kiln::on.
 template <class Input, class Values, class Counts, class Predicate, class Execution = execution,
           detail::unless_execution<Predicate> = 0, detail::unless_container<Input> = 0>
 auto run_length_encode(Input first, Input last, Values values_result, Counts counts_result, Predicate are_equal,
@@ -83,6 +85,7 @@ auto run_length_encode(Input first, Input last, Values values_result, Counts cou
     }
 }
 
+/// \overload
 template <class Input, class Values, class Counts, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<Input> = 0>
 auto run_length_encode(Input first, Input last, Values values_result, Counts counts_result,

@@ -1,14 +1,5 @@
-// kiln::inclusive_scan and kiln::exclusive_scan. The output may be the input.
-//
-// The operator must be associative. It need not commute or have an identity. Values are combined in the operator's type
-// if it has one, and otherwise in their own, widened to that of the output, the initial value or what the operator
-// returns. A single-pass scan groups them as its tiles happen to finish, so floats may then round differently from run
-// to run. Other scans, and any under kiln::on(queue).reproducible(), give the same bits at each run.
-//
-// Cost: on NVIDIA, values of up to 16 bytes take a single pass. Otherwise the input is read up to twice. Scratch is
-// under 2% of the input.
-// Throws kiln::invalid_argument for a bad range, or if the output overlaps the input in any other way, or a view; and
-// kiln::out_of_memory.
+/// \file
+/// Prefix sums, with any associative operator.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -73,19 +64,43 @@ Output scan_range(const char* algorithm, Input first, Input last, Output result,
 
 }  // namespace detail
 
-/// result[i] is the total of the elements up to and including i. Returns the end of the output.
+/// Sets `result[i]` to the total of the elements up to and including element `i`. The output may be the input.
+///
+///     kiln::vector<int> v{1, 2, 3};
+///     kiln::inclusive_scan(v, v);
+///     assert((v.to_host() == std::vector{1, 3, 6}));
+///
+/// The operator defaults to `+`. It must be associative, but need not commute or have an identity. docs/primitives.md
+/// has the rule for the type of the totals. A single-pass scan groups the values as its tiles happen to finish, so
+/// floats may round differently from run to run. Other scans, and any that is `reproducible()`, give the same bits at
+/// each run.
+///
+/// \return The end of the output.
+/// \cost On NVIDIA, totals of up to 16 bytes take a single pass, in one launch. Otherwise the input is read up to
+/// twice. Scratch for a large input is under 2% of it.
+/// \shared_errors
 template <class Input, class Output, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 Output inclusive_scan(Input first, Input last, Output result, Operator combine, const execution& where = {}) {
     return detail::scan_range<void>("inclusive_scan", first, last, result, nullptr, combine, where);
 }
 
+/// \overload
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output inclusive_scan(Input first, Input last, Output result, const execution& where = {}) {
     return kiln::inclusive_scan(first, last, result, detail::plus_for<detail::any_element_of<Input>>(), where);
 }
 
-/// result[i] is the total of `init` and the elements before i. Returns the end of the output.
+/// Sets `result[i]` to the total of `init` and the elements before element `i`. `init` defaults to zero. In all else it
+/// is kiln::inclusive_scan.
+///
+///     kiln::vector<int> sizes{1, 2, 3}, offsets(3);
+///     kiln::exclusive_scan(sizes, offsets);
+///     assert((offsets.to_host() == std::vector{0, 1, 3}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::inclusive_scan does.
+/// \shared_errors
 template <class Input, class Output, class T, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 Output exclusive_scan(Input first, Input last, Output result, const T& init, Operator combine,
@@ -93,12 +108,13 @@ Output exclusive_scan(Input first, Input last, Output result, const T& init, Ope
     return detail::scan_range("exclusive_scan", first, last, result, std::addressof(init), combine, where);
 }
 
+/// \overload
 template <class Input, class Output, class T, detail::unless_execution<T> = 0, detail::unless_container<Input> = 0>
 Output exclusive_scan(Input first, Input last, Output result, const T& init, const execution& where = {}) {
     return kiln::exclusive_scan(first, last, result, init, detail::plus_for<detail::any_element_of<Input>>(), where);
 }
 
-/// Sums from zero.
+/// \overload
 template <class Input, class Output, detail::unless_container<Input> = 0>
 Output exclusive_scan(Input first, Input last, Output result, const execution& where = {}) {
     return kiln::exclusive_scan(first, last, result, detail::zero<detail::any_element_of<Input>>(), where);

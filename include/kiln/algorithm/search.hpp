@@ -1,9 +1,5 @@
-// kiln::search and kiln::find_end look for a pattern in a range, and kiln::search_n for a run of one value. They return
-// what the standard library's do, unless kiln::into takes the index.
-//
-// Cost: search_n is one reduction. The other two compare each place with the pattern until they differ, which at worst
-// takes the product of the two lengths, as in the standard library.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory.
+/// \file
+/// Searches for a pattern, or for a run of one value.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -54,7 +50,15 @@ auto search_pattern(const char* algorithm, bool wants_last, Text first, Text las
 
 }  // namespace detail
 
-/// Returns where the pattern first begins, or `last`.
+/// Finds the first place where a pattern occurs in a range.
+///
+///     kiln::vector<int> v{5, 1, 2, 1, 2}, pattern{1, 2};
+///     assert(kiln::search(v, pattern) == v.begin() + 1);
+///
+/// \return The place where the pattern begins, or `last`.
+/// \cost Each place is compared with the pattern until they differ. At worst that takes the product of the two lengths,
+/// as in the standard library. Scratch is that of kiln::reduce.
+/// \shared_errors
 template <class Text, class Pattern, class Predicate, class Execution = execution,
           detail::unless_execution<Predicate> = 0, detail::unless_container<Text> = 0>
 auto search(Text first, Text last, Pattern pattern_first, Pattern pattern_last, Predicate are_equal,
@@ -62,13 +66,21 @@ auto search(Text first, Text last, Pattern pattern_first, Pattern pattern_last, 
     return detail::search_pattern("search", false, first, last, pattern_first, pattern_last, are_equal, where);
 }
 
+/// \overload
 template <class Text, class Pattern, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<Text> = 0>
 auto search(Text first, Text last, Pattern pattern_first, Pattern pattern_last, const Execution& where = {}) {
     return kiln::search(first, last, pattern_first, pattern_last, detail::equality(), where);
 }
 
-/// Returns where the pattern last begins, or `last`.
+/// Finds the last place where a pattern occurs in a range.
+///
+///     kiln::vector<int> v{5, 1, 2, 1, 2}, pattern{1, 2};
+///     assert(kiln::find_end(v, pattern) == v.begin() + 3);
+///
+/// \return The place where the pattern begins, or `last`.
+/// \cost It costs what kiln::search does.
+/// \shared_errors
 template <class Text, class Pattern, class Predicate, class Execution = execution,
           detail::unless_execution<Predicate> = 0, detail::unless_container<Text> = 0>
 auto find_end(Text first, Text last, Pattern pattern_first, Pattern pattern_last, Predicate are_equal,
@@ -76,13 +88,21 @@ auto find_end(Text first, Text last, Pattern pattern_first, Pattern pattern_last
     return detail::search_pattern("find_end", true, first, last, pattern_first, pattern_last, are_equal, where);
 }
 
+/// \overload
 template <class Text, class Pattern, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<Text> = 0>
 auto find_end(Text first, Text last, Pattern pattern_first, Pattern pattern_last, const Execution& where = {}) {
     return kiln::find_end(first, last, pattern_first, pattern_last, detail::equality(), where);
 }
 
-/// Returns the first of `length` elements in a row for which are_equal(element, value) holds, or `last`.
+/// Finds the first run of `length` elements that equal a value. A predicate gets `(element, value)`.
+///
+///     kiln::vector<int> v{7, 1, 7, 7};
+///     assert(kiln::search_n(v, 2, 7) == v.begin() + 2);
+///
+/// \return The place where the run begins, or `last`.
+/// \cost It costs what kiln::reduce does.
+/// \shared_errors
 template <class Iterator, class Count, class T, class Predicate, class Execution = execution,
           detail::unless_execution<Predicate> = 0>
 auto search_n(Iterator first, Iterator last, Count length, const T& value, Predicate are_equal,
@@ -111,6 +131,7 @@ auto search_n(Iterator first, Iterator last, Count length, const T& value, Predi
     }
 }
 
+/// \overload
 template <class Iterator, class Count, class T, class Execution = execution, detail::if_execution<Execution> = 0>
 auto search_n(Iterator first, Iterator last, Count length, const T& value, const Execution& where = {}) {
     return kiln::search_n(first, last, length, value, detail::equality(), where);

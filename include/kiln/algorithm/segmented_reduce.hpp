@@ -1,16 +1,7 @@
-// kiln::segmented_reduce, kiln::segmented_inclusive_scan and kiln::segmented_exclusive_scan work on each segment of a
-// device range by itself. Segment i holds the elements from offsets[i] up to offsets[i + 1], so m segments take m + 1
-// offsets, of any integer type. Segments may be empty, and of any length:
-//
-//     kiln::segmented_reduce(masses.begin(), masses.end(), offsets.begin(), offsets.end(), totals.begin(), queue);
-//
-// Operators and totals are as in kiln::reduce and the scans. If any offset decreases or leaves the range, nothing is
-// written, and kiln::finish reports that.
-//
-// Cost: the reduction reads the input once, and its scratch is under 1%. A scan costs what a scan by key does, and
-// takes a byte of scratch for each element.
-// Throws kiln::invalid_argument for a bad range or an overlap, though a scan's output may be its input, and
-// kiln::out_of_memory.
+/// \file
+/// Reductions and scans of many segments of a range, each by itself. Segment `i` holds the elements from `offsets[i]`
+/// up to `offsets[i + 1]`, so m segments take m + 1 offsets, of any integer type. Segments may be empty, and of any
+/// length.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -81,7 +72,18 @@ Output scan_each_segment(const char* algorithm, Input first, Input last, Offsets
 
 }  // namespace detail
 
-/// result[i] is the total of `init` and segment i. Returns the end of the output.
+/// Sets `result[i]` to the total of `init` and segment `i`. That holds the elements from `offsets[i]` up to
+/// `offsets[i + 1]`. `init` defaults to zero, and operators and totals are as in kiln::reduce.
+///
+///     kiln::vector<int> v{1, 2, 5}, offsets{0, 2, 2, 3}, totals(3);
+///     kiln::segmented_reduce(v, offsets, totals);
+///     assert((totals.to_host() == std::vector{3, 0, 5}));
+///
+/// \return The end of the output.
+/// \cost The input is read once, and the work is shared out evenly, however long or empty the segments are. Scratch is
+/// under 1%.
+/// \shared_errors If an offset decreases or leaves the range, nothing is written, and kiln::finish throws
+/// kiln::invalid_argument. On host ranges, the call itself does.
 template <class Input, class Offsets, class Output, class T, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
@@ -122,6 +124,7 @@ Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets 
     }
 }
 
+/// \overload
 template <class Input, class Offsets, class Output, class T, detail::unless_execution<T> = 0,
           detail::unless_container<Input> = 0>
 Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
@@ -130,7 +133,7 @@ Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets 
                                   detail::plus_for<detail::any_element_of<Input>>(), where);
 }
 
-/// Sums from zero.
+/// \overload
 template <class Input, class Offsets, class Output, detail::unless_container<Input> = 0>
 Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
                         const execution& where = {}) {
@@ -138,7 +141,17 @@ Output segmented_reduce(Input first, Input last, Offsets offsets_first, Offsets 
                                   detail::zero<detail::any_element_of<Input>>(), where);
 }
 
-/// result[i] goes with element i, and stays as it is if that lies in no segment. Returns the end of the output.
+/// Scans each segment by itself, as kiln::inclusive_scan does. `result[i]` goes with element `i`, and stays as it is if
+/// that lies in no segment. The output may be the input.
+///
+///     kiln::vector<int> v{1, 2, 5}, offsets{0, 2, 2, 3};
+///     kiln::segmented_inclusive_scan(v, offsets, v);
+///     assert((v.to_host() == std::vector{1, 3, 5}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::inclusive_scan_by_key does, and takes a byte of scratch for each element.
+/// \shared_errors If an offset decreases or leaves the range, nothing is written, and kiln::finish throws
+/// kiln::invalid_argument. On host ranges, the call itself does.
 template <class Input, class Offsets, class Output, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 Output segmented_inclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
@@ -147,6 +160,7 @@ Output segmented_inclusive_scan(Input first, Input last, Offsets offsets_first, 
                                            nullptr, combine, where);
 }
 
+/// \overload
 template <class Input, class Offsets, class Output, detail::unless_container<Input> = 0>
 Output segmented_inclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
                                 const execution& where = {}) {
@@ -154,7 +168,17 @@ Output segmented_inclusive_scan(Input first, Input last, Offsets offsets_first, 
                                           detail::plus_for<detail::any_element_of<Input>>(), where);
 }
 
-/// Each segment starts from `init`.
+/// Scans each segment by itself, starting each from `init`. That defaults to zero. In all else it is
+/// kiln::segmented_inclusive_scan.
+///
+///     kiln::vector<int> v{1, 2, 5}, offsets{0, 2, 2, 3};
+///     kiln::segmented_exclusive_scan(v, offsets, v, 10);
+///     assert((v.to_host() == std::vector{10, 11, 10}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::segmented_inclusive_scan does.
+/// \shared_errors If an offset decreases or leaves the range, nothing is written, and kiln::finish throws
+/// kiln::invalid_argument. On host ranges, the call itself does.
 template <class Input, class Offsets, class Output, class T, class Operator, detail::unless_execution<Operator> = 0,
           detail::unless_container<Input> = 0>
 Output segmented_exclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
@@ -163,6 +187,7 @@ Output segmented_exclusive_scan(Input first, Input last, Offsets offsets_first, 
                                      std::addressof(init), combine, where);
 }
 
+/// \overload
 template <class Input, class Offsets, class Output, class T, detail::unless_execution<T> = 0,
           detail::unless_container<Input> = 0>
 Output segmented_exclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
@@ -171,6 +196,7 @@ Output segmented_exclusive_scan(Input first, Input last, Offsets offsets_first, 
                                           detail::plus_for<detail::any_element_of<Input>>(), where);
 }
 
+/// \overload
 template <class Input, class Offsets, class Output, detail::unless_container<Input> = 0>
 Output segmented_exclusive_scan(Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result,
                                 const execution& where = {}) {

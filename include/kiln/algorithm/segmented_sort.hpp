@@ -1,14 +1,5 @@
-// kiln::segmented_sort and kiln::segmented_sort_by_key: sort many segments of a range, each by itself, in one call.
-// Segment i holds the elements from offsets[i] up to offsets[i + 1], so m segments take m + 1 offsets, of any integer
-// type. Segments may be empty, and elements outside all of them stay as they are. The orders are those of kiln::sort.
-// Equal keys keep their order.
-//
-// If any offset decreases or leaves the range, nothing is sorted. A call on host ranges throws for that. A device
-// reads its offsets after the call has returned, so there kiln::finish does.
-//
-// Cost: a merge sort of each segment, in local memory for those of up to a few thousand elements. Scratch is a copy of
-// the ranges and a few indices for each segment.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
+/// \file
+/// Sorts of many segments of a range in one call.
 #pragma once
 
 #include <kiln/detail/runtime/checked_call.hpp>
@@ -19,6 +10,23 @@
 
 namespace kiln {
 
+/// Sorts each segment of a range by itself, stably. It takes any order that kiln::sort does.
+///
+///     kiln::vector<int> v{9, 4, 3, 1, 2}, offsets{0, 2, 5};
+///     kiln::segmented_sort(v, offsets);
+///     assert((v.to_host() == std::vector{4, 9, 1, 2, 3}));
+///
+/// Segment `i` holds the elements from `offsets[i]` up to `offsets[i + 1]`, so m segments take m + 1 offsets, of any
+/// integer type. Segments may be empty, and of any length. Elements outside all of them stay as they are.
+///
+/// \cost It is a merge sort, so a key function runs at each comparison. A GPU sorts a segment of up to a few thousand
+/// elements in local memory, and shares a longer one among its work-groups. A CPU gives each segment to one core. For a
+/// few very long segments, a kiln::sort of each is faster. Scratch is a copy of the data, and on a GPU up to 18 indices
+/// for each segment, which is never much more than one for each element. A CPU takes a second copy for values or
+/// composed ranges. Elements that exceed 32 bytes with their values are sorted through their indices. If memory is
+/// short, the call waits for the offsets and sorts fewer segments at a time.
+/// \shared_errors If an offset decreases or leaves the range, nothing is written, and kiln::finish throws
+/// kiln::invalid_argument. On host ranges, the call itself does.
 template <class Iterator, class Offsets, class Order, class Where = execution, detail::unless_execution<Order> = 0,
           detail::unless_container<Iterator> = 0>
 void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last, Order order,
@@ -36,13 +44,22 @@ void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offset
     }
 }
 
+/// \overload
 template <class Iterator, class Offsets, detail::unless_container<Iterator> = 0>
 void segmented_sort(Iterator first, Iterator last, Offsets offsets_first, Offsets offsets_last,
                     const execution& where = {}) {
     kiln::segmented_sort(first, last, offsets_first, offsets_last, std::less<>{}, where);
 }
 
-/// Moves a value along with each key.
+/// Sorts each segment of keys as kiln::segmented_sort does, and moves a value along with each key.
+///
+///     kiln::vector<int> keys{9, 4, 3, 1}, values{10, 20, 30, 40}, offsets{0, 2, 4};
+///     kiln::segmented_sort_by_key(keys, values, offsets);
+///     assert((keys.to_host() == std::vector{4, 9, 1, 3} && values.to_host() == std::vector{20, 10, 40, 30}));
+///
+/// \cost It costs what kiln::segmented_sort does, for keys and values together.
+/// \shared_errors If an offset decreases or leaves the range, nothing is written, and kiln::finish throws
+/// kiln::invalid_argument. On host ranges, the call itself does.
 template <class Keys, class Values, class Offsets, class Order, class Where = execution,
           detail::unless_execution<Order> = 0, detail::unless_container<Keys> = 0>
 void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
@@ -62,6 +79,7 @@ void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first,
     }
 }
 
+/// \overload
 template <class Keys, class Values, class Offsets, detail::unless_container<Keys> = 0>
 void segmented_sort_by_key(Keys keys_first, Keys keys_last, Values values_first, Offsets offsets_first,
                            Offsets offsets_last, const execution& where = {}) {

@@ -1,11 +1,5 @@
-// The calls that keep some elements of a range, in their order: copy_if, remove_if, unique, unique_copy, partition and
-// stable_partition. They wait for the end of what they kept and return it, unless kiln::into takes its index.
-//
-// Cost: that of a scan. If an output could not take every element, the call first counts those that it will keep, and
-// waits for that, unless it is made with kiln::on(queue).into(). remove_if and unique need scratch for a copy of the
-// range, unless the scan is single-pass. The partitions always do. If memory is short, these go in pieces.
-// Throws kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory,
-// in all cases with the data untouched.
+/// \file
+/// The calls that keep some elements of a range, in their order.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -94,41 +88,93 @@ auto keep_in_place(const char* algorithm, Iterator first, Iterator last, const T
 
 }  // namespace detail
 
+/// Copies the elements that pass a test, in their order. The output needs room only for those.
+///
+///     kiln::vector<int> v{1, 2, 3}, odd(2);
+///     assert(kiln::copy_if(v, odd, [](auto x) { return x % 2 != 0; }) == odd.end());
+///     assert((odd.to_host() == std::vector{1, 3}));
+///
+/// \return The end of the output.
+/// \cost On NVIDIA, elements of up to 128 bytes take a single pass, in one launch. Otherwise the input is read up to
+/// twice. Scratch for a large input is under 2% of it. If the output could not take every element, the call first
+/// counts those that pass and waits for that, unless it is made with `kiln::on(queue).into()`.
+/// \shared_errors It also throws kiln::invalid_argument if the output is too short for those that pass.
 template <class Input, class Output, class Predicate, class Execution = execution, detail::unless_container<Input> = 0>
 auto copy_if(Input first, Input last, Output result, Predicate predicate, const Execution& where = {}) {
     return detail::keep_in_copy<0>("copy_if", first, last, result, predicate, where);
 }
 
-/// The elements from the new end on stay as they were.
+/// Removes the elements that pass a test, and keeps the others in their order. The elements from the new end on stay as
+/// they were.
+///
+///     kiln::vector<int> v{1, 2, 3, 4};
+///     assert(kiln::remove_if(v, [](auto x) { return x % 2 != 0; }) == v.begin() + 2);
+///     assert((v.to_host() == std::vector{2, 4, 3, 4}));
+///
+/// \return The new end.
+/// \cost It costs what kiln::copy_if does, and takes scratch for a copy of the range unless that is single-pass. If
+/// memory is too short for the copy, the call works on a piece at a time, and waits for each.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto remove_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     return detail::keep_in_place<0>("remove_if", first, last, detail::negation_of(predicate), where);
 }
 
-/// Keeps the first of each run of equal neighbours. The predicate must be an equivalence.
+/// Keeps the first element of each run of equal neighbours. The predicate defaults to `==`, and must be an equivalence.
+/// The elements from the new end on stay as they were.
+///
+///     kiln::vector<int> v{7, 7, 4, 7};
+///     assert(kiln::unique(v) == v.begin() + 3);
+///     assert((v.to_host() == std::vector{7, 4, 7, 7}));
+///
+/// \return The new end.
+/// \cost It costs what kiln::remove_if does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution, detail::unless_execution<Predicate> = 0>
 auto unique(Iterator first, Iterator last, Predicate are_equal, const Execution& where = {}) {
     return detail::keep_in_place<1>("unique", first, last, detail::negation_of(are_equal), where);
 }
 
+/// \overload
 template <class Iterator, class Execution = execution, detail::if_execution<Execution> = 0>
 auto unique(Iterator first, Iterator last, const Execution& where = {}) {
     return kiln::unique(first, last, detail::equality(), where);
 }
 
+/// Copies the first element of each run of equal neighbours. The predicate defaults to `==`, and must be an
+/// equivalence.
+///
+///     kiln::vector<int> v{7, 7, 4, 7}, out(3);
+///     kiln::unique_copy(v, out);
+///     assert((out.to_host() == std::vector{7, 4, 7}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::copy_if does.
+/// \shared_errors It also throws kiln::invalid_argument if the output is too short for the runs.
 template <class Input, class Output, class Predicate, class Execution = execution,
           detail::unless_execution<Predicate> = 0, detail::unless_container<Input> = 0>
 auto unique_copy(Input first, Input last, Output result, Predicate are_equal, const Execution& where = {}) {
     return detail::keep_in_copy<1>("unique_copy", first, last, result, detail::negation_of(are_equal), where);
 }
 
+/// \overload
 template <class Input, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<Input> = 0>
 auto unique_copy(Input first, Input last, Output result, const Execution& where = {}) {
     return kiln::unique_copy(first, last, result, detail::equality(), where);
 }
 
-/// Moves the elements that pass before those that do not, keeping the order of each side. Returns where those begin.
+/// Moves the elements that pass a test before those that fail it, and keeps the order of each side. The predicate runs
+/// more than once for each element.
+///
+///     kiln::vector<int> v{1, 2, 3, 4};
+///     assert(kiln::stable_partition(v, [](auto x) { return x % 2 != 0; }) == v.begin() + 2);
+///     assert((v.to_host() == std::vector{1, 3, 2, 4}));
+///
+/// \return The place where those that fail begin.
+/// \cost It costs about what kiln::copy_if does, and takes scratch for a copy of the range. If memory is too short for
+/// that, the call works on a piece at a time, and waits for each.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto stable_partition(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -157,7 +203,15 @@ auto stable_partition(Iterator first, Iterator last, Predicate predicate, const 
     }
 }
 
-/// The order within each side is not promised.
+/// Moves the elements that pass a test before those that fail it. The order within each side is not promised.
+///
+///     kiln::vector<int> v{2, 2, 1};
+///     assert(kiln::partition(v, [](auto x) { return x % 2 != 0; }) == v.begin() + 1);
+///     assert((v.to_host() == std::vector{1, 2, 2}));
+///
+/// \return The place where those that fail begin.
+/// \cost It costs what kiln::stable_partition does.
+/// \shared_errors
 template <class Iterator, class Predicate, class Execution = execution>
 auto partition(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     return kiln::stable_partition(first, last, predicate, where);

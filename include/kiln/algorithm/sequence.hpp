@@ -1,11 +1,5 @@
-// kiln::sequence and kiln::iota, for integers, float, double, enums and KILN_STRONG_TYPE types.
-//
-// `init` and `step` are converted to the element's number type T, and element i is then init + T(i) * step. Integers
-// wrap around. Floats round as that expression does on the host without fused multiply-add, so nothing drifts.
-//
-// Cost: one launch, which writes each element once. No scratch.
-// A host range stays on the host, unless the caller says otherwise.
-// Throws kiln::invalid_argument for a bad range, and kiln::unsupported for double on a device without it.
+/// \file
+/// Ranges of evenly spaced numbers.
 #pragma once
 
 #include <kiln/detail/language/types.hpp>
@@ -17,6 +11,18 @@
 
 namespace kiln {
 
+/// Sets element `i` of a range to `init + i * step`. `init` defaults to 0, and `step` to 1.
+///
+///     kiln::vector<int> v(4);
+///     kiln::sequence(v, 10, 5);
+///     assert((v.to_host() == std::vector{10, 15, 20, 25}));
+///
+/// The elements are integers, `float`, `double`, enums or KILN_STRONG_TYPE types. `init`, `step` and `i` are converted
+/// to the element's number type, and a range of integers needs an integer step. Integers wrap around. Floats round as
+/// that expression does on a host without fused multiply-add, so errors do not add up.
+///
+/// \cost It takes one launch, which writes each element once, and no scratch.
+/// \shared_errors
 template <class Iterator, class Init, class Step, detail::unless_execution<Step> = 0>
 void sequence(Iterator first, Iterator last, const Init& init, const Step& step, const execution& where = {}) {
     using element = detail::any_element_of<Iterator>;
@@ -40,24 +46,32 @@ void sequence(Iterator first, Iterator last, const Init& init, const Step& step,
     }
 }
 
-/// init, init + 1, init + 2, ...
+/// \overload
 template <class Iterator, class Init, detail::unless_execution<Init> = 0>
 void sequence(Iterator first, Iterator last, const Init& init, const execution& where = {}) {
     kiln::sequence(first, last, init, 1, where);
 }
 
-/// 0, 1, 2, ...
+/// \overload
 template <class Iterator>
 void sequence(Iterator first, Iterator last, const execution& where = {}) {
     kiln::sequence(first, last, 0, 1, where);
 }
 
-/// The same as kiln::sequence, under the standard library's name.
+/// Does what kiln::sequence does, under the standard library's name.
+///
+///     kiln::vector<int> v(3);
+///     kiln::iota(v, 10);
+///     assert((v.to_host() == std::vector{10, 11, 12}));
+///
+/// \cost It takes one launch and no scratch.
+/// \shared_errors
 template <class Iterator, class Init>
 void iota(Iterator first, Iterator last, const Init& init, const execution& where = {}) {
     kiln::sequence(first, last, init, 1, where);
 }
 
+/// \overload
 template <class Iterator, class Init, class Step, detail::unless_execution<Step> = 0>
 void iota(Iterator first, Iterator last, const Init& init, const Step& step, const execution& where = {}) {
     kiln::sequence(first, last, init, step, where);

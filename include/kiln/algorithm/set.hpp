@@ -1,14 +1,5 @@
-// set_union, set_intersection, set_difference, set_symmetric_difference and includes, of two ranges that are sorted in
-// any order that kiln::sort takes. Equal elements may repeat, and are treated as in the standard library:
-//
-//     const auto end = kiln::set_intersection(a.begin(), a.end(), b.begin(), b.end(), both.begin(), queue);
-//
-// The four operations wait for the end of their output and return it, unless kiln::into takes its index. Two types are
-// compared as one that holds both. If an input is not sorted, the output is not defined, but nothing leaves its range.
-//
-// Cost: the inputs are read once, or twice on a GPU that is not NVIDIA's. Scratch is under 1% for plain buffers of one
-// type, and a copy of each other range. On a CPU, the result also passes through scratch as large as both inputs.
-// Throws kiln::invalid_argument for a bad range, an output that is too short, or an overlap, and kiln::out_of_memory.
+/// \file
+/// Operations on two sorted ranges, whose elements may repeat. The results are the standard library's.
 #pragma once
 
 #include <kiln/algorithm/merge.hpp>
@@ -75,6 +66,22 @@ auto combine_sets(const char* algorithm, unsigned kept, First first, First last,
 
 }  // namespace detail
 
+/// Writes the elements that are in either of two sorted ranges. One that repeats is written as often as it occurs in
+/// the range that has more of it.
+///
+///     kiln::vector<int> a{1, 2, 2}, b{2, 3}, out(4);
+///     kiln::set_union(a, b, out);
+///     assert((out.to_host() == std::vector{1, 2, 2, 3}));
+///
+/// It takes any order that kiln::sort does. If an input is not sorted, the output is not defined, but nothing is
+/// accessed outside the ranges. Two types are compared as their common type, which must hold both. If it does not, as
+/// with `int` and `unsigned`, convert one with kiln::make_transform_iterator.
+///
+/// \return The end of the output.
+/// \cost NVIDIA's GPUs read the inputs once, and other GPUs twice. Scratch is under 1% for plain buffers of one type,
+/// and a copy of each other range. On a CPU, and for elements over 32 bytes, the result also passes through scratch as
+/// large as both inputs.
+/// \shared_errors It also throws kiln::invalid_argument if the output is too short for the result.
 template <class First, class Second, class Output, class Order, class Execution = execution,
           detail::unless_execution<Order> = 0, detail::unless_container<First> = 0>
 auto set_union(First first, First last, Second second, Second second_last, Output result, Order order,
@@ -84,12 +91,23 @@ auto set_union(First first, First last, Second second, Second second_last, Outpu
     return detail::combine_sets("set_union", kept, first, last, second, second_last, result, order, where);
 }
 
+/// \overload
 template <class First, class Second, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto set_union(First first, First last, Second second, Second second_last, Output result, const Execution& where = {}) {
     return kiln::set_union(first, last, second, second_last, result, std::less<>(), where);
 }
 
+/// Writes the elements that are in both of two sorted ranges. One that repeats is written as often as it occurs in the
+/// range that has less of it. Orders and types are as for kiln::set_union.
+///
+///     kiln::vector<int> a{1, 2, 2, 3}, b{2, 3}, out(2);
+///     kiln::set_intersection(a, b, out);
+///     assert((out.to_host() == std::vector{2, 3}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::set_union does.
+/// \shared_errors It also throws kiln::invalid_argument if the output is too short for the result.
 template <class First, class Second, class Output, class Order, class Execution = execution,
           detail::unless_execution<Order> = 0, detail::unless_container<First> = 0>
 auto set_intersection(First first, First last, Second second, Second second_last, Output result, Order order,
@@ -98,6 +116,7 @@ auto set_intersection(First first, First last, Second second, Second second_last
     return detail::combine_sets("set_intersection", kept, first, last, second, second_last, result, order, where);
 }
 
+/// \overload
 template <class First, class Second, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto set_intersection(First first, First last, Second second, Second second_last, Output result,
@@ -105,6 +124,16 @@ auto set_intersection(First first, First last, Second second, Second second_last
     return kiln::set_intersection(first, last, second, second_last, result, std::less<>(), where);
 }
 
+/// Writes the elements of the first sorted range that are not in the second. Each element of the second cancels one of
+/// the first. Orders and types are as for kiln::set_union.
+///
+///     kiln::vector<int> a{1, 2, 2}, b{2, 3}, out(2);
+///     kiln::set_difference(a, b, out);
+///     assert((out.to_host() == std::vector{1, 2}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::set_union does.
+/// \shared_errors It also throws kiln::invalid_argument if the output is too short for the result.
 template <class First, class Second, class Output, class Order, class Execution = execution,
           detail::unless_execution<Order> = 0, detail::unless_container<First> = 0>
 auto set_difference(First first, First last, Second second, Second second_last, Output result, Order order,
@@ -113,6 +142,7 @@ auto set_difference(First first, First last, Second second, Second second_last, 
     return detail::combine_sets("set_difference", kept, first, last, second, second_last, result, order, where);
 }
 
+/// \overload
 template <class First, class Second, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto set_difference(First first, First last, Second second, Second second_last, Output result,
@@ -120,6 +150,16 @@ auto set_difference(First first, First last, Second second, Second second_last, 
     return kiln::set_difference(first, last, second, second_last, result, std::less<>(), where);
 }
 
+/// Writes the elements that are in just one of two sorted ranges. Each element of one cancels one of the other. Orders
+/// and types are as for kiln::set_union.
+///
+///     kiln::vector<int> a{1, 2, 2}, b{2, 3}, out(3);
+///     kiln::set_symmetric_difference(a, b, out);
+///     assert((out.to_host() == std::vector{1, 2, 3}));
+///
+/// \return The end of the output.
+/// \cost It costs what kiln::set_union does.
+/// \shared_errors It also throws kiln::invalid_argument if the output is too short for the result.
 template <class First, class Second, class Output, class Order, class Execution = execution,
           detail::unless_execution<Order> = 0, detail::unless_container<First> = 0>
 auto set_symmetric_difference(First first, First last, Second second, Second second_last, Output result, Order order,
@@ -129,6 +169,7 @@ auto set_symmetric_difference(First first, First last, Second second, Second sec
                                 where);
 }
 
+/// \overload
 template <class First, class Second, class Output, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto set_symmetric_difference(First first, First last, Second second, Second second_last, Output result,
@@ -136,7 +177,15 @@ auto set_symmetric_difference(First first, First last, Second second, Second sec
     return kiln::set_symmetric_difference(first, last, second, second_last, result, std::less<>(), where);
 }
 
-/// Whether the first range has each element of the second, at least as many times.
+/// Tells whether the first sorted range has each element of the second, at least as many times. Orders and types are as
+/// for kiln::set_union.
+///
+///     kiln::vector<int> a{1, 2, 3}, b{1, 3}, c{1, 1};
+///     assert(kiln::includes(a, b) && !kiln::includes(a, c));
+///
+/// \return A `bool`.
+/// \cost It costs at most what kiln::set_union does.
+/// \shared_errors
 template <class First, class Second, class Order, class Execution = execution, detail::unless_execution<Order> = 0,
           detail::unless_container<First> = 0>
 auto includes(First first, First last, Second second, Second second_last, Order order, const Execution& where = {}) {
@@ -167,6 +216,7 @@ auto includes(First first, First last, Second second, Second second_last, Order 
     }
 }
 
+/// \overload
 template <class First, class Second, class Execution = execution, detail::if_execution<Execution> = 0,
           detail::unless_container<First> = 0>
 auto includes(First first, First last, Second second, Second second_last, const Execution& where = {}) {

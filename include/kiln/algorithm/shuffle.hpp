@@ -1,8 +1,5 @@
-// kiln::shuffle puts a range in a random order, which depends on the seed and the length alone, and so is the same on
-// every device. kiln::random_shuffle draws a seed from std::random_device.
-//
-// Cost: that of kiln::sort_by_key with keys of 8 bytes, which are Philox's, and scratch for those.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
+/// \file
+/// Random orders.
 #pragma once
 
 #include <kiln/detail/host/sorts.hpp>
@@ -17,6 +14,16 @@
 
 namespace kiln {
 
+/// Puts a range in a random order, which depends only on the seed and the length. So it is the same on every device.
+///
+///     kiln::vector<int> a{1, 2, 3, 4}, b{1, 2, 3, 4};
+///     kiln::shuffle(a, 42U);
+///     kiln::shuffle(b, 42U);
+///     assert(kiln::equal(a, b) && !kiln::is_sorted(a));
+///
+/// \cost It costs what kiln::sort_by_key does with keys of 8 bytes, which come from Philox, and takes scratch for those
+/// too.
+/// \shared_errors
 template <class Iterator>
 void shuffle(Iterator first, Iterator last, std::uint64_t seed, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -36,6 +43,14 @@ void shuffle(Iterator first, Iterator last, std::uint64_t seed, const execution&
     }
 }
 
+/// Shuffles a range with a seed from `std::random_device`.
+///
+///     kiln::vector<int> v{1, 2, 3, 4}, before = v.clone();
+///     kiln::random_shuffle(v);
+///     assert(kiln::is_permutation(v, before));
+///
+/// \cost It costs what kiln::shuffle does.
+/// \shared_errors
 template <class Iterator>
 void random_shuffle(Iterator first, Iterator last, const execution& where = {}) {
     std::random_device entropy;

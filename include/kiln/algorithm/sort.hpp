@@ -1,19 +1,5 @@
-// kiln::sort and kiln::stable_sort. The order is one of:
-//
-//   - std::less (the default) or std::greater, or Boost.Compute's, for numbers, enums, KILN_STRONG_TYPE types, and
-//     pairs, tuples (zip ranges) and arrays of those. Floats have one order everywhere and at every size: -0 equals
-//     +0, and every NaN is greater than every number and equal to any other NaN.
-//   - kiln::by(key), where the key is a lambda or a kiln::bit_range.
-//   - A comparator: a lambda, or any function of Boost.Compute's. If it is not a strict weak order, the elements end up
-//     in no particular order, but none is lost.
-//
-// Each element keeps its bits. A host range is sorted on the host or on the device, whichever is faster for its size,
-// and the call returns when that is done. The host calls the order of a large one from several threads.
-//
-// Cost: the first two are radix sorts, linear in the bytes in which keys differ; a comparator takes a merge sort.
-// Scratch for numbers in a plain buffer is one copy of the range and at most 15% more. docs/algorithms.md has the other
-// cases. If memory is short, the sort goes in pieces, which is slower and waits for the device.
-// Throws kiln::invalid_argument for a bad range, and kiln::out_of_memory, in both cases with the data untouched.
+/// \file
+/// The sort of a range. The entry of kiln::sort has the orders and the costs.
 #pragma once
 
 #include <kiln/detail/runtime/checked_call.hpp>
@@ -25,7 +11,14 @@
 
 namespace kiln {
 
-/// Sorts [first, last), keeping equal keys in their order.
+/// Sorts a range, and keeps equal elements in their order. It is the same call as kiln::sort.
+///
+///     kiln::vector<int> v{21, 13, 20, 11};
+///     kiln::stable_sort(v, kiln::by([](auto x) { return x / 10; }));
+///     assert((v.to_host() == std::vector{13, 11, 21, 20}));
+///
+/// \cost It costs what kiln::sort does.
+/// \shared_errors
 template <class Iterator, class Order, class Where = execution, detail::unless_execution<Order> = 0>
 void stable_sort(Iterator first, Iterator last, Order order, const Where& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -37,17 +30,52 @@ void stable_sort(Iterator first, Iterator last, Order order, const Where& where 
     }
 }
 
+/// \overload
 template <class Iterator>
 void stable_sort(Iterator first, Iterator last, const execution& where = {}) {
     kiln::stable_sort(first, last, std::less<>{}, where);
 }
 
-/// Sorts [first, last). The order of equal keys is not promised.
+/// Sorts a range, stably. Each element keeps its bits.
+///
+///     kiln::vector<int> v{8, -1, 3, 2};
+///     kiln::sort(v);
+///     assert((v.to_host() == std::vector{-1, 2, 3, 8}));
+///
+/// The order is one of these:
+/// - `std::less`, which is the default, `std::greater`, or Boost.Compute's two. They order numbers, 128-bit integers,
+///   enums and KILN_STRONG_TYPE types, and pairs, tuples (zip ranges) and arrays of those, by a radix sort.
+/// - kiln::by, of a lambda or a kiln::bit_range. It orders any element by a radix sort.
+/// - A comparator, which is a lambda or a function of Boost.Compute's. It takes a merge sort. If it is not a strict
+///   weak order, as `a < b` is not on floats with a NaN among them, the elements end up in no particular order. None is
+///   lost, and nothing hangs or leaves its buffer.
+///
+/// The radix sorts give floats one order on every device and at every size: -0 equals +0, and every NaN is greater than
+/// every number and equal to any other NaN. Sorting doubles in this way needs no fp64 support.
+///
+/// A host range is sorted on the host or on the device, whichever is faster for its size. The host may call the order
+/// of a large one from several threads.
+///
+/// \cost On a GPU, a radix sort usually moves the data three times for each 8 bytes of the key, or part of that. Bits
+/// in which all keys agree cost little, since the device finds them by itself. If memory is short, the range is split
+/// into pieces that fit, which is slower and waits for the device. Scratch for a large input is as follows, where a
+/// constant in a lambda counts as captured.
+/// - A radix sort of plain buffers takes a copy of the data and at most 15% more. That needs a bit range, or a key that
+///   captures nothing, has at most 8 bytes and comes from an element of at most 16.
+/// - Any other key takes two copies of up to 8 key bytes for each element. If element and value exceed 8 bytes, they
+///   are sorted through their indices.
+/// - A comparator takes a copy of the data and under 1% more, for a plain buffer with no values. Elements over 32 bytes
+///   are sorted through their indices.
+/// - Composed ranges, and a comparator with values, take two copies.
+/// - Sorting through indices takes two indices for each element, and a copy of the data.
+///
+/// \shared_errors
 template <class Iterator, class Order, class Where = execution, detail::unless_execution<Order> = 0>
 void sort(Iterator first, Iterator last, Order order, const Where& where = {}) {
     kiln::stable_sort(first, last, order, where);
 }
 
+/// \overload
 template <class Iterator>
 void sort(Iterator first, Iterator last, const execution& where = {}) {
     kiln::sort(first, last, std::less<>{}, where);

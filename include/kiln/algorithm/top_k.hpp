@@ -1,13 +1,5 @@
-// kiln::top_k and kiln::top_k_by_key write the first k elements of a stable sort of a range, in that order, and leave
-// the range as it is. kiln::nth_element moves one element to its place in the sort. The orders are those of kiln::sort,
-// so the k greatest are:
-//
-//     kiln::top_k(scores.begin(), scores.end(), 10, best.begin(), std::greater<>(), queue);
-//
-// Cost: keys of up to 8 bytes take a radix select, which reads the range once for each 12 bits that it needs, and then
-// a short sort. For that, top_k takes scratch in proportion to k, and nth_element a copy of the range. Comparators,
-// longer keys and a k of a quarter of the range take a whole sort.
-// Throws kiln::invalid_argument for a bad range, a negative k or an overlap, and kiln::out_of_memory.
+/// \file
+/// The first elements of a sort, and the element of one rank, without a whole sort.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -50,7 +42,18 @@ inline void copy_first(device_call& call, const any_range& keys, const item_coun
 
 }  // namespace detail
 
-/// Writes all elements if there are fewer than k. Returns the end of the output.
+/// Writes the first `k` elements of a stable sort, in that order, and leaves the range as it is. It writes all if there
+/// are fewer, and takes any order that kiln::sort does.
+///
+///     kiln::vector<int> scores{5, 9, 1, 7}, best(2);
+///     kiln::top_k(scores, 2, best, std::greater<>());
+///     assert((best.to_host() == std::vector{9, 7}));
+///
+/// \return The end of the output.
+/// \cost A radix select reads the range once for each 12 bits of the key that it needs, and a short sort follows.
+/// Scratch is in proportion to `k`. The call takes a whole sort instead for a comparator, a key of more than 8 bytes,
+/// 2^32 elements or more, or a `k` from about a quarter of the range.
+/// \shared_errors It also throws kiln::invalid_argument for a negative `k`.
 template <class Input, class Count, class Output, class Order, detail::unless_execution<Order> = 0>
 Output top_k(Input first, Input last, Count k, Output result, Order order, const execution& where = {}) {
     if constexpr (detail::are_on_host<Input, Output>) {
@@ -76,12 +79,21 @@ Output top_k(Input first, Input last, Count k, Output result, Order order, const
     }
 }
 
+/// \overload
 template <class Input, class Count, class Output>
 Output top_k(Input first, Input last, Count k, Output result, const execution& where = {}) {
     return kiln::top_k(first, last, k, result, std::less<>(), where);
 }
 
-/// Also writes the value that goes with each key. Returns the ends of both outputs.
+/// Writes the first `k` keys as kiln::top_k does, and the value that goes with each.
+///
+///     kiln::vector<int> scores{5, 9, 1, 7}, players{10, 20, 30, 40}, best(2), winners(2);
+///     kiln::top_k_by_key(scores, players, 2, best, winners, std::greater<>());
+///     assert((best.to_host() == std::vector{9, 7} && winners.to_host() == std::vector{20, 40}));
+///
+/// \return A pair of the ends of both outputs.
+/// \cost It costs what kiln::top_k does.
+/// \shared_errors It also throws kiln::invalid_argument for a negative `k`.
 template <class Keys, class Values, class Count, class KeyOutput, class ValueOutput, class Order,
           detail::unless_execution<Order> = 0, detail::unless_container<Keys> = 0>
 auto top_k_by_key(Keys keys_first, Keys keys_last, Values values_first, Count k, KeyOutput keys_result,
@@ -121,14 +133,24 @@ auto top_k_by_key(Keys keys_first, Keys keys_last, Values values_first, Count k,
     }
 }
 
+/// \overload
 template <class Keys, class Values, class Count, class KeyOutput, class ValueOutput, detail::unless_container<Keys> = 0>
 auto top_k_by_key(Keys keys_first, Keys keys_last, Values values_first, Count k, KeyOutput keys_result,
                   ValueOutput values_result, const execution& where = {}) {
     return kiln::top_k_by_key(keys_first, keys_last, values_first, k, keys_result, values_result, std::less<>(), where);
 }
 
-/// No element before `nth` is then greater than it, and none behind it is less. Those equal to it lie next to it.
-/// On a GPU, the order within each side varies from run to run, unless the call is reproducible().
+/// Puts the element at `nth` that a sort would, with no greater one before it and no lesser one behind. On a device,
+/// those equal to it lie next to it. On a GPU, the order within each side varies from run to run, unless the call is
+/// `reproducible()`. It takes any order that kiln::sort does.
+///
+///     kiln::vector<int> v{5, 9, 1, 7, 3};
+///     kiln::nth_element(v, v.begin() + 2);
+///     assert(v.at(2) == 5);
+///
+/// \cost It finds the rank by the radix select of kiln::top_k, and takes scratch for a copy of the range. It takes a
+/// whole sort instead for a comparator, a key of more than 8 bytes, or 2^32 elements or more.
+/// \shared_errors It also throws kiln::invalid_argument if `nth` lies outside the range.
 template <class Iterator, class Order, detail::unless_execution<Order> = 0>
 void nth_element(Iterator first, Iterator nth, Iterator last, Order order, const execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
@@ -149,6 +171,7 @@ void nth_element(Iterator first, Iterator nth, Iterator last, Order order, const
     }
 }
 
+/// \overload
 template <class Iterator>
 void nth_element(Iterator first, Iterator nth, Iterator last, const execution& where = {}) {
     kiln::nth_element(first, nth, last, std::less<>(), where);

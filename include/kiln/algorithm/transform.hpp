@@ -1,8 +1,5 @@
-// kiln::transform, of one range or two. The output may be an input. Numbers are converted to its type. A placeholder
-// expression that writes an argument, as modf(_1, _2) does, changes that input.
-//
-// Cost: one launch. No scratch.
-// Throws kiln::invalid_argument for a bad range, or if the output overlaps an input in any other way, or a view.
+/// \file
+/// A function of each element of one range, or of two.
 #pragma once
 
 #include <kiln/detail/host/algorithms.hpp>
@@ -50,7 +47,17 @@ bool try_transform_with_writes(checked_call& call, const Expression& expression,
 
 }  // namespace detail
 
-/// Writes function(element) from `result` on, and returns the end of that.
+/// Writes a function of each element of one range, or of two. Numbers are converted to the output's type, and the
+/// output may be an input. A placeholder expression that writes an argument, as `modf(_1, _2)` does, changes that
+/// input.
+///
+///     kiln::vector<int> v{1, 2, 3}, squares(3);
+///     kiln::transform(v, squares, [](auto x) { return x * x; });
+///     assert((squares.to_host() == std::vector{1, 4, 9}));
+///
+/// \return The end of the output.
+/// \cost It takes one launch and no scratch.
+/// \shared_errors
 template <class Input, class Output, class Function, detail::unless_container<Input> = 0>
 Output transform(Input first, Input last, Output result, Function function, const execution& where = {}) {
     if constexpr (detail::are_on_host<Input, Output>) {
@@ -73,6 +80,13 @@ Output transform(Input first, Input last, Output result, Function function, cons
     }
 }
 
+/// Writes `function(first[i], second[i])` for each element of the first range.
+///
+///     kiln::vector<int> a{1, 2, 3}, b{10, 20, 30};
+///     kiln::transform(a, b, a, std::plus<>());
+///     assert((a.to_host() == std::vector{11, 22, 33}));
+///
+/// \return The end of the output.
 template <class First, class Second, class Output, class Function, detail::unless_execution<Function> = 0,
           detail::unless_container<First> = 0>
 Output transform(First first, First last, Second second, Output result, Function function,
