@@ -77,11 +77,12 @@ if(TARGET hwy::hwy_contrib)
 endif()
 
 find_path(KILN_PERF_IPS4O ips4o.hpp DOC "The folder with IPS4o's header")
-find_package(Threads QUIET)
-if(KILN_PERF_IPS4O AND Threads_FOUND AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    kiln_add_peer(ips4o SOURCES peers/ips4o.cpp LINK Threads::Threads atomic)
+if(KILN_PERF_IPS4O)
+    find_package(OpenMP QUIET COMPONENTS CXX)
+endif()
+if(KILN_PERF_IPS4O AND TARGET OpenMP::OpenMP_CXX)
+    kiln_add_peer(ips4o SOURCES peers/ips4o.cpp LINK OpenMP::OpenMP_CXX atomic)
     target_include_directories(kiln_perf_ips4o SYSTEM PRIVATE "${KILN_PERF_IPS4O}")
-    target_compile_options(kiln_perf_ips4o PRIVATE -pthread)  # without this, it has no parallel sort
 endif()
 
 set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE TRUE)

@@ -1,6 +1,7 @@
 // Measures what the runtime costs, on the default device. docs/runtime.md has the figures.
 //
 //     kiln_runtime_perf first_sort     a process's first sort of 2^24 keys, with each cache cold and warm
+//     kiln_runtime_perf first_run PROGRAM [ARGUMENT...]    a whole program in the same way, beside a trivial one
 //     kiln_runtime_perf call_cost      a warm reverse of 1,024 elements, beside bare launches
 //     kiln_runtime_perf index_width    the same work with 32-bit and with 64-bit indices
 #include "harness/measure.hpp"
@@ -59,10 +60,10 @@ void time_first_sort(const peer& library) {
     std::printf("%10.1f %10.0f", time, static_cast<double>(kiln::cache::statistics().source_builds));
 }
 
-/// The drivers' caches are NVIDIA's and pocl's.
-void first_sort_in_new_process(const char* label, peer (*library)(), const std::string& kiln_folder,
-                               const std::string& driver_folder, bool driver_caches) {
-    std::printf("%-52s", label);
+/// Returns the milliseconds of a process that does `work`. The drivers' caches are NVIDIA's and pocl's.
+template <class Work>
+double time_process(const std::string& kiln_folder, const std::string& driver_folder, bool driver_caches,
+                    const Work& work) {
     std::fflush(stdout);
     int status = -1;
     const double whole = milliseconds_of([&] {
@@ -73,16 +74,28 @@ void first_sort_in_new_process(const char* label, peer (*library)(), const std::
         for (const char* name : {"CUDA_CACHE_PATH", "POCL_CACHE_DIR"}) setenv(name, driver_folder.c_str(), 1);
         setenv("CUDA_CACHE_DISABLE", driver_caches ? "0" : "1", 1);
         setenv("POCL_KERNEL_CACHE", driver_caches ? "1" : "0", 1);
-        time_first_sort(library());
+        work();
         std::exit(0);
     });
     if (status != 0) throw std::runtime_error("the process failed");
+    return whole;
+}
+
+void first_sort_in_new_process(const char* label, peer (*library)(), const std::string& kiln_folder,
+                               const std::string& driver_folder, bool driver_caches) {
+    std::printf("%-52s", label);
+    const double whole = time_process(kiln_folder, driver_folder, driver_caches, [&] { time_first_sort(library()); });
     std::printf(" %10.0f\n", whole);
 }
 
-void first_sort() {
+std::string make_folder() {
     std::string root = (std::filesystem::temp_directory_path() / "kiln-XXXXXX").string();
     if (mkdtemp(root.data()) == nullptr) throw std::runtime_error("cannot make a folder like " + root);
+    return root;
+}
+
+void first_sort() {
+    const std::string root = make_folder();
     std::printf("%-52s%10s %10s %10s\n", "", "sort (ms)", "builds", "process");
     first_sort_in_new_process("Kiln, wholly cold", kiln_peer, root + "/kiln", root + "/a", true);
     first_sort_in_new_process("Kiln, second process", kiln_peer, root + "/kiln", root + "/a", true);
@@ -90,6 +103,35 @@ void first_sort() {
                               false);
     first_sort_in_new_process("Kiln, with only the driver's cache warm", kiln_peer, root + "/empty", root + "/a", true);
     first_sort_in_new_process("Boost.Compute, wholly cold", boost_compute_peer, root + "/kiln", root + "/c", true);
+    std::filesystem::remove_all(root);
+}
+
+void run_trivial_kernel() {
+    compute::command_queue& queue = kiln::default_queue();
+    const compute::buffer number(queue.get_context(), sizeof(cl_int));
+    compute::kernel set(
+        compute::program::build_with_source("kernel void set(global int* x) { *x = 1; }", queue.get_context()), "set");
+    set.set_args(number);
+    queue.enqueue_task(set);
+    queue.finish();
+}
+
+/// `command` ends with a null pointer.
+void first_run(char** command) {
+    const std::string root = make_folder();
+    const auto run = [&](const char* label, const char* kiln_folder, const char* driver_folder) {
+        const double time = time_process(root + kiln_folder, root + driver_folder, true, [&] {
+            if (std::freopen("/dev/null", "w", stdout) != nullptr) execvp(command[0], command);
+            throw std::runtime_error(std::string("cannot run ") + command[0]);
+        });
+        std::printf("%-52s%10.0f ms\n", label, time);
+    };
+    std::printf("%-52s%10.0f ms\n", "One trivial kernel, wholly cold",
+                time_process(root + "/none", root + "/a", true, run_trivial_kernel));
+    run("The program, wholly cold", "/kiln", "/b");
+    run("A second process", "/kiln", "/b");
+    setenv("KILN_SHIPPED_CACHE_DIR", (root + "/kiln").c_str(), 1);
+    run("Wholly cold, but with a shipped cache", "/empty", "/c");
     std::filesystem::remove_all(root);
 }
 
@@ -168,14 +210,16 @@ void index_width() {
 int main(int argc, char** argv) try {
     setenv("KILN_CACHE", "off", 1);
     const std::string wanted = argc == 2 ? argv[1] : "";
-    if (wanted == "first_sort") {
+    if (argc > 2 && std::string(argv[1]) == "first_run") {
+        perf::first_run(argv + 2);
+    } else if (wanted == "first_sort") {
         perf::first_sort();
     } else if (wanted == "call_cost") {
         perf::call_cost();
     } else if (wanted == "index_width") {
         perf::index_width();
     } else {
-        throw std::invalid_argument("give one of first_sort, call_cost and index_width");
+        throw std::invalid_argument("give one of first_sort, first_run PROGRAM, call_cost and index_width");
     }
     std::printf("on %s\n", kiln::default_queue().get_device().name().c_str());
 } catch (const std::exception& error) {

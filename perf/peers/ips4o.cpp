@@ -1,4 +1,4 @@
-// Measures the parallel sample sort IPS4o, on all cores. It is not stable. Its threads and buffers are made outside the
+// Measures the parallel sample sort IPS4o, on all cores. It is not stable. Its buffers are allocated outside the
 // clock.
 #include "harness/host_workspace.hpp"
 #include "peers/peers.hpp"

@@ -55,7 +55,8 @@ std::vector<peer> all_peers() {
 #ifdef KILN_PERF_HAS_IPS4O
     peers.push_back(ips4o_peer());
 #else
-    peers.push_back(missing("IPS4o", {"sort", "sort_by_comparator"}, "install libips4o-dev"));
+    peers.push_back(
+        missing("IPS4o", {"sort", "sort_by_comparator"}, "install libips4o-dev, and use a compiler with OpenMP"));
 #endif
 #ifdef KILN_PERF_HAS_CGAL
     peers.push_back(cgal_peer());

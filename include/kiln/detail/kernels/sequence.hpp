@@ -19,6 +19,13 @@ INLINE word_t element(number_t init, number_t step, index_t i) { return (word_t)
 
 KERNEL void sequence(global word_t* data, index_t offset, index_t count, number_t init, number_t step) {
     const pack_layout layout = lay_out_packs(offset, count);
+#if GROUP_SIZE == 1
+    // A CPU's compiler makes better vectors of a plain loop than of packs, whose indices it inserts one by one.
+    const index_t first_pack = global_id() * ITEMS_PER_THREAD;
+    const size_t end = pack_start(layout, min(first_pack + ITEMS_PER_THREAD, layout.packs));
+    VECTORIZE
+    for (size_t i = pack_start(layout, first_pack); i < end; ++i) (data + offset)[i] = element(init, step, (index_t)i);
+#else
     FOR_OWN_PACKS(layout, number) {
         const index_t start = pack_start(layout, number);
         pack result;
@@ -26,6 +33,7 @@ KERNEL void sequence(global word_t* data, index_t offset, index_t count, number_
         for (uint i = 0; i < PACK_WORDS; ++i) result.words[i] = element(init, step, start + i);
         store_wide(data + offset + start, result.bits);
     }
+#endif
     for (index_t edge = global_id(); edge < layout.edges; edge += global_size()) {
         data[offset + edge_word(layout, edge)] = element(init, step, edge_word(layout, edge));
     }
