@@ -72,11 +72,20 @@ enum class sweep_role {
     stand_in,  // It runs once, in place of a sort that takes long to build, so it should build quickly.
 };
 
+/// A program that sorts only once runs the stand-in in each process. If it has many keys and comes back, which the disk
+/// cache shows, it gets one that runs at full speed.
+inline one_sweep_recipe stand_in_for(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job) {
+    const one_sweep_recipe quick{job, false, false, true};
+    if (job.count.most <= tuned.most_quick_build_keys || call.is_new_build(quick, job.count, job.largest_index()))
+        return quick;
+    return {job};
+}
+
 /// One launch for all steps makes a pass up to a tenth slower, but a fallback that is not wanted costs 4 microseconds
 /// in place of 30 to 100.
-inline one_sweep_recipe sweep_for(const device_call& call, const radix_job& job, sweep_role role) {
+inline one_sweep_recipe sweep_for(device_call& call, const radix_job& job, sweep_role role) {
     const auto& tuned = call.tuning().get<gpu_sort_tuning>();
-    if (role == sweep_role::stand_in) return {job, false, false, job.count.most <= tuned.most_quick_build_keys};
+    if (role == sweep_role::stand_in) return stand_in_for(call, tuned, job);
     if (role == sweep_role::best_method || !tuned.joins_steps_on(call.device())) return {job};
     const bool has_many_tiles = job.value_bytes == 0 && job.count.most > tuned.most_short_swept_keys;
     return {job, true, job.sort_key.is_long() && !has_many_tiles};

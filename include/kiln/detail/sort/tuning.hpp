@@ -35,9 +35,7 @@ struct gpu_sort_tuning {
     std::size_t most_swept_pairs = std::size_t{1} << 23;
     std::size_t least_keys_for_fallback = std::size_t{1} << 23;  // Longer keys always have one.
     std::size_t most_short_swept_keys = std::size_t{1} << 25;    // Up to here, a fallback gets more registers.
-    /// With more keys, a stand-in keeps its speed. A program that sorts once will run it each time, from the disk
-    /// cache.
-    std::size_t most_quick_build_keys = std::size_t{1} << 22;
+    std::size_t most_quick_build_keys = std::size_t{1} << 22;    // Up to here, a slow stand-in is fast enough.
 
     // These are 0 or 1, and count only on a device whose work-groups may wait for each other.
     std::size_t joins_steps = 1;  // Levels that are seldom needed share a launch, and so do the passes of a fallback.
