@@ -1822,7 +1822,7 @@ inline constexpr kernel_file sort_tile_passes{"sort/tile_passes.cl", {&group_ext
 //
 // Some of the keys are probes. Each exchanges a tag with a slot of a hash table, and so meets the last that came there.
 // A key's top bits decide the slot and the high half of the tag, and all its bits the low half. The table lies in the
-// staging area and is never cleared, since a wrong estimate only costs time.
+// staging area and is never cleared. A salt keeps old tags from matching, and a wrong estimate only costs time.
 //
 // Prelude: what sort/tile.cl asks for.
 // includes group/extremes.cl
@@ -1841,7 +1841,7 @@ INLINE uint hash_of(bits_t bits) { return ((uint)bits ^ (uint)((ulong)bits >> 32
 // Returns how many probes met another that differs only below `shift`. This is also a barrier.
 INLINE uint count_ties(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
                        const sort_key_t* keys, bits_t least, uint shift) {
-    const uint salt = (CLASSES * shift + own.first % CLASSES) * 0x2c1b3c6d;
+    const uint salt = (CLASSES * shift + own.first % CLASSES + hash_of(least)) * 0x2c1b3c6d;
     uint ties = 0;
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; i += ROUNDS_PER_PROBE) {
