@@ -8,6 +8,7 @@
 #include <boost/compute/lambda.hpp>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <complex>
@@ -20,6 +21,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 using namespace support;
@@ -39,6 +41,15 @@ ints scrambled(ints numbers) {
     std::transform(numbers.begin(), numbers.end(), numbers.begin(), scramble);
     return numbers;
 }
+
+/// It is large enough to be sorted on threads wherever there are two cores.
+struct wide_int {
+    explicit wide_int(int number) : value(number) {}
+    operator int() const { return value; }
+
+    int value;
+    std::array<int, 9> padding{};
+};
 
 }  // namespace
 
@@ -243,14 +254,15 @@ BOOST_AUTO_TEST_CASE(a_call_that_builds_ahead_does_not_wait) {
     BOOST_TEST(data == sample);
 }
 
-BOOST_AUTO_TEST_CASE(a_comparator_for_the_host_alone_sorts_stably_and_loses_nothing) {
+using record_types = std::tuple<int, wide_int>;
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_comparator_for_the_host_alone_sorts_stably_and_loses_nothing, Record, record_types) {
     for (const std::size_t count : sizes_around({16, 100, kiln::detail::least_sort_for_threads})) {
-        const ints given = ints_below(1 << 20, count);
+        const ints numbers = ints_below(1 << 20, count);
         const auto by_last_digits = [](int a, int b) { return a % 100 < b % 100; };
-        ints data = given, expected = given;
+        std::vector<Record> data(numbers.begin(), numbers.end()), expected = data;
         std::stable_sort(expected.begin(), expected.end(), by_last_digits);
         kiln::sort(data, by_last_digits);
-        BOOST_TEST(data == expected);
+        BOOST_TEST((data == expected), count);
         if (count < 16) continue;
 
         std::atomic<std::size_t> calls{0};
@@ -261,8 +273,11 @@ BOOST_AUTO_TEST_CASE(a_comparator_for_the_host_alone_sorts_stably_and_loses_noth
         kiln::sort(data, std::function<bool(int, int)>([](int a, int b) { return ((a ^ b >> 3) & 4) != 0; }));
         std::sort(data.begin(), data.end());
         std::sort(expected.begin(), expected.end());
-        BOOST_TEST(data == expected);
+        BOOST_TEST((data == expected), count);
     }
+}
+
+BOOST_AUTO_TEST_CASE(strings_are_sorted_on_several_threads) {
     std::vector<std::string> words;
     for (const int each : ints_below(1000, 70000))
         words.push_back("a word that is too long to be inline " + std::to_string(each));

@@ -22,13 +22,18 @@ namespace kiln::detail {
 /// Boost.Sort would use one thread for fewer elements.
 inline constexpr std::size_t least_sort_for_threads = (1 << 16) + 1;
 
+template <class Record>
+inline constexpr bool is_small_record = std::is_copy_constructible_v<Record>&& moves_as_bytes<Record>() &&
+                                        sizeof(Record) <= 32;
+
 /// Sorts on all cores, by Boost's sample sort. The copy is allocated here, since Boost's own may turn out smaller than
 /// it takes it for, or badly aligned.
 template <class Record, class Less>
 bool sort_on_threads(Record* records, std::size_t count, const Less& less) {
     if (count < least_sort_for_threads) return false;
     static const unsigned cores = std::thread::hardware_concurrency();
-    const auto copy = cores < 2 ? nullptr : detail::room_for<Record>(count);
+    constexpr unsigned least_cores = is_small_record<Record> ? 3 : 2;  // The sort below matches two cores on those.
+    const auto copy = cores < least_cores ? nullptr : detail::room_for<Record>(count);
     if (copy == nullptr) return false;
     const auto threads = static_cast<std::uint32_t>((std::min<std::size_t>)(cores, count >> 13));
     // An exception would leave elements in the copy, and other threads at work. So it waits until the sort has ended.
@@ -48,20 +53,36 @@ bool sort_on_threads(Record* records, std::size_t count, const Less& less) {
     return true;
 }
 
-/// No branch depends on the comparator, whose answers a processor would mispredict half of the time.
+/// Moves the next record of two runs, which is the one at `second` if `takes_second`. Step is 1 or -1. A branch would
+/// be mispredicted half of the time, and GCC makes one of a conditional operator, so a mask chooses.
+template <std::ptrdiff_t Step, class Record>
+void take_next(const Record* runs, std::ptrdiff_t& first, std::ptrdiff_t& second, bool takes_second, Record* to) {
+    const std::ptrdiff_t mask = takes_second ? -1 : 0;
+    copy_bytes(to, runs + (first ^ ((first ^ second) & mask)), sizeof(Record));
+    second += Step & mask;
+    first += Step & ~mask;
+}
+
+/// Merges the runs before and behind `middle`. Runs of one length are merged from both ends at once, which a processor
+/// overlaps, and in which neither can run out. The two halves meet unless the comparator is inconsistent.
 template <class Record, class Less>
-void merge_without_branches(const Record* left, const Record* middle, const Record* last, Record* to, Less less) {
-    const Record* right = middle;
-    if (right != last && (middle - left < 16 || less(*right, right[-1]))) {
-        while (left != middle && right != last) {
-            const bool takes_right = less(*right, *left);
-            copy_bytes(to++, takes_right ? right : left, sizeof(Record));
-            right += takes_right;
-            left += !takes_right;
+void merge_runs(const Record* runs, std::ptrdiff_t middle, std::ptrdiff_t size, Record* to, Less less) {
+    if (middle == size || !less(runs[middle], runs[middle - 1]))
+        return copy_bytes(to, runs, static_cast<std::size_t>(size) * sizeof(Record));
+    if (size == 2 * middle) {
+        std::ptrdiff_t left = 0, right = middle, left_back = middle - 1, right_back = size - 1;
+        for (std::ptrdiff_t done = 0; done < middle; ++done) {
+            detail::take_next<1>(runs, left, right, less(runs[right], runs[left]), to + done);
+            detail::take_next<-1>(runs, right_back, left_back, less(runs[right_back], runs[left_back]),
+                                  to + size - 1 - done);
         }
+        if (left == left_back + 1) return;
     }
-    for (; left != middle; ++left) copy_bytes(to++, left, sizeof(Record));
-    for (; right != last; ++right) copy_bytes(to++, right, sizeof(Record));
+    std::ptrdiff_t left = 0, right = middle;
+    while (left != middle && right != size)
+        detail::take_next<1>(runs, left, right, less(runs[right], runs[left]), to++);
+    const std::ptrdiff_t rest = left != middle ? left : right;
+    copy_bytes(to, runs + rest, static_cast<std::size_t>(middle - left + size - right) * sizeof(Record));
 }
 
 template <class Record, class Less>
@@ -98,8 +119,8 @@ bool merge_sort_on_host(Record* records, std::size_t count, const Less& less) {
     try {
         for (std::size_t run = first_run; run < count; run *= 2, std::swap(from, to)) {
             for (std::size_t first = 0; first < count; first += 2 * run) {
-                detail::merge_without_branches(from + first, from + (std::min)(first + run, count),
-                                               from + (std::min)(first + 2 * run, count), to + first, less);
+                detail::merge_runs(from + first, static_cast<std::ptrdiff_t>((std::min)(run, count - first)),
+                                   static_cast<std::ptrdiff_t>((std::min)(2 * run, count - first)), to + first, less);
             }
         }
     } catch (...) {
@@ -114,7 +135,7 @@ bool merge_sort_on_host(Record* records, std::size_t count, const Less& less) {
 template <class Record, class Less>
 void sort_by_comparator(Record* records, std::size_t count, const Less& less) {
     if (detail::sort_on_threads(records, count, less)) return;
-    if constexpr (std::is_copy_constructible_v<Record> && moves_as_bytes<Record>() && sizeof(Record) <= 32) {
+    if constexpr (is_small_record<Record>) {
         if (detail::merge_sort_on_host(records, count, less)) return;
     }
     std::stable_sort(records, records + count, less);

@@ -27,7 +27,7 @@ inline constexpr std::size_t least_radix_sort_for_cpu = 1 << 16;
 /// The host's radix sort holds out longer for short numbers, and a sort by comparisons gives way sooner.
 template <class Order, class Key>
 host_call sort_work(const char* algorithm, std::size_t count) {
-    if (!is_by_number<Order, Key>) return {algorithm, count, 1000, 2000, 40};
+    if (!is_by_number<Order, Key>) return {algorithm, count, 1300, 8000, 30};
     const double nanoseconds = (count < 1 << 21 ? 2.0 : 4.0) * sizeof(Key);  // Beyond the caches, it takes longer.
     return {algorithm, count, sizeof(Key) <= 4 ? 6000 : least_sort_for_device, least_radix_sort_for_cpu, nanoseconds};
 }
