@@ -1,5 +1,5 @@
-// The stable sorts by a comparator on the host. The first two do nothing and return false if they have no memory for a
-// copy. Neither loses an element to a comparator that throws or is inconsistent.
+// The stable sorts by a comparator on the host. None loses an element to a comparator that throws or is inconsistent.
+// Those that return a bool do nothing and return false if they do not suit, or have no memory for a copy.
 #pragma once
 
 #include <kiln/detail/sort/host_radix.hpp>
@@ -26,6 +26,23 @@ template <class Record>
 inline constexpr bool is_small_record = std::is_copy_constructible_v<Record>&& moves_as_bytes<Record>() &&
                                         sizeof(Record) <= 32;
 
+/// An exception would leave elements in a library's copy, and other threads at work. So sort(comparator) runs to its
+/// end, with all elements equal from then on, and the exception comes after that.
+template <class Less, class Sort>
+void sort_then_throw(const Less& less, const Sort& sort) {
+    std::atomic<bool> has_failed{false};
+    std::exception_ptr failure;
+    sort([&](const auto& a, const auto& b) -> bool {
+        try {
+            return !has_failed.load(std::memory_order_relaxed) && less(a, b);
+        } catch (...) {
+            if (!has_failed.exchange(true)) failure = std::current_exception();
+            return false;
+        }
+    });
+    if (failure != nullptr) std::rethrow_exception(failure);
+}
+
 /// Sorts on all cores, by Boost's sample sort. The copy is allocated here, since Boost's own may turn out smaller than
 /// it takes it for, or badly aligned.
 template <class Record, class Less>
@@ -36,20 +53,10 @@ bool sort_on_threads(Record* records, std::size_t count, const Less& less) {
     const auto copy = cores < least_cores ? nullptr : detail::room_for<Record>(count);
     if (copy == nullptr) return false;
     const auto threads = static_cast<std::uint32_t>((std::min<std::size_t>)(cores, count >> 13));
-    // An exception would leave elements in the copy, and other threads at work. So it waits until the sort has ended.
-    std::atomic<bool> has_failed{false};
-    std::exception_ptr failure;
-    const auto guarded = [&](const Record& a, const Record& b) {
-        try {
-            return less(a, b);
-        } catch (...) {
-            if (!has_failed.exchange(true)) failure = std::current_exception();
-            return false;
-        }
-    };
-    boost::sort::sample_detail::sample_sort<Record*, std::remove_const_t<decltype(guarded)>>(
-        records, records + count, guarded, threads, reinterpret_cast<Record*>(copy.get()), count);
-    if (failure != nullptr) std::rethrow_exception(failure);
+    detail::sort_then_throw(less, [&](auto guarded) {
+        boost::sort::sample_detail::sample_sort<Record*, decltype(guarded)>(
+            records, records + count, guarded, threads, reinterpret_cast<Record*>(copy.get()), count);
+    });
     return true;
 }
 
@@ -138,7 +145,7 @@ void sort_by_comparator(Record* records, std::size_t count, const Less& less) {
     if constexpr (is_small_record<Record>) {
         if (detail::merge_sort_on_host(records, count, less)) return;
     }
-    std::stable_sort(records, records + count, less);
+    detail::sort_then_throw(less, [&](auto guarded) { std::stable_sort(records, records + count, guarded); });
 }
 
 }  // namespace kiln::detail
