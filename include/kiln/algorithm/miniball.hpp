@@ -33,7 +33,7 @@ auto miniball_for(const Points& first, const Points& last, miniball_variant vari
 ///
 ///     kiln::vector<float> points{0, 0, 2, 0, 5, 1, 5, 7};
 ///     kiln::vector<kiln::ball<float, 2>> balls(2);
-///     kiln::miniball<2>(points, 2U, balls);
+///     kiln::miniball<2>(points, 2, balls);
 ///     assert(std::abs(balls.at(0).radius - 1) < 1e-5F && std::abs(balls.at(1).radius - 3) < 1e-5F);
 ///
 /// The input is flat coordinates (x, y, z, x, y, z, ...), or points: each a `std::array`, or a vector such as `float2_`

@@ -17,8 +17,8 @@ namespace kiln {
 /// Puts a range in a random order, which depends only on the seed and the length. So it is the same on every device.
 ///
 ///     kiln::vector<int> a{1, 2, 3, 4}, b{1, 2, 3, 4};
-///     kiln::shuffle(a, 42U);
-///     kiln::shuffle(b, 42U);
+///     kiln::shuffle(a, 42);
+///     kiln::shuffle(b, 42);
 ///     assert(kiln::equal(a, b) && !kiln::is_sorted(a));
 ///
 /// \cost It costs what kiln::sort_by_key does with keys of 8 bytes, which come from Philox, and takes scratch for those

@@ -157,11 +157,24 @@ decltype(auto) call_with_iterators(const char* algorithm, const Call& call, Argu
 
 }  // namespace kiln::detail
 
+// A literal, such as the 42 of shuffle(v, 42), is an int variable by the time that it is passed on as a seed or a
+// count.
+#if defined(__GNUC__)
+#define KILN_DETAIL_BEGIN_FORWARDING \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")
+#define KILN_DETAIL_END_FORWARDING _Pragma("GCC diagnostic pop")
+#else
+#define KILN_DETAIL_BEGIN_FORWARDING
+#define KILN_DETAIL_END_FORWARDING
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define KILN_DETAIL_TAKES_CONTAINERS(name, roles)                                                 \
+    KILN_DETAIL_BEGIN_FORWARDING                                                                  \
     template <class... Arguments, detail::if_container_leads<Arguments...> = 0>                   \
     auto name(Arguments&&... arguments) {                                                         \
         const auto call = [](auto&&... each) { return kiln::name(each...); };                     \
         return detail::call_with_iterators<detail::pack_roles(roles)>(#name, call, arguments...); \
-    }
+    }                                                                                             \
+    KILN_DETAIL_END_FORWARDING
 // NOLINTEND(bugprone-macro-parentheses)

@@ -51,7 +51,7 @@ inline void merge_sort_on_gpu(device_call& call, program& built, const merge_sor
     cl_uint passes = 0;
     while (std::size_t{1} << passes < tiles) ++passes;
     // A work-group that finds its own cuts needs two work-items for each pass.
-    const bool finds_own_cuts = recipe.is_short && 2 * passes <= power_of_two_within(built.shape.group_size);
+    const bool finds_own_cuts = recipe.is_short && passes <= power_of_two_within(built.shape.group_size) / 2;
     merge_sides sides(data, {call.scratch(tiles == 1 ? 0 : count.most * recipe.item_bytes), 0}, tiles);
     cl_mem cuts = call.scratch(tiles == 1 || finds_own_cuts ? 0 : (tiles + 2) * built.index_bytes);
 
