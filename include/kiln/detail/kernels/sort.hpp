@@ -1995,7 +1995,9 @@ typedef struct {
 } tile_plan;
 
 INLINE tile_plan plan_of(uint passes) { return (tile_plan){passes, false, false}; }
-INLINE tile_plan plan_by_estimate(bool may_give_up) { return (tile_plan){0, true, may_give_up}; }
+INLINE tile_plan plan_by_estimate(bool may_give_up) {
+    return TAKES_SHORT_CUTS ? (tile_plan){0, true, may_give_up} : plan_of(FIRST_PASSES);
+}
 INLINE bool gives_up(tile_plan plan) { return TAKES_SHORT_CUTS && plan.may_give_up && plan.passes >= TOO_MANY_PASSES; }
 
 typedef struct {
@@ -2030,7 +2032,7 @@ INLINE top_bits sort_by_top_bits(local sort_storage* storage, group_votes* votes
     rank_clear(&tile->rank);
     is_exact |= needs_exact_ranks(votes, own, items.keys);
     const extremes range = group_extremes(&storage->extremes, extremes_of(key, own, items.keys));
-    if (plan->may_estimate && plan->passes == 0)
+    if (TAKES_SHORT_CUTS && plan->may_estimate && plan->passes == 0)
         plan->passes =
             estimate_passes(tile, votes, key, own, items.keys, range, plan->may_give_up ? TOO_MANY_PASSES : 8);
 
