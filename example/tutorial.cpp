@@ -2,6 +2,7 @@
 #include <kiln/kiln.hpp>
 
 #include <cstdio>
+#include <exception>
 #include <functional>
 #include <vector>
 
@@ -69,7 +70,7 @@ void host_data() {
 
 }  // namespace
 
-int main() {
+int main() try {
     first_sort();
     sort_with_values();
     kiln::vector<Particle> particles{{2.5F, 2.0F, 4.0F}, {0.5F, -3.0F, 1.0F}, {1.5F, 0.0F, 8.0F}, {2.0F, -1.0F, 2.0F}};
@@ -77,5 +78,8 @@ int main() {
     move_particles(particles);
     energy_by_cell(particles);
     host_data();
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }
 // clang-format on
