@@ -53,20 +53,20 @@ void stable_sort(Iterator first, Iterator last, const execution& where = {}) {
 /// The radix sorts give floats one order on every device and at every size: -0 equals +0, and every NaN is greater than
 /// every number and equal to any other NaN. Sorting doubles in this way needs no fp64 support.
 ///
-/// A host range is sorted on the host or on the device, whichever is faster for its size. The host may call the order
+/// A host range is sorted on the host or on the device, as docs/host_ranges.md describes. The host may call the order
 /// of a large one from several threads.
 ///
-/// \cost On a GPU, a radix sort usually moves the data three times for each 8 bytes of the key, or part of that. Bits
-/// in which all keys agree cost little, since the device finds them by itself. If memory is short, the range is split
-/// into pieces that fit, which is slower and waits for the device. Scratch for a large input is as follows, where a
-/// constant in a lambda counts as captured.
+/// \cost A radix sort of a large input usually moves the data three or four times on a GPU, and twice on a CPU, for
+/// each 8 bytes of the key or part of that. Bits in which all keys agree cost little, since the device finds them by
+/// itself. If memory is short, the range is split into pieces that fit, which is slower and waits for the device.
+/// Scratch for a large input is as follows, where a number in a lambda counts as captured.
 /// - A radix sort of plain buffers takes a copy of the data and at most 15% more. That needs a bit range, or a key that
 ///   captures nothing, has at most 8 bytes and comes from an element of at most 16.
-/// - Any other key takes two copies of up to 8 key bytes for each element. If element and value exceed 8 bytes, they
-///   are sorted through their indices.
+/// - Any other key is worked out beforehand, and adds two copies of up to 8 key bytes for each element. If element and
+///   value exceed 8 bytes, they are then sorted through their indices.
 /// - A comparator takes a copy of the data and under 1% more, for a plain buffer with no values. Elements over 32 bytes
 ///   are sorted through their indices.
-/// - Composed ranges, and a comparator with values, take two copies.
+/// - The data is copied twice for a composed range, and for values that go with a comparator or with such a key.
 /// - Sorting through indices takes two indices for each element, and a copy of the data.
 ///
 /// \shared_errors
