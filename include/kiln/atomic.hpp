@@ -252,8 +252,13 @@ void atomic_store(Place&& place, const Value& value) {
 }
 
 /// Orders the memory accesses before it with those after it. So if one index writes data, calls this and then changes a
-/// flag atomically, another that sees the change atomically and then calls this can read that data. docs/kernels.md
-/// says on which devices. Never wait for another index, which may not have started.
+/// flag atomically, another that sees the change atomically and then calls this can read that data. Never wait
+/// for another index, which may not have started.
+///
+/// That is promised for all writes on NVIDIA (by `membar.gl`), on CPUs with a Clang-based driver such as pocl, and on
+/// AMD's Clang-based compiler, where it has been compiled but never run. Other devices get `mem_fence`, which OpenCL
+/// 1.2 does not promise to work between work-groups. There the data must itself be written by kiln::atomic_store and
+/// read by kiln::atomic_load, which pass by a compute unit's cache. So portable code always does that.
 inline void fence() {
     detail::trace* const record = detail::recording_trace;
     if (record == nullptr) return;

@@ -23,7 +23,7 @@ struct ball {
 enum class ball_status : std::uint32_t {
     converged,        ///< the ball holds every point, and is the smallest but for rounding
     not_converged,    ///< it holds every point, but may be larger
-    empty,            ///< the set has no point; the radius is -1
+    empty,            ///< the set has no point; the radius is -1, and the centre 0
     not_finite,       ///< a coordinate is NaN or infinite; the radius is NaN
     invalid_offsets,  ///< the set's offsets decrease or leave the points; the radius is NaN
 };

@@ -28,6 +28,7 @@ namespace kiln {
 
 /// An integer that is printed into the source, where any other is a kernel argument. The driver can then turn a
 /// division by it into a shift or a multiplication, and unroll a loop up to it. Each value is a program of its own.
+/// What is computed from constants alone is a plain number again.
 template <auto Value>
 inline constexpr detail::constant_number<Value> constant{};
 
@@ -197,7 +198,7 @@ auto abs(const T& value) {
     }
 }
 
-/// Part `Number` of a tuple (such as a zip range's element), a pair, an array or a vector type.
+/// A copy of part `Number` of a tuple (such as a zip range's element), a pair, an array or a vector type.
 template <std::size_t Number, class T>
 decltype(auto) get(const T& value) {
     static_assert(Number < detail::parts_of<detail::plain_t<T>>::count,

@@ -112,7 +112,11 @@ private:
 ///
 /// The body sees the index `i`, which is unsigned, and each argument under its name. A range R of any kind offers
 /// `load(R, index)`, `store(R, index, value)` and the type `R_value`, to the helpers too. An index out of range reads
-/// zero bytes and writes nothing. Work-items run in no order, and must not use barriers.
+/// zero bytes and writes nothing. Work-items run in no order, and must not use barriers. Arguments may overlap.
+///
+/// In the text, an enum or a strong type is its number, and a vector type is `float4` or the like. A tuple has the
+/// members `v0`, `v1` and so on, and a `std::array` has `elements`. A KILN_STRUCT has its own name, without namespaces,
+/// and its own members. A name that is a keyword of OpenCL C gets an underscore after it, as in `local_`.
 ///
 /// \cost It takes one launch and no scratch. The program is built once for each text and set of argument names and
 /// types.

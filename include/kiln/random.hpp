@@ -90,7 +90,8 @@ public:
         return old[0];
     }
 
-    /// A multiple of 2^-24 for a float, or of 2^-53 for a double, in [0, 1). It takes one word, or two.
+    /// A multiple of 2^-24 for a float, or of 2^-53 for a double, in [0, 1). It takes one word, or two. In a generic
+    /// lambda, C++ wants `random.template uniform<double>()`.
     template <class T = float>
     value<T> uniform() {
         static_assert(detail::is_one_of<T, float, double>,

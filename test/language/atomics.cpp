@@ -18,7 +18,7 @@ boost::test_tools::assertion_result has_wide_atomics(boost::unit_test::test_unit
                           "the device lacks fp64 or the atomics of 64 bits");
 }
 
-/// docs/kernels.md promises no more.
+/// kiln::fence promises no more.
 boost::test_tools::assertion_result has_device_fence(boost::unit_test::test_unit_id /*test*/) {
     const auto& device = state_of(queue()).profile;
     return holds_or_skips(device.is_cpu || device.kind == kiln::detail::device_kind::nvidia,

@@ -23,10 +23,11 @@ KILN_STRUCT(Track, alive, type, energy)
 KILN_STRONG_TYPE(SlotId, std::uint32_t)   // its bytes are one uint32; it needs no operators or public members
 // clang-format on
 
-// clang-format off
-struct Hit { float energy; int cell; };
+struct Hit {
+    float energy;
+    int cell;
+};
 KILN_STRUCT(Hit, energy, cell)
-// clang-format on
 
 namespace {
 
@@ -58,6 +59,19 @@ BOOST_AUTO_TEST_CASE(a_lambda, *boost::unit_test::precondition(support::has_fp64
     std::vector<std::tuple<int, int, double>> found;
     for (const Track& each : tracks.to_host()) found.emplace_back(each.alive, each.type, each.energy);
     BOOST_CHECK((found == decltype(found){{1, 7, 0.3}, {0, 2, 1.5}}));
+}
+
+BOOST_AUTO_TEST_CASE(the_kernel_of_the_readme, *boost::unit_test::precondition(support::has_fp64)) {
+    const kiln::vector<Track> tracks{{1, 7, 0.25}, {1, 2, 9.0}};
+    // clang-format off
+    kiln::for_each_index(tracks.size(), [all = kiln::span(tracks)](auto i) {
+        all[i].energy *= 0.5;
+        kiln::if_(all[i].energy < 0.25, [&] { all[i].alive = 0; });
+    });
+    // clang-format on
+    std::vector<std::tuple<int, int, double>> found;
+    for (const Track& each : tracks.to_host()) found.emplace_back(each.alive, each.type, each.energy);
+    BOOST_CHECK((found == decltype(found){{0, 7, 0.125}, {1, 2, 4.5}}));
 }
 
 BOOST_AUTO_TEST_CASE(a_first_kernel) {
@@ -275,15 +289,23 @@ BOOST_AUTO_TEST_CASE(balls_of_triangles) {
         boost::test_tools::tolerance(1e-5F) << boost::test_tools::per_element());
 }
 
-BOOST_AUTO_TEST_CASE(balls_in_a_kernel) {
-    const kiln::vector<float> radii(3, queue);
-    kiln::launch({"const float corners[] = {0, 0, 0,  6 * i, 0, 0,  0, 8 * i, 0};\n"
-                  "const enclose_result ball = enclose(corners, 3);\n"
-                  "store(radii, i, ball.radius);",
-                  kiln::miniball_source<float, 3>("enclose", queue)},
-                 radii.size(), {{"radii", radii.begin(), radii.end()}}, queue);
-    BOOST_TEST(radii.to_host() == (std::vector{0.F, 5.F, 10.F}), boost::test_tools::tolerance(1e-5F)
-                                                                     << boost::test_tools::per_element());
+BOOST_AUTO_TEST_CASE(a_tuning_file) {
+    const char* const text = R"(kiln-tuning 1
+
+[vendor amd]
+sort_keys.items_per_thread = 16
+
+# A comment takes a line of its own, or follows an entry.
+[device NVIDIA H200]
+sort_keys.group_size = 128
+)";
+    kiln::detail::device_profile device;  // Both headings apply to this one.
+    device.vendor = "amd";
+    device.name = "NVIDIA H200";
+    kiln::detail::tuning_store store(device);
+    BOOST_TEST(store.apply(text, "tuning.txt").empty());
+    const kiln::detail::tile_shape tile = store.get<kiln::detail::gpu_sort_tuning>().keys_tile;
+    BOOST_TEST((tile.group_size == 128 && tile.items_per_thread == 16));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -37,8 +37,8 @@ auto miniball_for(const Points& first, const Points& last, miniball_variant vari
 ///     assert(std::abs(balls.at(0).radius - 1) < 1e-5F && std::abs(balls.at(1).radius - 3) < 1e-5F);
 ///
 /// The input is flat coordinates (x, y, z, x, y, z, ...), or points: each a `std::array`, or a vector such as `float2_`
-/// or `cl_float3`. The output is a range of kiln::ball or of kiln::certified_ball. The ranges are all on the device, or
-/// all on the host. Host ranges go to a device if they are large, and the call waits for it.
+/// or `cl_float3`. In three dimensions a vector may have a fourth component, which is ignored. The output is a range of
+/// kiln::ball or of kiln::certified_ball. The ranges are all on the device, or all on the host.
 ///
 /// Every point lies inside its ball, in exact arithmetic. The radius exceeds the smallest by a factor of at most 1 +
 /// (16 + Dimension) epsilon, plus the rounding of the centre, unless the status is `not_converged`. An empty set gets

@@ -62,7 +62,7 @@ void reduce_to(checked_call& call, const item_count& count, load_hook load, cons
 ///     kiln::reduce(v, &sum);
 ///     assert(sum == 6);
 ///
-/// The operator defaults to `+`. It must be associative, but need not commute or have an identity. docs/primitives.md
+/// The operator defaults to `+`. It must be associative, but need not commute or have an identity. docs/algorithms.md
 /// has the rule for the type of the total. Floats give the same bits at each run on one device.
 ///
 /// \cost The input is read once, in one launch on NVIDIA and otherwise in up to two. Scratch is at most 32 values for

@@ -70,7 +70,7 @@ Output scan_range(const char* algorithm, Input first, Input last, Output result,
 ///     kiln::inclusive_scan(v, v);
 ///     assert((v.to_host() == std::vector{1, 3, 6}));
 ///
-/// The operator defaults to `+`. It must be associative, but need not commute or have an identity. docs/primitives.md
+/// The operator defaults to `+`. It must be associative, but need not commute or have an identity. docs/algorithms.md
 /// has the rule for the type of the totals. A single-pass scan groups the values as its tiles happen to finish, so
 /// floats may round differently from run to run. Other scans, and any that is `reproducible()`, give the same bits at
 /// each run.

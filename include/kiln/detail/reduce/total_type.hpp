@@ -1,4 +1,4 @@
-// The type in which a reduction or a scan combines its values. docs/primitives.md has the rule.
+// The type in which a reduction or a scan combines its values. docs/algorithms.md has the rule.
 #pragma once
 
 #include <kiln/detail/language/own_operators.hpp>
