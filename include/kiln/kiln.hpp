@@ -1,5 +1,5 @@
 /// \file
-/// All of Kiln. Each header below can also be included by itself.
+/// All of Kiln but mpi.hpp. Each header below can also be included by itself.
 #pragma once
 
 #include <kiln/algorithm/accumulate.hpp>
