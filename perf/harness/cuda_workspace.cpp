@@ -80,6 +80,12 @@ void cuda_workspace::restore() {
 void cuda_workspace::finish() { check_cuda(cudaStreamSynchronize(nullptr)); }
 
 void cuda_workspace::read(arrays& result) {
+    // Reading is most of a long benchmark's time, and pinned memory makes it several times faster.
+    while (pinned_.size() < result.size()) {
+        std::vector<std::byte>& bytes = result[pinned_.size()].bytes;
+        check_cuda(cudaHostRegister(bytes.data(), bytes.size(), cudaHostRegisterDefault));
+        pinned_.emplace_back(bytes.data(), cudaHostUnregister);
+    }
     for (std::size_t index = 0; index < working_.size(); ++index) {
         check_cuda(cudaMemcpy(result[index].bytes.data(), working_[index].get(), result[index].bytes.size(),
                               cudaMemcpyDeviceToHost));

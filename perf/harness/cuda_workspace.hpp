@@ -39,7 +39,7 @@ public:
 
 private:
     const arrays& initial_;
-    std::vector<cuda_memory> pristine_, working_;
+    std::vector<cuda_memory> pristine_, working_, pinned_;
 };
 
 }  // namespace perf

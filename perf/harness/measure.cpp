@@ -58,7 +58,10 @@ outcome bench::run_trials(const preparer& prepare, std::size_t trials) {
     for (std::size_t run = 0; run < warm_up_runs + trials; ++run) {
         if (is_short) time_one_run(ready);
         const double milliseconds = time_one_run(ready);
-        if (run + 1 == warm_up_runs) is_short = milliseconds < short_call_milliseconds;
+        if (run + 1 == warm_up_runs) {
+            is_short = milliseconds < short_call_milliseconds;
+            continue;  // The trials check this run's method.
+        }
         ready.data->read(result_);
         const std::string fault = check_result(task_, result_);
         if (!fault.empty()) return {status::wrong, fault, {}};

@@ -11,9 +11,9 @@
 
 namespace perf {
 
-/// This many untimed runs come before the trials. The first builds kernels and fills memory pools, and the second runs
-/// as a trial will.
-inline constexpr std::size_t warm_up_runs = 2;
+/// This many untimed runs come before the trials. The first builds kernels and fills memory pools, the second may build
+/// a faster method, and the last runs as a trial will.
+inline constexpr std::size_t warm_up_runs = 3;
 
 /// A call that is shorter than this runs once more, untimed, before each trial. Checking the last result leaves the
 /// host's caches cold, which would add tens of microseconds to any library's launches.

@@ -2,6 +2,8 @@
 
 #include "harness/workspace.hpp"
 
+#include <kiln/algorithm/copy.hpp>
+
 #include <boost/compute/buffer.hpp>
 #include <boost/compute/command_queue.hpp>
 #include <boost/compute/iterator/buffer_iterator.hpp>
@@ -35,7 +37,9 @@ public:
 
     void read(arrays& result) override {
         for (std::size_t index = 0; index < working_.size(); ++index) {
-            queue_.enqueue_read_buffer(working_[index], 0, result[index].bytes.size(), result[index].bytes.data());
+            auto* const bytes = reinterpret_cast<cl_uchar*>(result[index].bytes.data());
+            const boost::compute::buffer_iterator<cl_uchar> first(working_[index], 0);
+            kiln::copy(first, first + static_cast<std::ptrdiff_t>(result[index].bytes.size()), bytes, queue_);
         }
     }
 
