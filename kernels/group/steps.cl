@@ -43,7 +43,8 @@ INLINE uint next_part(local uint* slot, step_runner* runner) {
 }
 
 // Call this before each part, with the first ticket of its step. All that earlier steps wrote can then be read.
-INLINE void enter_step(step_runner* runner, uint step_start) {
+// Returns whether this is the work-group's first part of the step.
+INLINE bool enter_step(step_runner* runner, uint step_start) {
     const bool is_new = step_start != runner->step_start;
     if (is_new && local_id() == 0) {
         report_parts(*runner);
@@ -54,4 +55,5 @@ INLINE void enter_step(step_runner* runner, uint step_start) {
     if (!TAKES_SHORT_CUTS || is_new) barrier(CLK_GLOBAL_MEM_FENCE);
     runner->unreported = is_new ? 1 : runner->unreported + 1;
     runner->step_start = step_start;
+    return is_new;
 }

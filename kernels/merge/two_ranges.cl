@@ -1,5 +1,5 @@
-// The two sorted inputs of kiln::merge, and the merge path search that finds which parts of them make a given part of
-// the output.
+// Two sorted inputs that lie apart, and the merge path search that finds which parts of them make a given part of the
+// output.
 //
 // Prelude: what merge/path.cl asks for.
 #include "merge/path.cl"

@@ -6,6 +6,7 @@
 //
 // Prelude: what merge/chunk.cl asks for.
 #include "merge/chunk.cl"
+#include "merge/two_ranges.cl"
 
 #define BLOCK_ITEMS 1024  // A block's halves are sorted level by level. It is a power of two.
 #define HALF_BLOCK (BLOCK_ITEMS / 2)
@@ -83,13 +84,8 @@ INLINE void sort_halves(CAPTURES(less) less, global const item_t* input, global 
 // Cuts a merge in the middle, and runs its halves side by side until one of them might exhaust a run.
 NOT_INLINE void merge_halves(CAPTURES(less) less, merge_arrays pair, size_t a_size, size_t b_size) {
     const size_t total = a_size + b_size, middle = total / 2;
-    size_t a_cut = middle - min(middle, b_size);
-    for (size_t most = min(middle, a_size); a_cut < most;) {
-        const size_t guess = a_cut + (most - a_cut) / 2;
-        const bool b_goes_first = kiln_less(less, pair.b[middle - 1 - guess], pair.a[guess]);
-        a_cut = b_goes_first ? a_cut : guess + 1;
-        most = b_goes_first ? guess : most;
-    }
+    const two_ranges runs = {pair.a, pair.b, (index_t)a_size, (index_t)b_size};
+    const size_t a_cut = merge_path_of_two(less, runs, runs.a_size, runs.b_size, (index_t)middle);
     const size_t b_cut = middle - a_cut, steps = min(min(a_cut, b_cut), min(a_size - a_cut, b_size - b_cut));
     // Each chain has both its indices here. Clang would derive the one from the other with a register for each sum.
     size_t a_lows[2] = {0, a_cut}, b_lows[2] = {0, b_cut}, a_highs[2] = {a_cut, a_size}, b_highs[2] = {b_cut, b_size};

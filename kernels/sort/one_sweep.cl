@@ -113,9 +113,12 @@ INLINE void count_all_digits(local histogram_storage* storage, sort_job job, glo
     if (local_id() == 0) atomic_or(&header->varying_digits, storage->varying);
 }
 
-// Brings the keys of a tile that is about to start into the last-level cache.
-INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
+// Brings the values of this tile into the last-level cache, and the keys of a tile that is about to start.
+INLINE void prefetch_input(radix_pass pass, index_t number) {
     if (number + COMPUTE_UNITS >= pass.count / TILE_SIZE) return;
+    if (VALUE_WORDS == 1)
+        prefetch_bytes(pass.input.values + number * TILE_SIZE, TILE_SIZE * sizeof(value_word_t), local_id(),
+                       GROUP_SIZE);
     prefetch_bytes(pass.input.keys + (number + COMPUTE_UNITS) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t), local_id(),
                    GROUP_SIZE);
 }
@@ -129,7 +132,7 @@ INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, uint number
     }
 
     tile_state tile;
-    prefetch_later_tile(pass, number);
+    prefetch_input(pass, number);
     tile_count(storage, &tile, pass, number);
     FOR_OWNED_DIGITS(i, digit) {
         publish(chain_of(header, pass.number, digit), number, number == 0 ? INCLUSIVE : AGGREGATE,
@@ -177,10 +180,10 @@ KERNEL void sort(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS
         enter_step(&steps, parts);
         count_all_digits(&storage.histogram, job, header, passes, ticket - parts);
     }
-    for (; ticket < steps.tickets; ticket = next_part(&slot, &steps)) {
+    for (uint varying_digits = 0; ticket < steps.tickets; ticket = next_part(&slot, &steps)) {
         const uint digit = (ticket - 2 * parts) / tiles, number = (ticket - 2 * parts) % tiles;
-        enter_step(&steps, ticket - number);
-        sweep_or_copy(&storage.tile, plan_pass(job, passes, header->varying_digits, digit), number, header);
+        if (enter_step(&steps, ticket - number)) varying_digits = header->varying_digits;
+        sweep_or_copy(&storage.tile, plan_pass(job, passes, varying_digits, digit), number, header);
     }
 }
 

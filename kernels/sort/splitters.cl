@@ -1,7 +1,7 @@
-// A sample sort in two launches, for an input of up to GROUP_SIZE tiles, whose time would otherwise be that of its many
-// launches. The first sorts each tile into `spare`, and beside them a random sample. Evenly spaced keys of the sample
-// are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings the
-// pieces together where they belong, and sorts them there. Each work-item looks after one tile.
+// A sample sort in two launches, for an input of fewer than GROUP_SIZE tiles, whose time would otherwise be that of its
+// many launches. The first sorts each tile into `spare`, and beside them a random sample. Evenly spaced keys of the
+// sample are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings
+// the pieces together where they belong, and sorts them there. Each work-item looks after one tile.
 //
 // Long keys that are crowded at every scale would cost both launches a pass for each byte. A tile that meets those may
 // give up, by writing the sort's seed to `verdict`, and sort/one_sweep.cl then sorts the untouched input.
@@ -16,12 +16,13 @@
 // There are twice as many buckets as would just fit, so that few overflow.
 INLINE uint bucket_count(uint count, uint tile_size) { return (uint)groups_in_use(tile_size, 2 * count); }
 
-// The last work-group takes the sample. Its values are never read.
+// The middle work-group takes the sample, which is the longest task. Those at the ends are the first to share a compute
+// unit. The sample's values are never read.
 KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, VERDICT_PARAMETERS) {
     BIND_JOB;
     local sort_storage storage;
-    const index_t first = group_id() * tile_size;
-    const bool is_sample = group_id() + 1 == group_count();
+    const index_t middle = group_count() / 2, first = (group_id() - (group_id() > middle)) * tile_size;
+    const bool is_sample = group_id() == middle;
     if (is_past_limit(is_sample ? 0 : first, count)) return;
     group_votes votes = open_votes(&storage.tile.votes);
     if (is_sample) {
@@ -55,19 +56,20 @@ typedef struct {
     uint rank, own;
 } cut;
 
-// For each of two keys, counts those of the tile that are less, or with `takes_equal` not greater. The two searches
-// overlap their round trips to memory.
-INLINE void count_below(sorted_tile tile, const bits_t* bits, bool takes_equal, uint* counts) {
-    counts[0] = counts[1] = 0;
+// Counts the tile's keys that are less than bits[0], and those less than bits[1]. Where `takes_equal` says so, a count
+// includes the equal ones. The two searches overlap their round trips to memory.
+INLINE uint2 count_below(sorted_tile tile, const bits_t* bits, const bool* takes_equal) {
+    uint counts[2] = {0, 0};
     NO_UNROLL
     for (uint step = (1U << bit_width(tile.size)) / 2; step != 0; step /= 2) {
         UNROLL
         for (uint i = 0; i < 2; ++i) {
             const uint next = min(counts[i] + step, tile.size);
             const bits_t found = kiln_key(tile.key, tile.keys[tile.first + next - 1]);
-            counts[i] = (found < bits[i]) | (takes_equal & (found == bits[i])) ? next : counts[i];
+            counts[i] = (found < bits[i]) | (takes_equal[i] & (found == bits[i])) ? next : counts[i];
         }
     }
+    return (uint2)(counts[0], counts[1]);
 }
 
 INLINE group_sums sum_over_tiles(local sort_storage* storage, uint number) {
@@ -75,39 +77,63 @@ INLINE group_sums sum_over_tiles(local sort_storage* storage, uint number) {
     return group_sum(&storage->tile.rank.scan, number, GROUP_SIZE);
 }
 
-// Cuts among the keys that equal a splitter, as near to `wanted` as it can. The tile has `lower` keys before those, and
-// `equal` of them. The earlier tiles give theirs first, which keeps the sort stable.
-INLINE cut cut_near(local sort_storage* storage, uint lower, uint equal, uint wanted) {
-    const uint all_lower = sum_over_tiles(storage, lower).all;
-    const group_sums equals = sum_over_tiles(storage, equal);
-    const uint taken = min(EXCESS(wanted, all_lower), equals.all);
-    const cut result = {all_lower + taken, lower + min(EXCESS(taken, equals.lower), equal)};
-    return result;
+// The keys that equal a splitter. A cut among them takes those of the earlier tiles first, which keeps the sort stable.
+typedef struct {
+    cut start;
+    uint own;  // how many are in the work-item's tile
+    group_sums sums;
+} equal_keys;
+
+INLINE equal_keys sum_equals(local sort_storage* storage, uint lower, uint upper) {
+    const cut start = {sum_over_tiles(storage, lower).all, lower};
+    return (equal_keys){start, upper - lower, sum_over_tiles(storage, upper - lower)};
 }
 
-// Finds the cuts before and after the work-group's bucket. Only a splitter that is frequent in the sample is worth a
-// second search, and any other cuts before its equals.
-INLINE void cut_out_bucket(local sort_storage* storage, sorted_tile tile, global const sort_key_t* sample,
-                           uint sample_size, uint count, uint buckets, cut* cuts) {
+INLINE cut cut_after(equal_keys equals, uint taken) {
+    taken = min(taken, equals.sums.all);
+    return (cut){equals.start.rank + taken, equals.start.own + min(EXCESS(taken, equals.sums.lower), equals.own)};
+}
+
+// Finds the cuts before and after the work-group's bucket, and returns whether all keys between them are equal.
+//
+// A splitter that is frequent in the sample is worth a second search. It divides its equals as it divides those in the
+// sample, which the last work-item searches in place of a tile. Any other splitter cuts before its equals.
+INLINE bool cut_out_bucket(local sort_storage* storage, sorted_tile tile, sorted_tile sample, uint buckets, cut* cuts) {
     bits_t splitters[2];
     bool is_frequent[2];
-    uint lower[2], upper[2] = {0, 0};
+    uint at[2];
     UNROLL
     for (uint i = 0; i < 2; ++i) {
-        const uint at = clamp(((uint)group_id() + i) * sample_size / buckets, 1U, sample_size - 2);
-        splitters[i] = kiln_key(tile.key, sample[at]);
-        const bits_t before = kiln_key(tile.key, sample[at - 1]), after = kiln_key(tile.key, sample[at + 1]);
-        is_frequent[i] = splitters[i] == before || splitters[i] == after;
+        at[i] = clamp(((uint)group_id() + i) * sample.size / buckets, 1U, sample.size - 2);
+        global const sort_key_t* found = sample.keys + at[i];
+        splitters[i] = kiln_key(tile.key, *found);
+        is_frequent[i] =
+            (splitters[i] == kiln_key(tile.key, found[-1])) | (splitters[i] == kiln_key(tile.key, found[1]));
     }
-    count_below(tile, splitters, false, lower);
-    if (is_frequent[0] || is_frequent[1]) count_below(tile, splitters, true, upper);
+
+    const bool has_sample = local_id() == GROUP_SIZE - 1, is_one_key = splitters[0] == splitters[1];
+    sorted_tile searched = tile;
+    if (has_sample) searched.keys = sample.keys, searched.first = 0, searched.size = sample.size;
+    const bool first_search[2] = {false, is_one_key}, second_search[2] = {true, true};
+    uint2 lower = count_below(searched, splitters, first_search), upper = lower;
+    if (is_one_key) {
+        upper = lower.yy, lower = lower.xx;
+    } else if (is_frequent[0] || is_frequent[1]) {
+        upper = count_below(searched, splitters, second_search);
+    }
+
+    local uint* fractions = storage->tile.rank.counters.words[0];  // They count in 2^-32.
     UNROLL
     for (uint i = 0; i < 2; ++i) {
         const uint bucket = (uint)group_id() + i;
-        const uint before = bucket == 0 ? 0 : bucket == buckets ? tile.size : lower[i];
-        const bool has_equals = is_frequent[i] && bucket != 0 && bucket != buckets;
-        cuts[i] = cut_near(storage, before, has_equals ? upper[i] - lower[i] : 0, count / buckets * bucket);
+        uint2 run = i == 0 ? (uint2)(lower.x, upper.x) : (uint2)(lower.y, upper.y);
+        if (has_sample) fractions[i] = is_frequent[i] ? ((at[i] - run.x) << 16) / (run.y - run.x) << 16 : 0;
+        if (!is_frequent[i]) run.y = run.x;
+        if (has_sample || bucket == 0 || bucket == buckets) run = bucket == 0 ? 0 : tile.size;
+        const equal_keys equals = sum_equals(storage, run.x, run.y);
+        cuts[i] = cut_after(equals, mul_hi(fractions[i], equals.sums.all));
     }
+    return is_one_key && group_id() != 0 && group_id() + 1 != buckets;
 }
 
 // The pieces of the tiles between two cuts, laid end to end. They borrow the counters' memory.
@@ -166,8 +192,9 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
     group_votes votes = open_votes(&storage.tile.votes);
     const uint first = local_id() * tile_size;
     const sorted_tile tile = {key, job.spare.keys, first, min(tile_size, EXCESS((uint)count, first))};
+    const sorted_tile sample = {key, sample_keys, 0, sample_size};
     cut cuts[2];
-    cut_out_bucket(&storage, tile, sample_keys, sample_size, (uint)count, buckets, cuts);
+    const bool is_sorted = cut_out_bucket(&storage, tile, sample, buckets, cuts) && TAKES_SHORT_CUTS;
 
     // Now and then a bucket is too long for a tile. It is then cut at one of its own keys, until a part is short
     // enough.
@@ -178,15 +205,15 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
         if (size > TILE_SIZE) {
             const bits_t pivot = kiln_key(key, job.spare.keys[source_of(pieces, size / 2)]);
             const bits_t both[2] = {pivot, pivot};
-            uint lower[2], upper[2];
-            count_below(tile, both, false, lower);
-            count_below(tile, both, true, upper);
-            to = cut_near(&storage, lower[0], upper[0] - lower[0], from.rank + TILE_SIZE);
+            const bool takes_equal[2] = {false, true};
+            const uint2 run = count_below(tile, both, takes_equal);
+            const equal_keys equals = sum_equals(&storage, run.x, run.y);
+            to = cut_after(equals, EXCESS(from.rank + TILE_SIZE, equals.start.rank));
             continue;
         }
         const columns part = columns_from(job.data, from.rank);
         gather_pieces(pieces, job.spare, part, size);
-        sort_tile(&storage, &votes, key, part, part, 0, size, plan_by_estimate(false));
+        if (!is_sorted) sort_tile(&storage, &votes, key, part, part, 0, size, plan_by_estimate(false));
         from = to;
         to = cuts[1];
     }

@@ -70,6 +70,8 @@ INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_
 }
 
 #if RANK_BY_ATOMICS
+#define MAX_ATOMIC_CONFLICTS 8  // If more lanes have the same digit, an atomic is slower than matching.
+
 // Returns whether this work-item sees a reason to rank the tile by matching: a partial tile, a key that is zero or NaN,
 // or many lanes with the same digit.
 INLINE bool needs_matching(local sub_group_storage* lanes, const tile_state* tile, radix_pass pass) {

@@ -19,12 +19,10 @@
 // avoids bank conflicts.
 #define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
 
-#define TAG_SLOTS ((TILE_SIZE * sizeof(sort_key_t) + 3) / 4)
-
 typedef struct {
     union {
         sort_key_t keys[TILE_SIZE + TIE_WINDOW];
-        uint tags[TAG_SLOTS];  // These are for sort/tile_passes.cl.
+        uint tags[(TILE_SIZE * sizeof(sort_key_t) + 3) / 4];  // These are for sort/tile_passes.cl.
 #if VALUE_WORDS == 1
         value_word_t values[TILE_SIZE];
 #endif
@@ -93,8 +91,11 @@ INLINE void stage_item(local tile_storage* storage, const held_items* items, uin
     put_item(storage, rank, item);
 }
 
-// Matching and partial shares are the rare cases, and unrolled in full they would take a third of the build time.
-// Registers cannot be indexed at run time, so the items move down after each batch.
+// Votes through local memory cost more than the collisions that they would save.
+#define AVOIDS_COLLISIONS (SUB_GROUP_API != NO_SUB_GROUPS)
+
+// Matching, frequent digits and partial shares are the rare cases, and unrolled in full they would take a third of the
+// build time. Registers cannot be indexed at run time, so the items move down after each batch.
 INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* items, bool by_matching) {
     local uint* counters = own_counters(&storage->rank);
     NO_UNROLL
@@ -102,6 +103,7 @@ INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* 
         uint ranks[BATCH];
         const uint end = min(own.size, own.first - sub_group_lane() + SHARE_SIZE);
         const share batch = {offset_of(own, done), end, false, false};
+        if (AVOIDS_COLLISIONS && batch.first - sub_group_lane() >= end) break;
         if (by_matching) {
             FOR_BATCH(i, 0) {
                 ranks[i] = 0;
@@ -109,6 +111,13 @@ INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* 
                     ranks[i] = rank_by_matching(&storage->rank, counters, digit_at(items, i), held_lanes(batch, i));
                 }
             }
+        } else if (AVOIDS_COLLISIONS) {
+            frequent_digit frequent = take_frequent(&storage->rank, counters, digit_at(items, 0));
+            FOR_BATCH(i, 0) {
+                ranks[i] =
+                    rank_beside_frequent(&storage->rank, counters, &frequent, digit_at(items, i), is_held(batch, i));
+            }
+            put_back_frequent(counters, frequent);
         } else {
             FOR_BATCH(i, 0) ranks[i] = is_held(batch, i) ? rank_by_atomic(counters, digit_at(items, i)) : 0;
         }
@@ -133,13 +142,19 @@ INLINE void stage_full_share(local tile_storage* storage, const held_items* item
     }
 }
 
+// Guesses from the first round of each batch.
+INLINE bool has_frequent_digit(local tile_storage* storage, const held_items* items) {
+    bool has_seen_peer = false;
+    FOR_BATCHES(first) has_seen_peer |= next_lane_is_peer(&storage->rank, digit_at(items, first));
+    return has_many_peers(&storage->rank, has_seen_peer);
+}
+
 // Puts the items in the order of their digits, after rank_scan. The whole work-group must agree on `is_exact`.
 INLINE void stage_items(local tile_storage* storage, share own, held_items* items, bool is_exact) {
     if (SUB_GROUPS_ARE_INDEPENDENT && own.is_empty) return;
-    const bool by_matching = is_exact || has_many_peers(&storage->rank, digit_at(items, 0));
-    if (by_matching) {
+    if (is_exact) {
         stage_in_a_loop(storage, own, items, true);
-    } else if (!own.is_full) {
+    } else if (!own.is_full || (AVOIDS_COLLISIONS && has_frequent_digit(storage, items))) {
         stage_in_a_loop(storage, own, items, false);
     } else {
         stage_full_share(storage, items);

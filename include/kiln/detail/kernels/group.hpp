@@ -599,17 +599,16 @@ inline constexpr kernel_file group_rank{"group/rank.cl", {&group_share, &group_s
 //
 // A bare atomic increment takes a fraction of that time, and is stable too if the hardware serves the lanes in order.
 // Nothing promises that, so a caller that ranks by atomics must check the result, unless the order does not matter.
+// Peers collide in an atomic, so where one digit is frequent, its lanes can find their ranks by a vote instead.
 //
-// A caller runs rank_clear, a barrier, rank_count for each item, rank_scan, and then one of the two for each item.
+// A caller runs rank_clear, a barrier, rank_count for each item, rank_scan, and then ranks each item in one of those
+// ways.
 //
 // Prelude: what group/share.cl and group/sum.cl ask for.
 // includes group/share.cl
 // includes group/sum.cl
 
 #define RADIX 256
-
-// If more lanes than this have the same digit, an atomic is slower than matching.
-#define MAX_ATOMIC_CONFLICTS 8
 
 // Each digit has an owner, which is the work-item that keeps its totals. In a work-group of fewer than RADIX
 // work-items, each owns several consecutive digits.
@@ -692,11 +691,42 @@ INLINE lane_mask held_lanes(share own, uint round) {
     return left >= SUB_GROUP_SIZE ? ALL_LANES : ((lane_mask)1 << left) - 1;
 }
 
-// Guesses from one round whether matching is the faster way. Through local memory it never is.
-INLINE bool has_many_peers(local rank_storage* storage, uint digit) {
-    if (SUB_GROUP_API == NO_SUB_GROUPS) return false;
+INLINE bool next_lane_is_peer(local rank_storage* storage, uint digit) {
+    return digit == sub_group_read(&storage->scan.lanes, digit, sub_group_lane() + 1);
+}
+
+// Returns whether so many lanes have seen a peer beside them that bare atomics would be slow.
+INLINE bool has_many_peers(local rank_storage* storage, bool has_seen_peer) {
+    return 8 * count_lanes(sub_group_vote(&storage->scan.lanes, has_seen_peer)) > 3 * SUB_GROUP_SIZE;
+}
+
+// A digit whose counter is kept in a register for some rounds.
+typedef struct {
+    uint digit, next_rank;
+} frequent_digit;
+
+// Takes a digit that two neighbouring lanes have in this round, if there is one.
+INLINE frequent_digit take_frequent(local rank_storage* storage, local const uint* counters, uint digit) {
     local sub_group_storage* lanes = &storage->scan.lanes;
-    return sub_group_vote(lanes, count_lanes(sub_group_match(lanes, digit)) > MAX_ATOMIC_CONFLICTS) != 0;
+    digit = sub_group_read(lanes, digit, highest_lane(sub_group_vote(lanes, next_lane_is_peer(storage, digit)) | 1));
+    return (frequent_digit){digit, counters[digit]};
+}
+
+// All lanes make this call.
+INLINE uint rank_beside_frequent(local rank_storage* storage, local uint* counters, frequent_digit* frequent,
+                                 uint digit, bool has_item) {
+    const bool is_frequent = has_item & (digit == frequent->digit);
+    const lane_mask peers = sub_group_vote(&storage->scan.lanes, is_frequent);
+    uint rank = frequent->next_rank + count_lanes(peers & lower_lanes());
+    frequent->next_rank += count_lanes(peers);
+    if (has_item & !is_frequent) rank = rank_by_atomic(counters, digit);
+    return rank;
+}
+
+INLINE void put_back_frequent(local uint* counters, frequent_digit frequent) {
+    sub_group_sync();
+    if (sub_group_lane() == 0) counters[frequent.digit] = frequent.next_rank;
+    sub_group_sync();
 }
 )opencl"};
 
@@ -745,7 +775,8 @@ INLINE uint next_part(local uint* slot, step_runner* runner) {
 }
 
 // Call this before each part, with the first ticket of its step. All that earlier steps wrote can then be read.
-INLINE void enter_step(step_runner* runner, uint step_start) {
+// Returns whether this is the work-group's first part of the step.
+INLINE bool enter_step(step_runner* runner, uint step_start) {
     const bool is_new = step_start != runner->step_start;
     if (is_new && local_id() == 0) {
         report_parts(*runner);
@@ -756,6 +787,7 @@ INLINE void enter_step(step_runner* runner, uint step_start) {
     if (!TAKES_SHORT_CUTS || is_new) barrier(CLK_GLOBAL_MEM_FENCE);
     runner->unreported = is_new ? 1 : runner->unreported + 1;
     runner->step_start = step_start;
+    return is_new;
 }
 )opencl"};
 

@@ -132,8 +132,8 @@ NOT_INLINE void sort_chunk(CAPTURES(less) less, global const item_t* input, glob
 }
 )opencl"};
 
-inline constexpr kernel_file merge_two_ranges{"merge/two_ranges.cl", {&merge_path}, R"opencl(// The two sorted inputs of kiln::merge, and the merge path search that finds which parts of them make a given part of
-// the output.
+inline constexpr kernel_file merge_two_ranges{"merge/two_ranges.cl", {&merge_path}, R"opencl(// Two sorted inputs that lie apart, and the merge path search that finds which parts of them make a given part of the
+// output.
 //
 // Prelude: what merge/path.cl asks for.
 // includes merge/path.cl

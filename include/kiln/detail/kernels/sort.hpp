@@ -113,12 +113,10 @@ inline constexpr kernel_file sort_tile{"sort/tile.cl", {&group_rank, &group_vote
 // avoids bank conflicts.
 #define TIE_WINDOW (ITEMS_PER_THREAD < 3 ? 3 : ITEMS_PER_THREAD | 1)
 
-#define TAG_SLOTS ((TILE_SIZE * sizeof(sort_key_t) + 3) / 4)
-
 typedef struct {
     union {
         sort_key_t keys[TILE_SIZE + TIE_WINDOW];
-        uint tags[TAG_SLOTS];  // These are for sort/tile_passes.cl.
+        uint tags[(TILE_SIZE * sizeof(sort_key_t) + 3) / 4];  // These are for sort/tile_passes.cl.
 #if VALUE_WORDS == 1
         value_word_t values[TILE_SIZE];
 #endif
@@ -187,8 +185,11 @@ INLINE void stage_item(local tile_storage* storage, const held_items* items, uin
     put_item(storage, rank, item);
 }
 
-// Matching and partial shares are the rare cases, and unrolled in full they would take a third of the build time.
-// Registers cannot be indexed at run time, so the items move down after each batch.
+// Votes through local memory cost more than the collisions that they would save.
+#define AVOIDS_COLLISIONS (SUB_GROUP_API != NO_SUB_GROUPS)
+
+// Matching, frequent digits and partial shares are the rare cases, and unrolled in full they would take a third of the
+// build time. Registers cannot be indexed at run time, so the items move down after each batch.
 INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* items, bool by_matching) {
     local uint* counters = own_counters(&storage->rank);
     NO_UNROLL
@@ -196,6 +197,7 @@ INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* 
         uint ranks[BATCH];
         const uint end = min(own.size, own.first - sub_group_lane() + SHARE_SIZE);
         const share batch = {offset_of(own, done), end, false, false};
+        if (AVOIDS_COLLISIONS && batch.first - sub_group_lane() >= end) break;
         if (by_matching) {
             FOR_BATCH(i, 0) {
                 ranks[i] = 0;
@@ -203,6 +205,13 @@ INLINE void stage_in_a_loop(local tile_storage* storage, share own, held_items* 
                     ranks[i] = rank_by_matching(&storage->rank, counters, digit_at(items, i), held_lanes(batch, i));
                 }
             }
+        } else if (AVOIDS_COLLISIONS) {
+            frequent_digit frequent = take_frequent(&storage->rank, counters, digit_at(items, 0));
+            FOR_BATCH(i, 0) {
+                ranks[i] =
+                    rank_beside_frequent(&storage->rank, counters, &frequent, digit_at(items, i), is_held(batch, i));
+            }
+            put_back_frequent(counters, frequent);
         } else {
             FOR_BATCH(i, 0) ranks[i] = is_held(batch, i) ? rank_by_atomic(counters, digit_at(items, i)) : 0;
         }
@@ -227,13 +236,19 @@ INLINE void stage_full_share(local tile_storage* storage, const held_items* item
     }
 }
 
+// Guesses from the first round of each batch.
+INLINE bool has_frequent_digit(local tile_storage* storage, const held_items* items) {
+    bool has_seen_peer = false;
+    FOR_BATCHES(first) has_seen_peer |= next_lane_is_peer(&storage->rank, digit_at(items, first));
+    return has_many_peers(&storage->rank, has_seen_peer);
+}
+
 // Puts the items in the order of their digits, after rank_scan. The whole work-group must agree on `is_exact`.
 INLINE void stage_items(local tile_storage* storage, share own, held_items* items, bool is_exact) {
     if (SUB_GROUPS_ARE_INDEPENDENT && own.is_empty) return;
-    const bool by_matching = is_exact || has_many_peers(&storage->rank, digit_at(items, 0));
-    if (by_matching) {
+    if (is_exact) {
         stage_in_a_loop(storage, own, items, true);
-    } else if (!own.is_full) {
+    } else if (!own.is_full || (AVOIDS_COLLISIONS && has_frequent_digit(storage, items))) {
         stage_in_a_loop(storage, own, items, false);
     } else {
         stage_full_share(storage, items);
@@ -1821,8 +1836,9 @@ inline constexpr kernel_file sort_tile_passes{"sort/tile_passes.cl", {&group_ext
 // evenly, but floats and Morton codes crowd into a few of the values of their top bits.
 //
 // Some of the keys are probes. Each exchanges a tag with a slot of a hash table, and so meets the last that came there.
-// A key's top bits decide the slot and the high half of the tag, and all its bits the low half. The table lies in the
-// staging area and is never cleared. A salt keeps old tags from matching, and a wrong estimate only costs time.
+// A key's top bits decide the slot and the high half of the tag, and all its bits the low half. The table is never
+// cleared, but lies where the keys will be staged, so that no later sort of them finds it. A salt keeps other old tags
+// from matching, and a wrong estimate only costs time.
 //
 // Prelude: what sort/tile.cl asks for.
 // includes group/extremes.cl
@@ -1838,20 +1854,27 @@ inline constexpr kernel_file sort_tile_passes{"sort/tile_passes.cl", {&group_ext
 
 INLINE uint hash_of(bits_t bits) { return ((uint)bits ^ (uint)((ulong)bits >> 32) * 0x85ebca77) * 0x9e3779b1; }
 
-// Returns how many probes met another that differs only below `shift`. This is also a barrier.
-INLINE uint count_ties(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
-                       const sort_key_t* keys, bits_t least, uint shift) {
+// How many probes met another that differs only below `shift`, and how many met an equal one.
+typedef struct {
+    uint ties, equals;
+} meetings;
+
+// This is also a barrier.
+INLINE meetings count_meetings(local tile_storage* storage, group_votes* votes, CAPTURES(key) key, share own,
+                               const sort_key_t* keys, bits_t least, uint shift) {
     const uint salt = (CLASSES * shift + own.first % CLASSES + hash_of(least)) * 0x2c1b3c6d;
-    uint ties = 0;
+    const uint slots = own.size * (uint)sizeof(sort_key_t) / 4;
+    uint counts = 0;
     UNROLL
     for (uint i = 0; i < ITEMS_PER_THREAD; i += ROUNDS_PER_PROBE) {
         const bits_t bits = kiln_key(key, keys[i]) - least;
         const uint top = hash_of(bits >> shift) + salt, tag = top << 16 | hash_of(bits) >> 16;
         if (!is_held(own, i)) continue;
-        const uint difference = tag ^ atomic_xchg(&storage->staged.tags[mul_hi(top, (uint)TAG_SLOTS)], tag);
-        ties += difference != 0 && difference <= 0xffff;
+        const uint difference = tag ^ atomic_xchg(&storage->staged.tags[mul_hi(top, slots)], tag);
+        counts += difference == 0 ? 1 << 16 : difference <= 0xffff;
     }
-    return group_add(votes, ties);
+    counts = group_add(votes, counts);
+    return (meetings){counts & 0xffff, counts >> 16};
 }
 
 // Returns no more than `most`.
@@ -1862,11 +1885,16 @@ INLINE uint estimate_passes(local tile_storage* storage, group_votes* votes, CAP
     uint passes = FIRST_PASSES;
     NO_UNROLL
     for (uint before = 0; passes < most && 8 * passes < width && probes >= 32; ++passes) {
-        const uint ties = count_ties(storage, votes, key, own, keys, range.least, width - 8 * passes);
+        const meetings met = count_meetings(storage, votes, key, own, keys, range.least, width - 8 * passes);
+        // A single key among the copies of a frequent one defeats the insertion sort, and the probes would miss it.
+        const bool has_other_keys = met.ties != 0 || met.equals < probes - probes / 8;
+        const bool may_hide_ties = passes < 2 * FIRST_PASSES && met.equals > probes / 16 && has_other_keys;
         // An insertion sort beats one more pass if the ties are rare, and several if they come in small groups.
-        if (ties <= probes / (passes == FIRST_PASSES ? RARE : 64)) break;
-        if (passes == FIRST_PASSES + 1 && 4 * ties > 3 * before && before <= probes / 6) return FIRST_PASSES;
-        before = ties;
+        if (!may_hide_ties && met.ties <= probes / (passes == FIRST_PASSES ? RARE : 64)) break;
+        if (KEY_DIGITS <= 4) return KEY_DIGITS;  // The last pass costs less than another estimate and its ties.
+        const bool has_small_groups = passes == FIRST_PASSES + 1 && 4 * met.ties > 3 * before && before <= probes / 6;
+        if (!may_hide_ties && has_small_groups) return FIRST_PASSES;
+        before = met.ties;
     }
     return passes;
 }
@@ -2207,7 +2235,7 @@ INLINE void sort_slowly(CAPTURES(key) key, columns data, columns spare, index_t 
 }
 )opencl"};
 
-inline constexpr kernel_file sort_merge_levels{"sort/merge_levels.cl", {&merge_chunk}, R"opencl(// A stable merge sort of a long chunk by one CPU thread.
+inline constexpr kernel_file sort_merge_levels{"sort/merge_levels.cl", {&merge_chunk, &merge_two_ranges}, R"opencl(// A stable merge sort of a long chunk by one CPU thread.
 //
 // Each step of a merge waits for a load that depends on the step before. So two merges run side by side, each from
 // both of its ends, which gives the processor four chains to overlap. Runs are merged as soon as both exist, while they
@@ -2215,6 +2243,7 @@ inline constexpr kernel_file sort_merge_levels{"sort/merge_levels.cl", {&merge_c
 //
 // Prelude: what merge/chunk.cl asks for.
 // includes merge/chunk.cl
+// includes merge/two_ranges.cl
 
 #define BLOCK_ITEMS 1024  // A block's halves are sorted level by level. It is a power of two.
 #define HALF_BLOCK (BLOCK_ITEMS / 2)
@@ -2292,13 +2321,8 @@ INLINE void sort_halves(CAPTURES(less) less, global const item_t* input, global 
 // Cuts a merge in the middle, and runs its halves side by side until one of them might exhaust a run.
 NOT_INLINE void merge_halves(CAPTURES(less) less, merge_arrays pair, size_t a_size, size_t b_size) {
     const size_t total = a_size + b_size, middle = total / 2;
-    size_t a_cut = middle - min(middle, b_size);
-    for (size_t most = min(middle, a_size); a_cut < most;) {
-        const size_t guess = a_cut + (most - a_cut) / 2;
-        const bool b_goes_first = kiln_less(less, pair.b[middle - 1 - guess], pair.a[guess]);
-        a_cut = b_goes_first ? a_cut : guess + 1;
-        most = b_goes_first ? guess : most;
-    }
+    const two_ranges runs = {pair.a, pair.b, (index_t)a_size, (index_t)b_size};
+    const size_t a_cut = merge_path_of_two(less, runs, runs.a_size, runs.b_size, (index_t)middle);
     const size_t b_cut = middle - a_cut, steps = min(min(a_cut, b_cut), min(a_size - a_cut, b_size - b_cut));
     // Each chain has both its indices here. Clang would derive the one from the other with a register for each sum.
     size_t a_lows[2] = {0, a_cut}, b_lows[2] = {0, b_cut}, a_highs[2] = {a_cut, a_size}, b_highs[2] = {b_cut, b_size};
@@ -2703,6 +2727,8 @@ INLINE void load_keys(tile_state* tile, global const sort_key_t* keys, sort_key_
 }
 
 #if RANK_BY_ATOMICS
+#define MAX_ATOMIC_CONFLICTS 8  // If more lanes have the same digit, an atomic is slower than matching.
+
 // Returns whether this work-item sees a reason to rank the tile by matching: a partial tile, a key that is zero or NaN,
 // or many lanes with the same digit.
 INLINE bool needs_matching(local sub_group_storage* lanes, const tile_state* tile, radix_pass pass) {
@@ -3073,9 +3099,12 @@ INLINE void count_all_digits(local histogram_storage* storage, sort_job job, glo
     if (local_id() == 0) atomic_or(&header->varying_digits, storage->varying);
 }
 
-// Brings the keys of a tile that is about to start into the last-level cache.
-INLINE void prefetch_later_tile(radix_pass pass, index_t number) {
+// Brings the values of this tile into the last-level cache, and the keys of a tile that is about to start.
+INLINE void prefetch_input(radix_pass pass, index_t number) {
     if (number + COMPUTE_UNITS >= pass.count / TILE_SIZE) return;
+    if (VALUE_WORDS == 1)
+        prefetch_bytes(pass.input.values + number * TILE_SIZE, TILE_SIZE * sizeof(value_word_t), local_id(),
+                       GROUP_SIZE);
     prefetch_bytes(pass.input.keys + (number + COMPUTE_UNITS) * TILE_SIZE, TILE_SIZE * sizeof(sort_key_t), local_id(),
                    GROUP_SIZE);
 }
@@ -3089,7 +3118,7 @@ INLINE void sweep_tile(local tile_storage* storage, radix_pass pass, uint number
     }
 
     tile_state tile;
-    prefetch_later_tile(pass, number);
+    prefetch_input(pass, number);
     tile_count(storage, &tile, pass, number);
     FOR_OWNED_DIGITS(i, digit) {
         publish(chain_of(header, pass.number, digit), number, number == 0 ? INCLUSIVE : AGGREGATE,
@@ -3137,10 +3166,10 @@ KERNEL void sort(JOB_PARAMETERS, global sweep_header* header, REQUEST_PARAMETERS
         enter_step(&steps, parts);
         count_all_digits(&storage.histogram, job, header, passes, ticket - parts);
     }
-    for (; ticket < steps.tickets; ticket = next_part(&slot, &steps)) {
+    for (uint varying_digits = 0; ticket < steps.tickets; ticket = next_part(&slot, &steps)) {
         const uint digit = (ticket - 2 * parts) / tiles, number = (ticket - 2 * parts) % tiles;
-        enter_step(&steps, ticket - number);
-        sweep_or_copy(&storage.tile, plan_pass(job, passes, header->varying_digits, digit), number, header);
+        if (enter_step(&steps, ticket - number)) varying_digits = header->varying_digits;
+        sweep_or_copy(&storage.tile, plan_pass(job, passes, varying_digits, digit), number, header);
     }
 }
 
@@ -3536,10 +3565,10 @@ INLINE void split_own_tiles(local split_storage* storage, sort_job job, work_lis
 }
 )opencl"};
 
-inline constexpr kernel_file sort_splitters{"sort/splitters.cl", {&sort_sample, &sort_tile_sort}, R"opencl(// A sample sort in two launches, for an input of up to GROUP_SIZE tiles, whose time would otherwise be that of its many
-// launches. The first sorts each tile into `spare`, and beside them a random sample. Evenly spaced keys of the sample
-// are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings the
-// pieces together where they belong, and sorts them there. Each work-item looks after one tile.
+inline constexpr kernel_file sort_splitters{"sort/splitters.cl", {&sort_sample, &sort_tile_sort}, R"opencl(// A sample sort in two launches, for an input of fewer than GROUP_SIZE tiles, whose time would otherwise be that of its
+// many launches. The first sorts each tile into `spare`, and beside them a random sample. Evenly spaced keys of the
+// sample are the splitters. In the second launch, a work-group cuts every tile at two neighbouring splitters, brings
+// the pieces together where they belong, and sorts them there. Each work-item looks after one tile.
 //
 // Long keys that are crowded at every scale would cost both launches a pass for each byte. A tile that meets those may
 // give up, by writing the sort's seed to `verdict`, and sort/one_sweep.cl then sorts the untouched input.
@@ -3554,12 +3583,13 @@ inline constexpr kernel_file sort_splitters{"sort/splitters.cl", {&sort_sample, 
 // There are twice as many buckets as would just fit, so that few overflow.
 INLINE uint bucket_count(uint count, uint tile_size) { return (uint)groups_in_use(tile_size, 2 * count); }
 
-// The last work-group takes the sample. Its values are never read.
+// The middle work-group takes the sample, which is the longest task. Those at the ends are the first to share a compute
+// unit. The sample's values are never read.
 KERNEL void sort_tiles_and_sample(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_size, VERDICT_PARAMETERS) {
     BIND_JOB;
     local sort_storage storage;
-    const index_t first = group_id() * tile_size;
-    const bool is_sample = group_id() + 1 == group_count();
+    const index_t middle = group_count() / 2, first = (group_id() - (group_id() > middle)) * tile_size;
+    const bool is_sample = group_id() == middle;
     if (is_past_limit(is_sample ? 0 : first, count)) return;
     group_votes votes = open_votes(&storage.tile.votes);
     if (is_sample) {
@@ -3593,19 +3623,20 @@ typedef struct {
     uint rank, own;
 } cut;
 
-// For each of two keys, counts those of the tile that are less, or with `takes_equal` not greater. The two searches
-// overlap their round trips to memory.
-INLINE void count_below(sorted_tile tile, const bits_t* bits, bool takes_equal, uint* counts) {
-    counts[0] = counts[1] = 0;
+// Counts the tile's keys that are less than bits[0], and those less than bits[1]. Where `takes_equal` says so, a count
+// includes the equal ones. The two searches overlap their round trips to memory.
+INLINE uint2 count_below(sorted_tile tile, const bits_t* bits, const bool* takes_equal) {
+    uint counts[2] = {0, 0};
     NO_UNROLL
     for (uint step = (1U << bit_width(tile.size)) / 2; step != 0; step /= 2) {
         UNROLL
         for (uint i = 0; i < 2; ++i) {
             const uint next = min(counts[i] + step, tile.size);
             const bits_t found = kiln_key(tile.key, tile.keys[tile.first + next - 1]);
-            counts[i] = (found < bits[i]) | (takes_equal & (found == bits[i])) ? next : counts[i];
+            counts[i] = (found < bits[i]) | (takes_equal[i] & (found == bits[i])) ? next : counts[i];
         }
     }
+    return (uint2)(counts[0], counts[1]);
 }
 
 INLINE group_sums sum_over_tiles(local sort_storage* storage, uint number) {
@@ -3613,39 +3644,63 @@ INLINE group_sums sum_over_tiles(local sort_storage* storage, uint number) {
     return group_sum(&storage->tile.rank.scan, number, GROUP_SIZE);
 }
 
-// Cuts among the keys that equal a splitter, as near to `wanted` as it can. The tile has `lower` keys before those, and
-// `equal` of them. The earlier tiles give theirs first, which keeps the sort stable.
-INLINE cut cut_near(local sort_storage* storage, uint lower, uint equal, uint wanted) {
-    const uint all_lower = sum_over_tiles(storage, lower).all;
-    const group_sums equals = sum_over_tiles(storage, equal);
-    const uint taken = min(EXCESS(wanted, all_lower), equals.all);
-    const cut result = {all_lower + taken, lower + min(EXCESS(taken, equals.lower), equal)};
-    return result;
+// The keys that equal a splitter. A cut among them takes those of the earlier tiles first, which keeps the sort stable.
+typedef struct {
+    cut start;
+    uint own;  // how many are in the work-item's tile
+    group_sums sums;
+} equal_keys;
+
+INLINE equal_keys sum_equals(local sort_storage* storage, uint lower, uint upper) {
+    const cut start = {sum_over_tiles(storage, lower).all, lower};
+    return (equal_keys){start, upper - lower, sum_over_tiles(storage, upper - lower)};
 }
 
-// Finds the cuts before and after the work-group's bucket. Only a splitter that is frequent in the sample is worth a
-// second search, and any other cuts before its equals.
-INLINE void cut_out_bucket(local sort_storage* storage, sorted_tile tile, global const sort_key_t* sample,
-                           uint sample_size, uint count, uint buckets, cut* cuts) {
+INLINE cut cut_after(equal_keys equals, uint taken) {
+    taken = min(taken, equals.sums.all);
+    return (cut){equals.start.rank + taken, equals.start.own + min(EXCESS(taken, equals.sums.lower), equals.own)};
+}
+
+// Finds the cuts before and after the work-group's bucket, and returns whether all keys between them are equal.
+//
+// A splitter that is frequent in the sample is worth a second search. It divides its equals as it divides those in the
+// sample, which the last work-item searches in place of a tile. Any other splitter cuts before its equals.
+INLINE bool cut_out_bucket(local sort_storage* storage, sorted_tile tile, sorted_tile sample, uint buckets, cut* cuts) {
     bits_t splitters[2];
     bool is_frequent[2];
-    uint lower[2], upper[2] = {0, 0};
+    uint at[2];
     UNROLL
     for (uint i = 0; i < 2; ++i) {
-        const uint at = clamp(((uint)group_id() + i) * sample_size / buckets, 1U, sample_size - 2);
-        splitters[i] = kiln_key(tile.key, sample[at]);
-        const bits_t before = kiln_key(tile.key, sample[at - 1]), after = kiln_key(tile.key, sample[at + 1]);
-        is_frequent[i] = splitters[i] == before || splitters[i] == after;
+        at[i] = clamp(((uint)group_id() + i) * sample.size / buckets, 1U, sample.size - 2);
+        global const sort_key_t* found = sample.keys + at[i];
+        splitters[i] = kiln_key(tile.key, *found);
+        is_frequent[i] =
+            (splitters[i] == kiln_key(tile.key, found[-1])) | (splitters[i] == kiln_key(tile.key, found[1]));
     }
-    count_below(tile, splitters, false, lower);
-    if (is_frequent[0] || is_frequent[1]) count_below(tile, splitters, true, upper);
+
+    const bool has_sample = local_id() == GROUP_SIZE - 1, is_one_key = splitters[0] == splitters[1];
+    sorted_tile searched = tile;
+    if (has_sample) searched.keys = sample.keys, searched.first = 0, searched.size = sample.size;
+    const bool first_search[2] = {false, is_one_key}, second_search[2] = {true, true};
+    uint2 lower = count_below(searched, splitters, first_search), upper = lower;
+    if (is_one_key) {
+        upper = lower.yy, lower = lower.xx;
+    } else if (is_frequent[0] || is_frequent[1]) {
+        upper = count_below(searched, splitters, second_search);
+    }
+
+    local uint* fractions = storage->tile.rank.counters.words[0];  // They count in 2^-32.
     UNROLL
     for (uint i = 0; i < 2; ++i) {
         const uint bucket = (uint)group_id() + i;
-        const uint before = bucket == 0 ? 0 : bucket == buckets ? tile.size : lower[i];
-        const bool has_equals = is_frequent[i] && bucket != 0 && bucket != buckets;
-        cuts[i] = cut_near(storage, before, has_equals ? upper[i] - lower[i] : 0, count / buckets * bucket);
+        uint2 run = i == 0 ? (uint2)(lower.x, upper.x) : (uint2)(lower.y, upper.y);
+        if (has_sample) fractions[i] = is_frequent[i] ? ((at[i] - run.x) << 16) / (run.y - run.x) << 16 : 0;
+        if (!is_frequent[i]) run.y = run.x;
+        if (has_sample || bucket == 0 || bucket == buckets) run = bucket == 0 ? 0 : tile.size;
+        const equal_keys equals = sum_equals(storage, run.x, run.y);
+        cuts[i] = cut_after(equals, mul_hi(fractions[i], equals.sums.all));
     }
+    return is_one_key && group_id() != 0 && group_id() + 1 != buckets;
 }
 
 // The pieces of the tiles between two cuts, laid end to end. They borrow the counters' memory.
@@ -3704,8 +3759,9 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
     group_votes votes = open_votes(&storage.tile.votes);
     const uint first = local_id() * tile_size;
     const sorted_tile tile = {key, job.spare.keys, first, min(tile_size, EXCESS((uint)count, first))};
+    const sorted_tile sample = {key, sample_keys, 0, sample_size};
     cut cuts[2];
-    cut_out_bucket(&storage, tile, sample_keys, sample_size, (uint)count, buckets, cuts);
+    const bool is_sorted = cut_out_bucket(&storage, tile, sample, buckets, cuts) && TAKES_SHORT_CUTS;
 
     // Now and then a bucket is too long for a tile. It is then cut at one of its own keys, until a part is short
     // enough.
@@ -3716,15 +3772,15 @@ KERNEL void sort_between_splitters(JOB_PARAMETERS, SAMPLE_PARAMETERS, uint tile_
         if (size > TILE_SIZE) {
             const bits_t pivot = kiln_key(key, job.spare.keys[source_of(pieces, size / 2)]);
             const bits_t both[2] = {pivot, pivot};
-            uint lower[2], upper[2];
-            count_below(tile, both, false, lower);
-            count_below(tile, both, true, upper);
-            to = cut_near(&storage, lower[0], upper[0] - lower[0], from.rank + TILE_SIZE);
+            const bool takes_equal[2] = {false, true};
+            const uint2 run = count_below(tile, both, takes_equal);
+            const equal_keys equals = sum_equals(&storage, run.x, run.y);
+            to = cut_after(equals, EXCESS(from.rank + TILE_SIZE, equals.start.rank));
             continue;
         }
         const columns part = columns_from(job.data, from.rank);
         gather_pieces(pieces, job.spare, part, size);
-        sort_tile(&storage, &votes, key, part, part, 0, size, plan_by_estimate(false));
+        if (!is_sorted) sort_tile(&storage, &votes, key, part, part, 0, size, plan_by_estimate(false));
         from = to;
         to = cuts[1];
     }

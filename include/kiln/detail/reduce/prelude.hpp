@@ -42,6 +42,7 @@ inline tile_shape describe_totals(source& code, const target& target, const trac
     tile_shape shape = scale_tile(target, wish, (std::max)(value_bytes, load.result_type().bytes / 2));
     if (shape.group_size != 1) shape.items_per_thread |= 1;
     shape = fit_tile(target, shape, transposes ? value_bytes : 0, scan_bytes_each(target, value_bytes, logical_width));
+    code.define("TRANSPOSES", transposes ? 1 : 0);
     describe_values(code, target, load, combine, commutes, shape, logical_width);
     return shape;
 }

@@ -22,7 +22,6 @@ struct reduce_recipe {
     tile_shape describe(source& code, const target& target) const {
         write_function(code, "finish", finish);
         const auto& tuned = target.tuning.get<reduce_tuning>();
-        code.define("TRANSPOSES", commutes ? 0 : 1);
         code.include(is_single_pass ? kernels::reduce_single_pass : kernels::reduce_reduce);
         if (is_single_pass) describe_look_back(code, target, 8);
         return describe_totals(code, target, load, combine, commutes, tuned.tile, scan_width, !commutes);

@@ -64,7 +64,6 @@ struct scan_recipe {
         write_function(code, "is_stored", hooks.is_stored);
         write_function(code, "store", hooks.store);
         write_function(code, "finish", hooks.finish);
-        code.define("TRANSPOSES", 1);
         code.define("IS_EXCLUSIVE", hooks.is_exclusive ? 1 : 0);
         code.define("IS_SELECTIVE", hooks.is_selective ? 1 : 0);
     }
@@ -181,6 +180,7 @@ struct runs_scan_recipe : single_pass_scan_recipe {
         shape.items_per_thread = std::min<std::size_t>(shape.items_per_thread | 1, 31);
         shape = fit_tile(target, shape, pair.second_bytes + 1, scan_bytes_each(target, both_bytes, 1) + 8);
         describe_hooks(code);
+        code.define("TRANSPOSES", 1);
         describe_values(code, target, hooks.load, hooks.combine, false, shape, 1);
         describe_prefix(code, target, hooks.load, is_short, false);
         if (hooks.load.result_type().bytes <= 24)

@@ -8,9 +8,7 @@
 namespace kiln::detail {
 
 struct cpu_sort_tuning {
-    std::size_t few_items = 64;  // Up to this many are sorted by a program that is quick to build.
-    /// The same goes for keys that would have to be worked out beforehand, which takes up to seven programs.
-    std::size_t few_computed_keys = 256;
+    std::size_t few_items = 64;                       // Up to this many are sorted by a program that is quick to build.
     std::size_t serial_items = std::size_t{1} << 16;  // One thread sorts up to this many by itself.
     /// With more items than this for each thread, the threads split a crowded bucket together.
     std::size_t rounds_items = std::size_t{1} << 19;

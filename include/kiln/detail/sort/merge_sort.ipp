@@ -36,9 +36,10 @@ struct merge_sort_recipe {
 /// The two sides between which the passes go, chosen so that the last pass ends in the data.
 struct merge_sides {
     position sorted, spare;
+    cl_uint passes = 0;
 
     merge_sides(position data, position scratch, std::size_t runs) : sorted(data), spare(scratch) {
-        for (std::size_t length = 1; length < runs; length *= 2) flip();
+        for (; std::size_t{1} << passes < runs; ++passes) flip();
     }
 
     void flip() { std::swap(sorted, spare); }
@@ -48,15 +49,13 @@ struct merge_sides {
 inline void merge_sort_on_gpu(device_call& call, program& built, const merge_sort_recipe& recipe, position data,
                               const item_count& count) {
     const std::size_t tiles = divide_up(count.most, built.shape.size());
-    cl_uint passes = 0;
-    while (std::size_t{1} << passes < tiles) ++passes;
-    // A work-group that finds its own cuts needs two work-items for each pass.
-    const bool finds_own_cuts = recipe.is_short && passes <= power_of_two_within(built.shape.group_size) / 2;
     merge_sides sides(data, {call.scratch(tiles == 1 ? 0 : count.most * recipe.item_bytes), 0}, tiles);
+    // A work-group that finds its own cuts needs two work-items for each pass.
+    const bool finds_own_cuts = recipe.is_short && sides.passes <= power_of_two_within(built.shape.group_size) / 2;
     cl_mem cuts = call.scratch(tiles == 1 || finds_own_cuts ? 0 : (tiles + 2) * built.index_bytes);
 
     call.launch(built, "sort_tiles", tiles, recipe.less, data, sides.sorted, count, cuts);
-    for (cl_uint pass = 0; pass < passes; ++pass, sides.flip()) {
+    for (cl_uint pass = 0; pass < sides.passes; ++pass, sides.flip()) {
         if (finds_own_cuts) {
             call.launch(built, "cut_and_merge_tiles", tiles, recipe.less, sides.sorted, sides.spare, count, pass);
             continue;

@@ -66,14 +66,9 @@ inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
            job.count.most <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
 }
 
-enum class sweep_role {
-    best_method,
-    fallback,  // It runs only if another sort gives up, so it should cost little otherwise.
-    stand_in,  // It runs once, in place of a sort that takes long to build, so it should build quickly.
-};
-
-/// A program that sorts only once runs the stand-in in each process. If it has many keys and comes back, which the disk
-/// cache shows, it gets one that runs at full speed.
+/// A stand-in runs once, in place of a sort that takes long to build, so it should build quickly. A program that sorts
+/// only once runs it in each process. If that has many keys and comes back, which the disk cache shows, it gets one
+/// that runs at full speed.
 inline one_sweep_recipe stand_in_for(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job) {
     const one_sweep_recipe quick{job, false, false, true};
     if (job.count.most <= tuned.most_quick_build_keys || call.is_new_build(quick, job.count, job.largest_index()))
@@ -81,12 +76,11 @@ inline one_sweep_recipe stand_in_for(device_call& call, const gpu_sort_tuning& t
     return {job};
 }
 
-/// One launch for all steps makes a pass up to a tenth slower, but a fallback that is not wanted costs 4 microseconds
-/// in place of 30 to 100.
-inline one_sweep_recipe sweep_for(device_call& call, const radix_job& job, sweep_role role) {
+/// A fallback runs only if another sort gives up. One launch for all steps makes a pass up to a tenth slower, but a
+/// fallback that is not wanted then costs 4 microseconds in place of 30 to 100.
+inline one_sweep_recipe fallback_for(device_call& call, const radix_job& job) {
     const auto& tuned = call.tuning().get<gpu_sort_tuning>();
-    if (role == sweep_role::stand_in) return stand_in_for(call, tuned, job);
-    if (role == sweep_role::best_method || !tuned.joins_steps_on(call.device())) return {job};
+    if (!tuned.joins_steps_on(call.device())) return {job};
     const bool has_many_tiles = job.value_bytes == 0 && job.count.most > tuned.most_short_swept_keys;
     return {job, true, job.sort_key.is_long() && !has_many_tiles};
 }
@@ -94,10 +88,10 @@ inline one_sweep_recipe sweep_for(device_call& call, const radix_job& job, sweep
 /// Scratch is a copy of the data, and a look-back state for each tile and digit.
 class one_sweep_sort {
 public:
-    one_sweep_sort(device_call& call, radix_job& job, sweep_role role)
+    one_sweep_sort(device_call& call, radix_job& job, const one_sweep_recipe& recipe)
         : call_(call),
           job_(job),
-          recipe_(sweep_for(call, job, role)),
+          recipe_(recipe),
           built_(job.prepare(call, recipe_)),
           tiles_(divide_up(job.count.most, built_.shape.size())) {
         job.borrow_spare(call);

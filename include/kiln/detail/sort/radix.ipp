@@ -34,15 +34,16 @@ template <class Sort>
 void sort_with_fallback(device_call& call, radix_job& job, const Sort& sort) {
     if (!sort.may_give_up) return sort.enqueue([](fallback_request /*never made*/) {});
     radix_job rest = job.for_fallback();
-    const one_sweep_sort fallback(call, rest, sweep_role::fallback);
+    const one_sweep_sort fallback(call, rest, fallback_for(call, rest));
     sort.enqueue([&](fallback_request wanted) { fallback.enqueue(wanted); });
 }
 
-/// Returns the role in which one sweep should take the place of the sort from the top, if any.
-inline std::optional<sweep_role> sweep_instead(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job) {
+/// Returns the one sweep that should take the place of the sort from the top, if any.
+inline std::optional<one_sweep_recipe> sweep_instead(device_call& call, const gpu_sort_tuning& tuned,
+                                                     const radix_job& job) {
     if (!can_sweep(call.device(), job)) return std::nullopt;
-    if (sweeps_faster(tuned, job)) return sweep_role::best_method;
-    if (puts_off_build(call, tuned, job, top_first_recipe{job})) return sweep_role::stand_in;
+    if (sweeps_faster(tuned, job)) return one_sweep_recipe{job};
+    if (puts_off_build(call, tuned, job, top_first_recipe{job})) return stand_in_for(call, tuned, job);
     return std::nullopt;
 }
 
@@ -56,11 +57,11 @@ inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_j
     const bool has_sweep = can_sweep(call.device(), job);
     if (const auto recipe = choose_splitters(call, tuned, job, has_sweep && job.sort_key.is_long())) {
         if (has_sweep && puts_off_build(call, tuned, job, *recipe))
-            return one_sweep_sort(call, job, sweep_role::stand_in).enqueue();
+            return one_sweep_sort(call, job, stand_in_for(call, tuned, job)).enqueue();
         if (fits_splitters(tuned, job, job.prepare(call, *recipe).shape))
             return sort_with_fallback(call, job, splitter_sort(call, job, *recipe));
     }
-    if (const auto role = sweep_instead(call, tuned, job)) return one_sweep_sort(call, job, *role).enqueue();
+    if (const auto sweep = sweep_instead(call, tuned, job)) return one_sweep_sort(call, job, *sweep).enqueue();
     sort_from_the_top(call, tuned, job);
 }
 
@@ -120,8 +121,9 @@ KILN_DETAIL_DEFINE void radix_sort_ranges(device_call& call, const sort_job& job
             return;
         }
     }
-    if (call.device().kind == device_kind::cpu &&
-        job.count.most <= call.tuning().get<cpu_sort_tuning>().few_computed_keys) {
+    // For a few elements, a merge sort builds one program where the rest of this builds up to seven.
+    constexpr std::size_t few_elements = 256;
+    if (job.count.most <= few_elements) {
         return merge_sort_ranges(call, job, [&](symbol a, symbol b) {
             const symbol first = key(a);
             return ordered_key_less(first, key(b), key_bytes);

@@ -82,9 +82,10 @@ struct splitters_recipe : radix_format {
     }
 };
 
-/// Each tile needs a work-item, and each bucket a few keys of a sample that fits one tile.
+/// Each tile and the sample need a work-item, and each bucket a few keys of a sample that fits one tile.
 inline std::size_t splitters_limit(const gpu_sort_tuning& tuned, tile_shape shape) {
-    return (std::min)({tuned.most_splitter_keys, shape.group_size * shape.size(), shape.size() * shape.size() / 8});
+    return (std::min)(
+        {tuned.most_splitter_keys, (shape.group_size - 1) * shape.size(), shape.size() * shape.size() / 8});
 }
 
 inline bool fits_splitters(const gpu_sort_tuning& tuned, const radix_job& job, tile_shape shape) {
@@ -121,7 +122,8 @@ public:
         const fallback_request given_up{verdict_, next_seed() + 1};
         const auto tile_size = static_cast<cl_uint>(built_.shape.size());
         const std::size_t buckets = divide_up(2 * job_.count.most, tile_size);
-        const auto sample_size = static_cast<cl_uint>(std::min<std::size_t>(tile_size, 64 * buckets));
+        const std::size_t samples = call_.tuning().get<gpu_sort_tuning>().samples_per_bucket * buckets;
+        const auto sample_size = static_cast<cl_uint>(std::min<std::size_t>(tile_size, samples));
         const auto launch = [&](const char* kernel, std::size_t groups) {
             call_.launch(built_, kernel, groups, job_, sample_keys_, sample_values_, sample_size, tile_size, given_up);
         };

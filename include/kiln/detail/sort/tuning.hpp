@@ -22,6 +22,7 @@ struct gpu_sort_tuning {
     // These are for the sort by splitters, which uses the wide tile while that leaves the device with room.
     tile_shape splitter_tile{256, 36};
     tile_shape wide_splitter_tile{512, 16};
+    std::size_t samples_per_bucket = 24;  // About one bucket in 25,000 then overflows.
     std::size_t most_splitter_keys = std::size_t{13} << 17;
 
     // These are for the sort from the top and for one sweep.
