@@ -4,6 +4,7 @@
 
 #include <kiln/cache.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/runtime/terms.hpp>
 #include <kiln/error.hpp>
 
 #include <array>
@@ -36,7 +37,7 @@ template <class... Functions>
     [[maybe_unused]] const auto start = [&](auto function) {
         boost::compute::command_queue own(context, queue.get_device());
         return std::async(std::launch::async, [own, call = std::move(function)]() mutable {
-            detail::is_building_ahead = true;
+            const detail::terms_scope terms({false, detail::build_policy::wait_for_best});
             call(own);
             own.finish();
         });

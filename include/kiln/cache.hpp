@@ -27,15 +27,12 @@ struct counters {
 counters statistics();
 
 /// Drops the context's kernels and scratch, and with them Kiln's hold on the context. Enqueued work is unharmed, and
-/// later calls load or build what they need again.
+/// later calls load or build what they need again. It waits for a build that runs in the background for that context.
 void release(const boost::compute::context& context);
 
 }  // namespace kiln::cache
 
 namespace kiln::detail {
-
-/// This is set in the threads of kiln::cache::build_ahead, whose calls put off no build.
-inline thread_local bool is_building_ahead = false;
 
 /// Writes those of the context's programs to the disk cache that would otherwise wait for the exit.
 void save_programs(cl_context context);

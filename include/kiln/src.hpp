@@ -32,6 +32,8 @@
 #include <kiln/detail/reduce/reduce.ipp>
 #include <kiln/detail/reverse/reverse.ipp>
 #include <kiln/detail/runtime/call.ipp>
+#include <kiln/detail/runtime/call_programs.ipp>
+#include <kiln/detail/runtime/call_scratch.ipp>
 #include <kiln/detail/runtime/checked_call.ipp>
 #include <kiln/detail/runtime/runtime.ipp>
 #include <kiln/detail/runtime/staging.ipp>

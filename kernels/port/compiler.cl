@@ -89,13 +89,20 @@ INLINE uint local_id(void) {
 INLINE uint local_id(void) { return (uint)get_local_id(0); }
 #endif
 
+#if PORT_CPU
+// pocl compiles a kernel anew for a wide grid, so the host may lay the groups out in several rows.
+INLINE size_t group_in_launch(void) { return get_group_id(1) * get_num_groups(0) + get_group_id(0); }
+#else
+INLINE size_t group_in_launch(void) { return get_group_id(0); }
+#endif
+
 #if INDEX_BYTES == 8
 // Some runtimes refuse a launch of 2^32 work-items, so the host splits a large grid into several launches. Each gets
 // the number of its first group, and the size of the whole grid, as its offsets in the two unused dimensions.
-INLINE index_t group_id(void) { return (index_t)get_global_offset(1) + get_group_id(0); }
+INLINE index_t group_id(void) { return (index_t)get_global_offset(1) + group_in_launch(); }
 INLINE index_t group_count(void) { return max((index_t)get_global_offset(2), (index_t)get_num_groups(0)); }
 #else
-INLINE index_t group_id(void) { return (index_t)get_group_id(0); }
+INLINE index_t group_id(void) { return (index_t)group_in_launch(); }
 INLINE index_t group_count(void) { return (index_t)get_num_groups(0); }
 #endif
 INLINE index_t global_id(void) { return group_id() * GROUP_SIZE + local_id(); }

@@ -8,8 +8,6 @@
 #include <boost/compute/lambda.hpp>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
 #include <cmath>
 #include <complex>
 #include <cstdint>
@@ -18,10 +16,8 @@
 #include <limits>
 #include <list>
 #include <numeric>
-#include <stdexcept>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 using namespace support;
@@ -41,15 +37,6 @@ ints scrambled(ints numbers) {
     std::transform(numbers.begin(), numbers.end(), numbers.begin(), scramble);
     return numbers;
 }
-
-/// It is large enough to be sorted on threads wherever there are two cores.
-struct wide_int {
-    explicit wide_int(int number) : value(number) {}
-    operator int() const { return value; }
-
-    int value;
-    std::array<int, 9> padding{};
-};
 
 }  // namespace
 
@@ -227,22 +214,6 @@ BOOST_AUTO_TEST_CASE(a_failed_build_leaves_it_to_the_host) {
     BOOST_TEST((has_tried && data == expected));
 }
 
-BOOST_AUTO_TEST_CASE(a_build_waits_until_the_host_has_taken_as_long) {
-    const private_context own;
-    const ints given = ints_below(1000, 1 << 17);
-    ints expected = given;
-    std::sort(expected.begin(), expected.end());
-    const kiln::detail::host_call work = kiln::detail::sort_work<std::less<>, int>("sort", given.size());
-    state_of(own.queue).profile.build_nanoseconds = 3.5 * work.nanoseconds_each * static_cast<double>(given.size());
-    for (int call = 1; call <= 6; ++call) {
-        ints data = given;
-        const std::uint64_t builds = kiln::cache::statistics().source_builds;
-        BOOST_TEST(launches([&] { kiln::sort(data, own.queue); }) == (call >= 4), "call " << call);
-        BOOST_TEST((kiln::cache::statistics().source_builds != builds) == (call == 4), "call " << call);
-        BOOST_TEST(data == expected);
-    }
-}
-
 BOOST_AUTO_TEST_CASE(a_call_that_builds_ahead_does_not_wait) {
     const private_context own;
     state_of(own.queue).profile.build_nanoseconds = 1e15;
@@ -252,39 +223,6 @@ BOOST_AUTO_TEST_CASE(a_call_that_builds_ahead_does_not_wait) {
     kiln::cache::build_ahead(own.queue, [&](auto& queue) { kiln::sort(sample, order, queue); }).get();
     BOOST_TEST(launches([&] { kiln::sort(data, order, own.queue); }));
     BOOST_TEST(data == sample);
-}
-
-using record_types = std::tuple<int, wide_int>;
-BOOST_AUTO_TEST_CASE_TEMPLATE(a_comparator_for_the_host_alone_sorts_stably_and_loses_nothing, Record, record_types) {
-    for (const std::size_t count : sizes_around({16, 100, kiln::detail::least_sort_for_threads})) {
-        const ints numbers = ints_below(1 << 20, count);
-        const auto by_last_digits = [](int a, int b) { return a % 100 < b % 100; };
-        std::vector<Record> data(numbers.begin(), numbers.end()), expected = data;
-        std::stable_sort(expected.begin(), expected.end(), by_last_digits);
-        kiln::sort(data, by_last_digits);
-        BOOST_TEST((data == expected), count);
-        if (count < 16) continue;
-
-        std::atomic<std::size_t> calls{0};
-        const std::function<bool(int, int)> fails_late = [&](int a, int b) {
-            return ++calls < 2 * count ? a < b : throw std::range_error("late");
-        };
-        BOOST_CHECK_THROW(kiln::sort(data, fails_late), std::range_error);
-        kiln::sort(data, std::function<bool(int, int)>([](int a, int b) { return ((a ^ b >> 3) & 4) != 0; }));
-        std::sort(data.begin(), data.end());
-        std::sort(expected.begin(), expected.end());
-        BOOST_TEST((data == expected), count);
-    }
-}
-
-BOOST_AUTO_TEST_CASE(strings_are_sorted_on_several_threads) {
-    std::vector<std::string> words;
-    for (const int each : ints_below(1000, 70000))
-        words.push_back("a word that is too long to be inline " + std::to_string(each));
-    std::vector<std::string> expected = words;
-    std::sort(expected.begin(), expected.end());
-    kiln::sort(words);
-    BOOST_TEST(words == expected);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

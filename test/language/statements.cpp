@@ -2,6 +2,7 @@
 #include <kiln/kiln.hpp>
 
 #include "language/kernels.hpp"
+#include "support/driver.hpp"
 #include "support/evaluate.hpp"
 #include "support/types.hpp"
 
@@ -10,6 +11,7 @@
 #include <cstdint>
 #include <numeric>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 using namespace support;
@@ -201,6 +203,25 @@ BOOST_AUTO_TEST_CASE(for_each_keeps_what_was_changed_before_a_return) {
     kiln::for_each(numbers, numbers + 4, add_up, queue());
     BOOST_TEST(marks.holds({0, 3, 5, 7}));
     BOOST_TEST(is_refused("overlaps", [&] { kiln::for_each(marks.begin(), marks.end(), body, queue()); }));
+}
+
+BOOST_AUTO_TEST_CASE(a_wide_grid_visits_each_index_once, *label("large")) {
+    const kiln::detail::device_profile& device = state_of(queue()).profile;
+    // pocl would compile the kernel again for a grid that is 65,535 wide.
+    const auto is_narrow = [&](std::string_view function, std::size_t width) {
+        if (function == "clEnqueueNDRangeKernel" && device.compiles_at_launch && device.is_cpu)
+            BOOST_TEST(width < 65535U);
+        return CL_SUCCESS;
+    };
+    for (const std::size_t count : sizes_around({65280, 65535, 300000})) {
+        const guarded<int> data(ints(count + 1000, 1));
+        const auto body = [out = kiln::span(data)](auto i) { out[i] += kiln::cast<int>(i); };
+        with_driver_hook(is_narrow, [&] { kiln::for_each_index(count, body, queue()); });
+        ints expected(count);
+        std::iota(expected.begin(), expected.end(), 1);
+        expected.resize(count + 1000, 1);
+        BOOST_TEST(data.holds(expected), count);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(the_index_has_the_type_of_the_count) {

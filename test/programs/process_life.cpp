@@ -4,11 +4,13 @@
 //     exit             in a global's destructor, after main has used the default queue
 //     exit_own_queue   the same, with a queue that the global holds
 //     exit_unused      the same, after main has used no device
+//     building         a fork and then the exit, while a program is built in the background
 //
 // The exit status is 0 if each call gave the right result, or threw kiln::unsupported where it may.
 #include <kiln/algorithm/fill.hpp>
 #include <kiln/algorithm/sequence.hpp>
 #include <kiln/algorithm/sort.hpp>
+#include <kiln/detail/runtime/runtime.hpp>
 #include <kiln/vector.hpp>
 
 #include <sys/wait.h>
@@ -92,11 +94,30 @@ int call_in_a_child() {
     return 0;
 }
 
+int leave_while_building() {
+    const auto& background = kiln::detail::runtime::instance().background;
+    for (int calls = 0; !background.is_busy(); ++calls) {
+        require(calls < 10000, "a build starts");
+        sort_a_host_range({});
+    }
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(20);
+        sort_a_host_range({});
+        std::_Exit(0);  // The statics of the driver's compiler may be half changed.
+    }
+    int status = -1;
+    require(waitpid(child, &status, 0) == child && status == 0, "the child ends well");
+    at_exit.is_active = true;
+    return 0;
+}
+
 }  // namespace
 
 int main(int count, char** words) try {
     const std::string_view when = count == 2 ? words[1] : "";
     if (when == "fork") return call_in_a_child();
+    if (when == "building") return leave_while_building();
     require(when == "exit" || when == "exit_own_queue" || when == "exit_unused", "the argument is known");
     at_exit.is_active = true;
     if (when == "exit_own_queue") {

@@ -3,15 +3,18 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 
+#include <atomic>
 #include <cstdio>
 #include <utility>
 
 namespace {
 
 thread_local const support::driver_hook* active_hook = nullptr;
+std::atomic<const support::driver_hook*> shared_hook{nullptr};  // It serves the threads that have none of their own.
 
 cl_int ask_hook(const char* function, std::size_t bytes = 0) {
-    return active_hook == nullptr ? CL_SUCCESS : (*active_hook)(function, bytes);
+    const support::driver_hook* const hook = active_hook != nullptr ? active_hook : shared_hook.load();
+    return hook == nullptr ? CL_SUCCESS : (*hook)(function, bytes);
 }
 
 template <class Function>
@@ -41,6 +44,14 @@ void support::with_driver_hook(const driver_hook& hook, const std::function<void
         const driver_hook* outer;
     } hooked{std::exchange(active_hook, &hook)};
     action();
+}
+
+void support::with_hook_on_other_threads(const driver_hook& hook, const std::function<void()>& action) {
+    const struct scope {
+        ~scope() { shared_hook = outer; }
+        const driver_hook* outer;
+    } hooked{shared_hook.exchange(&hook)};
+    with_driver_hook([](std::string_view /*function*/, std::size_t /*bytes*/) { return CL_SUCCESS; }, action);
 }
 
 std::size_t support::driver_calls_during(std::string_view prefix, const std::function<void()>& action) {

@@ -17,6 +17,9 @@ using driver_hook = std::function<cl_int(std::string_view function, std::size_t 
 /// allocates, builds or enqueues, and before it renames a cache entry.
 void with_driver_hook(const driver_hook& hook, const std::function<void()>& action);
 
+/// The same, for the calls of all other threads, none of which may be in the hook when `action` returns.
+void with_hook_on_other_threads(const driver_hook& hook, const std::function<void()>& action);
+
 /// How many of those calls have a name that starts with `prefix`.
 std::size_t driver_calls_during(std::string_view prefix, const std::function<void()>& action);
 

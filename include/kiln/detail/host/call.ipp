@@ -70,7 +70,7 @@ KILN_DETAIL_DEFINE bool call_base::try_device(effort kind, const needs& needed, 
     work.differs_on_device = differs;
 
     const auto at_once_or_in_pieces = [&](device_call& device) {
-        if (!in_pieces || host_terms.may_fall_back) return (*on_device)(device);
+        if (!in_pieces || thread_terms.may_fall_back) return (*on_device)(device);
         if (!try_at_once(device, [&] { (*on_device)(device); })) (*in_pieces)(device);
     };
     std::optional<function_ref<void(device_call&)>> whole;
@@ -98,12 +98,12 @@ KILN_DETAIL_DEFINE void call_base::stage(device_call& device, effort kind, const
         }
     }
     for (host_span& each : spans) {
-        if (each.access == host_access::append || (each.access == host_access::update && host_terms.may_fall_back))
+        if (each.access == host_access::append || (each.access == host_access::update && thread_terms.may_fall_back))
             each.may_share = false;
     }
 
     // Pieces that are done could not be done again by the host.
-    const bool splits = kind == effort::elementwise && !host_terms.may_fall_back;
+    const bool splits = kind == effort::elementwise && !thread_terms.may_fall_back;
     const auto split = [&](std::size_t first, std::size_t size) {
         host_spans piece = spans;
         for (host_span& each : piece) each = splits && each.count != 0 ? each.part(first, size) : each;
@@ -132,7 +132,7 @@ KILN_DETAIL_DEFINE void call_base::stage(device_call& device, effort kind, const
 }
 
 KILN_DETAIL_DEFINE void call_base::nest(device_call& device, function_ref<void(const execution&)> work) const {
-    const terms_scope terms({host_terms.may_fall_back, host_terms.may_build, true});
+    const terms_scope terms({thread_terms.may_fall_back, thread_terms.builds, true});
     const execution plain(device.queue());
     const bool is_reproducible = where_.options() != nullptr && where_.options()->is_reproducible;
     work(is_reproducible ? plain.reproducible() : plain);

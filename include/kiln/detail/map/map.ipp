@@ -50,7 +50,8 @@ template <class Captures>
 void launch_each_index(device_call& call, const any_recipe& recipe, const Captures& visit, const item_count& count) {
     program& built = call.prepare(recipe, count, count.most);
     if (!count.is_limited())
-        return call.launch(built, "for_each_index", divide_up(count.most, built.shape.group_size), visit, count);
+        return call.launch(built, "for_each_index", {divide_up(count.most, built.shape.group_size), true}, visit,
+                           count);
     const chunk_layout chunks = cut_independent_chunks(call, built, count);
     call.launch(built, "for_each_index", chunks.count, visit, chunks);
 }

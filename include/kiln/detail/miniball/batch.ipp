@@ -114,7 +114,7 @@ struct miniball_lanes_recipe : miniball_recipe {
         return {1, most_points(target.tuning.get<miniball_tuning>())};
     }
 
-    std::size_t groups(const program& /*built*/) const { return divide_up(job.ball_count.most, lane_count()); }
+    grid groups(const program& /*built*/) const { return {divide_up(job.ball_count.most, lane_count()), true}; }
 };
 
 /// Gives each large set a whole group.

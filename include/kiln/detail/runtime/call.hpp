@@ -14,6 +14,7 @@
 #include <kiln/detail/range/memory_list.hpp>
 #include <kiln/detail/runtime/call_options.hpp>
 #include <kiln/detail/runtime/profile.hpp>
+#include <kiln/detail/runtime/terms.hpp>
 #include <kiln/detail/text.hpp>
 #include <kiln/error.hpp>
 
@@ -47,17 +48,12 @@ struct tile_chain {
     }
 };
 
-/// What a call on host ranges asks of the device calls that this thread makes for it.
-struct host_call_terms {
-    bool may_fall_back = false;  // The host takes over if the device fails.
-    bool may_build = true;       // Otherwise a program that needs a build throws build_put_off.
-    bool is_nested = false;      // An outer call holds scratch, and perhaps the turn that make_room would wait for.
-};
+/// The number of work-groups in a launch.
+struct grid {
+    grid(std::size_t least_groups, bool allows_more = false) : groups(least_groups), may_grow(allows_more) {}
 
-inline thread_local host_call_terms host_terms;
-
-struct build_put_off : unsupported {
-    build_put_off() : unsupported("the host is done before the device's program would be built") {}
+    std::size_t groups;
+    bool may_grow;  // Further groups do nothing, and the kernel does not ask how many there are.
 };
 
 class device_call {
@@ -96,7 +92,7 @@ public:
     bool is_new_build(const any_recipe& recipe, const item_count& count, std::size_t largest_index);
 
     template <class... Arguments>
-    void launch(program& built, const char* kernel, std::size_t groups, const Arguments&... arguments) {
+    void launch(program& built, const char* kernel, grid groups, const Arguments&... arguments) {
         launch_with(built, kernel, groups, [&](auto& set) { (set(arguments), ...); });
     }
 
@@ -167,8 +163,7 @@ private:
     /// A command enqueues one thing and returns OpenCL's status. It takes the last three arguments of OpenCL's call.
     using command = function_ref<cl_int(cl_uint waits, const cl_event* awaited, cl_event* event)>;
 
-    void launch_with(program& built, const char* name, std::size_t groups,
-                     function_ref<void(argument_setter&)> set_arguments);
+    void launch_with(program& built, const char* name, grid size, function_ref<void(argument_setter&)> set_arguments);
     void enqueue(const char* name, command next);
     cl_int try_enqueue(command next);
     cl_int keep_order();
@@ -211,4 +206,6 @@ compute::event ended_event(cl_context context);
 
 #ifndef KILN_SEPARATE_COMPILATION
 #include <kiln/detail/runtime/call.ipp>
+#include <kiln/detail/runtime/call_programs.ipp>
+#include <kiln/detail/runtime/call_scratch.ipp>
 #endif

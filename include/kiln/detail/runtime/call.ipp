@@ -1,16 +1,11 @@
+// A call's beginning and end, and the order of its commands.
 #pragma once
 
 #include <kiln/cache.hpp>
 #include <kiln/detail/runtime/call.hpp>
-#include <kiln/detail/runtime/driver_faults.hpp>
-#include <kiln/detail/runtime/program.hpp>
-#include <kiln/detail/runtime/recipe.hpp>
 #include <kiln/detail/runtime/runtime.hpp>
 
-#include <algorithm>
-#include <array>
 #include <cstring>
-#include <iterator>
 #include <utility>
 
 namespace kiln::detail {
@@ -72,87 +67,6 @@ KILN_DETAIL_DEFINE void device_call::finish() {
     const fault_record none{};
     write(&none, record.get(), sizeof(none));
     throw invalid_argument(state_->faults.describe(fault));
-}
-
-// NOLINTBEGIN(misc-no-recursion): the probe's own program is too small to ask for the probe
-KILN_DETAIL_DEFINE void device_call::refuse_with(driver_fault faults, const char* work) {
-    if (!device().may_have_driver_faults || (find_driver_faults(*this, *state_) & faults) == 0) return;
-    throw unsupported(join({"kiln: the driver of '", device().name, "' has a fault that would give wrong results for ",
-                            work, ". Use Mesa 26.2 or later, or another OpenCL driver"}));
-}
-
-KILN_DETAIL_DEFINE target device_call::target_for(std::size_t largest_index) const {
-    return {device(), tuning(), index_bytes(largest_index), device().max_group_size};
-}
-
-KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, std::size_t largest_index) {
-    if (largest_index > std::size_t{1} << 29) refuse_with(limits_loops, "more than 2^29 elements");
-    const std::size_t width = index_bytes(largest_index);
-    if (state_->settings.log.is_verbose())
-        log({recipe.name, " with ", decimal(8 * width), "-bit indices on ", device().name});
-    bool is_hit = true;
-    program& found = state_->programs.find_or_build(recipe, width, [&](program& result) {
-        if (process::is_exiting()) process::refuse_at_exit();
-        // After a launch on the host's own memory, the work may be half done. A nested call changes only copies.
-        const bool must_go_on = has_launched_ && device().shares_host_memory && !host_terms.is_nested;
-        if (!host_terms.may_build && !must_go_on && !state_->builder.has_binary(recipe, target_for(largest_index)))
-            throw build_put_off();
-        state_->builder.build(result, recipe, target_for(largest_index));
-        is_hit = false;
-    });
-    if (is_hit) runtime::instance().counters.memory_hits.fetch_add(1, std::memory_order_relaxed);
-    return found;
-}
-// NOLINTEND(misc-no-recursion)
-
-KILN_DETAIL_DEFINE program& device_call::prepare(const any_recipe& recipe, const item_count& count,
-                                                 std::size_t largest_index) {
-    return count.is_limited() ? prepare(recipe.limited_by(count.traced()), largest_index)
-                              : prepare(recipe, largest_index);
-}
-
-KILN_DETAIL_DEFINE bool device_call::is_new_build(const any_recipe& recipe, const item_count& count,
-                                                  std::size_t largest_index) {
-    const auto is_new = [&](const any_recipe& wanted) {
-        return state_->programs.is_first_request(wanted, index_bytes(largest_index)) && !is_building_ahead &&
-               !state_->builder.has_binary(wanted, target_for(largest_index));
-    };
-    return count.is_limited() ? is_new(recipe.limited_by(count.traced())) : is_new(recipe);
-}
-
-KILN_DETAIL_DEFINE void device_call::without_changing_data(function_ref<void()> work) {
-    const bool had_launched = has_launched_;
-    work();
-    has_launched_ = had_launched;
-}
-
-KILN_DETAIL_DEFINE void device_call::launch_with(program& built, const char* name, std::size_t groups,
-                                                 function_ref<void(argument_setter&)> set_arguments) {
-    program::named_kernel& kernel = built.kernel(name);
-    const std::size_t group_size = built.shape.group_size;
-    const std::size_t most_groups = built.index_bytes == 8 ? divide_up(device().max_launch_size, group_size) : groups;
-    const bool is_split = groups > most_groups;
-    const std::lock_guard<std::mutex> lock(built.launch_mutex);
-    if (device().compiles_at_launch) {
-        // pocl compiles one form of a kernel for small grids, one for large ones, and one for those with an offset.
-        const unsigned form = is_split ? 4 : groups * group_size < 65535 ? 1 : 2;
-        if ((kernel.launched_forms & form) == 0 && process::is_exiting()) process::refuse_at_exit();
-        kernel.launched_forms |= form;
-    }
-    argument_setter set(built, kernel.kernel.get(), context());
-    set_arguments(set);
-
-    for (std::size_t first = 0; first < groups; first += most_groups) {
-        // kernels/port/compiler.cl reads the offsets.
-        const std::array<std::size_t, 3> offset{0, first, groups};
-        const std::array<std::size_t, 3> global{(std::min)(most_groups, groups - first) * group_size, 1, 1};
-        const std::array<std::size_t, 3> local{group_size, 1, 1};
-        enqueue(name, [&](auto... events) {
-            return clEnqueueNDRangeKernel(queue_.get(), kernel.kernel.get(), is_split ? 3 : 1,
-                                          is_split ? offset.data() : nullptr, global.data(), local.data(), events...);
-        });
-        has_launched_ = true;
-    }
 }
 
 KILN_DETAIL_DEFINE void device_call::copy(const device_memory& from, const device_memory& to, std::size_t count) {
@@ -270,119 +184,6 @@ KILN_DETAIL_DEFINE const compute::event& device_call::mark_end() noexcept {
     if (clEnqueueMarkerWithWaitList(queue_.get(), awaited_.size(), awaited_.get_event_ptr(), &end_.get()) != CL_SUCCESS)
         clFinish(queue_.get());
     return end_;
-}
-
-KILN_DETAIL_DEFINE compute::buffer device_call::allocate(std::size_t bytes) try {
-    return allocate_buffer(context(), bytes, device());
-} catch (const out_of_memory&) {
-    free_idle_scratch();
-    return allocate_buffer(context(), bytes, device());
-}
-
-KILN_DETAIL_DEFINE cl_int device_call::fill_with_zeros(cl_mem buffer, std::size_t bytes) {
-    const cl_ulong zero = 0;
-    return try_enqueue([&](auto... events) {
-        return clEnqueueFillBuffer(queue_.get(), buffer, &zero, (std::min)(sizeof(zero), bytes), 0, bytes, events...);
-    });
-}
-
-KILN_DETAIL_DEFINE cl_mem device_call::scratch(std::size_t bytes) {
-    return bytes == 0 ? nullptr : borrow({bytes, false}).buffer.get();
-}
-
-KILN_DETAIL_DEFINE cl_mem device_call::scratch_until_the_end(std::size_t bytes) {
-    cl_mem buffer = scratch(bytes);
-    kept_.splice(kept_.end(), borrowed_, std::prev(borrowed_.end()));
-    return buffer;
-}
-
-/// The queue's blocks for chains may be in use beside an independent call, which therefore clears one of its own.
-KILN_DETAIL_DEFINE tile_chain device_call::scratch_for_chain(std::size_t words) {
-    const std::size_t bytes = (1 + words) * sizeof(cl_ulong);
-    scratch_block& block = borrow({bytes, !is_independent_});
-    if (is_independent_ || block.epoch == scratch_block::last_epoch) {
-        check(fill_with_zeros(block.buffer.get(), is_independent_ ? bytes : block.bytes), "enqueuing a fill");
-        block.epoch = 0;
-    }
-    return {block.buffer.get(), ++block.epoch};
-}
-
-KILN_DETAIL_DEFINE scratch_borrower device_call::as_borrower() const {
-    return {queue_.get(), is_independent_ ? &*options_->after : nullptr};
-}
-
-KILN_DETAIL_DEFINE scratch_block& device_call::borrow(const scratch_request& wanted) {
-    if (!move_best_fit(spares_, borrowed_, wanted, as_borrower())) {
-        give_back_spares();
-        if (!state_->scratch.lend(borrowed_, wanted, as_borrower())) borrow_new_block(wanted);
-    }
-    return borrowed_.back();
-}
-
-KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::borrow_new_block(const scratch_request& wanted) {
-    const std::size_t bytes = wanted.bytes;
-    const deadline limit;
-    for (bool is_first = true;; is_first = false) {
-        try {
-            state_->scratch.lend_new(borrowed_, wanted, as_borrower(), device());
-            break;
-        } catch (const out_of_memory& lack) {
-            // What other calls hold of the memory limit comes back as soon as they have enqueued their work.
-            const std::size_t most = state_->settings.memory_limit;
-            const bool others_hold_it = lack.limit() == most && bytes <= most - borrowed_bytes();
-            if (!is_first && !(turn_.owns_lock() && others_hold_it && limit.pause())) throw;
-            free_idle_scratch();
-        }
-    }
-
-    // Drivers allocate at first use. This is a use, so that a call finds out before it has changed any data. Migrating
-    // the buffer would do too, but on NVIDIA that blocks the host until the queue is idle.
-    const scratch_block& block = borrowed_.back();
-    const cl_int status = fill_with_zeros(block.buffer.get(), block.is_for_chains ? block.bytes : 1);
-    if (status == CL_SUCCESS) return;
-    borrowed_.pop_back();
-    if (is_out_of_memory(status)) throw out_of_memory(bytes, device().memory_bytes, status);
-    fail(status, "allocating device memory");
-}
-
-KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::make_room() {
-    give_back_spares();
-    if (!turn_.owns_lock() && !host_terms.is_nested)
-        turn_ = std::unique_lock<std::mutex>(state_->scratch.account()->turn);
-    free_idle_scratch();
-}
-
-KILN_DETAIL_COLD KILN_DETAIL_DEFINE void device_call::free_idle_scratch() {
-    give_back_spares();
-    runtime::instance().free_idle_scratch(state_->device.id());
-}
-
-KILN_DETAIL_DEFINE std::size_t device_call::borrowed_count() const { return borrowed_.size(); }
-
-KILN_DETAIL_DEFINE std::size_t device_call::borrowed_bytes() const {
-    std::size_t total = 0;
-    for (const scratch_block& block : borrowed_) total += block.bytes;
-    return total;
-}
-
-KILN_DETAIL_DEFINE void device_call::set_aside_after(std::size_t kept) noexcept {
-    while (borrowed_.size() > kept) spares_.splice(spares_.begin(), borrowed_, std::prev(borrowed_.end()));
-}
-
-KILN_DETAIL_DEFINE void device_call::give_back_spares() noexcept {
-    if (spares_.empty()) return;
-    if (std::any_of(spares_.begin(), spares_.end(), [](const scratch_block& block) { return block.has_new_use; }))
-        cover_new_uses(spares_, mark_end());
-    state_->scratch.take_back(spares_);
-}
-
-KILN_DETAIL_DEFINE void device_call::cover_new_uses(scratch_blocks& blocks, const compute::event& end) const noexcept {
-    for (scratch_block& block : blocks) {
-        if (!std::exchange(block.has_new_use, false)) continue;
-        if (block.last_queue != queue_) block.last_queue = queue_;  // NVIDIA takes a microsecond to release one.
-        block.last_use = end;
-        block.was_independent = is_independent_;
-    }
 }
 
 }  // namespace kiln::detail

@@ -42,8 +42,17 @@ public:
     /// Does the same in a copy of a cache's folder, which it leaves as it is. An empty `folder` holds nothing.
     KILN_DETAIL_COLD static std::string load_shipped(const std::string& folder, const std::string& key) {
         constexpr std::size_t most_bytes = std::size_t{1} << 30;
-        const std::string file = join({folder, "/", name_of(key)});
-        return may_be_shipped(folder) && may_be_shipped(file) ? decode(key, read_whole_file(file, most_bytes)) : "";
+        if (!has_shipped(folder, key)) return {};
+        return decode(key, read_whole_file(join({folder, "/", name_of(key)}), most_bytes));
+    }
+
+    /// These two do not read the entry.
+    KILN_DETAIL_COLD bool has(const std::string& key) const {
+        return !folder_.empty() && private_folder(folder_).has(name_of(key));
+    }
+
+    KILN_DETAIL_COLD static bool has_shipped(const std::string& folder, const std::string& key) {
+        return may_be_shipped(folder) && may_be_shipped(join({folder, "/", name_of(key)}));
     }
 
     KILN_DETAIL_COLD void store(const std::string& key, std::string_view binary) const {

@@ -55,10 +55,15 @@ public:
 
     bool is_usable() const { return is_usable_; }
 
+    KILN_DETAIL_COLD bool has(const std::string& name) const {
+        const std::filesystem::path file = path_ / name;
+        return is_usable_ && is_regular_file(symlink_status(file, ignored_)) && is_private(file);
+    }
+
     /// Marks the file as just used. One that is longer than `most_bytes` reads as empty.
     KILN_DETAIL_COLD std::string read(const std::string& name, std::size_t most_bytes) const {
+        if (!has(name)) return {};
         const std::filesystem::path file = path_ / name;
-        if (!is_usable_ || !is_regular_file(symlink_status(file, ignored_)) || !is_private(file)) return {};
         last_write_time(file, std::filesystem::file_time_type::clock::now(), ignored_);
         return read_whole_file(file, most_bytes);
     }

@@ -7,6 +7,7 @@
 #include <kiln/detail/range/item_count.hpp>
 #include <kiln/detail/range/memory_list.hpp>
 #include <kiln/detail/runtime/recipe.hpp>
+#include <kiln/detail/runtime/terms.hpp>
 #include <kiln/error.hpp>
 
 #include <algorithm>
@@ -167,10 +168,17 @@ private:
 /// that same program.
 class program_cache {
 public:
-    /// `build` fills in a program. If it throws, nothing is cached and the next call tries again.
+    /// `build` fills in a program. If it throws, nothing is cached and the next call tries again. A call that may not
+    /// wait does not wait for another thread's build either.
     program& find_or_build(const any_recipe& recipe, std::size_t index_bytes, function_ref<void(program&)> build) {
         entry& found = find(recipe, index_bytes);
-        const std::lock_guard<std::mutex> lock(found.build_mutex);
+        if (found.is_ready) return found.built;
+        std::unique_lock<std::mutex> lock(found.build_mutex, std::defer_lock);
+        if (may_wait(thread_terms.builds)) {
+            lock.lock();
+        } else if (!lock.try_lock()) {
+            throw build_put_off();
+        }
         if (!found.is_ready) build(found.built);
         found.is_ready = true;
         return found.built;
@@ -199,7 +207,7 @@ private:
         decltype(recipe_key::numbers) numbers;
         std::list<graph> graphs;
         std::mutex build_mutex;
-        bool is_ready = false;
+        std::atomic<bool> is_ready{false};
         std::atomic<bool> was_requested{false};
         program built;
     };

@@ -8,6 +8,7 @@
 
 #include <kiln/detail/config.hpp>
 #include <kiln/detail/opencl.hpp>
+#include <kiln/detail/runtime/background_builds.hpp>
 #include <kiln/detail/runtime/compiler.hpp>
 #include <kiln/detail/runtime/exit_guard.hpp>
 #include <kiln/detail/runtime/fault_log.hpp>
@@ -34,19 +35,22 @@ namespace kiln::detail {
 struct device_state {
     KILN_DETAIL_COLD device_state(cl_context context_handle, cl_device_id device_handle, const options& chosen,
                                   const std::shared_ptr<memory_account>& account, exit_guard& at_exit,
-                                  cache_counters& counters)
+                                  background_builds& background, cache_counters& counters)
         : context(context_handle),
           device(device_handle),
           settings(chosen),
           profile(probe(device_handle, settings.portable)),
           guard(at_exit),
-          builder(context_handle, device_handle, settings, at_exit, counters),
+          builder(context_handle, device_handle, settings, at_exit, background, counters),
           scratch(context_handle, account, settings.memory_limit),
           faults(context_handle) {}
 
     device_state(const device_state&) = delete;
     device_state& operator=(const device_state&) = delete;
-    KILN_DETAIL_COLD ~device_state() { guard.release(context.get()); }
+    KILN_DETAIL_COLD ~device_state() {
+        builder.stop_building();
+        guard.release(context.get());
+    }
 
     compute::context context;  // It is held, so that no new context can get the same handle.
     compute::device device;
@@ -149,6 +153,7 @@ public:
 
     cache_counters counters;
     exit_guard guard;
+    background_builds background;
 
 private:
     struct entry {
@@ -195,7 +200,8 @@ private:
         for (const entry& each : kept_) {
             if (each.device == device) account = each.state->scratch.account();
         }
-        const auto state = std::make_shared<device_state>(context, device, options_, account, guard, counters);
+        const auto state =
+            std::make_shared<device_state>(context, device, options_, account, guard, background, counters);
         report_once(state->settings.log, state->tuning.apply_file(state->settings));
         kept_.push_front({compute::context(context), device, state});
 
@@ -239,7 +245,9 @@ inline bool watch_process() noexcept {
     struct exit_trigger {
         ~exit_trigger() {
             process::note_thread_ending();
-            if (!process::may_have_lost_driver()) runtime::instance().guard.finish();
+            if (process::may_have_lost_driver()) return;
+            runtime::instance().background.stop();
+            runtime::instance().guard.finish();
         }
     };
     thread_local const exit_trigger at_exit;

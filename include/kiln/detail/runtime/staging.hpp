@@ -66,25 +66,13 @@ struct host_call {
     std::optional<function_ref<bool()>> differs_on_device = {};
 };
 
-/// Sets this thread's terms until the end of the scope.
-class terms_scope {
-public:
-    explicit terms_scope(host_call_terms terms) : outer_(std::exchange(host_terms, terms)) {}
-    ~terms_scope() { host_terms = outer_; }
-    terms_scope(const terms_scope&) = delete;
-    terms_scope& operator=(const terms_scope&) = delete;
-
-private:
-    host_call_terms outer_;
-};
-
 /// Starts a call on host ranges, which returns only when it is done. So this waits for the events that it was given,
 /// and the event that it signals has ended. It may be called more than once.
 void begin_on_host(const char* algorithm, const execution& where);
 
-/// A call does not wait for a build that takes longer than the host would. But a program may repeat the call. So each
-/// kind of call keeps how many more nanoseconds the host must spend on it until that adds up to a build, which then
-/// takes place. However often the call comes, that takes at most twice as long as the better choice would have.
+/// A call does not wait for a build that takes longer than the host would. If the program repeats the call, the build
+/// starts in the background. It takes a core, and the exit must wait for it, so it does not start for just a few short
+/// calls. Each kind of call keeps how many more nanoseconds the host must first spend on it, or 0 if it lacked nothing.
 using build_debt = std::atomic<double>;
 
 /// Decides where a call runs, and makes no OpenCL call unless that is the device. Returns whether the work is done.

@@ -6,6 +6,7 @@
 #include <kiln/detail/runtime/transfer.hpp>
 #include <kiln/error.hpp>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace kiln::detail {
@@ -91,6 +92,10 @@ struct place_choice {
     bool is_final = true;  // The host may not take over from a device that fails.
 };
 
+inline constexpr const char* might_differ = "a device might give another result";
+
+inline bool may_differ(const host_call& work) { return work.differs_on_device && (*work.differs_on_device)(); }
+
 inline place_choice choose_place(const host_call& work, const execution& where, bool host_can, bool device_can) {
     const place asked = where.asked_place();
     if (!host_can && !device_can) {
@@ -119,8 +124,9 @@ inline place_choice choose_place(const host_call& work, const execution& where, 
         if (work.is_bound_by_memory && !where.names_queue() && !process::has_open_device())
             return {place::host, "it is too light to open a device for"};
     }
-    if (work.differs_on_device && (*work.differs_on_device)())
-        return {place::host, "a device might give another result"};
+    // Asking takes microseconds. So if that saves no opening of a device, try_on_device asks after its other checks.
+    if ((forced == place::device || !process::has_open_device()) && may_differ(work))
+        return {place::host, might_differ};
     if (forced == place::device) return {forced, is_forced};
     return {place::device, "it is large enough to gain from that", false};
 }
@@ -142,6 +148,10 @@ KILN_DETAIL_DEFINE void begin_on_host(const char* algorithm, const execution& wh
     if (options->signal != nullptr) *options->signal = ended_event(where.anywhere().queue().get_context().get());
 }
 
+/// A build starts when the host has spent this share of its time on the calls that want it.
+inline constexpr double share_before_build = 0.05;
+inline constexpr double least_debt = 1;
+
 KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& where, bool host_can, build_debt& debt,
                                       std::optional<function_ref<void(device_call&)>> on_device) {
     begin_on_host(work.algorithm, where);
@@ -151,36 +161,44 @@ KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& wh
         return work.count == 0;
     }
     const double host_time = work.nanoseconds_each * static_cast<double>(work.count), owed = debt.load();
-    const bool must_build = choice.is_final || is_building_ahead;
+    const bool must_build = choice.is_final || thread_terms.builds == build_policy::wait_for_best;
+    const auto stay_on_host = [&](const char* reason) {
+        log_place(work, place::host, reason);
+        return false;
+    };
     if (!must_build && owed > host_time) {
         debt = owed - host_time;
-        log_place(work, place::host, "such calls have not yet taken as long as building their program would");
-        return false;
+        return stay_on_host("such calls have not yet taken long enough to build their program for");
     }
     double build_time = 0;
     const auto fall_back = [&](const error& failure) {
         if (choice.is_final) throw;
-        log_place(work, place::host, failure.what());
-        return false;
+        return stay_on_host(failure.what());
     };
     try {
         device_call call(where.queue());
-        if (!choice.is_final && call.device().is_cpu && work.count < work.least_for_cpu_device) {
-            log_place(work, place::host, "it is too small to gain from a device that is a CPU");
-            return false;
-        }
-        if (!choice.is_final && work.is_bound_by_memory && !call.device().shares_host_memory) {
-            log_place(work, place::host, "a transfer would only slow it");
-            return false;
+        const device_profile& device = call.device();
+        if (!choice.is_final && device.is_cpu && work.count < work.least_for_cpu_device)
+            return stay_on_host("it is too small to gain from a device that is a CPU");
+        if (!choice.is_final && work.is_bound_by_memory && !device.shares_host_memory)
+            return stay_on_host("a transfer would only slow it");
+        if (!choice.is_final && may_differ(work)) return stay_on_host(might_differ);
+        build_time = device.build_nanoseconds;
+        call_terms terms{!choice.is_final, thread_terms.builds};
+        if (!must_build && host_time < build_time) {
+            // While pocl compiles a kernel, it holds up the launches of all others.
+            if ((owed > 0 || device.compiles_at_launch) && runtime::instance().background.is_busy())
+                return stay_on_host("a program is being built in the background");
+            terms.builds = owed > 0 ? build_policy::start_and_put_off : build_policy::put_off;
         }
         log_place(work, place::device, choice.reason);
-        build_time = call.device().build_nanoseconds;
-        const terms_scope terms({!choice.is_final, must_build || owed > 0 || host_time >= build_time});
+        const terms_scope scope(terms);
         (*on_device)(call);
         debt = 0;
         return true;
     } catch (const build_put_off& failure) {
-        debt = build_time - host_time;
+        // Once a build has started, the debt stays too small to keep any call from looking for the result.
+        debt = owed > 0 ? least_debt : (std::max)(least_debt, share_before_build * build_time - host_time);
         return fall_back(failure);
     } catch (const unsupported& failure) {
         return fall_back(failure);
