@@ -25,6 +25,7 @@
 #include <kiln/detail/miniball/batch.ipp>
 #include <kiln/detail/miniball/enclose.ipp>
 #include <kiln/detail/miniball/function.ipp>
+#include <kiln/detail/miniball/in_pieces.ipp>
 #include <kiln/detail/range/any_range.ipp>
 #include <kiln/detail/range/argument_checker.ipp>
 #include <kiln/detail/range/indexed.ipp>

@@ -8,10 +8,12 @@
 #include <boost/test/unit_test.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <iterator>
 #include <limits>
+#include <numeric>
 
 using namespace support;
 using boost::unit_test::label;
@@ -56,6 +58,18 @@ BOOST_AUTO_TEST_CASE(one_ball_for_all, *label("any_kernel")) {
         batch.check({kiln::miniball<3>(input.begin(), input.end(), queue())});
         batch.check({kiln::miniball<3>(batch.coordinates.begin(), batch.coordinates.end())});
     }
+}
+
+BOOST_AUTO_TEST_CASE(more_groups_than_a_row_of_the_grid_holds, *label("any_kernel")) {
+    constexpr std::size_t count = 8 * 65535 + 3;
+    std::vector<float> coordinates(3 * count);
+    std::iota(coordinates.begin(), coordinates.end(), 0.F);
+    const guarded<float> input(coordinates);
+    const guarded<kiln::ball<float, 3>> balls{std::vector<kiln::ball<float, 3>>(count)};
+    kiln::miniball<3>(input.begin(), input.end(), 1, balls.begin(), queue());
+    std::vector<float> centers;
+    for (const auto& each : balls.to_host()) centers.insert(centers.end(), each.center.begin(), each.center.end());
+    BOOST_TEST(centers == coordinates);
 }
 
 BOOST_AUTO_TEST_CASE(points_as_vectors_and_arrays, *label("any_kernel")) {
@@ -105,12 +119,33 @@ BOOST_AUTO_TEST_CASE(host_ranges_through_a_device, *label("any_kernel")) {
     const scoped_variable none("KILN_MEMORY_LIMIT", "1");
     batch.add(point_families()[0], 4000);
     batch.check(batch.by_offsets(private_context().queue));
+}
 
-    // One set that the device has no room for.
-    const auto& all = batch.coordinates;
-    BOOST_CHECK_THROW(kiln::miniball<3>(all.begin(), all.end(), kiln::on_device(own.queue)), kiln::out_of_memory);
+BOOST_AUTO_TEST_CASE(host_sets_that_exceed_the_device, *label("any_kernel")) {
+    const scoped_variable limited("KILN_MEMORY_LIMIT", "16000");
+    const private_context own;
+    state_of(own.queue).profile.shares_host_memory = false;
+    const auto where = kiln::on_device(own.queue);
+
+    ball_batch<float, 3> batch;
+    for (const auto& family : point_families()) batch.add(family, 8, 3).add(family, 4097);
+    batch.coordinates[batch.coordinates.size() - 5] = std::numeric_limits<float>::quiet_NaN();
+    batch.check(batch.on_host(where));
+
+    ball_batch<float, 3> single;
+    const auto& all = single.add(point_families()[0], 6001).coordinates;
+    single.check({kiln::miniball<3>(all.begin(), all.end(), where)});
     BOOST_TEST(kiln::miniball<3>(all.begin(), all.end(), own.queue).radius ==
                kiln::miniball<3>(all.begin(), all.end(), kiln::on_host).radius);
+
+    // Two balls far apart decide the result, and an empty one lies farther out still.
+    std::vector<kiln::ball<float, 3>> balls(3000, {{1, 1, 1}, 1});
+    balls[700] = {{-8, 0, 0}, 2};
+    balls[1500] = {{99, 0, 0}, -1};
+    balls[2999] = {{7, 0, 0}, 3};
+    const kiln::ball<float, 3> around = kiln::miniball<3>(balls.begin(), balls.end(), where);
+    BOOST_TEST((around.radius >= 10 && around.radius < 10.0001F));
+    BOOST_TEST(std::hypot(around.center[0], around.center[1], around.center[2]) < 0.0001F);
 }
 
 BOOST_AUTO_TEST_CASE(bad_host_ranges, *label("any_kernel")) {

@@ -87,6 +87,13 @@ void call_the_rest(const compute::command_queue& queue) {
     kiln::launch("store(a, i, i);", arrays::count, {{"a", a, a_end}}, queue);
     kiln::miniball<3>(data.points.begin(), data.points.end(), arrays::count, data.balls.begin(), queue);
 
+    // This is one pass over a set of host points that exceeds the device. The solver would need its result.
+    const std::array<float, 3000> points{};
+    const std::array<float, 7> frame{};
+    detail::device_call call(queue);
+    detail::find_farthest_in_pieces(call, {detail::type_of<float>(), 3}, {points.data(), points.size(), sizeof(float)},
+                                    3, {&frame, sizeof(frame), &points});
+
     // This value is larger than a kernel's parameters may be.
     using block = std::array<std::uint64_t, 256>;
     const kiln::vector<block> blocks(100, queue);

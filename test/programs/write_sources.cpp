@@ -74,7 +74,7 @@ void write_miniballs(const std::string& folder, const target& target, bool is_ce
     const miniball_job job{{type_of<Real>(), Dimension}, points, offsets, balls, bytes, 100, 1, !is_certified};
     write(folder, target, choose_partitions(job, target.tuning.get<miniball_tuning>(), 32),
           miniball_lanes_recipe{{job}}, miniball_large_recipe{{job}}, miniball_huge_recipe{{{job}}},
-          miniball_function_recipe{job.space});
+          miniball_function_recipe{job.space}, miniball_farthest_recipe{job.space, Dimension});
 }
 
 void write_balls_of_balls(const std::string& folder, const target& target) {
@@ -87,7 +87,7 @@ void write_balls_of_balls(const std::string& folder, const target& target) {
     const trace points = load(kiln::ball<float, 3>{}), offsets = load(std::uint64_t{}), balls = trace_store(store, 16);
     const miniball_job job{{type_of<float>(), 3, true}, points, offsets, balls, 16, 100, 1, false};
     write(folder, target, choose_partitions(job, target.tuning.get<miniball_tuning>(), 32),
-          miniball_large_recipe{{job}});
+          miniball_large_recipe{{job}}, miniball_farthest_recipe{job.space, 4});
 }
 
 void write_histograms_segments_and_sets(const std::string& folder, const target& target, std::size_t bytes) {

@@ -518,22 +518,29 @@ INLINE index_t input_index(const point_set* set, index_t i) {
 }
 )opencl"};
 
-inline constexpr kernel_file miniball_private_set{"miniball/private_set.cl", {&miniball_point}, R"opencl(// A set of points that one work-item has in its private memory, as flat coordinates. miniball/lone_set.cl defines the
-// rest of what miniball/passes.cl asks of a set.
+inline constexpr kernel_file miniball_piece_set{"miniball/piece_set.cl", {&miniball_point}, R"opencl(// One work-item's share of a chunk of plain points, which lie GROUP_SIZE apart. miniball/lone_set.cl defines the rest
+// of what miniball/passes.cl asks of a set.
 //
-// Prelude: what miniball/numbers.cl asks for, with LANES of 1.
+// Prelude: POINT_REALS, the number of reals from one point to the next; and what miniball/numbers.cl asks for, with
+// LANES of 1.
 // includes miniball/point.cl
 
 typedef struct {
-    const scalar* coordinates;
+    global const real* first;
     index_t size;
 } point_set;
 
+INLINE global const real* row_of(const point_set* set, index_t i) {
+    return set->first + (ulong)i * (GROUP_SIZE * POINT_REALS);
+}
+
 INLINE point set_point(const point_set* set, index_t i) {
     point result;
-    KILN_FOR_AXES(axis) { result.at[axis] = set->coordinates[i * DIMENSION + axis]; }
+    KILN_FOR_AXES(axis) { result.at[axis] = row_of(set, i)[axis]; }
     return result;
 }
+
+INLINE real set_radius(const point_set* set, index_t i) { return row_of(set, i)[dimension]; }
 )opencl"};
 
 inline constexpr kernel_file miniball_lone_set{"miniball/lone_set.cl", {&miniball_point}, R"opencl(// The rest of what miniball/passes.cl asks of a set, for one that a single work-item streams.
@@ -685,6 +692,48 @@ KILN_INLINE point farthest_point(const point_set* set, frame f, point center, po
 }
 
 #endif
+)opencl"};
+
+inline constexpr kernel_file miniball_farthest{"miniball/farthest.cl", {&miniball_piece_set, &group_chunk, &miniball_lone_set, &miniball_radii}, R"opencl(// One pass of the solver over a piece of a set that is too large for the device. The host runs the rest of the solver.
+// Each work-item writes the bits of the greatest squared distance among its own points, and that point's index.
+//
+// Prelude: POINT_REALS, the number of reals from one point to the next; and what miniball/numbers.cl and group/chunk.cl
+// ask for, with LANES of 1.
+// includes miniball/piece_set.cl
+
+// includes group/chunk.cl
+// includes miniball/lone_set.cl
+// includes miniball/radii.cl
+
+KERNEL void find_farthest_in_piece(global const real* points, index_t offset, CHUNK_PARAMETERS, frame f, point center,
+                                   global ulong* found) {
+    BIND_CHUNKS;
+    const chunk own = own_chunk(chunk_size, count);
+    const ulong first = item_index(own.first, 0);
+    const point_set set = {points + offset + first * POINT_REALS,
+                           first < own.end ? (index_t)((own.end - first - 1) / GROUP_SIZE + 1) : 0};
+    const farthest best = find_farthest(&set, f, center);
+    found[2 * global_id()] = best.distance;
+    found[2 * global_id() + 1] = first + (ulong)best.index * GROUP_SIZE;
+}
+)opencl"};
+
+inline constexpr kernel_file miniball_private_set{"miniball/private_set.cl", {&miniball_point}, R"opencl(// A set of points that one work-item has in its private memory, as flat coordinates. miniball/lone_set.cl defines the
+// rest of what miniball/passes.cl asks of a set.
+//
+// Prelude: what miniball/numbers.cl asks for, with LANES of 1.
+// includes miniball/point.cl
+
+typedef struct {
+    const scalar* coordinates;
+    index_t size;
+} point_set;
+
+INLINE point set_point(const point_set* set, index_t i) {
+    point result;
+    KILN_FOR_AXES(axis) { result.at[axis] = set->coordinates[i * DIMENSION + axis]; }
+    return result;
+}
 )opencl"};
 
 inline constexpr kernel_file miniball_solve{"miniball/solve.cl", {&miniball_basis, &miniball_radii}, R"opencl(// Finds the smallest ball around a set of points by pivoting. The point that is farthest from the centre enters the

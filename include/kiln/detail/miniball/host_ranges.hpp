@@ -1,10 +1,12 @@
 // kiln::miniball for host ranges: on the calling thread, or on a device with as many sets at a time as it has room for.
+// For a set that exceeds the device, the host pivots, and the device makes the passes over the points in pieces.
 #pragma once
 
 #include <kiln/detail/arithmetic.hpp>
 #include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/miniball/device_ranges.hpp>
 #include <kiln/detail/miniball/host_solver.hpp>
+#include <kiln/detail/miniball/in_pieces.hpp>
 #include <kiln/detail/miniball/types.hpp>
 #include <kiln/detail/range/host_range.hpp>
 #include <kiln/detail/runtime/staging.hpp>
@@ -13,6 +15,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 #include <vector>
 
@@ -25,6 +28,11 @@ struct host_sets {
     std::size_t count;
     function_ref<std::uint64_t(std::size_t)> offset;  // It gives the start of each set, and the end of the last.
     bool are_equal;
+
+    /// A CPU device gains early only where its vector lanes take a small set each.
+    std::size_t least_points_for_cpu(std::size_t points) const {
+        return count >= 32 && points / count <= 512 ? 0 : 1 << 16;
+    }
 };
 
 /// The points that some sets need, and their offsets among those. An offset that leaves the batch leaves these too.
@@ -54,16 +62,29 @@ struct point_span {
     }
 };
 
-/// Throws out_of_memory if a single set is too much.
+template <class Ball, class Real, std::size_t Dimension>
+Ball as_ball(const certified_ball<Real, Dimension>& found) {
+    if constexpr (std::is_same_v<Ball, ball<Real, Dimension>>) {
+        return {found.center, found.radius};
+    } else {
+        return found;
+    }
+}
+
+/// A set that is too much for the device gets the ball that solve_alone(its number) returns. But if the host may take
+/// over, this throws out_of_memory.
 template <std::size_t Dimension, class Ball, class Element>
 std::vector<Ball> miniball_on_device(device_call& call, const Element* elements, std::size_t point_count,
-                                     const host_sets& sets, miniball_variant variant) {
+                                     const host_sets& sets, miniball_variant variant,
+                                     function_ref<Ball(std::size_t)> solve_alone) {
     using format = point_format<Dimension, Element>;
     constexpr std::size_t elements_per_point = format::is_flat ? Dimension : 1;
     std::vector<Ball> balls(sets.count);
     std::vector<std::size_t> first_points(sets.count);  // Each ball's support counts from its piece's first point.
     point_span points;
-    const auto split = [&](std::size_t first, std::size_t size) {
+    std::size_t done = 0, first = 0;
+    const auto split = [&](std::size_t offset, std::size_t size) {
+        first = done + offset;
         points = point_span(sets, first, size, point_count);
         std::fill_n(first_points.data() + first, size, points.first);
         return host_spans{detail::span_of(elements + points.first * elements_per_point,
@@ -77,7 +98,16 @@ std::vector<Ball> miniball_on_device(device_call& call, const Element* elements,
         launch_miniball<Dimension, Ball>(call, buffer_range<Element>{staged[0]}, points.count, offsets, sets.are_equal,
                                          buffer_range<Ball>{staged[2]}, size, variant);
     };
-    run_staged(call, {sets.count, 1, false}, split, solve);
+    for (; done < sets.count; done = first + 1) {
+        try {
+            run_staged(call, {sets.count - done, 1, false}, split, solve);
+            break;
+        } catch (const out_of_memory&) {
+            if (thread_terms.may_fall_back) throw;
+            balls[first] = solve_alone(first);
+            first_points[first] = 0;
+        }
+    }
     if constexpr (std::is_same_v<Ball, certified_ball<typename format::real, Dimension>>) {
         for (std::size_t i = 0; i < sets.count; ++i) {
             for (std::size_t j = 0; j < balls[i].support_count; ++j) balls[i].support[j] += first_points[i];
@@ -152,6 +182,30 @@ private:
         element at(std::size_t i) const { return *(first + static_cast<std::ptrdiff_t>(i)); }
     };
 
+    using solver = host_ball_solver<real, Dimension, point_reader>;
+
+    certified_ball<real, Dimension> solve_in_pieces(device_call& call, std::uint64_t first, std::uint64_t end) const {
+        constexpr std::size_t point_bytes = sizeof(element) * (format::is_flat ? Dimension : 1);
+        constexpr std::size_t reals_each = point_bytes / sizeof(real);
+        const host_span all{detail::address_of(points_.first), point_count_ * reals_each, sizeof(real)};
+        const auto on_device = [&](const farthest_query& query) {
+            const host_span set = all.part(static_cast<std::size_t>(first) * reals_each,
+                                           static_cast<std::size_t>(end - first) * reals_each);
+            return find_farthest_in_pieces(call, {type_of<real>(), Dimension, format::row::has_radius}, set, reals_each,
+                                           query);
+        };
+        const farthest_finder finder = on_device;
+        certified_ball<real, Dimension> found = solver::enclose(points_, point_count_, first, end, &finder);
+        if (sizeof(real) == 4 && !call.device().has_float_denormals && found.radius >= 0) {
+            // The host's solver does not allow for what such a device flushes to zero, as kernels/miniball/solve.cl
+            // does.
+            constexpr real slack = (std::numeric_limits<real>::min)() * 2 * (Dimension + 1);
+            found.radius += slack;
+            found.lower_bound = (std::max)(found.lower_bound - slack, real{0});
+        }
+        return found;
+    }
+
     template <class Balls>
     Balls solve(const host_sets& sets, Balls balls) const {
         using output = host_element<Balls>;
@@ -159,25 +213,26 @@ private:
         detail::check_room("miniball", "ball range", balls, sets.count);
         const auto on_host = [&](const auto& /*work*/) {
             for (std::size_t i = 0; i < sets.count; ++i, ++balls) {
-                const auto found = host_ball_solver<real, Dimension, point_reader>::enclose(
-                    points_, point_count_, sets.offset(i), sets.offset(i + 1));
-                if constexpr (std::is_same_v<output, plain_ball>) {
-                    *balls = plain_ball{found.center, found.radius};
-                } else if constexpr (format::template gives<output>) {
-                    *balls = found;
-                }
+                if constexpr (format::template gives<output>)
+                    *balls = detail::as_ball<output>(
+                        solver::enclose(points_, point_count_, sets.offset(i), sets.offset(i + 1)));
             }
         };
         const auto on_device = [&](auto& call) {
+            const auto alone = [&](std::size_t i) {
+                return detail::as_ball<output>(solve_in_pieces(call, sets.offset(i), sets.offset(i + 1)));
+            };
             const auto found = detail::miniball_on_device<Dimension, output>(call, detail::address_of(points_.first),
-                                                                             point_count_, sets, variant_);
+                                                                             point_count_, sets, variant_, alone);
             balls = std::copy(found.begin(), found.end(), balls);
         };
         if (point_count_ == 0) {  // The sets still get their balls.
             on_host(0);
         } else {
             detail::run_on_host_ranges<true, are_transferable<Points> && format::template gives<output>>(
-                {"miniball", point_count_, least_points_for_device, 0, 10.0 * Dimension}, where_, on_host, on_device);
+                {"miniball", point_count_, least_points_for_device, sets.least_points_for_cpu(point_count_),
+                 10.0 * Dimension},
+                where_, on_host, on_device);
         }
         return balls;
     }

@@ -6,6 +6,8 @@
 #pragma once
 
 #include <kiln/ball.hpp>
+#include <kiln/detail/config.hpp>
+#include <kiln/detail/function_ref.hpp>
 #include <kiln/detail/language/types.hpp>
 #include <kiln/detail/miniball/solver.hpp>
 
@@ -28,20 +30,23 @@
 
 namespace kiln::detail {
 
+/// Finds the farthest point of a set in the solver's stead.
+using farthest_finder = function_ref<farthest_found(const farthest_query&)>;
+
 /// `Points` is a function from an index to a std::array of the coordinates. For a ball, the radius follows them.
 template <class T, std::size_t Dimension, class Points>
 class host_ball_solver {
 public:
     /// The ball of the points from `first` up to `end`.
     static certified_ball<T, Dimension> enclose(const Points& points, std::size_t point_count, std::uint64_t first,
-                                                std::uint64_t end) {
+                                                std::uint64_t end, const farthest_finder* finder = nullptr) {
         ball_result found{};
         if (first > end || end > point_count) {
             set_no_ball(&found, true, static_cast<integer>(ball_status::invalid_offsets));
         } else if (first == end) {
             set_no_ball(&found, true, status_empty);
         } else {
-            point_set set{points, static_cast<index_t>(first), static_cast<index_t>(end - first)};
+            point_set set{points, static_cast<index_t>(first), static_cast<index_t>(end - first), finder};
             smallest_ball(&found, &set);
         }
         certified_ball<T, Dimension> result{};
@@ -99,6 +104,7 @@ private:
     struct point_set {
         const Points& points;
         index_t first, size;
+        const farthest_finder* finder;
     };
 
     static point set_point(const point_set* set, index_t i) { return same_bits<point>(set->points(set->first + i)); }
@@ -119,9 +125,17 @@ private:
 
     using passes = std::conditional_t<has_radii, ball_passes, point_passes>;
     static constexpr auto enter_frame = passes::enter_frame;
-    static constexpr auto find_farthest = passes::find_farthest;
     static constexpr auto farthest_point = passes::farthest_point;
     static constexpr auto holds_nothing = passes::holds_nothing;
+
+    static farthest find_farthest(const point_set* set, frame f, point center) {
+        return set->finder == nullptr ? passes::find_farthest(set, f, center) : ask_finder(*set->finder, f, center);
+    }
+
+    KILN_DETAIL_COLD static farthest ask_finder(const farthest_finder& finder, frame f, point center) {
+        const farthest_found found = finder({&f, sizeof(f), &center});
+        return {static_cast<real_bits>(found.distance), static_cast<index_t>(found.index)};
+    }
 
 #include <kiln/detail/kernels/miniball_basis.inc>
 #include <kiln/detail/kernels/miniball_solve.inc>

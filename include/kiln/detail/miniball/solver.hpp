@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 namespace kiln::detail {
 
@@ -28,6 +29,18 @@ struct ball_space {
     bool has_radii = false;  // Each point is the centre of a ball, whose radius follows it.
 
     std::size_t point_bytes() const { return dimension * real.bytes; }
+};
+
+/// The arguments of the solver's find_farthest, as kernels/miniball/point.cl lays them out.
+struct farthest_query {
+    const void* frame;
+    std::size_t frame_bytes;
+    const void* center;
+};
+
+/// The bits of a squared distance, and the index of the point that has it.
+struct farthest_found {
+    std::uint64_t distance, index;
 };
 
 KILN_DETAIL_COLD inline void describe_ball_solver(source& code, const device_profile& device, ball_space space,
