@@ -68,6 +68,7 @@
 #include <kiln/statements.hpp>
 #include <kiln/strong_type.hpp>
 #include <kiln/struct.hpp>
+#include <kiln/thread_safe.hpp>
 #include <kiln/vector.hpp>
 #include <kiln/version.hpp>
 #include <kiln/view.hpp>

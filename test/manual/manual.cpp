@@ -184,6 +184,13 @@ BOOST_AUTO_TEST_CASE(places) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_comparator_for_several_threads) {
+    const std::vector<int> ages{40, 7, 23};
+    std::vector<std::size_t> people{0, 1, 2};
+    kiln::sort(people, kiln::thread_safe([&](std::size_t a, std::size_t b) { return ages[a] < ages[b]; }));
+    BOOST_TEST(people == (std::vector<std::size_t>{1, 2, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(the_last_argument) {
     const kiln::vector<int> v({4, 7, 2, 5}, queue), odd({0, 0, 0, 0}, queue), count(1, queue);
     // clang-format off

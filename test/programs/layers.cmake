@@ -9,7 +9,7 @@ set(algorithms sequence reverse miniball sort segmented_sort segments set)
 # A small public header that the inside needs, such as kiln/by.hpp, stands in the layer that needs it.
 set(layers
     "detail/(config|arithmetic|function_ref|small_vector|text)\\.|version|error|strong_type|[a-z]+_variant"
-    "detail/language/|struct|ball|functional|by\\.|bit|geometry|statements|print"
+    "detail/language/|struct|ball|functional|by\\.|bit|thread_safe|geometry|statements|print"
     "detail/kernels/|atomic|random"
     "detail/(range/|opencl)|iterator|view"
     "detail/runtime/|place|options|set_options|default_queue|cache|build_ahead|on\\.|into|finish"

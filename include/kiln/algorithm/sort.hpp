@@ -53,8 +53,8 @@ void stable_sort(Iterator first, Iterator last, const execution& where = {}) {
 /// The radix sorts give floats one order on every device and at every size: -0 equals +0, and every NaN is greater than
 /// every number and equal to any other NaN. Sorting doubles in this way needs no fp64 support.
 ///
-/// A host range is sorted on the host or on the device, as docs/host_ranges.md describes. The host may call the order
-/// of a large one from several threads.
+/// A host range is sorted on the host or on the device, as docs/host_ranges.md describes. The host sorts a large one on
+/// all cores if the order holds nothing, or is marked with kiln::thread_safe.
 ///
 /// \cost A radix sort of a large input usually moves the data three or four times on a GPU, and twice on a CPU, for
 /// each 8 bytes of the key or part of that. Bits in which all keys agree cost little, since the device finds them by

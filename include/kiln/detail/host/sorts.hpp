@@ -31,7 +31,7 @@ Output argsort(Input first, const Input& last, Output result, const host_functio
     if constexpr (is_natural<std::remove_const_t<Order>, key>) {
         host::sort_by_first(records, *less.given);
     } else {
-        host::sort_by_first(records, less);
+        host::sort_by_first(records, detail::as_safe_as<std::remove_const_t<Order>>(less));
     }
     for (const auto& each : records) host::put(result, each.second);
     return result;

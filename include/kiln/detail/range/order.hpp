@@ -7,6 +7,7 @@
 #include <kiln/detail/range/function.hpp>
 #include <kiln/detail/range/host_range.hpp>
 #include <kiln/functional.hpp>
+#include <kiln/thread_safe.hpp>
 
 #include <boost/compute/functional/operator.hpp>
 
@@ -138,9 +139,10 @@ decltype(auto) order_in(const Order& order) {
     if constexpr (!std::is_volatile_v<Where> || is_natural<Order, key> || !runs_on_host<Order, key>()) {
         return order;
     } else if constexpr (is_key_order<Order>) {
-        return kiln::by([&order](const key& element) -> decltype(auto) { return order.key(element); });
+        return kiln::by(
+            detail::as_safe_as<Order>([&order](const key& element) -> decltype(auto) { return order.key(element); }));
     } else {
-        return [&order](const key& a, const key& b) -> bool { return order(a, b); };
+        return detail::as_safe_as<Order>([&order](const key& a, const key& b) -> bool { return order(a, b); });
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <kiln/detail/range/order.hpp>
-#include <kiln/detail/sort/host_merge.hpp>
+#include <kiln/detail/sort/host_comparator.hpp>
 #include <kiln/detail/sort/host_order.hpp>
 #include <kiln/detail/sort/host_radix.hpp>
 
@@ -18,7 +18,7 @@ namespace kiln::detail {
 template <class Record, class Order, class KeyOf>
 void sort_records(Record* records, std::size_t count, std::size_t run, const Order& order, const KeyOf& key_of) {
     using key = std::decay_t<decltype(key_of(*records))>;
-    const auto less = [&](const Record& a, const Record& b) {
+    const auto less = [&order, key_of](const Record& a, const Record& b) {
         return detail::goes_before(order, key_of(a), key_of(b));
     };
     if (run > 1) {
@@ -43,7 +43,7 @@ void sort_records(Record* records, std::size_t count, std::size_t run, const Ord
     } else if constexpr (is_by_number<Order, key> && std::is_integral_v<number_t<Record>>) {
         std::sort(records, records + count, less);
     } else {
-        detail::sort_by_comparator(records, count, less);
+        detail::sort_by_comparator<is_natural<Order, key> || is_thread_safe<Order>>(records, count, less);
     }
 }
 

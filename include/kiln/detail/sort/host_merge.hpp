@@ -1,151 +1,102 @@
-// The stable sorts by a comparator on the host. None loses an element to a comparator that throws or is inconsistent.
-// Those that return a bool do nothing and return false if they do not suit, or have no memory for a copy.
+// A stable merge sort without branches, for the few small records that the host's quicksort leaves in each part.
 #pragma once
 
 #include <kiln/detail/sort/host_radix.hpp>
-#include <kiln/functional.hpp>
-
-#include <boost/sort/sample_sort/sample_sort.hpp>
 
 #include <algorithm>
-#include <atomic>
+#include <array>
 #include <cstddef>
-#include <cstdint>
-#include <exception>
-#include <memory>
-#include <thread>
-#include <type_traits>
-#include <utility>
 
 namespace kiln::detail {
 
-/// Boost.Sort would use one thread for fewer elements.
-inline constexpr std::size_t least_sort_for_threads = (1 << 16) + 1;
+inline constexpr std::size_t most_merged_on_host = 32;
 
+/// Copies `second` if `takes_second`, and else `first`. A branch would be mispredicted half of the time. GCC makes one
+/// of a choice between addresses, but not of one between numbers.
 template <class Record>
-inline constexpr bool is_small_record = std::is_copy_constructible_v<Record>&& moves_as_bytes<Record>() &&
-                                        sizeof(Record) <= 32;
-
-/// An exception would leave elements in a library's copy, and other threads at work. So sort(comparator) runs to its
-/// end, with all elements equal from then on, and the exception comes after that.
-template <class Less, class Sort>
-void sort_then_throw(const Less& less, const Sort& sort) {
-    std::atomic<bool> has_failed{false};
-    std::exception_ptr failure;
-    sort([&](const auto& a, const auto& b) -> bool {
-        try {
-            return !has_failed.load(std::memory_order_relaxed) && less(a, b);
-        } catch (...) {
-            if (!has_failed.exchange(true)) failure = std::current_exception();
-            return false;
-        }
-    });
-    if (failure != nullptr) std::rethrow_exception(failure);
-}
-
-/// Sorts on all cores, by Boost's sample sort. The copy is allocated here, since Boost's own may turn out smaller than
-/// it takes it for, or badly aligned.
-template <class Record, class Less>
-bool sort_on_threads(Record* records, std::size_t count, const Less& less) {
-    if (count < least_sort_for_threads) return false;
-    static const unsigned cores = std::thread::hardware_concurrency();
-    constexpr unsigned least_cores = is_small_record<Record> ? 3 : 2;  // The sort below matches two cores on those.
-    const auto copy = cores < least_cores ? nullptr : detail::room_for<Record>(count);
-    if (copy == nullptr) return false;
-    const auto threads = static_cast<std::uint32_t>((std::min<std::size_t>)(cores, count >> 13));
-    detail::sort_then_throw(less, [&](auto guarded) {
-        boost::sort::sample_detail::sample_sort<Record*, decltype(guarded)>(
-            records, records + count, guarded, threads, reinterpret_cast<Record*>(copy.get()), count);
-    });
-    return true;
-}
-
-/// Moves the next record of two runs, which is the one at `second` if `takes_second`. Step is 1 or -1. A branch would
-/// be mispredicted half of the time, and GCC makes one of a conditional operator, so a mask chooses.
-template <std::ptrdiff_t Step, class Record>
-void take_next(const Record* runs, std::ptrdiff_t& first, std::ptrdiff_t& second, bool takes_second, Record* to) {
-    const std::ptrdiff_t mask = takes_second ? -1 : 0;
-    copy_bytes(to, runs + (first ^ ((first ^ second) & mask)), sizeof(Record));
-    second += Step & mask;
-    first += Step & ~mask;
-}
-
-/// Merges the runs before and behind `middle`. Runs of one length are merged from both ends at once, which a processor
-/// overlaps, and in which neither can run out. The two halves meet unless the comparator is inconsistent.
-template <class Record, class Less>
-void merge_runs(const Record* runs, std::ptrdiff_t middle, std::ptrdiff_t size, Record* to, Less less) {
-    if (middle == size || !less(runs[middle], runs[middle - 1]))
-        return copy_bytes(to, runs, static_cast<std::size_t>(size) * sizeof(Record));
-    if (size == 2 * middle) {
-        std::ptrdiff_t left = 0, right = middle, left_back = middle - 1, right_back = size - 1;
-        for (std::ptrdiff_t done = 0; done < middle; ++done) {
-            detail::take_next<1>(runs, left, right, less(runs[right], runs[left]), to + done);
-            detail::take_next<-1>(runs, right_back, left_back, less(runs[right_back], runs[left_back]),
-                                  to + size - 1 - done);
-        }
-        if (left == left_back + 1) return;
-    }
-    std::ptrdiff_t left = 0, right = middle;
-    while (left != middle && right != size)
-        detail::take_next<1>(runs, left, right, less(runs[right], runs[left]), to++);
-    const std::ptrdiff_t rest = left != middle ? left : right;
-    copy_bytes(to, runs + rest, static_cast<std::size_t>(middle - left + size - right) * sizeof(Record));
-}
-
-template <class Record, class Less>
-void sort_by_insertion(Record* first, Record* last, Less less) {
-    for (Record* next = first + 1; next < last; ++next) {
-        const auto held = kiln::bit_cast<Record>(*next);
-        Record* hole = next;
-        try {
-            for (; hole != first && less(held, hole[-1]); --hole) copy_bytes(hole, hole - 1, sizeof(Record));
-        } catch (...) {
-            copy_bytes(hole, std::addressof(held), sizeof(Record));
-            throw;
-        }
-        copy_bytes(hole, std::addressof(held), sizeof(Record));
+void copy_either(Record* to, const Record* first, const Record* second, bool takes_second) {
+    if constexpr (sizeof(Record) == 1 || sizeof(Record) == 2 || sizeof(Record) == 4 || sizeof(Record) == 8) {
+        unsigned_of<sizeof(Record)> a, b;
+        copy_bytes(&a, first, sizeof(Record));
+        copy_bytes(&b, second, sizeof(Record));
+        a = takes_second ? b : a;
+        copy_bytes(to, &a, sizeof(Record));
+    } else {
+        copy_bytes(to, first + ((second - first) & -static_cast<std::ptrdiff_t>(takes_second)), sizeof(Record));
     }
 }
 
-/// Sorts small records that move as bytes, on the calling thread. The stable sorts of the standard library and of Boost
-/// take a sixth longer than std::sort for those.
+/// Merges two halves from both ends at once, which a processor overlaps, and in which neither can run out. The two ends
+/// meet unless the comparator is inconsistent, and then any order will do.
 template <class Record, class Less>
-bool merge_sort_on_host(Record* records, std::size_t count, const Less& less) {
-    constexpr std::size_t longest_insertion = 16;
-    const std::size_t first_run = count <= longest_insertion ? longest_insertion : 4;
-    const auto copy = count <= first_run ? nullptr : detail::room_for<Record>(count);
-    if (count > first_run && copy == nullptr) return false;
-    for (std::size_t first = 0; first < count; first += first_run)
-        detail::sort_by_insertion(records + first, records + (std::min)(first + first_run, count), less);
+void merge_both_ends(const Record* runs, std::ptrdiff_t size, Record* to, const Less& less) {
+    const std::ptrdiff_t middle = size / 2;
+    std::ptrdiff_t left = 0, right = middle, left_back = middle - 1, right_back = size - 1;
+    for (Record *front = to, *back = to + size - 1; front < back; ++front, --back) {
+        const bool takes_right = less(runs[right], runs[left]);
+        detail::copy_either(front, runs + left, runs + right, takes_right);
+        right += takes_right;
+        left += !takes_right;
+        const bool takes_left = less(runs[right_back], runs[left_back]);
+        detail::copy_either(back, runs + right_back, runs + left_back, takes_left);
+        left_back -= takes_left;
+        right_back -= !takes_left;
+    }
+    if (size % 2 != 0) {
+        const bool takes_right = left > left_back;
+        detail::copy_either(to + middle, runs + left, runs + right, takes_right);
+        left += !takes_right;
+    }
+    if (left != left_back + 1) copy_bytes(to, runs, static_cast<std::size_t>(size) * sizeof(Record));
+}
 
-    Record* from = records;
-    auto* to = reinterpret_cast<Record*>(copy.get());
-    const auto move_back = [&] {
-        if (from != records) copy_bytes(records, from, count * sizeof(Record));
+/// Compares all pairs, none of which waits for another. The ranks collide only if the comparator is inconsistent.
+template <std::size_t Count, class Record, class Less>
+void sort_by_ranks(const Record* from, Record* to, const Less& less) {
+    std::array<unsigned, Count> ranks{};
+    unsigned taken = 0;
+    detail::for_each_number<Count>([&](auto i) {
+        detail::for_each_number<Count>([&](auto j) {
+            if (j <= i) return;
+            const unsigned swaps = less(from[j], from[i]) ? 1 : 0;
+            ranks[i] += swaps;
+            ranks[j] += 1 - swaps;
+        });
+    });
+    std::array<bytes_of<Record>, Count> held;
+    copy_bytes(held.data(), from, sizeof(held));
+    detail::for_each_number<Count>([&](auto i) {
+        copy_bytes(to + ranks[i], &held[i], sizeof(Record));
+        taken |= 1U << ranks[i];
+    });
+    if (taken != (1U << Count) - 1) copy_bytes(to, from, Count * sizeof(Record));
+}
+
+// NOLINTBEGIN(misc-no-recursion): each level halves the count
+/// Takes at least two records.
+template <class Record, class Less>
+void merge_sort_into(const Record* from, std::size_t count, Record* to, Record* spare, const Less& less) {
+    const auto sort_half = [&](std::size_t first, std::size_t size) {
+        if (size > 4) return detail::merge_sort_into(from + first, size, spare + first, to + first, less);
+        if (size == 4) return detail::sort_by_ranks<4>(from + first, spare + first, less);
+        if (size == 3) return detail::sort_by_ranks<3>(from + first, spare + first, less);
+        if (size == 2) return detail::sort_by_ranks<2>(from + first, spare + first, less);
+        copy_bytes(spare + first, from + first, sizeof(Record));
     };
-    try {
-        for (std::size_t run = first_run; run < count; run *= 2, std::swap(from, to)) {
-            for (std::size_t first = 0; first < count; first += 2 * run) {
-                detail::merge_runs(from + first, static_cast<std::ptrdiff_t>((std::min)(run, count - first)),
-                                   static_cast<std::ptrdiff_t>((std::min)(2 * run, count - first)), to + first, less);
-            }
-        }
-    } catch (...) {
-        move_back();
-        throw;
-    }
-    move_back();
-    return true;
+    sort_half(0, count / 2);
+    sort_half(count / 2, count - count / 2);
+    detail::merge_both_ends(spare, static_cast<std::ptrdiff_t>(count), to, less);
 }
+// NOLINTEND(misc-no-recursion)
 
-/// Always sorts.
+/// Takes up to most_merged_on_host records, and changes none before the last comparison has returned.
 template <class Record, class Less>
-void sort_by_comparator(Record* records, std::size_t count, const Less& less) {
-    if (detail::sort_on_threads(records, count, less)) return;
-    if constexpr (is_small_record<Record>) {
-        if (detail::merge_sort_on_host(records, count, less)) return;
-    }
-    detail::sort_then_throw(less, [&](auto guarded) { std::stable_sort(records, records + count, guarded); });
+void merge_sort_few(Record* records, std::size_t count, const Less& less) {
+    if (std::is_sorted(records, records + count, less)) return;
+    alignas(Record) std::array<char, 2 * most_merged_on_host * sizeof(Record)> room;
+    auto* const sorted = reinterpret_cast<Record*>(room.data());
+    detail::merge_sort_into(records, count, sorted, sorted + most_merged_on_host, less);
+    copy_bytes(records, sorted, count * sizeof(Record));
 }
 
 }  // namespace kiln::detail

@@ -21,15 +21,21 @@ namespace kiln::detail {
 /// From this size on a device overtakes the host, transfers included. It is chosen before any device is known, so it is
 /// that of a fast one.
 inline constexpr std::size_t least_sort_for_device = 3500;
-/// Against the host's radix sort, a CPU device gains nothing until it uses several cores.
-inline constexpr std::size_t least_radix_sort_for_cpu = 1 << 16;
 
-/// The host's radix sort holds out longer for short numbers, and a sort by comparisons gives way sooner.
+/// The host's radix sort takes a pass for each byte of a key. For up to 4 bytes, a CPU device gains nothing until it
+/// uses several cores, and for one byte it never does.
+constexpr std::size_t least_radix_sort_for_cpu(std::size_t bytes) {
+    return bytes == 1 ? never_worth_a_device : bytes == 2 ? 120000 : bytes == 4 ? (1 << 16) + 1 : 6000;
+}
+
+/// The host's radix sort holds out longer for short numbers. It compares any other keys, which a device does not.
 template <class Order, class Key>
 host_call sort_work(const char* algorithm, std::size_t count) {
-    if (!is_by_number<Order, Key>) return {algorithm, count, 1300, 8000, 30};
+    if (!is_natural<Order, Key> && !is_key_order<Order>) return {algorithm, count, 3000, 28000, 15};
+    if (!is_by_number<Order, Key>) return {algorithm, count, 1300, 2800, 30};
     const double nanoseconds = (count < 1 << 21 ? 2.0 : 4.0) * sizeof(Key);  // Beyond the caches, it takes longer.
-    return {algorithm, count, sizeof(Key) <= 4 ? 6000 : least_sort_for_device, least_radix_sort_for_cpu, nanoseconds};
+    return {algorithm, count, sizeof(Key) <= 4 ? 6000 : least_sort_for_device, least_radix_sort_for_cpu(sizeof(Key)),
+            nanoseconds};
 }
 
 /// Checks the ranges, and calls sort(keys, values, count) with them as arrays.
