@@ -5,23 +5,27 @@
 //     exit_own_queue   the same, with a queue that the global holds
 //     exit_unused      the same, after main has used no device
 //     building         a fork and then the exit, while a program is built in the background
+//     exit_in_thread   an exit that another thread starts, while pocl compiles that program's kernels
 //
 // The exit status is 0 if each call gave the right result, or threw kiln::unsupported where it may.
 #include <kiln/algorithm/fill.hpp>
 #include <kiln/algorithm/sequence.hpp>
 #include <kiln/algorithm/sort.hpp>
+#include <kiln/cache.hpp>
 #include <kiln/detail/runtime/runtime.hpp>
 #include <kiln/vector.hpp>
 
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <functional>
 #include <numeric>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 namespace compute = boost::compute;
@@ -94,12 +98,24 @@ int call_in_a_child() {
     return 0;
 }
 
-int leave_while_building() {
+void start_a_build() {
     const auto& background = kiln::detail::runtime::instance().background;
     for (int calls = 0; !background.is_busy(); ++calls) {
         require(calls < 10000, "a build starts");
         sort_a_host_range({});
     }
+}
+
+int exit_in_a_thread() {
+    start_a_build();
+    while (kiln::cache::statistics().source_builds == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    std::thread([] { std::exit(0); }).join();
+    return 1;
+}
+
+int leave_while_building() {
+    start_a_build();
     const pid_t child = fork();
     if (child == 0) {
         alarm(20);
@@ -117,6 +133,7 @@ int leave_while_building() {
 int main(int count, char** words) try {
     const std::string_view when = count == 2 ? words[1] : "";
     if (when == "fork") return call_in_a_child();
+    if (when == "exit_in_thread") return exit_in_a_thread();
     if (when == "building") return leave_while_building();
     require(when == "exit" || when == "exit_own_queue" || when == "exit_unused", "the argument is known");
     at_exit.is_active = true;

@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstddef>
 #include <cstdlib>
 #include <functional>
 #include <future>
@@ -44,7 +45,6 @@ public:
         const std::lock_guard<std::mutex> lock(mutex_);
         if (process::is_exiting() || (!builds_.empty() && !is_ready(builds_.back().built))) return;
         if (find_while_locked(owner, key).valid()) return;
-        stop_at_exit();
         std::list<build> added{{owner, key, {}}};
         is_cancelled_ = false;
         added.back().built = std::async(std::launch::async, [this, run = std::move(work)] {
@@ -53,7 +53,7 @@ public:
                 ~scope() { flag.store(false, std::memory_order_release); }
                 std::atomic<bool>& flag;
             } busy{is_busy_};
-            return run(is_cancelled_);
+            return run_while_guarding_exit(run);
         });
         is_busy_ = true;  // The thread waits for the lock, so it clears this afterwards.
         builds_.splice(builds_.end(), added);
@@ -99,14 +99,23 @@ private:
         last.wait();
     }
 
-    /// The runtime calls stop when the main thread ends. This is for an exit that another thread starts.
-    void stop_at_exit() {
+    /// The runtime calls stop when the main thread ends. An exit that another thread starts runs only the handlers and
+    /// the statics' destructors, the newest first. A compiler creates statics as it goes, above all in its first
+    /// builds, so during those the handler is registered again and again, to stay ahead of them.
+    KILN_DETAIL_COLD compute::program run_while_guarding_exit(const job& run) {
+        constexpr std::size_t most_handlers = 8192;
         static background_builds* const only = this;
-        [[maybe_unused]] static const int status = std::atexit([] { only->stop(); });
+        const auto guard = [this] { return ++handlers_ <= most_handlers && std::atexit([] { only->stop(); }) == 0; };
+        guard();
+        std::future<compute::program> built = std::async(std::launch::async, [&] { return run(is_cancelled_); });
+        while (built.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready && guard()) {
+        }
+        return built.get();
     }
 
     std::mutex mutex_;
     std::list<build> builds_;
+    std::size_t handlers_ = 0;  // Only the build that runs uses this.
     std::atomic<bool> is_busy_{false}, is_cancelled_{false};
 };
 
