@@ -98,11 +98,13 @@ void miniball(Points first, Points last, const execution_into<Balls>& where) {
     detail::miniball_for<Dimension>(first, last, miniball_variant::automatic, where.where).of_all_into(where.result);
 }
 
+KILN_DETAIL_BEGIN_FORWARDING
 /// Takes a container in place of the iterators of each range.
 template <std::size_t Dimension, class... Arguments, detail::if_container_leads<Arguments...> = 0>
 auto miniball(Arguments&&... arguments) {
     const auto call = [](auto&&... each) { return kiln::miniball<Dimension>(each...); };
     return detail::call_with_iterators<detail::pack_roles("[][]i")>("miniball", call, arguments...);
 }
+KILN_DETAIL_END_FORWARDING
 
 }  // namespace kiln
