@@ -1,6 +1,6 @@
 // Measures what the runtime costs, on the default device. docs/runtime.md has the figures.
 //
-//     kiln_runtime_perf first_sort     a process's first sort of 2^24 keys, with each cache cold and warm
+//     kiln_runtime_perf first_sort     a process's first sort of 2^20 and of 2^24 keys, with each cache cold and warm
 //     kiln_runtime_perf first_run PROGRAM [ARGUMENT...]    a whole program in the same way, beside a trivial one
 //     kiln_runtime_perf call_cost      a warm reverse of 1,024 elements, beside bare launches
 //     kiln_runtime_perf index_width    the same work with 32-bit and with 64-bit indices
@@ -44,8 +44,8 @@ contender own_contender(const peer& library, const std::string& algorithm) {
 }
 
 /// The data is on the device before the timer starts.
-void time_first_sort(const peer& library) {
-    const problem task = sort_problem({element_type::uint32, std::size_t{1} << 24});
+void time_first_sort(const peer& library, int exponent) {
+    const problem task = sort_problem({element_type::uint32, std::size_t{1} << exponent});
     const prepared_call ready = own_contender(library, "sort").prepare(task, kiln::default_queue().get());
     ready.data->restore();
     ready.data->finish();
@@ -81,28 +81,27 @@ double time_process(const std::string& kiln_folder, const std::string& driver_fo
     return whole;
 }
 
-void first_sort_in_new_process(const char* label, peer (*library)(), const std::string& kiln_folder,
-                               const std::string& driver_folder, bool driver_caches) {
-    std::printf("%-52s", label);
-    const double whole = time_process(kiln_folder, driver_folder, driver_caches, [&] { time_first_sort(library()); });
-    std::printf(" %10.0f\n", whole);
-}
-
 std::string make_folder() {
     std::string root = (std::filesystem::temp_directory_path() / "kiln-XXXXXX").string();
     if (mkdtemp(root.data()) == nullptr) throw std::runtime_error("cannot make a folder like " + root);
     return root;
 }
 
-void first_sort() {
+void first_sort(int exponent) {
     const std::string root = make_folder();
-    std::printf("%-52s%10s %10s %10s\n", "", "sort (ms)", "builds", "process");
-    first_sort_in_new_process("Kiln, wholly cold", kiln_peer, root + "/kiln", root + "/a", true);
-    first_sort_in_new_process("Kiln, second process", kiln_peer, root + "/kiln", root + "/a", true);
-    first_sort_in_new_process("Kiln, second process, the driver's cache off", kiln_peer, root + "/kiln", root + "/b",
-                              false);
-    first_sort_in_new_process("Kiln, with only the driver's cache warm", kiln_peer, root + "/empty", root + "/a", true);
-    first_sort_in_new_process("Boost.Compute, wholly cold", boost_compute_peer, root + "/kiln", root + "/c", true);
+    const auto run = [&](const char* label, peer (*library)(), const char* kiln_folder, const char* driver_folder,
+                         bool driver_caches) {
+        std::printf("%-52s", label);
+        const double whole = time_process(root + kiln_folder, root + driver_folder, driver_caches,
+                                          [&] { time_first_sort(library(), exponent); });
+        std::printf(" %10.0f\n", whole);
+    };
+    std::printf("2^%-50d%10s %10s %10s\n", exponent, "sort (ms)", "builds", "process");
+    run("Kiln, wholly cold", kiln_peer, "/kiln", "/a", true);
+    run("Kiln, second process", kiln_peer, "/kiln", "/a", true);
+    run("Kiln, second process, the driver's cache off", kiln_peer, "/kiln", "/b", false);
+    run("Kiln, with only the driver's cache warm", kiln_peer, "/empty", "/a", true);
+    run("Boost.Compute, wholly cold", boost_compute_peer, "/kiln", "/c", true);
     std::filesystem::remove_all(root);
 }
 
@@ -213,7 +212,7 @@ int main(int argc, char** argv) try {
     if (argc > 2 && std::string(argv[1]) == "first_run") {
         perf::first_run(argv + 2);
     } else if (wanted == "first_sort") {
-        perf::first_sort();
+        for (const int exponent : {20, 24}) perf::first_sort(exponent);
     } else if (wanted == "call_cost") {
         perf::call_cost();
     } else if (wanted == "index_width") {
