@@ -20,6 +20,7 @@
 
 #include <kiln/default_queue.hpp>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/property_tree/json_parser.hpp>
 #include <boost/property_tree/ptree.hpp>
 
@@ -27,6 +28,7 @@
 #include <iostream>
 #include <iterator>
 #include <optional>
+#include <sstream>
 
 namespace perf {
 namespace {
@@ -120,8 +122,10 @@ ptree describe_setting(const options& flags, const compute::device& device, cons
 void print(const char* kind, const ptree& body) {
     ptree line;
     line.put_child(kind, body);
-    boost::property_tree::write_json(std::cout, line, /*pretty=*/false);
-    std::cout.flush();
+    std::ostringstream text;
+    boost::property_tree::write_json(text, line, /*pretty=*/false);
+    // Boost 1.74 ends the line, and Boost 1.91 does not.
+    std::cout << boost::algorithm::trim_right_copy(text.str()) << '\n' << std::flush;
 }
 
 void print_measurement(const contender& candidate, std::size_t size, const outcome& measured) {
