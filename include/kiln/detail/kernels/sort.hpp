@@ -238,6 +238,7 @@ INLINE void stage_full_share(local tile_storage* storage, const held_items* item
 
 // Guesses from the first round of each batch.
 INLINE bool has_frequent_digit(local tile_storage* storage, const held_items* items) {
+    if (!AVOIDS_COLLISIONS) return false;
     bool has_seen_peer = false;
     FOR_BATCHES(first) has_seen_peer |= next_lane_is_peer(&storage->rank, digit_at(items, first));
     return has_many_peers(&storage->rank, has_seen_peer);
@@ -248,7 +249,7 @@ INLINE void stage_items(local tile_storage* storage, share own, held_items* item
     if (SUB_GROUPS_ARE_INDEPENDENT && own.is_empty) return;
     if (is_exact) {
         stage_in_a_loop(storage, own, items, true);
-    } else if (!own.is_full || (AVOIDS_COLLISIONS && has_frequent_digit(storage, items))) {
+    } else if (!own.is_full || has_frequent_digit(storage, items)) {
         stage_in_a_loop(storage, own, items, false);
     } else {
         stage_full_share(storage, items);
