@@ -3675,8 +3675,8 @@ INLINE bool cut_out_bucket(local sort_storage* storage, sorted_tile tile, sorted
         at[i] = clamp(((uint)group_id() + i) * sample.size / buckets, 1U, sample.size - 2);
         global const sort_key_t* found = sample.keys + at[i];
         splitters[i] = kiln_key(tile.key, *found);
-        is_frequent[i] =
-            (splitters[i] == kiln_key(tile.key, found[-1])) | (splitters[i] == kiln_key(tile.key, found[1]));
+        const bits_t before = kiln_key(tile.key, found[-1]), after = kiln_key(tile.key, found[1]);
+        is_frequent[i] = splitters[i] == before || splitters[i] == after;
     }
 
     const bool has_sample = local_id() == GROUP_SIZE - 1, is_one_key = splitters[0] == splitters[1];
