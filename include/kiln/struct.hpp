@@ -12,7 +12,6 @@
 
 #include <array>
 #include <cstddef>
-#include <memory>
 #include <tuple>
 
 namespace kiln::detail {
@@ -36,9 +35,10 @@ std::size_t offset_in(const Address& address_in) {
     return static_cast<std::size_t>(static_cast<const char*>(member) - storage.data());
 }
 
+/// std::addressof would bind a reference to the member, which in a packed struct may not be aligned for its type.
 template <class T, class Member, class Owner>
 std::size_t offset_of(Member Owner::*member) {
-    return offset_in<T>([&](const T& object) -> const void* { return std::addressof(object.*member); });
+    return offset_in<T>([&](const T& object) -> const void* { return &reinterpret_cast<const char&>(object.*member); });
 }
 
 }  // namespace kiln::detail
