@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from conan import ConanFile
-from conan.tools.build import check_min_cppstd
 from conan.tools.cmake import CMake, cmake_layout
 from conan.tools.files import copy
 
@@ -36,10 +35,6 @@ class KilnRecipe(ConanFile):
     def layout(self) -> None:
         cmake_layout(self)
 
-    def validate(self) -> None:
-        if self.settings.get_safe("compiler.cppstd"):
-            check_min_cppstd(self, 17)
-
     def package_id(self) -> None:
         self.info.clear()
 
@@ -56,5 +51,6 @@ class KilnRecipe(ConanFile):
         if self.settings.get_safe("os") in ("Linux", "FreeBSD"):
             self.cpp_info.system_libs = ["pthread"]
         # A consumer gets Kiln's own CMake package, since one that Conan wrote would lack kiln::compiled and kiln::mpi.
+        # Its targets raise the standard to C++17, so any profile will do, even Clang 15's default of C++14.
         self.cpp_info.set_property("cmake_find_mode", "none")
         self.cpp_info.builddirs = ["share/cmake/kiln"]
