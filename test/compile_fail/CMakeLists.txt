@@ -28,3 +28,7 @@ foreach(line IN LISTS cases)
                 -P "${CMAKE_CURRENT_SOURCE_DIR}/expect_one_assert.cmake")
     set_tests_properties(compile_fail.${CMAKE_MATCH_1} PROPERTIES FIXTURES_REQUIRED precompiled)
 endforeach()
+
+add_test(NAME compile_fail.old_standard
+    COMMAND "${CMAKE_CXX_COMPILER}" -std=c++14 -fsyntax-only -Wfatal-errors ${include_flags} -x c++ "${precompiled}")
+set_tests_properties(compile_fail.old_standard PROPERTIES PASS_REGULAR_EXPRESSION "Kiln needs C\\+\\+17")

@@ -6,6 +6,11 @@
 
 #include <kiln/version.hpp>
 
+// MSVC gives the standard in a macro of its own, and leaves __cplusplus at C++98.
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error "Kiln needs C++17 or later. Compile with -std=c++17 or /std:c++17."
+#endif
+
 // Kiln needs only OpenCL 1.2. This is the headers' own default, set here to silence their note about it.
 #if !defined(CL_TARGET_OPENCL_VERSION) && !defined(BOOST_COMPUTE_MAX_CL_VERSION)
 #define CL_TARGET_OPENCL_VERSION 300
