@@ -74,6 +74,7 @@ foreach(suite call sort sort_by_key sort_in_order map reduce scan selection merg
 endforeach()
 add_suite(portable.segmented_sort segmented_sort !@any_kernel PORTABLE)
 add_suite(portable.limit limit PORTABLE)
+add_suite(portable.atomics atomics PORTABLE)
 add_suite(portable.sort_passes sort_passes PORTABLE)
 add_suite(portable.hard_keys hard_keys PORTABLE)
 add_suite(portable.miniball miniball !@any_kernel PORTABLE)

@@ -94,7 +94,7 @@ void add_atomics(source& code) {
 
 inline void add_fence(source& code) {
     code.declare({"static inline void kiln_fence(void);"});
-    code.include(kernels::port_atomics);
+    code.include(kernels::port_fence);
 }
 
 template <class Place>

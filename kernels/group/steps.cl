@@ -29,7 +29,7 @@ INLINE step_runner start_steps(global step_counters* counters, uint tickets) {
 // One work-item calls this, after a barrier. Only the end of a step needs the fence, so parts are reported together.
 INLINE void report_parts(step_runner runner) {
     if (runner.unreported == 0) return;
-    shared_fence();
+    kiln_fence();
     if (atomic_add(&runner.counters->done, runner.unreported) + runner.unreported == runner.tickets)
         atomic_xchg(&runner.counters->done, 0);
 }
@@ -50,7 +50,7 @@ INLINE bool enter_step(step_runner* runner, uint step_start) {
         report_parts(*runner);
         while (shared_load(&runner->counters->done) < step_start) {
         }
-        shared_fence();
+        kiln_fence();
     }
     if (!TAKES_SHORT_CUTS || is_new) barrier(CLK_GLOBAL_MEM_FENCE);
     runner->unreported = is_new ? 1 : runner->unreported + 1;

@@ -1,20 +1,8 @@
-// The atomic operations and the fence of include/kiln/atomic.hpp. Each operation is relaxed, acts on the whole device,
-// and returns the old value. The generator declares the ones that a traced function calls, as kiln_atomic_NAME_TYPE.
+// The atomic operations of include/kiln/atomic.hpp. Each is relaxed, acts on the whole device, and returns the old
+// value. The generator declares the ones that a traced function calls, as kiln_atomic_NAME_TYPE.
 //
 // Prelude: HAS_WIDE_ATOMICS if any has 64 bits, and HAS_DOUBLE_ATOMICS too if any is on a double.
 #include "port/compiler.cl"
-
-#if PORT_NVIDIA
-INLINE void kiln_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
-#elif defined(__AMDGCN__) && defined(__clang__) && __clang_major__ >= 11
-// LLVM calls the whole device an agent. mem_fence reaches only the work-group.
-INLINE void kiln_fence(void) { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
-#elif PORT_CPU && !PORT_PLAIN && defined(__clang__)
-// A CPU's driver may drop mem_fence, since a work-group's items share one thread.
-INLINE void kiln_fence(void) { __sync_synchronize(); }
-#else
-INLINE void kiln_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
-#endif
 
 #define AT(type) (volatile global type*)place
 

@@ -20,8 +20,7 @@ boost::test_tools::assertion_result has_wide_atomics(boost::unit_test::test_unit
 
 /// kiln::fence promises no more.
 boost::test_tools::assertion_result has_device_fence(boost::unit_test::test_unit_id /*test*/) {
-    const auto& device = state_of(queue()).profile;
-    return holds_or_skips(device.is_cpu || device.kind == kiln::detail::device_kind::nvidia,
+    return holds_or_skips(state_of(queue()).profile.is_cpu || queue().get_device().platform().name() == "NVIDIA CUDA",
                           "OpenCL 1.2 has no fence between work-groups");
 }
 

@@ -201,23 +201,11 @@ INLINE global void* kiln_start_of_array(global void* first) {
 }
 )opencl"};
 
-inline constexpr kernel_file port_atomics{"port/atomics.cl", {&port_compiler}, R"opencl(// The atomic operations and the fence of include/kiln/atomic.hpp. Each operation is relaxed, acts on the whole device,
-// and returns the old value. The generator declares the ones that a traced function calls, as kiln_atomic_NAME_TYPE.
+inline constexpr kernel_file port_atomics{"port/atomics.cl", {&port_compiler}, R"opencl(// The atomic operations of include/kiln/atomic.hpp. Each is relaxed, acts on the whole device, and returns the old
+// value. The generator declares the ones that a traced function calls, as kiln_atomic_NAME_TYPE.
 //
 // Prelude: HAS_WIDE_ATOMICS if any has 64 bits, and HAS_DOUBLE_ATOMICS too if any is on a double.
 // includes port/compiler.cl
-
-#if PORT_NVIDIA
-INLINE void kiln_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
-#elif defined(__AMDGCN__) && defined(__clang__) && __clang_major__ >= 11
-// LLVM calls the whole device an agent. mem_fence reaches only the work-group.
-INLINE void kiln_fence(void) { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
-#elif PORT_CPU && !PORT_PLAIN && defined(__clang__)
-// A CPU's driver may drop mem_fence, since a work-group's items share one thread.
-INLINE void kiln_fence(void) { __sync_synchronize(); }
-#else
-INLINE void kiln_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
-#endif
 
 #define AT(type) (volatile global type*)place
 
@@ -380,6 +368,24 @@ INLINE uint native_read(uint value, uint lane) { return intel_sub_group_shuffle(
 // The extension has no vote. Each lane adds its own bit.
 INLINE lane_mask native_vote(bool condition) { return sub_group_reduce_add((lane_mask)condition << sub_group_lane()); }
 
+#endif
+)opencl"};
+
+inline constexpr kernel_file port_fence{"port/fence.cl", {&port_compiler}, R"opencl(// Orders a work-item's accesses to global memory as the whole device sees them. OpenCL 1.2 has no such fence: on
+// NVIDIA's and AMD's GPUs, mem_fence reaches only the work-group. Results depend on this, so it goes by the compiler,
+// also under the portable profile.
+// includes port/compiler.cl
+
+#if PORT_NVIDIA || defined(__NV_CL_C_VERSION)
+INLINE void kiln_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
+#elif defined(__AMDGCN__) && defined(__clang__) && __clang_major__ >= 11
+// LLVM calls the whole device an agent.
+INLINE void kiln_fence(void) { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
+#elif PORT_CPU && !PORT_PLAIN && defined(__clang__)
+// A CPU's driver may drop mem_fence, since a work-group's items share one thread.
+INLINE void kiln_fence(void) { __sync_synchronize(); }
+#else
+INLINE void kiln_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
 #endif
 )opencl"};
 
@@ -593,12 +599,12 @@ INLINE lane_mask native_match(uint byte) {
 #endif
 )opencl"};
 
-inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_compiler}, R"opencl(// Words of global memory that several work-groups use during one launch. Each access is a relaxed atomic one: it is
+inline constexpr kernel_file port_shared_word{"port/shared_word.cl", {&port_fence}, R"opencl(// Words of global memory that several work-groups use during one launch. Each access is a relaxed atomic one: it is
 // never torn, and it eventually sees the writes of other work-groups. It orders no other memory, so a word must carry
-// its own flag, or a shared_fence must stand between it and the memory that it guards.
+// its own flag, or a kiln_fence must stand between it and the memory that it guards.
 //
 // Prelude: SHARED_WORD_BYTES, which is 4 or 8; optionally PAUSE_NANOSECONDS, the length of shared_pause.
-// includes port/compiler.cl
+// includes port/fence.cl
 
 // Sleeps, to give other work-groups time to write. Only NVIDIA's GPUs can sleep, from sm_70 on.
 #if PORT_NVIDIA && defined(PAUSE_NANOSECONDS)
@@ -620,11 +626,9 @@ typedef uint shared_word;
 // PTX defines a volatile access as a relaxed one, which is all that is asked here, at a fraction of an atomic's cost.
 INLINE shared_word shared_load(global shared_word* word) { return *(global volatile shared_word*)word; }
 INLINE void shared_store(global shared_word* word, shared_word value) { *(global volatile shared_word*)word = value; }
-INLINE void shared_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
 #else
 INLINE shared_word shared_load(global shared_word* word) { return SHARED_ATOMIC(add)(word, 0); }
 INLINE void shared_store(global shared_word* word, shared_word value) { SHARED_ATOMIC(xchg)(word, value); }
-INLINE void shared_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
 #endif
 )opencl"};
 

@@ -69,7 +69,7 @@ INLINE void prefetch_later_tile(CAPTURES(prefetch) prefetch, ulong count) {
 // Publishes this tile's own total. One work-item calls it as early as possible, but after a barrier that follows the
 // tile's loads.
 INLINE void publish_aggregate(tile_chain chain, uint tile, value_t own) {
-    if (IS_IN_PLACE) shared_fence();
+    if (IS_IN_PLACE) kiln_fence();
     if (tile != 0) publish(chain, tile, AGGREGATE, own);
 }
 
@@ -80,7 +80,7 @@ INLINE total_t resolve_prefix(local sub_group_storage* lanes, CAPTURES(combine) 
     if (tile != 0) start = total_if(true, look_back(lanes, combine, chain, tile));
     if (IS_IN_PLACE) {
         sub_group_sync();  // What one lane has seen must hold for all lanes.
-        shared_fence();
+        kiln_fence();
     }
     if (local_id() == 0) publish(chain, tile, INCLUSIVE, extend(combine, start, own).value);
     return start;
