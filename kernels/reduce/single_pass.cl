@@ -3,6 +3,7 @@
 //
 // Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl and group/look_back.cl ask for.
 #include "group/look_back.cl"
+#include "port/workarounds.cl"
 #include "reduce/chunk.cl"
 
 #define TOTALS_IN_FLIGHT (8 / WORDS_IN_VALUE)
@@ -46,5 +47,6 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     if (chunks > 1 && local_id() == 0) publish(chain, number, AGGREGATE, total);
     if (number + 1 < chunks) return;
     if (chunks > 1) total = await_totals(&storage, combine, chain, chunks);
+    if (!TAKES_SHORT_CUTS) barrier(CLK_LOCAL_MEM_FENCE);  // Without this, pocl 5.0 loses the kernel's return.
     if (local_id() == 0) kiln_finish(finish, total);
 }

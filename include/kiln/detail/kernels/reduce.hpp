@@ -198,11 +198,12 @@ KERNEL void reduce_totals(PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMET
 }
 )opencl"};
 
-inline constexpr kernel_file reduce_single_pass{"reduce/single_pass.cl", {&group_look_back, &reduce_chunk}, R"opencl(// Reduces a range in one launch. Each work-group reduces a chunk and publishes its total, as for a look-back. The last
+inline constexpr kernel_file reduce_single_pass{"reduce/single_pass.cl", {&group_look_back, &port_workarounds, &reduce_chunk}, R"opencl(// Reduces a range in one launch. Each work-group reduces a chunk and publishes its total, as for a look-back. The last
 // one waits for them all, and combines them in their order. It alone waits, so the others need no tickets.
 //
 // Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl and group/look_back.cl ask for.
 // includes group/look_back.cl
+// includes port/workarounds.cl
 // includes reduce/chunk.cl
 
 #define TOTALS_IN_FLIGHT (8 / WORDS_IN_VALUE)
@@ -246,6 +247,7 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     if (chunks > 1 && local_id() == 0) publish(chain, number, AGGREGATE, total);
     if (number + 1 < chunks) return;
     if (chunks > 1) total = await_totals(&storage, combine, chain, chunks);
+    if (!TAKES_SHORT_CUTS) barrier(CLK_LOCAL_MEM_FENCE);  // Without this, pocl 5.0 loses the kernel's return.
     if (local_id() == 0) kiln_finish(finish, total);
 }
 )opencl"};
