@@ -56,8 +56,12 @@ const std::string from_source = "S", from_disk = "D";
 
 std::string use_in_new_context() { return use_a_program(private_context().queue); }
 
+/// Khronos's loader cuts this variable off at its first colon when it reads it, and a child would see only one driver.
+const std::string all_drivers = variable("OCL_ICD_FILENAMES");
+
 /// Runs a case of the suite `child` in a process of its own.
 pid_t start_child(const char* name) {
+    const scoped_variable drivers("OCL_ICD_FILENAMES", all_drivers);
     std::string filter = std::string("--run_test=child/") + name;
     std::string silence = "--report_level=no";
     const std::vector<char*> words{boost::unit_test::framework::master_test_suite().argv[0], filter.data(),

@@ -136,6 +136,7 @@ BOOST_AUTO_TEST_CASE(a_failed_build_throws_with_log_and_source_and_is_not_cached
 BOOST_AUTO_TEST_CASE(a_group_that_the_kernel_cannot_have_is_shrunk) {
     const std::size_t true_limit = state_of(queue).profile.max_group_size;
     state_of(queue).profile.max_group_size *= 4;
+    state_of(queue).profile.understates_group_sizes = false;  // Kiln would otherwise not ask the driver.
     const guarded<int> size({0}, 0, queue);
     detail::device_call call(queue);
     detail::program& built = call.prepare(greedy_recipe{}, 0);
