@@ -130,22 +130,25 @@ BOOST_FIXTURE_TEST_CASE(between_splitters, small_tiles) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_lopsided_sample_falls_back, small_tiles, *boost::unit_test::precondition(groups_may_wait)) {
-    tuned.least_keys_for_fallback = 0;
     check_pairs(count, queue);
     tuned.most_splitter_keys = count;
     check_pairs(count * 2 / 5, queue);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_first_sort_falls_back, private_context, *boost::unit_test::precondition(groups_may_wait)) {
-    state_of(queue).tuning.get<gpu_sort_tuning>().puts_off_long_builds = 1;
-    const std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(sort_thresholds<std::uint32_t, 0>()[1] + 1);
-    for (const std::string method : {"sort_one_sweep", "sort_splitters", ""}) {
-        const std::uint64_t before = kiln::cache::statistics().source_builds;
-        const guarded<std::uint32_t> data(keys, 1, queue);
-        kiln::sort(data.begin(), data.end(), queue);
-        BOOST_TEST_INFO(method);
-        BOOST_TEST(kiln::cache::statistics().source_builds - before == (method.empty() ? 0U : 1U));
-        BOOST_TEST(data.holds(sorted(keys)));
+BOOST_AUTO_TEST_CASE(a_first_sort_falls_back, *boost::unit_test::precondition(groups_may_wait)) {
+    const std::vector<std::size_t> limits = sort_thresholds<std::uint32_t, 0>();
+    for (const std::size_t count : {limits[1] + 1, limits[2] + 1}) {  // These take splitters, and one sweep.
+        private_context own;
+        state_of(own.queue).tuning.get<gpu_sort_tuning>().puts_off_long_builds = 1;
+        const std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(count);
+        for (const std::string build : {"the stand-in", "the fast sort", ""}) {
+            const std::uint64_t before = kiln::cache::statistics().source_builds;
+            const guarded<std::uint32_t> data(keys, 1, own.queue);
+            kiln::sort(data.begin(), data.end(), own.queue);
+            BOOST_TEST_INFO(count << " keys, " << build);
+            BOOST_TEST(kiln::cache::statistics().source_builds - before == (build.empty() ? 0U : 1U));
+            BOOST_TEST(data.holds(sorted(keys)));
+        }
     }
 }
 

@@ -60,8 +60,8 @@ inline bool can_sweep(const device_profile& device, const radix_job& job) {
 
 /// A sort from the top moves the data three times, and reads it twice more. That loses to two passes, and to four if
 /// they move only numbers. It also loses if the input is so short that its many launches count.
-inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
-    if (job.sort_key.is_long()) return false;
+inline bool sweeps_faster(const device_profile& device, const gpu_sort_tuning& tuned, const radix_job& job) {
+    if (!can_sweep(device, job) || job.sort_key.is_long()) return false;
     return job.sort_key.used_digits <= 2 ||
            job.count.most <= (job.has_origins() ? tuned.most_swept_pairs : tuned.most_swept_keys);
 }
@@ -71,9 +71,10 @@ inline bool sweeps_faster(const gpu_sort_tuning& tuned, const radix_job& job) {
 /// that runs at full speed.
 inline one_sweep_recipe stand_in_for(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job) {
     const one_sweep_recipe quick{job, false, false, true};
-    if (job.count.most <= tuned.most_quick_build_keys || call.is_new_build(quick, job.count, job.largest_index()))
-        return quick;
-    return {job};
+    if (job.count.most > tuned.most_quick_build_keys && !call.is_new_build(quick, job.count, job.largest_index()))
+        return {job};
+    call.log({"a slow sort stands in for the fast one, which the next sort of this kind will build"});
+    return quick;
 }
 
 /// A fallback runs only if another sort gives up. One launch for all steps makes a pass up to a tenth slower, but a

@@ -15,18 +15,15 @@
 #include <kiln/detail/sort/top_first.hpp>
 
 #include <algorithm>
-#include <optional>
 
 namespace kiln::detail {
 
-/// The sorts by splitters and from the top take a driver twice to four times as long to build as one sweep, which is
-/// more than thousands of calls win back. So a program's first sort of a kind does without them, unless they are in the
-/// disk cache.
+/// The fast sorts take a driver twice to ten times as long to build as their stand-in, which is more than hundreds of
+/// calls win back. So a program's first sort of a kind does without them, unless they are in the disk cache.
 inline bool puts_off_build(device_call& call, const gpu_sort_tuning& tuned, const radix_job& job,
                            const any_recipe& recipe) {
-    if (tuned.puts_off_long_builds == 0 || !call.is_new_build(recipe, job.count, job.largest_index())) return false;
-    call.log({"one sweep stands in for ", recipe.name, ", which the next sort of this kind will build"});
-    return true;
+    return tuned.puts_off_long_builds != 0 && can_sweep(call.device(), job) &&
+           call.is_new_build(recipe, job.count, job.largest_index());
 }
 
 /// Runs a sort, and one sweep if that gives up. Both take their scratch before either runs.
@@ -38,31 +35,26 @@ void sort_with_fallback(device_call& call, radix_job& job, const Sort& sort) {
     sort.enqueue([&](fallback_request wanted) { fallback.enqueue(wanted); });
 }
 
-/// Returns the one sweep that should take the place of the sort from the top, if any.
-inline std::optional<one_sweep_recipe> sweep_instead(device_call& call, const gpu_sort_tuning& tuned,
-                                                     const radix_job& job) {
-    if (!can_sweep(call.device(), job)) return std::nullopt;
-    if (sweeps_faster(tuned, job)) return one_sweep_recipe{job};
-    if (puts_off_build(call, tuned, job, top_first_recipe{job})) return stand_in_for(call, tuned, job);
-    return std::nullopt;
-}
-
-inline void sort_from_the_top(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
-    const bool is_worth_fallback = job.sort_key.is_long() || job.count.most >= tuned.least_keys_for_fallback;
-    sort_with_fallback(call, job, top_first_sort(call, job, is_worth_fallback && can_sweep(call.device(), job)));
+inline void sort_from_the_top(device_call& call, radix_job& job) {
+    sort_with_fallback(call, job, top_first_sort(call, job, can_sweep(call.device(), job)));
 }
 
 inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
     if (try_sort_few_tiles(call, tuned, job)) return;
-    const bool has_sweep = can_sweep(call.device(), job);
-    if (const auto recipe = choose_splitters(call, tuned, job, has_sweep && job.sort_key.is_long())) {
-        if (has_sweep && puts_off_build(call, tuned, job, *recipe))
-            return one_sweep_sort(call, job, stand_in_for(call, tuned, job)).enqueue();
-        if (fits_splitters(tuned, job, job.prepare(call, *recipe).shape))
-            return sort_with_fallback(call, job, splitter_sort(call, job, *recipe));
+    const auto sweep = [&](const one_sweep_recipe& recipe) { one_sweep_sort(call, job, recipe).enqueue(); };
+    const bool needs_fallback = can_sweep(call.device(), job) && job.sort_key.is_long();
+    if (const auto recipe = choose_splitters(call, tuned, job, needs_fallback)) {
+        if (puts_off_build(call, tuned, job, *recipe)) return sweep(stand_in_for(call, tuned, job));
+        program& built = job.prepare(call, *recipe);
+        if (fits_splitters(tuned, job, built.shape))
+            return sort_with_fallback(call, job, splitter_sort(call, job, *recipe, built));
     }
-    if (const auto sweep = sweep_instead(call, tuned, job)) return one_sweep_sort(call, job, *sweep).enqueue();
-    sort_from_the_top(call, tuned, job);
+    if (sweeps_faster(call.device(), tuned, job)) {
+        const one_sweep_recipe recipe{job};
+        return sweep(puts_off_build(call, tuned, job, recipe) ? stand_in_for(call, tuned, job) : recipe);
+    }
+    if (puts_off_build(call, tuned, job, top_first_recipe{job})) return sweep(stand_in_for(call, tuned, job));
+    sort_from_the_top(call, job);
 }
 
 KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, const device_memory& keys,
@@ -84,10 +76,11 @@ KILN_DETAIL_DEFINE bool try_radix_argsort(device_call& call, const radix_key& ke
     // Only a split makes the indices, and keys that fit a tile get none.
     if (count.is_limited() || count.most <= top_first_recipe{job}.fit(call.target_for(job.largest_index())).size())
         return false;
-    if (!key.bits.captured.empty() || sweep_instead(call, tuned, job)) return false;
+    if (!key.bits.captured.empty() || sweeps_faster(call.device(), tuned, job)) return false;
+    if (puts_off_build(call, tuned, job, top_first_recipe{job})) return false;
     return try_at_once(call, [&] {
         job.data.keys.buffer = call.scratch(count.most * key.bytes);
-        sort_from_the_top(call, tuned, job);
+        sort_from_the_top(call, job);
     });
 }
 

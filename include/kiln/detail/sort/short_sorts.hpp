@@ -109,8 +109,8 @@ inline std::optional<splitters_recipe> choose_splitters(const device_call& call,
 /// Sorts an input of middling size in two launches. Scratch is a copy of the data, and one more tile.
 class splitter_sort {
 public:
-    splitter_sort(device_call& call, radix_job& job, const splitters_recipe& recipe)
-        : may_give_up(recipe.may_give_up), call_(call), job_(job), built_(job.prepare(call, recipe)) {
+    splitter_sort(device_call& call, radix_job& job, const splitters_recipe& recipe, program& built)
+        : may_give_up(recipe.may_give_up), call_(call), job_(job), built_(built) {
         job.borrow_spare(call);
         sample_keys_ = call.scratch(built_.shape.size() * job.sort_key.bytes);
         sample_values_ = call.scratch(built_.shape.size() * job.value_bytes);

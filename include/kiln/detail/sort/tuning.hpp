@@ -33,10 +33,9 @@ struct gpu_sort_tuning {
     std::size_t most_levels = 31;
     std::size_t histogram_groups_per_unit = 6;
     std::size_t most_swept_keys = SIZE_MAX;  // One sweep takes keys of 3 or 4 bytes up to these counts.
-    std::size_t most_swept_pairs = std::size_t{1} << 23;
-    std::size_t least_keys_for_fallback = std::size_t{1} << 23;  // Longer keys always have one.
-    std::size_t most_short_swept_keys = std::size_t{1} << 25;    // Up to here, a fallback gets more registers.
-    std::size_t most_quick_build_keys = std::size_t{1} << 22;    // Up to here, a slow stand-in is fast enough.
+    std::size_t most_swept_pairs = std::size_t{5} << 20;
+    std::size_t most_short_swept_keys = std::size_t{1} << 25;  // Up to here, a fallback gets more registers.
+    std::size_t most_quick_build_keys = std::size_t{1} << 25;  // Up to here, a slow stand-in loses under 10 ms.
 
     // These are 0 or 1, and count only on a device whose work-groups may wait for each other.
     std::size_t joins_steps = 1;  // Levels that are seldom needed share a launch, and so do the passes of a fallback.
