@@ -15,7 +15,7 @@ int main(int argc, char** argv) try {
     const std::vector<bvh::Vec> vertices = bvh::scatter_triangles(count_argument(argc, argv, "bvh [TRIANGLES]"));
     bvh::Tree tree(kiln::vector<bvh::Vec>(vertices), kiln::default_queue());
     std::printf("%zu triangles on %s\n", tree.size, tree.queue.get_device().name().c_str());
-    for (const char* run : {"first run, which builds the kernels", "second run"})
+    for (const char* run : run_names)
         std::printf("%s: %.3f ms\n", run, milliseconds_of([&] { bvh::build_and_query(tree); }));
 
     const std::string fault = bvh::Reference(vertices).find_fault(tree.pairs.to_host().data(), tree.pair_count,

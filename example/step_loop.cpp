@@ -17,7 +17,7 @@ int main(int argc, char** argv) try {
     const std::vector<Particle> first = step_loop::first_particles(count_argument(argc, argv, "step_loop [SLOTS]"));
     const step_loop::State state(kiln::vector<Particle>(first.size()), kiln::default_queue());
     std::printf("%zu slots on %s\n", first.size(), state.queue.get_device().name().c_str());
-    for (const char* run : {"first run, which builds the kernels", "second run"}) {
+    for (const char* run : run_names) {
         kiln::copy(first.begin(), first.end(), state.particles.begin());
         std::printf("%s: %.3f ms\n", run, milliseconds_of([&] { step_loop::run(state); }));
     }

@@ -1,8 +1,9 @@
-// What the two whole programs, bvh and step_loop, share: their one argument, and a stopwatch.
+// What the two whole programs, bvh and step_loop, share: their one argument, their runs, and a stopwatch.
 #pragma once
 
 #include <kiln/default_queue.hpp>
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <stdexcept>
@@ -17,6 +18,9 @@ inline std::size_t count_argument(int argc, char** argv, const std::string& usag
     if (argc > 2 || count < 2 || count > 1 << 27) throw std::invalid_argument("usage: " + usage + ", from 2 to 2^27");
     return count;
 }
+
+inline constexpr std::array run_names{"first run, which builds the kernels",
+                                      "second run, which may build a faster sort", "third run"};
 
 /// Includes the time until the default queue has finished.
 template <class Work>

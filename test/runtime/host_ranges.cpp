@@ -175,7 +175,7 @@ BOOST_AUTO_TEST_CASE(sequences_are_those_of_device_ranges) {
 BOOST_AUTO_TEST_CASE(small_inputs_and_light_work_make_no_opencl_call) {
     std::vector<float> data = random_bits<float>(1 << 20), other(data.size());
     const auto work = [&] {
-        kiln::sort(data.begin(), data.begin() + 5999);
+        kiln::sort(data.begin(), data.begin() + 3499);
         kiln::sort(data.begin(), data.end(), kiln::on_host);
         kiln::reverse(data.begin(), data.end());
         kiln::reverse_copy(data.begin(), data.end(), other.begin());
@@ -183,7 +183,7 @@ BOOST_AUTO_TEST_CASE(small_inputs_and_light_work_make_no_opencl_call) {
     };
     BOOST_TEST(driver_calls_during("cl", work) == 0U);
     BOOST_TEST(launches_during([&] { kiln::sort(data.begin(), data.end(), queue()); }) != 0U);
-    const std::size_t launches = launches_during([&] { kiln::sort(data.begin(), data.begin() + 6000, queue()); });
+    const std::size_t launches = launches_during([&] { kiln::sort(data.begin(), data.begin() + 3500, queue()); });
     BOOST_TEST((launches == 0) == target_of(queue()).device.is_cpu);
 }
 

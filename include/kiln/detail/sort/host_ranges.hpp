@@ -34,7 +34,7 @@ host_call sort_work(const char* algorithm, std::size_t count) {
     if (!is_natural<Order, Key> && !is_key_order<Order>) return {algorithm, count, 3000, 28000, 15};
     if (!is_by_number<Order, Key>) return {algorithm, count, 1300, 2800, 30};
     const double nanoseconds = (count < 1 << 21 ? 2.0 : 4.0) * sizeof(Key);  // Beyond the caches, it takes longer.
-    return {algorithm, count, sizeof(Key) <= 4 ? 6000 : least_sort_for_device, least_radix_sort_for_cpu(sizeof(Key)),
+    return {algorithm, count, sizeof(Key) < 4 ? 6000 : least_sort_for_device, least_radix_sort_for_cpu(sizeof(Key)),
             nanoseconds};
 }
 
