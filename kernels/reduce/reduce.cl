@@ -2,6 +2,7 @@
 // reduces the chunks' totals. A range of a single chunk needs only the first.
 //
 // Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl asks for.
+#include "port/workarounds.cl"
 #include "reduce/chunk.cl"
 
 KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS,
@@ -12,6 +13,7 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     BIND(finish);
     local tile_storage storage;
     const value_t total = total_own_chunk(&storage, load, combine, own_chunk(chunk_size, count));
+    end_barriers();
     if (local_id() != 0) return;
     if (group_count() == 1) {
         kiln_finish(finish, total);

@@ -47,6 +47,6 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     if (chunks > 1 && local_id() == 0) publish(chain, number, AGGREGATE, total);
     if (number + 1 < chunks) return;
     if (chunks > 1) total = await_totals(&storage, combine, chain, chunks);
-    if (!TAKES_SHORT_CUTS) barrier(CLK_LOCAL_MEM_FENCE);  // Without this, pocl 5.0 loses the kernel's return.
+    end_barriers();
     if (local_id() == 0) kiln_finish(finish, total);
 }

@@ -786,6 +786,11 @@ INLINE void keep_branch_apart(void) {
 #define TAKES_SHORT_CUTS 1
 #endif
 
+// pocl 5.0 can lose the return of a kernel whose last barrier stands in a branch. Such a kernel calls this afterwards.
+INLINE void end_barriers(void) {
+    if (!TAKES_SHORT_CUTS) barrier(CLK_LOCAL_MEM_FENCE);
+}
+
 // This is sub_sat, which NVIDIA's compiler works out in twice the bits.
 #define EXCESS(a, b) (max((a), (b)) - (b))
 

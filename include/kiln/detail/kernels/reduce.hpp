@@ -166,10 +166,11 @@ INLINE total_t total_of_chunks(local tile_storage* storage, CAPTURES(combine) co
 }
 )opencl"};
 
-inline constexpr kernel_file reduce_reduce{"reduce/reduce.cl", {&reduce_chunk}, R"opencl(// Reduces a range in two launches. In the first, each work-group reduces a chunk, and in the second, one work-group
+inline constexpr kernel_file reduce_reduce{"reduce/reduce.cl", {&port_workarounds, &reduce_chunk}, R"opencl(// Reduces a range in two launches. In the first, each work-group reduces a chunk, and in the second, one work-group
 // reduces the chunks' totals. A range of a single chunk needs only the first.
 //
 // Prelude: the function `finish`, which receives the total; and what reduce/chunk.cl asks for.
+// includes port/workarounds.cl
 // includes reduce/chunk.cl
 
 KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(finish), CHUNK_PARAMETERS,
@@ -180,6 +181,7 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     BIND(finish);
     local tile_storage storage;
     const value_t total = total_own_chunk(&storage, load, combine, own_chunk(chunk_size, count));
+    end_barriers();
     if (local_id() != 0) return;
     if (group_count() == 1) {
         kiln_finish(finish, total);
@@ -247,7 +249,7 @@ KERNEL void reduce_chunks(PARAMETERS(load), PARAMETERS(combine), PARAMETERS(fini
     if (chunks > 1 && local_id() == 0) publish(chain, number, AGGREGATE, total);
     if (number + 1 < chunks) return;
     if (chunks > 1) total = await_totals(&storage, combine, chain, chunks);
-    if (!TAKES_SHORT_CUTS) barrier(CLK_LOCAL_MEM_FENCE);  // Without this, pocl 5.0 loses the kernel's return.
+    end_barriers();
     if (local_id() == 0) kiln_finish(finish, total);
 }
 )opencl"};
