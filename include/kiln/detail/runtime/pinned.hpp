@@ -9,6 +9,7 @@
 #include <kiln/detail/opencl.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <mutex>
 #include <thread>
@@ -22,7 +23,7 @@ class pinned_chunks {
 public:
     std::size_t chunk_bytes = std::size_t{2} << 20;
     std::size_t most_threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, 8);
-    std::size_t least_bytes = std::size_t{8} << 20;  // For less, starting the threads costs more than they gain.
+    std::size_t least_bytes = std::size_t{3} << 20;  // For less, starting the threads costs more than they gain.
 
     /// One transfer at a time holds this. Another one does without the chunks.
     std::mutex in_use;
@@ -36,6 +37,14 @@ public:
         for (const chunk_pair& each : pairs_)
             clEnqueueUnmapMemObject(queue_.get(), each.buffer.get(), each.data, 0, nullptr, nullptr);
         if (!pairs_.empty()) clFinish(queue_.get());
+    }
+
+    /// Starting a thread takes about as long as copying half a chunk. So the time is least where the number of threads
+    /// is the square root of the number of such halves.
+    std::size_t threads_for(std::size_t bytes) const {
+        if (bytes < least_bytes) return 0;
+        const double halves = 2 * static_cast<double>(bytes) / static_cast<double>(chunk_bytes);
+        return (std::min)(most_threads, static_cast<std::size_t>(std::ceil(std::sqrt(halves))));
     }
 
     /// Returns how many threads have chunks, which is fewer than `wanted` if the driver has no more to give.

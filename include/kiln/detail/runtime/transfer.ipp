@@ -20,13 +20,15 @@ public:
 
     /// Returns false, having done nothing, if a plain transfer is as fast or there are no chunks to be had.
     bool try_to_run(bool is_upload) {
-        const std::size_t wanted = (std::min)(pinned_.most_threads, bytes_ / pinned_.chunk_bytes);
-        if (call_.device().shares_host_memory || bytes_ < pinned_.least_bytes || wanted < 2) return false;
+        const std::size_t wanted = pinned_.threads_for(bytes_);
+        if (call_.device().shares_host_memory || wanted < 2) return false;
         const std::unique_lock<std::mutex> lock(pinned_.in_use, std::try_to_lock);
         if (!lock) return false;
         auto* const device = query<cl_device_id>(clGetCommandQueueInfo, call_.queue().get(), CL_QUEUE_DEVICE);
         const std::size_t threads = pinned_.reserve(call_.context(), device, wanted);
         if (threads == 0) return false;
+        // A thread needs two parts, to copy one while the other is on the bus.
+        part_bytes_ = bytes_ < 2 * threads * pinned_.chunk_bytes ? pinned_.chunk_bytes / 2 : pinned_.chunk_bytes;
 
         std::vector<std::thread> others;
         try {
@@ -75,7 +77,7 @@ private:
 
     part take_part() {
         const std::lock_guard<std::mutex> lock(mutex_);
-        const std::size_t size = (std::min)(pinned_.chunk_bytes, bytes_ - taken_);
+        const std::size_t size = (std::min)(part_bytes_, bytes_ - taken_);
         return {std::exchange(taken_, taken_ + size), size, {}};
     }
 
@@ -93,7 +95,7 @@ private:
     cl_mem buffer_;
     std::size_t offset_;
     char* host_;
-    std::size_t bytes_;
+    std::size_t bytes_, part_bytes_ = 0;
     std::mutex mutex_;  // It guards the call, and the two members below.
     std::size_t taken_ = 0;
     std::exception_ptr failure_;
