@@ -26,6 +26,13 @@ inline bool puts_off_build(device_call& call, const gpu_sort_tuning& tuned, cons
            call.is_new_build(recipe, job.count, job.largest_index());
 }
 
+/// Returns whether the stand-in has done the job, in place of the sort that needs `recipe`.
+inline bool try_stand_in(device_call& call, const gpu_sort_tuning& tuned, radix_job& job, const any_recipe& recipe) {
+    if (!puts_off_build(call, tuned, job, recipe)) return false;
+    one_sweep_sort(call, job, stand_in_for(call, tuned, job)).enqueue();
+    return true;
+}
+
 /// Runs a sort, and one sweep if that gives up. Both take their scratch before either runs.
 template <class Sort>
 void sort_with_fallback(device_call& call, radix_job& job, const Sort& sort) {
@@ -41,20 +48,19 @@ inline void sort_from_the_top(device_call& call, radix_job& job) {
 
 inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_job& job) {
     if (try_sort_few_tiles(call, tuned, job)) return;
-    const auto sweep = [&](const one_sweep_recipe& recipe) { one_sweep_sort(call, job, recipe).enqueue(); };
     const bool needs_fallback = can_sweep(call.device(), job) && job.sort_key.is_long();
     if (const auto recipe = choose_splitters(call, tuned, job, needs_fallback)) {
-        if (puts_off_build(call, tuned, job, *recipe)) return sweep(stand_in_for(call, tuned, job));
+        if (try_stand_in(call, tuned, job, *recipe)) return;
         program& built = job.prepare(call, *recipe);
         if (fits_splitters(tuned, job, built.shape))
             return sort_with_fallback(call, job, splitter_sort(call, job, *recipe, built));
     }
     if (sweeps_faster(call.device(), tuned, job)) {
         const one_sweep_recipe recipe{job};
-        return sweep(puts_off_build(call, tuned, job, recipe) ? stand_in_for(call, tuned, job) : recipe);
+        if (!try_stand_in(call, tuned, job, recipe)) one_sweep_sort(call, job, recipe).enqueue();
+    } else if (!try_stand_in(call, tuned, job, top_first_recipe{job})) {
+        sort_from_the_top(call, job);
     }
-    if (puts_off_build(call, tuned, job, top_first_recipe{job})) return sweep(stand_in_for(call, tuned, job));
-    sort_from_the_top(call, job);
 }
 
 KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, const device_memory& keys,
