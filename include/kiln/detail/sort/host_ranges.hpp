@@ -22,10 +22,10 @@ namespace kiln::detail {
 /// that of a fast one.
 inline constexpr std::size_t least_sort_for_device = 3500;
 
-/// The host's radix sort takes a pass for each byte of a key. For up to 4 bytes, a CPU device gains nothing until it
-/// uses several cores, and for one byte it never does.
+/// The host's radix sort takes a pass for each byte of a key. For 2 bytes, a CPU device gains nothing until it uses
+/// several cores, and for one byte it never does.
 constexpr std::size_t least_radix_sort_for_cpu(std::size_t bytes) {
-    return bytes == 1 ? never_worth_a_device : bytes == 2 ? 120000 : bytes == 4 ? (1 << 16) + 1 : 6000;
+    return bytes == 1 ? never_worth_a_device : bytes == 2 ? 120000 : bytes == 4 ? 10000 : 6000;
 }
 
 /// The host's radix sort holds out longer for short numbers. It compares any other keys, which a device does not.
