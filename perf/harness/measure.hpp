@@ -16,8 +16,9 @@ namespace perf {
 inline constexpr std::size_t warm_up_runs = 3;
 
 /// A call that is shorter than this runs once more, untimed, before each trial. Checking the last result leaves the
-/// host's caches cold, which would add tens of microseconds to any library's launches.
-inline constexpr double short_call_milliseconds = 2;
+/// host's caches cold, which would add tens of microseconds to any library's launches, and up to a millisecond to its
+/// transfers. The limit is far above that, since two contenders may fall on different sides of it.
+inline constexpr double short_call_milliseconds = 20;
 
 enum class status : std::uint8_t { ok, wrong, failed, skipped };
 
