@@ -1,6 +1,6 @@
 // Random programs, each run as a kernel, with kiln::on_host, and as plain C++. They have nested loops and branches,
 // jumps, variables of inner blocks, arrays, structs, mixed integer types, and spans of several types over one buffer.
-// KILN_TEST_KERNELS says how many there are.
+// KILN_TEST_KERNELS says how many there are, and KILN_TEST_SEED is the first one's seed.
 #include <kiln/kiln.hpp>
 
 #include "support/guarded.hpp"
@@ -282,8 +282,8 @@ void run_in_kiln(machine<kiln::var, span_memory>& state, const std::vector<state
 BOOST_AUTO_TEST_SUITE(random_kernels)
 
 BOOST_AUTO_TEST_CASE(agree_with_plain_cpp) {
-    const std::string wanted = variable("KILN_TEST_KERNELS");
-    for (unsigned long seed = 0; seed < (wanted.empty() ? 12 : std::stoul(wanted)); ++seed) {
+    const std::size_t first = number_in("KILN_TEST_SEED", 0), end = first + number_in("KILN_TEST_KERNELS", 12);
+    for (std::size_t seed = first; seed < end; ++seed) {
         std::mt19937 random(seed);
         const std::vector<statement> program = draw_block(random, 0, false);
         const std::vector<word> initial = random_bits<word>(std::size_t{index_count} * own_words, seed);

@@ -28,11 +28,6 @@ constexpr std::array profiles{
     profile{"portable kernels and captures in buffers", "KILN_PROFILE", "portable", "", true},
 };
 
-std::size_t number_in(const char* name, std::size_t if_unset) {
-    const std::string text = support::variable(name);
-    return text.empty() ? if_unset : std::stoul(text);
-}
-
 }  // namespace
 }  // namespace differential
 
@@ -50,8 +45,8 @@ BOOST_AUTO_TEST_CASE(random_draws) {
         if (each.passes_captures_in_buffers) support::state_of(contexts.back()->queue).profile.max_parameter_bytes = 0;
     }
 
-    const std::size_t first_seed = number_in("KILN_TEST_SEED", 1);
-    const std::size_t seconds = number_in("KILN_TEST_SECONDS", 0);
+    const std::size_t first_seed = support::number_in("KILN_TEST_SEED", 1);
+    const std::size_t seconds = support::number_in("KILN_TEST_SECONDS", 0);
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
     std::size_t seed = first_seed;
     for (; seconds == 0 ? seed < first_seed + 32 : std::chrono::steady_clock::now() < deadline; ++seed) {

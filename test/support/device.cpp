@@ -68,7 +68,9 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     kiln::detail::device_state& state = state_of(result);
     if (has("wide") || has("split")) state.profile.narrow_index_limit = 0;
     if (has("split")) state.profile.max_launch_size = 3;
-    if (has("one_sweep")) state.profile.groups_may_wait = true;
+    if (has("scans") && state.profile.aborts_on_gpu_segments)
+        throw std::runtime_error("skipped: pocl 5 takes many minutes to compile each single-pass scan");
+    if (has("one_sweep") || has("scans")) state.profile.groups_may_wait = true;
     if (has("cpu")) state.profile.kind = kiln::detail::device_kind::cpu;
     if (has("gpu")) state.profile.kind = kiln::detail::device_kind::gpu;
     if (has("lanes=")) {
@@ -103,6 +105,11 @@ private_context::private_context(cl_command_queue_properties properties) : queue
 private_context::~private_context() {
     clFinish(queue.get());
     kiln::cache::release(queue.get_context());
+}
+
+std::size_t number_in(const char* name, std::size_t if_unset) {
+    const std::string text = variable(name);
+    return text.empty() ? if_unset : std::stoul(text);
 }
 
 kiln::detail::device_state& state_of(const compute::command_queue& queue) {

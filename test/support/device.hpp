@@ -4,6 +4,7 @@
 //     wide        64-bit indices at every size
 //     split       the same, with a large grid split into many launches
 //     one_sweep   the sort and the scan whose work-groups wait for each other
+//     scans       the same, for suites that run many such scans. They are skipped on pocl 5.
 //     votes       ranks from votes alone, without first trying a bare atomic
 //     cpu, gpu    the kernels for that kind of device
 //     lanes=N     sub-groups of that width, on a device that lets a kernel choose
@@ -70,6 +71,7 @@ kiln::detail::target target_of(const compute::command_queue& queue);
 
 /// An environment variable, or nothing if it is unset.
 std::string variable(const char* name);
+std::size_t number_in(const char* name, std::size_t if_unset);
 
 /// Whether the device is Oclgrind, on which only small inputs end in time.
 bool is_emulated();
