@@ -786,7 +786,8 @@ INLINE void keep_branch_apart(void) {
 #define TAKES_SHORT_CUTS 1
 #endif
 
-// pocl 5.0 can lose the return of a kernel whose last barrier stands in a branch. Such a kernel calls this afterwards.
+// If the last barrier of a kernel or of a loop's body stands in a branch, pocl 5.0 can crash or go wrong in what
+// follows. Such code calls this after the branch.
 INLINE void end_barriers(void) {
     if (!TAKES_SHORT_CUTS) barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -3139,6 +3139,7 @@ INLINE void sweep_or_copy(local tile_storage* storage, radix_pass pass, uint num
     const index_t first = (index_t)number * TILE_SIZE, size = min(pass.count - first, (index_t)TILE_SIZE);
     if (pass.copies) copy_with_group(columns_from(pass.output, first), columns_from(pass.input, first), size);
     if (pass.sorts) sweep_tile(storage, pass, number, header);
+    end_barriers();
 }
 
 // A fallback is wanted if the other sort has written `request` to `verdict`. Without that, the sort is always wanted.
