@@ -5,6 +5,7 @@
 #include <kiln/detail/runtime/call.hpp>
 
 #include <cstdlib>
+#include <iostream>
 #include <set>
 #include <stdexcept>
 
@@ -68,8 +69,10 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     kiln::detail::device_state& state = state_of(result);
     if (has("wide") || has("split")) state.profile.narrow_index_limit = 0;
     if (has("split")) state.profile.max_launch_size = 3;
-    if (has("scans") && state.profile.aborts_on_gpu_segments)
-        throw std::runtime_error("skipped: pocl 5 takes many minutes to compile each single-pass scan");
+    if (has("scans") && state.profile.aborts_on_gpu_segments) {
+        std::cerr << "Skipped: pocl 5 takes many minutes to compile each single-pass scan\n";
+        std::_Exit(77);  // CTest takes this for a skip.
+    }
     if (has("one_sweep") || has("scans")) state.profile.groups_may_wait = true;
     if (has("cpu")) state.profile.kind = kiln::detail::device_kind::cpu;
     if (has("gpu")) state.profile.kind = kiln::detail::device_kind::gpu;
