@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(every_byte_arrives_through_bounded_memory) {
         return CL_SUCCESS;
     };
     with_driver_hook(count_chunks, [&] {
-        for (const std::size_t count : sizes_around({375, 750, 875, 100000}))
+        for (const std::size_t count : sizes_around({125, 250, 375, 750, 875, 100000}))
             BOOST_TEST(survives_round_trip(own.queue, count), count);
     });
     BOOST_TEST(pinned_bytes == threads * 2 * chunk_bytes);

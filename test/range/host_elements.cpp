@@ -57,8 +57,9 @@ std::vector<T> all_as(const std::vector<int>& numbers) {
 }
 
 void around_thresholds(const std::function<void(const std::vector<int>&)>& check) {
-    for (const std::size_t count : {std::size_t{0}, std::size_t{4}, detail::least_sort_for_device - 1,
-                                    detail::least_sort_for_device, detail::least_radix_sort_for_cpu(4)}) {
+    for (const std::size_t count :
+         {std::size_t{0}, std::size_t{4}, detail::least_sort_for_device - 1, detail::least_sort_for_device,
+          detail::least_radix_sort_for_cpu<int>(), detail::least_radix_sort_for_cpu<float>()}) {
         BOOST_TEST_CONTEXT(count << " elements") check(keys_with_ties(count));
     }
 }

@@ -22,10 +22,12 @@ namespace kiln::detail {
 /// that of a fast one.
 inline constexpr std::size_t least_sort_for_device = 3500;
 
-/// The host's radix sort takes a pass for each byte of a key. For 2 bytes, a CPU device gains nothing until it uses
-/// several cores, and for one byte it never does.
-constexpr std::size_t least_radix_sort_for_cpu(std::size_t bytes) {
-    return bytes == 1 ? never_worth_a_device : bytes == 2 ? 120000 : bytes == 4 ? 10000 : 6000;
+/// The host's radix sort takes a pass for each byte of a key, so a CPU device never gains on one byte. On two, and on
+/// floats, which fill its cells unevenly, it gains nothing until it uses several cores.
+template <class Key>
+constexpr std::size_t least_radix_sort_for_cpu() {
+    if (sizeof(Key) == 4) return std::is_integral_v<Key> ? 10000 : (1 << 16) + 1;
+    return sizeof(Key) == 1 ? never_worth_a_device : sizeof(Key) == 2 ? 120000 : 6000;
 }
 
 /// The host's radix sort holds out longer for short numbers. It compares any other keys, which a device does not.
@@ -34,7 +36,7 @@ host_call sort_work(const char* algorithm, std::size_t count) {
     if (!is_natural<Order, Key> && !is_key_order<Order>) return {algorithm, count, 3000, 28000, 15};
     if (!is_by_number<Order, Key>) return {algorithm, count, 1300, 2800, 30};
     const double nanoseconds = (count < 1 << 21 ? 2.0 : 4.0) * sizeof(Key);  // Beyond the caches, it takes longer.
-    return {algorithm, count, sizeof(Key) < 4 ? 6000 : least_sort_for_device, least_radix_sort_for_cpu(sizeof(Key)),
+    return {algorithm, count, sizeof(Key) < 4 ? 6000 : least_sort_for_device, least_radix_sort_for_cpu<Key>(),
             nanoseconds};
 }
 
