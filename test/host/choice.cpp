@@ -159,6 +159,31 @@ BOOST_AUTO_TEST_CASE(bad_ranges_change_nothing) {
     BOOST_CHECK_THROW(kiln::histogram(ints(256), counts), kiln::invalid_argument);
 }
 
+BOOST_AUTO_TEST_CASE(a_map_beyond_its_container_reads_no_old_scratch) {
+    everywhere([&](const kiln::execution& where) {
+        const ints sevens(3, 7), beyond{3, 4, 5};
+        const ints nines(30, 9);
+        ints merged(60), out(3, 1);
+        kiln::merge(nines, nines, merged, where);  // This leaves three small blocks of scratch that are not zero.
+        kiln::gather(beyond, sevens, out, where);
+        BOOST_TEST(out == ints(3, 0));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(indexed_ranges_of_many_sizes_leave_little_scratch) {
+    const private_context own;
+    const scoped_sharing separate(own.queue, false);
+    constexpr int most = 1000;
+    const ints given(most, 7);
+    for (int last = most - 1; last > most - 100; --last) {
+        const ints map{last, most};
+        ints out(2, 1);
+        kiln::gather(map, given, out, kiln::on_device(own.queue));
+        BOOST_TEST(out == (ints{7, 0}));
+    }
+    BOOST_TEST(state_of(own.queue).scratch.idle_bytes() < 2 * most * sizeof(int));
+}
+
 BOOST_AUTO_TEST_CASE(more_data_than_the_device_holds) {
     const scoped_variable limit("KILN_MEMORY_LIMIT", "60000");
     const private_context own;

@@ -159,7 +159,7 @@ public:
             if (index < room) end = (std::max)(end, static_cast<std::size_t>(index) + 1);
         }
         auto range = writes<Value>(first, end, access);
-        range.use.is_indexed = true;
+        range.use.span.is_indexed = true;
         return range;
     }
 

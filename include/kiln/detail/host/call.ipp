@@ -18,7 +18,7 @@ inline bool overlap(const host_span& a, const host_span& b) {
 }
 
 inline bool is_in_place(const range_use& input, const range_use& output) {
-    return output.may_be_input && input.span.data == output.span.data && !input.is_indexed &&
+    return output.may_be_input && input.span.data == output.span.data && !input.span.is_indexed &&
            input.span.count == output.span.count && input.span.element_bytes == output.span.element_bytes;
 }
 
@@ -111,20 +111,14 @@ KILN_DETAIL_DEFINE void call_base::stage(device_call& device, effort kind, const
     };
     run_staged(device, {count, splits ? least_piece : count}, split,
                [&](std::size_t first, std::size_t size, staged_spans staged) {
-                   compute::buffer exact;
                    for (std::size_t i = 0; i < ranges.size(); ++i) {
                        device_memory& memory = staged[i];
                        if (holder[i] != i) {
                            memory = staged[holder[i]];
                        } else if (memory.handle == nullptr) {  // Each range needs a buffer to be known by.
-                           memory.handle = device.scratch(1);
-                       } else if (ranges[i].is_indexed) {
-                           const cl_buffer_region region{0, (memory.offset + spans[i].count) * memory.element_bytes};
-                           cl_int status = CL_SUCCESS;
-                           exact.get() =
-                               clCreateSubBuffer(memory.buffer(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-                           detail::check(status, "cutting a buffer to size");
-                           memory.handle = exact.get();
+                           // A map that picks nothing has no index 0 either, so one element is out of its reach.
+                           memory.handle =
+                               spans[i].is_indexed ? device.exact_scratch(memory.element_bytes) : device.scratch(1);
                        }
                    }
                    nest(device, [&](const execution& nested) { work(first, size, staged, nested); });

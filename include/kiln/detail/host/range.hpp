@@ -21,7 +21,6 @@ namespace kiln::detail::host {
 struct range_use {
     host_span span;
     bool may_be_input = false;  // It is an output that may be the very range of an input.
-    bool is_indexed = false;    // The elements are picked by a map, and so need a buffer that ends where they do.
     bool is_searched = false;   // The host would read only a few of them.
 };
 

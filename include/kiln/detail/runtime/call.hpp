@@ -121,6 +121,10 @@ public:
     /// largest first.
     cl_mem scratch(std::size_t bytes);
 
+    /// Returns a buffer of just this size, for work that takes its bounds from it. A sub-buffer would not do: pocl 7.1
+    /// can free one while another command on its parent is being enqueued, and then aborts.
+    cl_mem exact_scratch(std::size_t bytes);
+
     device_memory scratch_elements(std::size_t count, std::size_t element_bytes) {
         return {scratch(count * element_bytes), nullptr, 0, element_bytes};
     }

@@ -28,6 +28,10 @@ KILN_DETAIL_DEFINE cl_mem device_call::scratch(std::size_t bytes) {
     return bytes == 0 ? nullptr : borrow({bytes, false}).buffer.get();
 }
 
+KILN_DETAIL_DEFINE cl_mem device_call::exact_scratch(std::size_t bytes) {
+    return borrow({bytes, false, true}).buffer.get();
+}
+
 KILN_DETAIL_DEFINE cl_mem device_call::scratch_until_the_end(std::size_t bytes) {
     cl_mem buffer = scratch(bytes);
     kept_.splice(kept_.end(), borrowed_, std::prev(borrowed_.end()));

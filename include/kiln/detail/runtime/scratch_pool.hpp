@@ -48,6 +48,7 @@ struct memory_account {
 struct scratch_request {
     std::size_t bytes;
     bool is_for_chains;
+    bool is_exact = false;  // A larger block will not do.
 };
 
 struct scratch_borrower {
@@ -89,6 +90,10 @@ public:
         return follows || (!is_for_chains && has_ended(last_use));
     }
 
+    bool has_size_for(const scratch_request& wanted) const {
+        return wanted.is_exact ? bytes == wanted.bytes : bytes >= wanted.bytes;
+    }
+
     /// A request for a few words must not take, or make way for, a block that a copy of the data could use.
     bool is_of_same_class(const scratch_request& wanted) const {
         return is_for_chains == wanted.is_for_chains &&
@@ -116,7 +121,7 @@ KILN_DETAIL_NOINLINE inline bool move_best_fit(scratch_blocks& from, scratch_blo
                                                const scratch_borrower& call) {
     auto best = from.end();
     for (auto it = from.begin(); it != from.end(); ++it) {
-        const bool fits = it->bytes >= wanted.bytes && it->is_of_same_class(wanted);
+        const bool fits = it->has_size_for(wanted) && it->is_of_same_class(wanted);
         if (fits && (best == from.end() || it->bytes < best->bytes) && it->is_free_for(call)) best = it;
     }
     if (best == from.end()) return false;
@@ -143,7 +148,7 @@ public:
         drop_outgrown(wanted, call);
         if (wanted.is_for_chains) drop_stale_chains();
         const std::size_t bytes = wanted.bytes;
-        const bool has_room = limit_ == no_limit && bytes < device.max_buffer_bytes;
+        const bool has_room = !wanted.is_exact && limit_ == no_limit && bytes < device.max_buffer_bytes;
         scratch_blocks fresh;
         scratch_block& block =
             fresh.emplace_back(has_room ? (std::min)(with_headroom(bytes), device.max_buffer_bytes) : bytes,
@@ -187,15 +192,15 @@ private:
         return divide_up(bytes, step) * step;
     }
 
-    /// Frees the largest block that is too small, or a growing input would leave one of every size.
+    /// Frees the largest block of the wrong size, or a changing input would leave one of every size.
     void drop_outgrown(const scratch_request& wanted, const scratch_borrower& call) {
         const std::lock_guard<std::mutex> lock(mutex_);
         auto outgrown = idle_.end();
         for (auto it = idle_.begin(); it != idle_.end(); ++it) {
             // The driver keeps a buffer while commands use it, so under a limit it must stay booked until then.
             const bool can_go = limit_ == no_limit ? it->is_free_for(call) : has_ended(it->last_use);
-            const bool is_too_small = it->bytes < wanted.bytes && it->is_of_same_class(wanted);
-            if (can_go && is_too_small && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
+            const bool is_misfit = !it->has_size_for(wanted) && it->is_of_same_class(wanted);
+            if (can_go && is_misfit && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
         }
         if (outgrown != idle_.end()) idle_.erase(outgrown);
     }

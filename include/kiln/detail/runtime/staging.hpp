@@ -30,10 +30,14 @@ struct host_span {
     std::size_t count = 0;
     std::size_t element_bytes = 0;
     host_access access = host_access::read;
-    bool may_share = true;  // Otherwise even a device that shares the host's memory gets a copy.
+    bool may_share = true;    // Otherwise even a device that shares the host's memory gets a copy.
+    bool is_indexed = false;  // The elements are picked by a map, and so need a buffer that ends where they do.
 
     host_span part(std::size_t first, std::size_t size) const {
-        return {static_cast<const char*>(data) + first * element_bytes, size, element_bytes, access, may_share};
+        host_span piece = *this;
+        piece.data = static_cast<const char*>(data) + first * element_bytes;
+        piece.count = size;
+        return piece;
     }
 };
 

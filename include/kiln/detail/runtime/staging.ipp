@@ -22,7 +22,7 @@ public:
           access_(span.access) {
         memory_.element_bytes = span.element_bytes;
         if (bytes_ == 0 || (span.may_share && call.device().shares_host_memory && wrap())) return;
-        memory_.handle = call.scratch(bytes_);
+        memory_.handle = span.is_indexed ? call.exact_scratch(bytes_) : call.scratch(bytes_);
         if (access_ == host_access::write || access_ == host_access::append) return;
         // On NVIDIA, not waiting saves a small write 25 microseconds, and makes a large one slower.
         bytes_ > (64 << 10) ? upload(call, data_, memory_.buffer(), bytes_)
