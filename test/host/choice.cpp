@@ -181,7 +181,7 @@ BOOST_AUTO_TEST_CASE(indexed_ranges_of_many_sizes_leave_little_scratch) {
         kiln::gather(map, given, out, kiln::on_device(own.queue));
         BOOST_TEST(out == (ints{7, 0}));
     }
-    BOOST_TEST(state_of(own.queue).scratch.idle_bytes() < 2 * most * sizeof(int));
+    BOOST_TEST(state_of(own.queue).scratch.idle_bytes() < 2 * sizeof(int) * given.size());
 }
 
 BOOST_AUTO_TEST_CASE(more_data_than_the_device_holds) {
