@@ -69,7 +69,7 @@ compute::command_queue make_queue(cl_command_queue_properties properties) {
     kiln::detail::device_state& state = state_of(result);
     if (has("wide") || has("split")) state.profile.narrow_index_limit = 0;
     if (has("split")) state.profile.max_launch_size = 3;
-    if (has("scans") && state.profile.aborts_on_gpu_segments) {
+    if (has("scans") && state.profile.has_pocl_5_compiler) {
         std::cerr << "Skipped: pocl 5 takes many minutes to compile each single-pass scan\n";
         std::_Exit(77);  // CTest takes this for a skip.
     }

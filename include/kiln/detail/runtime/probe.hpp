@@ -153,7 +153,7 @@ KILN_DETAIL_COLD inline device_profile probe(cl_device_id device, bool portable)
     result.has_float_denormals = (float_features & CL_FP_DENORM) != 0;
     result.has_exact_division = (float_features & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     result.compiles_at_launch = result.breaks_optimised_barriers = platform == "Portable Computing Language";
-    result.aborts_on_gpu_segments =
+    result.has_pocl_5_compiler =
         result.breaks_optimised_barriers && result.is_cpu && device_text(device, CL_DRIVER_VERSION).rfind("5.", 0) == 0;
     result.understates_group_sizes = platform == "NVIDIA CUDA";
     result.needs_plain_code = platform == "Oclgrind";

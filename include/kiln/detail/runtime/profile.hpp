@@ -67,7 +67,7 @@ struct device_profile {
     /// pocl aborts, or goes wrong, on the barriers of the GPU sorts and scans once they have been optimised.
     bool breaks_optimised_barriers = false;
     /// The compiler of pocl 5 aborts the process on the barriers of the GPU segmented sort, optimised or not.
-    bool aborts_on_gpu_segments = false;
+    bool has_pocl_5_compiler = false;
     /// Oclgrind cannot run some of the LLVM intrinsics that inlining and optimising leave behind.
     bool needs_plain_code = false;
     /// Some releases of Mesa's Rusticl compute wrong results without an error, so its devices are probed for that.

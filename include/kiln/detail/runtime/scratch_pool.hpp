@@ -145,7 +145,7 @@ public:
     /// Appends a new block, or throws out_of_memory.
     KILN_DETAIL_COLD void lend_new(scratch_blocks& borrowed, const scratch_request& wanted,
                                    const scratch_borrower& call, const device_profile& device) {
-        drop_outgrown(wanted, call);
+        drop_misfit(wanted, call);
         if (wanted.is_for_chains) drop_stale_chains();
         const std::size_t bytes = wanted.bytes;
         const bool has_room = !wanted.is_exact && limit_ == no_limit && bytes < device.max_buffer_bytes;
@@ -193,16 +193,16 @@ private:
     }
 
     /// Frees the largest block of the wrong size, or a changing input would leave one of every size.
-    void drop_outgrown(const scratch_request& wanted, const scratch_borrower& call) {
+    void drop_misfit(const scratch_request& wanted, const scratch_borrower& call) {
         const std::lock_guard<std::mutex> lock(mutex_);
-        auto outgrown = idle_.end();
+        auto largest = idle_.end();
         for (auto it = idle_.begin(); it != idle_.end(); ++it) {
             // The driver keeps a buffer while commands use it, so under a limit it must stay booked until then.
             const bool can_go = limit_ == no_limit ? it->is_free_for(call) : has_ended(it->last_use);
             const bool is_misfit = !it->has_size_for(wanted) && it->is_of_same_class(wanted);
-            if (can_go && is_misfit && (outgrown == idle_.end() || it->bytes > outgrown->bytes)) outgrown = it;
+            if (can_go && is_misfit && (largest == idle_.end() || it->bytes > largest->bytes)) largest = it;
         }
-        if (outgrown != idle_.end()) idle_.erase(outgrown);
+        if (largest != idle_.end()) idle_.erase(largest);
     }
 
     /// Keeps the blocks for chains that were used last, since nothing tells when a queue has gone.

@@ -149,7 +149,7 @@ inline void sort_segments_on_gpu(device_call& call, const trace& less, const any
 
 /// Returns false if there is too little memory.
 inline bool try_sort_segments(device_call& call, const sort_job& job, const segment_list& segments, binary_hook less) {
-    const bool takes_cpu_kernel = call.device().kind == device_kind::cpu || call.device().aborts_on_gpu_segments;
+    const bool takes_cpu_kernel = call.device().kind == device_kind::cpu || call.device().has_pocl_5_compiler;
     const auto sort = takes_cpu_kernel ? sort_segments_on_cpu : sort_segments_on_gpu;
     return try_at_once(call, [&] {
         sort_as_items(call, job, less, [&](const trace& traced_less, const any_range& items) {
