@@ -129,7 +129,7 @@ if(KILN_INTEL_RUNTIME)
     endforeach()
 endif()
 
-foreach(suite disk_cache little_memory threads host_ranges host_algorithms host_choice host_builds host_comparators host_transfers results driver_limits options random_draws)
+foreach(suite disk_cache little_memory threads host_ranges host_algorithms host_choice host_builds host_comparators host_transfers host_overlap results driver_limits options random_draws)
     add_suite(${suite} ${suite})
 endforeach()
 # One case measures the heap, and glibc counts the freed blocks in a thread's cache as still in use.

@@ -57,6 +57,31 @@ BOOST_AUTO_TEST_CASE(work_that_is_bound_by_memory_needs_a_device_that_shares_it)
     BOOST_TEST(driver_calls_during("cl", [&] { kiln::count(given.begin(), given.begin() + 1000, 7); }) == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(the_host_selects_and_counts_across_its_blocks) {
+    const auto is_zero = [](auto x) { return x == 0; };
+    for (const std::size_t count : sizes_around({1, 256, 512, 1 << 21})) {
+        for (const int bound : {1, 2, 1 << 24}) {  // It keeps all, half, or nearly none.
+            const ints given = ints_below(bound, count);
+            ints kept, runs, others, found;
+            std::partition_copy(given.begin(), given.end(), std::back_inserter(kept), std::back_inserter(others),
+                                is_zero);
+            std::unique_copy(given.begin(), given.end(), std::back_inserter(runs));
+            BOOST_TEST(kiln::count_if(given, is_zero, kiln::on_host) == kept.size());
+            BOOST_TEST(!launches([&] {
+                found.resize(count);
+                found.erase(kiln::copy_if(given, found, is_zero, queue()), found.end());
+                BOOST_TEST((found == kept));
+                found = given;
+                found.erase(kiln::remove_if(found, is_zero, queue()), found.end());
+                BOOST_TEST((found == others));
+                found = given;
+                found.erase(kiln::unique(found, queue()), found.end());
+                BOOST_TEST((found == runs));
+            }));
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(floats_that_might_round_otherwise_stay_on_the_host) {
     const std::vector<float> tenths(1 << 22, 0.1F);
     std::vector<float> out(tenths.size());

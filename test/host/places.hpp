@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <initializer_list>
 #include <vector>
 
 namespace support {
@@ -27,6 +28,20 @@ public:
 private:
     bool& flag_;
     bool before_;
+};
+
+/// A device with memory of its own, to which even short transfers go in pinned chunks.
+struct small_chunks : private_context {
+    static constexpr std::size_t bytes = 1000, threads = 3;  // A chunk need not end where an element does.
+
+    explicit small_chunks(cl_command_queue_properties properties = 0) : private_context(properties) {
+        kiln::detail::device_state& state = state_of(queue);
+        state.profile.shares_host_memory = false;
+        for (kiln::detail::pinned_chunks* each : {&state.pinned, &state.pinned_for_downloads}) {
+            each->chunk_bytes = each->least_bytes = bytes;
+            each->most_threads = threads;
+        }
+    }
 };
 
 /// Kiln's choice, the host, the device as it is, and the device with copies.

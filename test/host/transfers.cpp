@@ -15,16 +15,7 @@ using namespace support;
 
 namespace {
 
-constexpr std::size_t chunk_bytes = 1000, threads = 3;  // A chunk need not end where an element does.
-
-struct small_chunks : private_context {
-    explicit small_chunks(cl_command_queue_properties properties = 0) : private_context(properties) {
-        kiln::detail::device_state& state = state_of(queue);
-        state.profile.shares_host_memory = false;
-        state.pinned.chunk_bytes = state.pinned.least_bytes = chunk_bytes;
-        state.pinned.most_threads = threads;
-    }
-};
+constexpr std::size_t chunk_bytes = small_chunks::bytes, threads = small_chunks::threads;
 
 bool survives_round_trip(const compute::command_queue& device, std::size_t count, std::size_t seed = 1) {
     const std::vector<double> given = random_bits<double>(count, seed);

@@ -8,7 +8,6 @@
 #include <kiln/detail/runtime/checked_call.hpp>
 #include <kiln/detail/runtime/containers.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -25,9 +24,8 @@ namespace kiln {
 template <class Iterator, class Predicate, class Execution = execution>
 auto count_if(Iterator first, Iterator last, Predicate predicate, const Execution& where = {}) {
     if constexpr (detail::are_on_host<Iterator>) {
-        const auto host_version = [](auto... given) { return static_cast<std::size_t>(std::count_if(given...)); };
         detail::host::call call("count_if", where);
-        return call.run(detail::host::effort::elementwise, host_version, KILN_DETAIL_OVERLOADS(kiln::count_if),
+        return call.run(detail::host::effort::elementwise, KILN_DETAIL_VERSIONS(detail::host::count_if, count_if),
                         call.reads(first, last), detail::host::calls<detail::host_element<Iterator>>(predicate));
     } else {
         detail::result_call call("count_if", where);

@@ -39,7 +39,7 @@ auto keep_in_copy(const char* algorithm, Input first, Input last, Output result,
         const auto in_pieces = [&](auto& device) {
             return host::select_in_pieces<Lead>(call, device, first, input.count, output.at[0], keeps, device_version);
         };
-        return call.run_or_split(host::effort::light, KILN_DETAIL_OVERLOADS(host::copy_kept<Lead>), device_version,
+        return call.run_or_split(host::effort::packing, KILN_DETAIL_OVERLOADS(host::copy_kept<Lead>), device_version,
                                  in_pieces, input, output, host::selects<Lead, host_element<Input>>(keeps));
     } else {
         using element = element_of<Input>;

@@ -5,10 +5,12 @@
 #include <kiln/detail/range/argument_checker.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <iterator>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -168,24 +170,65 @@ std::size_t take_run(Keys& first, const Keys& last, const Predicate& are_equal) 
     return length;
 }
 
+/// Loops over blocks of this many elements have a length that the compiler knows, and totals that need few bits.
+inline constexpr std::ptrdiff_t block_length = 256;
+
+template <class Iterator, class Predicate>
+std::size_t count_if(Iterator first, const Iterator& last, const Predicate& passes) {
+    std::size_t count = 0;
+    if constexpr (is_contiguous<Iterator>) {
+        for (; last - first >= block_length; first += block_length) {
+            unsigned in_block = 0;
+            for (std::ptrdiff_t i = 0; i < block_length; ++i) in_block += passes(first[i]) ? 1U : 0U;
+            count += in_block;
+        }
+    }
+    return count + static_cast<std::size_t>(std::count_if(first, last, passes));
+}
+
+/// Copying such an element costs far less than a branch that the processor did not foresee.
+template <class Iterator, class Element = host_element<Iterator>>
+inline constexpr bool is_packable =
+    is_contiguous<Iterator> && sizeof(Element) <= 16 &&
+    std::is_trivially_default_constructible_v<Element>&& std::is_trivially_copy_constructible_v<
+        Element>&& std::is_trivially_copy_assignable_v<Element>;
+
 /// With a Lead of 1, `keeps` also gets the element before, and the first element is kept.
+/// If the input is packable, the output may be the same range.
 template <std::size_t Lead, class Input, class Output, class Test>
 Output copy_kept(Input first, const Input& last, Output result, const Test& keeps) {
-    for (Input before = first; first != last; before = first++) {
-        bool is_kept = before == first;
+    using element = host_element<Input>;
+    Input before = first;
+    if (Lead == 1 && first != last) host::put<Output, element>(result, *first++);
+    const auto is_kept = [&] {
         if constexpr (Lead == 1) {
-            is_kept = is_kept || keeps(*before, *first);
+            return static_cast<bool>(keeps(*before, *first));
         } else {
-            is_kept = static_cast<bool>(keeps(*first));
+            return static_cast<bool>(keeps(*first));
         }
-        if (is_kept) host::put<Output, host_element<Input>>(result, *first);
+    };
+    if constexpr (is_packable<Input>) {
+        while (last - first >= block_length) {
+            std::array<element, block_length> packed;
+            std::size_t size = 0;
+            for (std::ptrdiff_t i = 0; i < block_length; ++i, before = first++) {
+                packed[size] = *first;
+                size += is_kept() ? 1U : 0U;
+            }
+            for (std::size_t i = 0; i < size; ++i) host::put(result, packed[i]);
+        }
+    }
+    for (; first != last; before = first++) {
+        if (is_kept()) host::put<Output, element>(result, *first);
     }
     return result;
 }
 
 template <std::size_t Lead, class Iterator, class Test>
 Iterator move_kept(Iterator first, Iterator last, const Test& keeps) {
-    if constexpr (Lead == 1) {
+    if constexpr (is_packable<Iterator>) {
+        return host::copy_kept<Lead>(first, last, first, keeps);
+    } else if constexpr (Lead == 1) {
         return std::unique(first, last, std::not_fn(keeps));
     } else {
         return std::remove_if(first, last, std::not_fn(keeps));

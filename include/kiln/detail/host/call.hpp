@@ -39,6 +39,7 @@ enum class effort {
     none,         // The host is the better place at any size, or the result may differ on a device.
     light,        // It is bound by memory.
     elementwise,  // So is this, and it can be done in pieces of all its ranges.
+    packing,      // So is this, and the host is done before any device has copied out the result.
     sorting,
 };
 
@@ -62,7 +63,7 @@ public:
 
 protected:
     using range_uses = small_vector<range_use, std::tuple_size_v<host_spans>>;
-    using staged_work =
+    using nested_work =
         function_ref<void(std::size_t first, std::size_t size, const staged_spans&, const execution& nested)>;
 
     /// Checks that a range has room, and overlaps no earlier one that it must not.
@@ -73,7 +74,7 @@ protected:
                     std::optional<function_ref<void(device_call&)>> on_device,
                     std::optional<function_ref<void(device_call&)>> in_pieces) const;
 
-    void stage(device_call& device, effort kind, const range_uses& ranges, staged_work work) const;
+    void stage(device_call& device, effort kind, const range_uses& ranges, nested_work work) const;
 
 private:
     const char* algorithm_;

@@ -62,7 +62,8 @@ KILN_DETAIL_DEFINE bool call_base::try_device(effort kind, const needs& needed, 
     // which take longest on a CPU. Where the host may have to take over, a range that changes in place is copied.
     work.nanoseconds_each = needed.nanoseconds + (kind == effort::sorting ? 20 : 1);
     work.is_bound_by_memory = work.nanoseconds_each < 5 || searched / 8 > work.count;
-    if (kind != effort::none && !needed.may_round && !(work.is_bound_by_memory && changes_input)) {
+    const bool costs_a_copy = changes_input || kind == effort::packing;
+    if (kind != effort::none && !needed.may_round && !(work.is_bound_by_memory && costs_a_copy)) {
         work.least_for_cpu_device = static_cast<std::size_t>(2e6 / work.nanoseconds_each);
         work.least_for_device = work.least_for_cpu_device / (work.is_bound_by_memory ? 1 : 10);
     }
@@ -79,7 +80,7 @@ KILN_DETAIL_DEFINE bool call_base::try_device(effort kind, const needs& needed, 
 }
 
 KILN_DETAIL_DEFINE void call_base::stage(device_call& device, effort kind, const range_uses& ranges,
-                                         staged_work work) const {
+                                         nested_work work) const {
     // An output that is an input shares that one's memory. OpenCL leaves other buffers over the same memory undefined.
     host_spans spans;
     std::array<std::size_t, std::tuple_size_v<host_spans>> holder{};
@@ -102,27 +103,29 @@ KILN_DETAIL_DEFINE void call_base::stage(device_call& device, effort kind, const
             each.may_share = false;
     }
 
-    // Pieces that are done could not be done again by the host.
-    const bool splits = kind == effort::elementwise && !thread_terms.may_fall_back;
+    const bool splits = kind == effort::elementwise;
+    piece_plan plan{count, count};
+    if (splits && !thread_terms.may_fall_back) plan.least = least_piece;  // The host could not redo a finished piece.
+    if (splits && spans[0].goes_up()) {  // A fill has nothing that its download could overlap.
+        for (const host_span& each : spans) plan.overlapped_bytes_each += each.count != 0 ? each.element_bytes : 0;
+    }
     const auto split = [&](std::size_t first, std::size_t size) {
         host_spans piece = spans;
         for (host_span& each : piece) each = splits && each.count != 0 ? each.part(first, size) : each;
         return piece;
     };
-    run_staged(device, {count, splits ? least_piece : count}, split,
-               [&](std::size_t first, std::size_t size, staged_spans staged) {
-                   for (std::size_t i = 0; i < ranges.size(); ++i) {
-                       device_memory& memory = staged[i];
-                       if (holder[i] != i) {
-                           memory = staged[holder[i]];
-                       } else if (memory.handle == nullptr) {  // Each range needs a buffer to be known by.
-                           // A map that picks nothing has no index 0 either, so one element is out of its reach.
-                           memory.handle =
-                               spans[i].is_indexed ? device.exact_scratch(memory.element_bytes) : device.scratch(1);
-                       }
-                   }
-                   nest(device, [&](const execution& nested) { work(first, size, staged, nested); });
-               });
+    run_staged(device, plan, split, [&](std::size_t first, std::size_t size, staged_spans staged) {
+        for (std::size_t i = 0; i < ranges.size(); ++i) {
+            device_memory& memory = staged[i];
+            if (holder[i] != i) {
+                memory = staged[holder[i]];
+            } else if (memory.handle == nullptr) {  // Each range needs a buffer to be known by.
+                // A map that picks nothing has no index 0 either, so one element is out of its reach.
+                memory.handle = spans[i].is_indexed ? device.exact_scratch(memory.element_bytes) : device.scratch(1);
+            }
+        }
+        nest(device, [&](const execution& nested) { work(first, size, staged, nested); });
+    });
 }
 
 KILN_DETAIL_DEFINE void call_base::nest(device_call& device, function_ref<void(const execution&)> work) const {

@@ -16,6 +16,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <type_traits>
 #include <vector>
 
@@ -81,26 +82,29 @@ std::vector<Ball> miniball_on_device(device_call& call, const Element* elements,
     constexpr std::size_t elements_per_point = format::is_flat ? Dimension : 1;
     std::vector<Ball> balls(sets.count);
     std::vector<std::size_t> first_points(sets.count);  // Each ball's support counts from its piece's first point.
-    point_span points;
+    std::map<std::size_t, point_span> pieces;           // They are found by their first sets.
     std::size_t done = 0, first = 0;
     const auto split = [&](std::size_t offset, std::size_t size) {
         first = done + offset;
-        points = point_span(sets, first, size, point_count);
+        const point_span& points = pieces[first] = point_span(sets, first, size, point_count);
         std::fill_n(first_points.data() + first, size, points.first);
         return host_spans{detail::span_of(elements + points.first * elements_per_point,
                                           points.count * elements_per_point, host_access::read),
                           span_of(points.offsets.data(), points.offsets.size(), host_access::read),
                           detail::span_of(balls.data() + first, size, host_access::write)};
     };
-    const auto solve = [&](std::size_t /*first*/, std::size_t size, const staged_spans& staged) {
+    const auto solve = [&](std::size_t offset, std::size_t size, const staged_spans& staged) {
+        const point_span& points = pieces.at(done + offset);
         const trace offsets = sets.are_equal ? trace_multiples(points.count / size)
                                              : trace_offsets(buffer_range<std::uint64_t>{staged[1]});
         launch_miniball<Dimension, Ball>(call, buffer_range<Element>{staged[0]}, points.count, offsets, sets.are_equal,
                                          buffer_range<Ball>{staged[2]}, size, variant);
     };
     for (; done < sets.count; done = first + 1) {
+        const std::size_t bytes_each = point_count / sets.count * elements_per_point * sizeof(Element) + sizeof(Ball);
+        pieces.clear();
         try {
-            run_staged(call, {sets.count - done, 1, false}, split, solve);
+            run_staged(call, {sets.count - done, 1, false, bytes_each}, split, solve);
             break;
         } catch (const out_of_memory&) {
             if (thread_terms.may_fall_back) throw;

@@ -72,7 +72,8 @@ Output reverse_copy_on_device(device_call& call, reverse_variant variant, Input 
     const auto split = [&](std::size_t first, std::size_t size) {
         return host_spans{source.part(count - first - size, size), result.part(first, size)};
     };
-    run_staged(call, {count}, split, [&](std::size_t /*first*/, std::size_t size, const staged_spans& staged) {
+    const piece_plan plan{count, least_piece, true, source.element_bytes + result.element_bytes};
+    run_staged(call, plan, split, [&](std::size_t /*first*/, std::size_t size, const staged_spans& staged) {
         const buffer_range<host_element<Output>> to{staged[1]};
         run_reverse_copy(call, variant, plain_range(staged[0]), detail::erase_output<from>(to), size);
     });

@@ -95,7 +95,8 @@ KILN_DETAIL_DEFINE void reverse_host_span(device_call& call, const host_span& da
     const auto split = [&](std::size_t first, std::size_t size) {
         return host_spans{data.part(first, size), data.part(data.count - first - size, size)};
     };
-    run_staged(call, {data.count / 2}, split, [&](std::size_t /*first*/, std::size_t size, const staged_spans& staged) {
+    const piece_plan plan{data.count / 2, least_piece, true, 2 * data.element_bytes};
+    run_staged(call, plan, split, [&](std::size_t /*first*/, std::size_t size, const staged_spans& staged) {
         swap_mirrored(call, plain_range(staged[0]), plain_range(staged[1]), size, size);
     });
 }

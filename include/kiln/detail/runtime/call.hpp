@@ -65,6 +65,7 @@ public:
 
     const compute::command_queue& queue() const { return queue_; }
     cl_context context() const;
+    cl_device_id device_id() const;
     const device_profile& device() const;
     tuning_store& tuning() const;
     void log(text_parts message) const;
@@ -110,6 +111,7 @@ public:
     void write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
 
     pinned_chunks& pinned() const;
+    pinned_chunks& pinned_for_downloads() const;
 
     /// Returns the event of the one command that is enqueued.
     compute::event event_of(function_ref<void()> enqueue_one);

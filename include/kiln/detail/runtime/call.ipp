@@ -45,6 +45,7 @@ KILN_DETAIL_DEFINE device_call::~device_call() {
 }
 
 KILN_DETAIL_DEFINE cl_context device_call::context() const { return state_->context.get(); }
+KILN_DETAIL_DEFINE cl_device_id device_call::device_id() const { return state_->device.id(); }
 KILN_DETAIL_DEFINE const device_profile& device_call::device() const { return state_->profile; }
 KILN_DETAIL_DEFINE tuning_store& device_call::tuning() const { return state_->tuning; }
 KILN_DETAIL_DEFINE void device_call::log(text_parts message) const { state_->settings.log.info(message); }
@@ -90,6 +91,7 @@ KILN_DETAIL_DEFINE void device_call::fill(const device_memory& to, std::size_t c
 }
 
 KILN_DETAIL_DEFINE pinned_chunks& device_call::pinned() const { return state_->pinned; }
+KILN_DETAIL_DEFINE pinned_chunks& device_call::pinned_for_downloads() const { return state_->pinned_for_downloads; }
 
 KILN_DETAIL_DEFINE compute::event device_call::event_of(function_ref<void()> enqueue_one) {
     compute::event own;
@@ -117,7 +119,7 @@ KILN_DETAIL_DEFINE void device_call::read(cl_mem from, void* to, std::size_t byt
     pinned_chunks& pinned = state_->pinned_for_results;
     std::unique_lock<std::mutex> lock(pinned.in_use, std::defer_lock);
     if (device().kind == device_kind::nvidia && bytes <= pinned.chunk_bytes && lock.try_lock() &&
-        pinned.reserve(context(), state_->device.id(), 1) == 1) {
+        pinned.reserve(context(), device_id(), 1) == 1) {
         const compute::event done = event_of([&] { read_into(pinned.chunk(0, 0), CL_FALSE); });
         check(clWaitForEvents(1, &done.get()), "waiting for a result");
         std::memcpy(to, pinned.chunk(0, 0), bytes);

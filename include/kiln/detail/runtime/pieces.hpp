@@ -43,6 +43,9 @@ struct piece_plan {
     std::size_t count;
     std::size_t least = least_piece;
     bool changes_user_data = true;
+    /// An item has about this many bytes in the host's memory. Unless it is 0, the job takes no longer in pieces, so
+    /// run_staged may cut it to overlap its transfers with its work.
+    std::size_t overlapped_bytes_each = 0;
 };
 
 /// Does the work on consecutive pieces, starting with one piece for all. A piece that throws out_of_memory is tried

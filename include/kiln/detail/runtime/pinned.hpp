@@ -39,10 +39,12 @@ public:
         if (!pairs_.empty()) clFinish(queue_.get());
     }
 
+    /// Whether a transfer is faster in chunks than a plain one.
+    bool gains_on(std::size_t bytes) const { return bytes >= least_bytes && threads_for(bytes) >= 2; }
+
     /// Starting a thread takes about as long as copying half a chunk. So the time is least where the number of threads
     /// is the square root of the number of such halves.
     std::size_t threads_for(std::size_t bytes) const {
-        if (bytes < least_bytes) return 0;
         const double halves = 2 * static_cast<double>(bytes) / static_cast<double>(chunk_bytes);
         return (std::min)(most_threads, static_cast<std::size_t>(std::ceil(std::sqrt(halves))));
     }
@@ -57,6 +59,17 @@ public:
 
     char* chunk(std::size_t thread, std::size_t side) const { return pairs_[thread].data + side * chunk_bytes; }
 
+    /// Returns a queue that is Kiln's alone, and so is never held up or gone. It is null if the driver has none to
+    /// give.
+    KILN_DETAIL_COLD compute::command_queue queue(cl_context context, cl_device_id device) try {
+        const std::lock_guard<std::mutex> lock(queue_mutex_);
+        if (queue_.get() == nullptr)
+            queue_ = compute::command_queue(compute::context(context), compute::device(device));
+        return queue_;
+    } catch (const compute::opencl_error&) {
+        return {};
+    }
+
 private:
     struct chunk_pair {
         compute::buffer buffer;
@@ -64,13 +77,7 @@ private:
     };
 
     KILN_DETAIL_COLD bool add_pair(cl_context context, cl_device_id device) {
-        if (queue_.get() == nullptr) {
-            try {
-                queue_ = compute::command_queue(compute::context(context), compute::device(device));
-            } catch (const compute::opencl_error&) {
-                return false;
-            }
-        }
+        if (queue(context, device).get() == nullptr) return false;
         chunk_pair added;
         added.buffer.get() =
             clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, 2 * chunk_bytes, nullptr, nullptr);
@@ -83,7 +90,8 @@ private:
         return true;
     }
 
-    compute::command_queue queue_;  // It maps the chunks, since a user's queue may be held up or gone.
+    std::mutex queue_mutex_;
+    compute::command_queue queue_;
     std::vector<chunk_pair> pairs_;
 };
 

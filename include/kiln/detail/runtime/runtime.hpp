@@ -62,6 +62,7 @@ struct device_state {
     program_cache programs;
     scratch_pool scratch;
     pinned_chunks pinned;
+    pinned_chunks pinned_for_downloads;  // These serve the downloads that run beside an upload.
     pinned_chunks pinned_for_results{256};
     fault_log faults;
 

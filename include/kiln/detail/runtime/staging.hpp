@@ -33,6 +33,10 @@ struct host_span {
     bool may_share = true;    // Otherwise even a device that shares the host's memory gets a copy.
     bool is_indexed = false;  // The elements are picked by a map, and so need a buffer that ends where they do.
 
+    std::size_t bytes() const { return count * element_bytes; }
+    bool goes_up() const { return access == host_access::read || access == host_access::update; }
+    bool comes_back() const { return access == host_access::write || access == host_access::update; }
+
     host_span part(std::size_t first, std::size_t size) const {
         host_span piece = *this;
         piece.data = static_cast<const char*>(data) + first * element_bytes;
@@ -50,11 +54,13 @@ using host_spans = std::array<host_span, 4>;
 /// The spans as the device sees them, in the same order.
 using staged_spans = std::array<device_memory, 4>;
 
+using span_splitter = function_ref<host_spans(std::size_t first, std::size_t size)>;
+using staged_work = function_ref<void(std::size_t first, std::size_t size, const staged_spans&)>;
+
 /// Does a job on host memory, in as few pieces as the device has room for, and waits for it. A device that shares the
 /// host's memory works on the spans where they lie, and any other gets copies. Returns the size of the pieces.
-std::size_t run_staged(device_call& call, const piece_plan& plan,
-                       function_ref<host_spans(std::size_t first, std::size_t size)> split,
-                       function_ref<void(std::size_t first, std::size_t size, const staged_spans&)> work);
+/// Where the plan allows an overlap, `split` may be asked for several pieces before `work` gets the first of them.
+std::size_t run_staged(device_call& call, const piece_plan& plan, span_splitter split, staged_work work);
 
 /// This is for work that does so little with each element that the host has done it before a device has the data.
 inline constexpr std::size_t never_worth_a_device = SIZE_MAX;

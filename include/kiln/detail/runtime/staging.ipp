@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kiln/cache.hpp>
+#include <kiln/detail/runtime/overlap.hpp>
 #include <kiln/detail/runtime/runtime.hpp>
 #include <kiln/detail/runtime/staging.hpp>
 #include <kiln/detail/runtime/transfer.hpp>
@@ -16,14 +17,11 @@ class staged_span {
 public:
     /// Throws out_of_memory.
     KILN_DETAIL_NOINLINE staged_span(device_call& call, const host_span& span)
-        : call_(call),
-          data_(const_cast<void*>(span.data)),
-          bytes_(span.count * span.element_bytes),
-          access_(span.access) {
+        : call_(call), data_(const_cast<void*>(span.data)), bytes_(span.bytes()), comes_back_(span.comes_back()) {
         memory_.element_bytes = span.element_bytes;
-        if (bytes_ == 0 || (span.may_share && call.device().shares_host_memory && wrap())) return;
+        if (bytes_ == 0 || (span.may_share && call.device().shares_host_memory && wrap(span.access))) return;
         memory_.handle = span.is_indexed ? call.exact_scratch(bytes_) : call.scratch(bytes_);
-        if (access_ == host_access::write || access_ == host_access::append) return;
+        if (!span.goes_up()) return;
         // On NVIDIA, not waiting saves a small write 25 microseconds, and makes a large one slower.
         bytes_ > (64 << 10) ? upload(call, data_, memory_.buffer(), bytes_)
                             : call.write(data_, memory_.buffer(), bytes_, 0, false);
@@ -41,7 +39,7 @@ public:
 
     /// Waits for what the device has written. Reading a buffer into the very memory that it wraps copies nothing.
     void bring_back() {
-        if (bytes_ == 0 || access_ == host_access::read || access_ == host_access::append) return;
+        if (bytes_ == 0 || !comes_back_) return;
         download(call_, memory_.buffer(), data_, bytes_, memory_.offset * memory_.element_bytes);
         is_back_ = true;
     }
@@ -50,14 +48,14 @@ private:
     /// Kernels count on a buffer's start being aligned, to a 16-byte pack at the least. A CPU's buffer can start before
     /// the data to that end, since it is never copied as a whole and those bytes are on the same page. An integrated
     /// GPU shares only whole cache lines. For anything else its driver would make a copy that no limit counts.
-    bool wrap() {
+    bool wrap(host_access access) {
         const auto address = reinterpret_cast<std::uintptr_t>(data_);
         const bool is_cpu = call_.device().is_cpu;
         const std::size_t lead = is_cpu && address % 128 % memory_.element_bytes == 0 ? address % 128 : 0;
         if (is_cpu ? (address - lead) % 16 != 0 : address % 64 != 0 || bytes_ % 64 != 0) return false;
 
         const cl_mem_flags flags =
-            CL_MEM_USE_HOST_PTR | (access_ == host_access::read ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE);
+            CL_MEM_USE_HOST_PTR | (access == host_access::read ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE);
         wrapper_.get() =
             clCreateBuffer(call_.context(), flags, lead + bytes_, reinterpret_cast<void*>(address - lead), nullptr);
         if (wrapper_.get() == nullptr) return false;
@@ -69,21 +67,39 @@ private:
     device_call& call_;
     void* data_;
     std::size_t bytes_;
-    host_access access_;
+    bool comes_back_;
     device_memory memory_;
     compute::buffer wrapper_;
     bool is_back_ = false;
 };
 
-KILN_DETAIL_DEFINE std::size_t run_staged(
-    device_call& call, const piece_plan& plan, function_ref<host_spans(std::size_t first, std::size_t size)> split,
-    function_ref<void(std::size_t first, std::size_t size, const staged_spans&)> work) {
-    return for_each_piece(call, plan, [&](std::size_t first, std::size_t size) {
-        const host_spans spans = split(first, size);
-        std::array<staged_span, 4> staged{{{call, spans[0]}, {call, spans[1]}, {call, spans[2]}, {call, spans[3]}}};
-        work(first, size, {staged[0].memory(), staged[1].memory(), staged[2].memory(), staged[3].memory()});
-        for (staged_span& each : staged) each.bring_back();
-    });
+/// Uploads, works and downloads, one after the other.
+inline void run_in_turn(device_call& call, std::size_t first, std::size_t size, span_splitter split, staged_work work) {
+    const host_spans spans = split(first, size);
+    std::array<staged_span, 4> staged{{{call, spans[0]}, {call, spans[1]}, {call, spans[2]}, {call, spans[3]}}};
+    work(first, size, {staged[0].memory(), staged[1].memory(), staged[2].memory(), staged[3].memory()});
+    for (staged_span& each : staged) each.bring_back();
+}
+
+KILN_DETAIL_DEFINE std::size_t run_staged(device_call& call, const piece_plan& plan, span_splitter split,
+                                          staged_work work) {
+    std::size_t done = 0;  // A piece that runs out of memory may have done some of its stages.
+    const auto run_piece = [&](std::size_t first, std::size_t size) {
+        const std::size_t end = first + size;
+        const std::size_t stages = done < end ? stage_count(call, end - done, plan.overlapped_bytes_each) : 0;
+        if (stages > 1) {
+            const device_call::scratch_scope scope(call);
+            done += overlapped_job(call, done, end - done, stages, split).run(work);
+        }
+        if (done < end) run_in_turn(call, done, end - done, split, work);
+        done = (std::max)(done, end);
+    };
+    try {
+        return for_each_piece(call, plan, run_piece);
+    } catch (const out_of_memory& lack) {
+        if (plan.changes_user_data && done != 0) throw interrupted_call(lack.status());
+        throw;
+    }
 }
 
 struct place_choice {

@@ -1,8 +1,7 @@
 // Copies between host memory and a buffer, as fast as the bus allows.
 //
-// A large copy to or from a device with memory of its own is cut into pinned chunks. Several threads fill or empty
-// those while others are on the bus. All commands go to the call's own queue, so they keep its order, and no buffer is
-// written from two queues at once.
+// A large copy to or from a device with memory of its own is a chunked_transfer. Its commands go to the call's own
+// queue, so they keep its order.
 #pragma once
 
 #include <kiln/detail/config.hpp>
