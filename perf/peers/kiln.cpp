@@ -1,15 +1,18 @@
 #include "harness/host_workspace.hpp"
 #include "harness/opencl_workspace.hpp"
 #include "peers/peers.hpp"
+#include "peers/primitives.hpp"
 #include "problems/ball_type.hpp"
 #include "problems/problems.hpp"
 
+#include <kiln/algorithm/copy.hpp>
 #include <kiln/algorithm/miniball.hpp>
 #include <kiln/algorithm/reverse.hpp>
 #include <kiln/algorithm/segmented_sort.hpp>
 #include <kiln/algorithm/sequence.hpp>
 #include <kiln/algorithm/sort.hpp>
 #include <kiln/algorithm/sort_by_key.hpp>
+#include <kiln/algorithm/transform.hpp>
 #include <kiln/iterator.hpp>
 #include <kiln/vector.hpp>
 #include <kiln/version.hpp>
@@ -127,6 +130,25 @@ prepared_call prepare_sort_with_transfers(const problem& task, cl_command_queue 
     });
 }
 
+prepared_call prepare_transform_host(const problem& task, cl_command_queue queue) {
+    const auto call = [device_queue = boost::compute::command_queue(queue)](const auto& a, host_workspace& /*data*/) {
+        kiln::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one(), kiln::on_device(device_queue));
+    };
+    return on_uint32<host_workspace>(call)(task, queue);
+}
+
+/// Uploads, transforms and downloads one after the other, through a device vector that it keeps.
+prepared_call prepare_transform_in_turn(const problem& task, cl_command_queue queue) {
+    const boost::compute::command_queue shared(queue);
+    const auto copy = std::make_shared<kiln::vector<std::uint32_t>>(task.load.size, shared);
+    const auto call = [copy, shared](const auto& a, host_workspace& /*data*/) {
+        kiln::copy(a[0].first, a[0].last, copy->begin(), shared);
+        kiln::transform(*copy, *copy, triple_and_add_one(), shared);
+        kiln::copy(copy->begin(), copy->end(), a[1].first, shared);
+    };
+    return on_uint32<host_workspace>(call)(task, queue);
+}
+
 }  // namespace
 
 peer kiln_peer() {
@@ -164,6 +186,8 @@ peer kiln_peer() {
                 {"sort_host", "Kiln on_device", prepare_sort_host<kiln::place::device>},
                 {"sort_host", "device with transfers", prepare_sort_with_transfers},
                 {"sort_host_by_comparator", "Kiln", prepare_sort_host_by_comparator},
+                {"transform_host", "Kiln", prepare_transform_host},
+                {"transform_host", "Kiln in turn", prepare_transform_in_turn},
                 {"miniball", "Kiln", miniball_with(kiln::miniball_variant::automatic)},
                 {"miniball", "Kiln offsets", prepare_miniball_by_offsets},
                 {"miniball", "Kiln per_work_item", miniball_with(kiln::miniball_variant::per_work_item)},

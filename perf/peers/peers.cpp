@@ -31,8 +31,10 @@ std::vector<peer> all_peers() {
     peers.push_back(with(with(with(cub_peer(), cub_primitives()), cuda_composed()), cub_programs()));
 #else
     const std::string cuda = "needs an NVIDIA GPU and the CUDA toolkit";
-    peers.push_back(missing(
-        "Thrust", {"reverse", "sequence", "sort", "sort_by_key", "transform", "fill", "set_intersection"}, cuda));
+    peers.push_back(missing("Thrust",
+                            {"reverse", "sequence", "sort", "sort_by_key", "sort_host", "transform", "transform_host",
+                             "fill", "set_intersection"},
+                            cuda));
     peers.push_back(missing("CUB sort", {"top_k", "nth_element"}, cuda));
     peers.push_back(
         missing("CUB",

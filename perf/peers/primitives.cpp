@@ -192,9 +192,12 @@ std::vector<contender> standard_library_primitives() {
         return contender{algorithm, "standard library",
                          on_words<host_workspace>([call](const auto& a, host_workspace& /*data*/) { call(a); })};
     };
+    const auto transform = [](const auto& a) {
+        std::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one());
+    };
     return {
-        timed("transform",
-              [](const auto& a) { std::transform(a[0].first, a[0].last, a[1].first, triple_and_add_one()); }),
+        timed("transform", transform),
+        timed("transform_host", transform),
         timed("fill", [](const auto& a) { std::fill(a[0].first, a[0].last, fill_value); }),
         timed("reduce", [](const auto& a) { *a[1].first = std::reduce(a[0].first, a[0].last); }),
         timed("min_element",

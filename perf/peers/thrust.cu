@@ -42,6 +42,18 @@ prepared_call prepare_sort_host(const problem& task, cl_command_queue queue) {
         }};
 }
 
+/// The same holds for the input and the output of a transform.
+prepared_call prepare_transform_host(const problem& task, cl_command_queue queue) {
+    const auto device = std::make_shared<cuda_workspace>(task, queue);
+    const auto call = [device, bytes = task.load.size * sizeof(cl_uint)](const auto& a, host_workspace& /*data*/) {
+        cl_uint* const copy = device->begin<cl_uint>(0);
+        check_cuda(cudaMemcpy(copy, a[0].first, bytes, cudaMemcpyHostToDevice));
+        thrust::transform(thrust::cuda::par_nosync, copy, device->end<cl_uint>(0), copy, triple_and_add_one());
+        check_cuda(cudaMemcpy(a[1].first, copy, bytes, cudaMemcpyDeviceToHost));
+    };
+    return on_uint32<host_workspace>(call)(task, queue);
+}
+
 }  // namespace
 
 peer thrust_peer() {
@@ -64,6 +76,7 @@ peer thrust_peer() {
                 {"sort_host", "Thrust", prepare_sort_host},
                 {"sort_by_key", "Thrust", with_policy(sort_by_key)},
                 {"transform", "Thrust", on_words<cuda_workspace>(transform)},
+                {"transform_host", "Thrust", prepare_transform_host},
                 {"fill", "Thrust", on_words<cuda_workspace>(fill)},
             }};
 }

@@ -22,6 +22,7 @@ const algorithm& find_algorithm(std::string_view name) {
         algorithm{"sort_host_by_comparator", sort_problem, 0, "keys"},
         algorithm{"miniball", miniball_problem, 0, "balls"},
         algorithm{"transform", transform_problem, 2, "elements"},
+        algorithm{"transform_host", transform_problem, 0, "elements"},
         algorithm{"fill", fill_problem, 1, "elements"},
         algorithm{"reduce", reduce_problem, 1, "elements"},
         algorithm{"min_element", min_element_problem, 1, "elements"},

@@ -39,6 +39,7 @@ ALGORITHMS = {
     "segmented_sort_by_key": Algorithm(data_flags=("distribution", "segments")),
     "sort_host": Algorithm(types=("uint32",), sizes="2..2^26", data_flags=("distribution",)),
     "sort_host_by_comparator": Algorithm(types=("uint32",), sizes="2..2^24", data_flags=("distribution",)),
+    "transform_host": Algorithm(types=("uint32",), sizes="2^10..2^26"),
     "pipeline": Algorithm(types=("uint32", "uint64"), sizes="2^16,2^20"),
     "miniball": Algorithm(types=("float", "double"), sizes="2..2^20", takes_points=True),
     **dict.fromkeys(PRIMITIVES, Algorithm(types=("uint32", "uint64"))),
