@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(work_that_is_bound_by_memory_needs_a_device_that_shares_it)
 
 BOOST_AUTO_TEST_CASE(the_host_selects_and_counts_across_its_blocks) {
     const auto is_zero = [](auto x) { return x == 0; };
-    for (const std::size_t count : sizes_around({1, 256, 512, 1 << 21})) {
+    for (const std::size_t count : sizes_around({1, 256, 512, 10000})) {
         for (const int bound : {1, 2, 1 << 24}) {  // It keeps all, half, or nearly none.
             const ints given = ints_below(bound, count);
             ints kept, runs, others, found;
@@ -67,18 +67,31 @@ BOOST_AUTO_TEST_CASE(the_host_selects_and_counts_across_its_blocks) {
                                 is_zero);
             std::unique_copy(given.begin(), given.end(), std::back_inserter(runs));
             BOOST_TEST(kiln::count_if(given, is_zero, kiln::on_host) == kept.size());
-            BOOST_TEST(!launches([&] {
-                found.resize(count);
-                found.erase(kiln::copy_if(given, found, is_zero, queue()), found.end());
-                BOOST_TEST((found == kept));
-                found = given;
-                found.erase(kiln::remove_if(found, is_zero, queue()), found.end());
-                BOOST_TEST((found == others));
-                found = given;
-                found.erase(kiln::unique(found, queue()), found.end());
-                BOOST_TEST((found == runs));
-            }));
+            found.resize(count);
+            found.erase(kiln::copy_if(given, found, is_zero, kiln::on_host), found.end());
+            BOOST_TEST((found == kept));
+            found = given;
+            found.erase(kiln::remove_if(found, is_zero, kiln::on_host), found.end());
+            BOOST_TEST((found == others));
+            found = given;
+            found.erase(kiln::unique(found, kiln::on_host), found.end());
+            BOOST_TEST((found == runs));
         }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_selection_needs_a_device_of_several_cores) {
+    const ints given = ints_below(2, 1 << 21);
+    const ints ones(static_cast<std::size_t>(std::count(given.begin(), given.end(), 1)), 1);
+    const auto is_one = [](auto x) { return x == 1; };
+    for (const std::size_t cores : {2U, 4U}) {
+        const private_context own;
+        const scoped_sharing sharing(own.queue, true);
+        state_of(own.queue).profile.compute_units = cores;
+        ints kept(given.size());
+        const auto select = [&] { kept.erase(kiln::copy_if(given, kept, is_one, own.queue), kept.end()); };
+        BOOST_TEST(launches(select) == (cores == 4));
+        BOOST_TEST((kept == ones));
     }
 }
 

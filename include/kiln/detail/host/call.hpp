@@ -39,7 +39,7 @@ enum class effort {
     none,         // The host is the better place at any size, or the result may differ on a device.
     light,        // It is bound by memory.
     elementwise,  // So is this, and it can be done in pieces of all its ranges.
-    packing,      // So is this, and the host is done before any device has copied out the result.
+    packing,      // So is this, and even a device that shares the host's memory must copy out the result.
     sorting,
 };
 

@@ -62,8 +62,8 @@ KILN_DETAIL_DEFINE bool call_base::try_device(effort kind, const needs& needed, 
     // which take longest on a CPU. Where the host may have to take over, a range that changes in place is copied.
     work.nanoseconds_each = needed.nanoseconds + (kind == effort::sorting ? 20 : 1);
     work.is_bound_by_memory = work.nanoseconds_each < 5 || searched / 8 > work.count;
-    const bool costs_a_copy = changes_input || kind == effort::packing;
-    if (kind != effort::none && !needed.may_round && !(work.is_bound_by_memory && costs_a_copy)) {
+    if (kind == effort::packing && work.is_bound_by_memory) work.least_compute_units = 4;
+    if (kind != effort::none && !needed.may_round && !(work.is_bound_by_memory && changes_input)) {
         work.least_for_cpu_device = static_cast<std::size_t>(2e6 / work.nanoseconds_each);
         work.least_for_device = work.least_for_cpu_device / (work.is_bound_by_memory ? 1 : 10);
     }

@@ -72,6 +72,7 @@ struct host_call {
     std::size_t least_for_cpu_device = 0;  // From this count on, so is one that has only the host's own cores.
     double nanoseconds_each = 1;           // The host takes about this long for each element.
     bool is_bound_by_memory = false;       // Then only a device that shares the host's memory is faster.
+    std::size_t least_compute_units = 1;   // A device with fewer is no faster at any count.
     /// Tells whether the device might give another result, as where the elements define an operator for themselves.
     std::optional<function_ref<bool()>> differs_on_device = {};
 };

@@ -198,6 +198,8 @@ KILN_DETAIL_DEFINE bool try_on_device(const host_call& work, const execution& wh
             return stay_on_host("it is too small to gain from a device that is a CPU");
         if (!choice.is_final && work.is_bound_by_memory && !device.shares_host_memory)
             return stay_on_host("a transfer would only slow it");
+        if (!choice.is_final && device.compute_units < work.least_compute_units)
+            return stay_on_host("the device has too few cores to gain on it");
         if (!choice.is_final && may_differ(work)) return stay_on_host(might_differ);
         build_time = device.build_nanoseconds;
         call_terms terms{!choice.is_final, thread_terms.builds};
