@@ -190,8 +190,8 @@ std::size_t count_if(Iterator first, const Iterator& last, const Predicate& pass
 template <class Iterator, class Element = host_element<Iterator>>
 inline constexpr bool is_packable =
     is_contiguous<Iterator> && sizeof(Element) <= 16 &&
-    std::is_trivially_default_constructible_v<Element>&& std::is_trivially_copy_constructible_v<
-        Element>&& std::is_trivially_copy_assignable_v<Element>;
+    std::conjunction_v<std::is_trivially_default_constructible<Element>, std::is_trivially_copy_constructible<Element>,
+                       std::is_trivially_copy_assignable<Element>>;
 
 /// With a Lead of 1, `keeps` also gets the element before, and the first element is kept.
 /// If the input is packable, the output may be the same range.
