@@ -3,6 +3,7 @@
 //
 // Prelude: what merge/tile.cl asks for.
 #include "merge/tile.cl"
+#include "port/workarounds.cl"
 
 // A tile's input has `size` items. The first `a_size` are at `a`, and the others at `b`.
 typedef struct {
@@ -28,8 +29,10 @@ INLINE void store_tile(local const tile_storage* storage, tile_input input, glob
         for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = input_item(input, i);
     } else if (input.size == TILE_SIZE) {
         UNROLL
-        for (uint i = 0; i < TILE_SIZE; i += GROUP_SIZE) (output + local_id())[i] = storage->items[i + local_id()];
+        for (uint i = 0; i < TILE_SIZE; i += GROUP_SIZE)
+            COPY_BETWEEN_ADDRESS_SPACES(item_t, (output + local_id())[i], storage->items[i + local_id()])
     } else {
-        for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = storage->items[i];
+        for (uint i = local_id(); i < input.size; i += GROUP_SIZE)
+            COPY_BETWEEN_ADDRESS_SPACES(item_t, output[i], storage->items[i])
     }
 }

@@ -15,8 +15,10 @@
 #include <cstdint>
 #include <functional>
 #include <numeric>
+#include <regex>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 using namespace support;
@@ -178,6 +180,40 @@ BOOST_AUTO_TEST_CASE(a_faulty_driver_is_refused_what_it_would_get_wrong) {
     BOOST_CHECK_EXCEPTION(kiln::launch("", std::size_t{1} << 30, {}, queue), kiln::unsupported, names_the_cure);
     BOOST_TEST(kiln::miniball<2>(points.begin(), points.end(), queue).radius == 1.0F,
                boost::test_tools::tolerance(1e-5F));
+}
+
+BOOST_AUTO_TEST_CASE(a_faulty_driver_sorts_by_merging) {
+    state_of(queue).profile.may_have_driver_faults = true;
+    state_of(queue).driver_faults = detail::loses_loads_after_loops;
+    std::string log;
+    kiln::options chosen;
+    chosen.log = [&](kiln::log_level /*level*/, std::string_view message) { log.append(message).append("\n"); };
+    const detail::logger before = std::exchange(state_of(queue).settings.log, detail::logger(chosen));
+
+    const std::vector<std::int8_t> given = random_bits<std::int8_t>(5000);
+    std::vector<int> order(given.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return given[a] < given[b]; });
+    std::vector<std::int8_t> sorted = given;
+    std::sort(sorted.begin(), sorted.end());
+    const guarded<std::int8_t> keys(given, 0, queue);
+    const guarded<int> indices(std::vector<int>(given.size()), 0, queue);
+    kiln::argsort(keys.begin(), keys.end(), indices.begin(), queue);
+    kiln::sort(keys.begin(), keys.end(), queue);
+    state_of(queue).settings.log = before;
+
+    BOOST_TEST((indices.holds(order) && keys.holds(sorted)));
+    BOOST_TEST(log.find("sort_merge") != std::string::npos, log);
+    BOOST_TEST(!std::regex_search(log, std::regex("sort_(?!merge)")), log);
+}
+
+BOOST_AUTO_TEST_CASE(a_driver_that_may_be_faulty_gets_each_captured_value_by_itself) {
+    state_of(queue).profile.may_have_driver_faults = true;
+    const guarded<int> data({1, 2, 3}, 0, queue);
+    const auto body = [out = kiln::span(data)](auto i) { out[i] = out[i] * 10 + 4; };
+    BOOST_TEST(kiln::source_of(3, body, queue).find("_pack") == std::string::npos);
+    kiln::for_each_index(3, body, queue);
+    BOOST_TEST(data.holds({14, 24, 34}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

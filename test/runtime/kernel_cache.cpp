@@ -52,6 +52,7 @@ struct greedy_recipe {
 BOOST_FIXTURE_TEST_SUITE(kernel_cache, private_context)
 
 BOOST_AUTO_TEST_CASE(values_cause_no_build) {
+    probe_driver(queue);
     const guarded<int> data(random_bits<int>(200000), 0, queue);
     const std::uint64_t hits = kiln::cache::statistics().memory_hits;
     const auto five_times = [](auto action) {
@@ -85,6 +86,7 @@ BOOST_AUTO_TEST_CASE(release_drops_kernels_and_the_hold_on_the_context) {
 }
 
 BOOST_AUTO_TEST_CASE(threads_share_one_build) {
+    probe_driver(queue);
     const std::vector<int> keys = random_bits<int>(100000);
     std::vector<compute::command_queue> queues;
     std::vector<guarded<int>> ranges;

@@ -87,6 +87,7 @@ BOOST_AUTO_TEST_CASE(shared_and_separate_queues_build_each_kernel_once) {
                                            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     std::vector<compute::command_queue> queues{own.queue, own.queue, own.queue, unordered, unordered, unordered};
     for (int i = 0; i < 6; ++i) queues.emplace_back(own.queue.get_context(), own.queue.get_device());
+    probe_driver(own.queue);
     const std::uint64_t before = kiln::cache::statistics().source_builds;
     work_together(queues);
     BOOST_TEST(kiln::cache::statistics().source_builds - before == 2U);

@@ -110,6 +110,10 @@ private_context::~private_context() {
     kiln::cache::release(queue.get_context());
 }
 
+void probe_driver(const compute::command_queue& queue) {
+    kiln::detail::device_call(queue).has_fault(kiln::detail::any_driver_fault);
+}
+
 std::size_t number_in(const char* name, std::size_t if_unset) {
     const std::string text = variable(name);
     return text.empty() ? if_unset : std::stoul(text);

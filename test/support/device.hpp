@@ -66,6 +66,9 @@ public:
 
 kiln::detail::device_state& state_of(const compute::command_queue& queue);
 
+/// Probes a driver that needs it now, so that a test which counts a sort's builds does not count the probe's.
+void probe_driver(const compute::command_queue& queue);
+
 /// What programs with 32-bit indices are made for, unless the setup says otherwise.
 kiln::detail::target target_of(const compute::command_queue& queue);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kiln/detail/kernels/language.hpp>
+#include <kiln/detail/kernels/port.hpp>
 #include <kiln/detail/language/kernel_file.hpp>
 
 namespace kiln::detail::kernels {
@@ -257,11 +258,12 @@ INLINE void sort_staged(local tile_storage* storage, CAPTURES(less) less, uint f
 }
 )opencl"};
 
-inline constexpr kernel_file merge_transfer{"merge/transfer.cl", {&merge_tile}, R"opencl(// Loads the two runs of a tile from global into local memory, and stores the merged tile. If the tile's cuts did not
+inline constexpr kernel_file merge_transfer{"merge/transfer.cl", {&merge_tile, &port_workarounds}, R"opencl(// Loads the two runs of a tile from global into local memory, and stores the merged tile. If the tile's cuts did not
 // fit together, the input is stored unmerged instead.
 //
 // Prelude: what merge/tile.cl asks for.
 // includes merge/tile.cl
+// includes port/workarounds.cl
 
 // A tile's input has `size` items. The first `a_size` are at `a`, and the others at `b`.
 typedef struct {
@@ -287,9 +289,11 @@ INLINE void store_tile(local const tile_storage* storage, tile_input input, glob
         for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = input_item(input, i);
     } else if (input.size == TILE_SIZE) {
         UNROLL
-        for (uint i = 0; i < TILE_SIZE; i += GROUP_SIZE) (output + local_id())[i] = storage->items[i + local_id()];
+        for (uint i = 0; i < TILE_SIZE; i += GROUP_SIZE)
+            COPY_BETWEEN_ADDRESS_SPACES(item_t, (output + local_id())[i], storage->items[i + local_id()])
     } else {
-        for (uint i = local_id(); i < input.size; i += GROUP_SIZE) output[i] = storage->items[i];
+        for (uint i = local_id(); i < input.size; i += GROUP_SIZE)
+            COPY_BETWEEN_ADDRESS_SPACES(item_t, output[i], storage->items[i])
     }
 }
 )opencl"};

@@ -15,7 +15,9 @@
 namespace kiln::detail {
 
 /// Each number in a lambda is a captured value, so a whole kernel has dozens. They are passed as one argument, since a
-/// driver spends up to a third of a microsecond on each.
+/// driver spends up to a third of a microsecond on each. But Mesa 22 gets the size and layout of that struct wrong.
+inline bool packs_captures(const device_profile& device) { return !device.may_have_driver_faults; }
+
 struct body_recipe {
     static constexpr const char* name = "for_each_index";
 
@@ -24,7 +26,8 @@ struct body_recipe {
     recipe_key key() const { return {visit}; }
 
     tile_shape describe(source& code, const target& target) const {
-        code.packs_captures = code.has_start_of_array = true;
+        code.packs_captures = packs_captures(target.device);
+        code.has_start_of_array = true;
         code.declare({"static inline global void* kiln_start_of_array(global void*);"});
         code.include(kernels::port_array);
         write_function(code, "visit", visit);
@@ -54,6 +57,7 @@ KILN_DETAIL_DEFINE void run_body(checked_call& call, const item_count& count, bo
         })) {
         call.refuse_with(any_driver_fault, "a lambda with a loop");
     }
+    if (!packs_captures(call.device())) return launch_each_index(call, recipe, recipe.visit, count);
     launch_each_index(call, recipe, packed_captures{recipe.visit}, count);
 }
 

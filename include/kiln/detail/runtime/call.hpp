@@ -76,6 +76,9 @@ public:
     /// Waits for the whole queue, and throws the first fault that its kernels have reported.
     void finish();
 
+    /// Tells whether the driver has one of these faults. Where it might, the first question waits for a probe.
+    bool has_fault(driver_fault faults);
+
     /// Throws kiln::unsupported if the driver has one of these faults, which would make the work silently wrong.
     void refuse_with(driver_fault faults, const char* work);
 

@@ -14,8 +14,14 @@
 namespace kiln::detail {
 
 // NOLINTBEGIN(misc-no-recursion): the probe's own program is too small to ask for the probe
+KILN_DETAIL_DEFINE bool device_call::has_fault(driver_fault faults) {
+    unsigned found = 0;
+    if (device().may_have_driver_faults) without_changing_data([&] { found = find_driver_faults(*this, *state_); });
+    return (found & faults) != 0;
+}
+
 KILN_DETAIL_DEFINE void device_call::refuse_with(driver_fault faults, const char* work) {
-    if (!device().may_have_driver_faults || (find_driver_faults(*this, *state_) & faults) == 0) return;
+    if (!has_fault(faults)) return;
     throw unsupported(join({"kiln: the driver of '", device().name, "' has a fault that would give wrong results for ",
                             work, ". Use Mesa 26.2 or later, or another OpenCL driver"}));
 }

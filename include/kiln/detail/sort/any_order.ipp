@@ -20,7 +20,7 @@ KILN_DETAIL_DEFINE any_order order_of_numbers(std::size_t key_bytes) {
 
 KILN_DETAIL_DEFINE void sort_in_order(device_call& call, const sort_job& job, const any_order& order) {
     const auto sort = [&](const sort_job& part) {
-        if (order.key_bytes == 0) return merge_sort_ranges(call, part, order.less);
+        if (order.key_bytes == 0 || !can_sort_by_digits(call)) return merge_sort_ranges(call, part, order.less);
         radix_sort_ranges(call, part, order.key_bytes, order.key);
     };
     sort_as_memory_allows(call, job, sort, order.less);
@@ -31,7 +31,7 @@ KILN_DETAIL_DEFINE void sort_indices(device_call& call, const any_range& element
     const device_call::scratch_scope scope(call);
     const bool is_by_number = order.has_short_key();
     const std::size_t bytes = is_by_number ? bits_bytes(order.key_bytes) : elements.bytes;
-    if (is_by_number && elements.plain && elements.bytes == bytes &&
+    if (is_by_number && elements.plain && elements.bytes == bytes && can_sort_by_digits(call) &&
         try_radix_argsort(call, {bytes, order.key_bytes, order.key}, *elements.plain, indices, count))
         return;
     const sort_job job{plain_range(call.scratch_elements(count.most, bytes)), plain_range(indices), count};

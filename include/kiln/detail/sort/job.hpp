@@ -53,6 +53,9 @@ struct radix_key {
     key_kind kind;
 };
 
+/// Mesa 22 crashes on the kernels of some radix sorts, and gets others wrong. A driver with any known fault must merge.
+inline bool can_sort_by_digits(device_call& call) { return !call.has_fault(any_driver_fault); }
+
 /// Sorts plain buffers by the digits of a key. radix.ipp defines this and the next two.
 void radix_sort(device_call& call, const radix_key& key, const device_memory& keys, const device_memory& values,
                 const item_count& count);

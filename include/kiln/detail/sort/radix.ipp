@@ -66,7 +66,6 @@ inline void sort_on_gpu(device_call& call, const gpu_sort_tuning& tuned, radix_j
 KILN_DETAIL_DEFINE void radix_sort(device_call& call, const radix_key& key, const device_memory& keys,
                                    const device_memory& values, const item_count& count) {
     if (count.most < 2) return;
-    if (word_count(values.element_bytes) > 511) call.refuse_with(limits_loops, "a sort with values of this size");
     const columns data{position_of(keys), position_of(values)};
     radix_job job{{key, values.element_bytes}, data, {}, count};
     const device_profile& device = call.device();

@@ -31,16 +31,9 @@ public:
     /// Throws out_of_memory unless there is scratch for the whole job.
     void sort_at_once(device_call& call, const sort_job& job) const {
         if constexpr (is_by_key) {
-            const auto key = [this](symbol item) { return ordered(item); };
-            if constexpr (ArePlain && ((is_natural<Order, Element> && is_number<Element>) || is_by_bits)) {
-                radix_sort(call, plain_key(key), *job.keys.plain, job.values.plain.value_or(device_memory{}),
-                           job.count);
-            } else {
-                radix_sort_ranges(call, job, bytes_of_key(), key);
-            }
-        } else {
-            merge_sort_ranges(call, job, [this](symbol a, symbol b) { return less(a, b); });
+            if (can_sort_by_digits(call)) return sort_by_digits(call, job);
         }
+        merge_sort_ranges(call, job, [this](symbol a, symbol b) { return less(a, b); });
     }
 
     symbol less(symbol a, symbol b) const {
@@ -56,6 +49,15 @@ public:
 private:
     static constexpr bool is_by_key = is_natural<Order, Element> || is_key_order<Order>;
     static constexpr bool is_by_bits = std::is_same_v<Order, key_order<bit_range>>;
+
+    void sort_by_digits(device_call& call, const sort_job& job) const {
+        const auto key = [this](symbol item) { return ordered(item); };
+        if constexpr (ArePlain && ((is_natural<Order, Element> && is_number<Element>) || is_by_bits)) {
+            radix_sort(call, plain_key(key), *job.keys.plain, job.values.plain.value_or(device_memory{}), job.count);
+        } else {
+            radix_sort_ranges(call, job, bytes_of_key(), key);
+        }
+    }
 
     radix_key plain_key(unary_hook key) const {
         constexpr key_kind kind = is_by_bits                                    ? key_kind::derived
