@@ -15,7 +15,7 @@
 namespace kiln::detail {
 
 /// Each number in a lambda is a captured value, so a whole kernel has dozens. They are passed as one argument, since a
-/// driver spends up to a third of a microsecond on each. But Mesa 22 gets the size and layout of that struct wrong.
+/// driver spends up to a third of a microsecond on each. But Mesa 22 gets the size of that struct wrong.
 inline bool packs_captures(const device_profile& device) { return !device.may_have_driver_faults; }
 
 struct body_recipe {
