@@ -54,11 +54,12 @@ if(NOT MPI_FOUND)
     message(STATUS "MPI is not installed: leaving out the tests, example and benchmark of kiln/mpi.hpp")
 endif()
 
-# With these, Open MPI runs all ranks on this machine, also as root or with fewer cores than ranks. MPICH needs none.
+# With these, Open MPI runs all ranks on this machine, also as root or with fewer cores than ranks. The last keeps
+# MPICH 4.0 off TCP, over which its MPI_Finalize can hang.
 set(kiln_mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
-    OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+    OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader UCX_TLS=self,sm)
 
 # kiln_add_mpi_test(NAME RANKS command...)
 function(kiln_add_mpi_test name ranks)
