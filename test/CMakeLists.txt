@@ -114,6 +114,9 @@ endforeach()
 
 set(KILN_INTEL_RUNTIME "" CACHE PATH "Where conda-forge's intel-opencl-rt is installed, to test sub-groups on")
 if(KILN_INTEL_RUNTIME)
+    # With AVX-512, Kiln would build these kernels unoptimised.
+    set(intel_environment CL_CONFIG_CPU_TARGET_ARCH=core-avx2
+        "OCL_ICD_VENDORS=${KILN_INTEL_RUNTIME}/etc/OpenCL/vendors" "LD_LIBRARY_PATH=${KILN_INTEL_RUNTIME}/lib")
     foreach(setup "lanes=8" "lanes=16 votes" "lanes=32 wide" "lanes=64" "lanes=8 intel" "lanes=16 intel" "lanes=64 intel")
         string(MAKE_C_IDENTIFIER "${setup}" name)
         # Intel's CPU compiler is slow on wide sub-groups, where it takes many minutes over Miniball.
@@ -124,8 +127,7 @@ if(KILN_INTEL_RUNTIME)
             list(APPEND cases !miniball)
         endif()
         add_suite(sub_groups.${name} ${cases} SETUP "gpu ${setup}")
-        set_property(TEST sub_groups.${name} APPEND PROPERTY ENVIRONMENT
-            "OCL_ICD_VENDORS=${KILN_INTEL_RUNTIME}/etc/OpenCL/vendors" "LD_LIBRARY_PATH=${KILN_INTEL_RUNTIME}/lib")
+        set_property(TEST sub_groups.${name} APPEND PROPERTY ENVIRONMENT ${intel_environment})
     endforeach()
 endif()
 

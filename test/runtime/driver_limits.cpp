@@ -216,4 +216,41 @@ BOOST_AUTO_TEST_CASE(a_driver_that_may_be_faulty_gets_each_captured_value_by_its
     BOOST_TEST(data.holds({14, 24, 34}));
 }
 
+BOOST_AUTO_TEST_CASE(the_releases_of_intel_that_miscompile_are_known_by_their_version) {
+    for (const char* version : {"2026.21.4.0.08_160000", "2026.22.10.0.01_160000", "2026.100.1", "2027.1.1"}) {
+        for (const char* target : {"", "skx", "sapphirerapids"})
+            BOOST_TEST(detail::intel_miscompiles_avx512(version, target), version << " for " << target);
+        for (const char* target : {"core-avx2", "corei7-avx", "corei7"})
+            BOOST_TEST(!detail::intel_miscompiles_avx512(version, target), version << " for " << target);
+    }
+    for (const char* version : {"2026.20.1.0.12_160000", "2026.3.1", "2025.30.1", "18.1.0.0920", "7.6.0.0814", ""})
+        BOOST_TEST(!detail::intel_miscompiles_avx512(version, ""), version);
+}
+
+BOOST_AUTO_TEST_CASE(a_driver_that_breaks_optimised_code_gets_none_and_is_warned_of_once) {
+    detail::device_state& state = state_of(queue);
+    const auto is_optimised = [&] {
+        return detail::generate(detail::driver_probe_recipe{}, target_of(queue)).options.find("-cl-opt-disable") ==
+               std::string::npos;
+    };
+    state.profile.breaks_optimised_code = false;
+    BOOST_TEST(is_optimised() != state.profile.needs_plain_code);
+    state.profile.breaks_optimised_code = true;
+    BOOST_TEST(!is_optimised());
+
+    std::vector<std::string> warnings;
+    kiln::options chosen;
+    chosen.verbose = false;
+    chosen.log = [&](kiln::log_level /*level*/, std::string_view message) { warnings.emplace_back(message); };
+    const detail::logger before = std::exchange(state.settings.log, detail::logger(chosen));
+    const guarded<int> data({0, 0, 0}, 0, queue);
+    kiln::sequence(data.begin(), data.end(), 7, queue);
+    kiln::reverse(data.begin(), data.end(), queue);
+    state.settings.log = before;
+
+    BOOST_TEST(data.holds({9, 8, 7}));
+    BOOST_TEST_REQUIRE(warnings.size() == 1U);
+    BOOST_TEST(warnings[0].find("Set CL_CONFIG_CPU_TARGET_ARCH=core-avx2") != std::string::npos, warnings[0]);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

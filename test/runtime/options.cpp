@@ -44,6 +44,7 @@ struct fixture {
     void run() const {
         kiln::set_options(chosen);
         const private_context own;
+        state_of(own.queue).profile.breaks_optimised_code = false;  // driver_limits tests the warning of that.
         const guarded<int> data({0, 0, 0}, 0, own.queue);
         kiln::sequence(data.begin(), data.end(), 7, own.queue);
         BOOST_TEST(data.holds({7, 8, 9}));

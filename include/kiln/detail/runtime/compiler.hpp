@@ -80,6 +80,11 @@ public:
     /// How large a group a kernel allows is known only once it is built. If that is too small, this builds for half.
     /// Sub-groups rest on each vendor's compiler, so a program that is rejected with them is tried without.
     KILN_DETAIL_COLD void build(program& result, const any_recipe& recipe, target target, build_policy policy) const {
+        if (target.device.breaks_optimised_code && !has_warned_of_slow_code_.exchange(true)) {
+            settings_.log.warn(
+                {"Intel's CPU runtime miscompiles for AVX-512, so kernels are built unoptimised, and run many "
+                 "times slower. Set CL_CONFIG_CPU_TARGET_ARCH=core-avx2, or use pocl"});
+        }
         const auto start = std::chrono::steady_clock::now();
         result.name = recipe.name;
         result.index_bytes = target.index_bytes;
@@ -259,6 +264,7 @@ private:
     cache_counters& counters_;
     disk_cache disk_;
     std::string identity_;
+    mutable std::atomic<bool> has_warned_of_slow_code_{false};
 };
 
 }  // namespace kiln::detail

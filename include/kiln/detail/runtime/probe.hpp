@@ -4,6 +4,7 @@
 #include <kiln/detail/config.hpp>
 #include <kiln/detail/opencl.hpp>
 #include <kiln/detail/runtime/profile.hpp>
+#include <kiln/detail/runtime/settings.hpp>
 #include <kiln/detail/text.hpp>
 
 #include <algorithm>
@@ -131,6 +132,21 @@ KILN_DETAIL_COLD inline sub_group_support probe_sub_groups(cl_device_id device, 
     return {};
 }
 
+/// Where Intel's CPU runtime moves 64-bit arithmetic into the registers of AVX-512, it encodes the constant -1 wrongly,
+/// and the kernel computes with whatever the register held before. That may happen to be right, so no test kernel can
+/// rule the fault out, and the version decides. Driver 2026.22 has it, and no later one is known to be sound. Driver
+/// 2026.20, of release 2025.3, passes every suite.
+///
+/// `target` is the value of CL_CONFIG_CPU_TARGET_ARCH, which the driver obeys but does not report.
+KILN_DETAIL_COLD inline bool intel_miscompiles_avx512(std::string_view version, std::string_view target) {
+    if (target == "core-avx2" || target == "corei7-avx" || target == "corei7") return false;
+    const std::string_view rest = version.substr(version.find('.') + 1);
+    std::size_t year = 0, number = 0;
+    parse_number(version.substr(0, version.find('.')), year);
+    parse_number(rest.substr(0, rest.find('.')), number);
+    return year > 2026 || (year == 2026 && number > 20);
+}
+
 /// With `portable`, any device is taken for a GPU of an unknown vendor.
 KILN_DETAIL_COLD inline device_profile probe(cl_device_id device, bool portable) {
     const std::string platform = platform_text(device, CL_PLATFORM_NAME);
@@ -157,6 +173,10 @@ KILN_DETAIL_COLD inline device_profile probe(cl_device_id device, bool portable)
         result.breaks_optimised_barriers && result.is_cpu && device_text(device, CL_DRIVER_VERSION).rfind("5.", 0) == 0;
     result.understates_group_sizes = platform == "NVIDIA CUDA";
     result.needs_plain_code = platform == "Oclgrind";
+    result.breaks_optimised_code =
+        platform == "Intel(R) OpenCL" && result.is_cpu &&
+        device_number<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT) == 16 &&
+        intel_miscompiles_avx512(device_text(device, CL_DRIVER_VERSION), variable("CL_CONFIG_CPU_TARGET_ARCH"));
 
     // llvmpipe may limit a work-item's loops, so it gets a GPU's kernels, with the work cut into many small shares.
     const bool is_llvmpipe = result.name.rfind("llvmpipe", 0) == 0;

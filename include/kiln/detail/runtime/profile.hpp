@@ -70,6 +70,8 @@ struct device_profile {
     bool has_pocl_5_compiler = false;
     /// Oclgrind cannot run some of the LLVM intrinsics that inlining and optimising leave behind.
     bool needs_plain_code = false;
+    /// Intel's CPU runtime can miscompile any optimised kernel for AVX-512. probe.hpp says which releases do.
+    bool breaks_optimised_code = false;
     /// Some releases of Mesa's Rusticl compute wrong results without an error, so its devices are probed for that.
     bool may_have_driver_faults = false;
 };

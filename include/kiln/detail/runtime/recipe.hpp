@@ -158,10 +158,11 @@ KILN_DETAIL_COLD inline generated_program generate(const any_recipe& recipe, con
     code.define("PORT_NVIDIA", device.kind == device_kind::nvidia ? 1 : 0);
     if (code.needs_fp64 && !device.has_fp64) target.lacks("double precision (cl_khr_fp64). Use float");
 
-    // Without -w, some drivers would print warnings to the user's terminal.
+    const bool is_unoptimised = device.needs_plain_code || device.breaks_optimised_code;
     const bool divides_exactly = code.wants_exact_division && device.has_exact_division;
+    // Without -w, some drivers would print warnings to the user's terminal.
     return {code.text(),
-            join({"-cl-std=", code.standard, code.options, " -w", device.needs_plain_code ? " -cl-opt-disable" : "",
+            join({"-cl-std=", code.standard, code.options, " -w", is_unoptimised ? " -cl-opt-disable" : "",
                   divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : ""}),
             shape,
             code.may_include_files(),
