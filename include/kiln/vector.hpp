@@ -264,6 +264,7 @@ private:
         if (size_ == 0) return;
         detail::device_call call(queue_);
         detail::upload(call, host, buffer_.get(), size_ * sizeof(T));
+        call.wait();
     }
 
     boost::compute::command_queue queue_;

@@ -60,6 +60,21 @@ BOOST_AUTO_TEST_CASE(vectors_and_staged_ranges_keep_the_order_of_their_queue) {
     BOOST_TEST(given == reversed);
 }
 
+/// Intel's CPU runtime returns from a small blocking write before it has run it, as OpenCL 1.2 allows.
+BOOST_AUTO_TEST_CASE(another_queue_sees_a_copy_from_the_host_once_it_has_returned) {
+    const private_context own;
+    const compute::command_queue other(own.context, own.queue.get_device());
+    for (int round = 0; round < 200; ++round) {
+        const ints first{round, 1, 2}, second{3, round, 4};
+        const kiln::vector<int> on_device(first, own.queue);
+        BOOST_TEST_REQUIRE(on_device.to_host(other) == first, "after the constructor");
+        kiln::copy(second, on_device, own.queue);
+        BOOST_TEST_REQUIRE(on_device.to_host(other) == second, "after a plain copy");
+        kiln::copy(first.begin(), first.end(), std::make_reverse_iterator(on_device.end()), own.queue);
+        BOOST_TEST_REQUIRE(on_device.to_host(other) == ints(first.rbegin(), first.rend()), "after a copy by a kernel");
+    }
+}
+
 BOOST_AUTO_TEST_CASE(two_threads_transfer_at_once) {
     const small_chunks own;
     const auto repeat = [&](std::size_t seed) {

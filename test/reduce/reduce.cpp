@@ -101,6 +101,7 @@ BOOST_AUTO_TEST_CASE(a_structs_own_product_keeps_its_order) {
 
 BOOST_AUTO_TEST_CASE(values_and_predicates_of_other_types) {
     compute::vector<int> data(std::vector{4, -7, 9, -7}, queue());
+    queue().finish();  // Boost.Compute reads data[1] on a fresh queue.
     BOOST_TEST(kiln::count(data.begin(), data.end(), data[1], queue()) == 2U);
     BOOST_TEST(kiln::none_of(data.begin(), data.end(), std::logical_not<int>(), queue()));
     const auto have_same_sign = [](auto a, auto b) { return (a < 0) == (b < 0); };

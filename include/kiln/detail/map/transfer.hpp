@@ -15,7 +15,7 @@
 
 namespace kiln::detail {
 
-/// Sends elements of the range's own type. Those for a composed range pass through scratch.
+/// Sends elements of the range's own type, and waits for them. Those for a composed range pass through scratch.
 template <class Range>
 void copy_to_device(device_call& call, const void* from, const Range& to, std::size_t count) {
     using element = typename Range::value_type;
@@ -25,6 +25,7 @@ void copy_to_device(device_call& call, const void* from, const Range& to, std::s
     } else {
         copy_to_composed(call, from, detail::erase_output<element>(to), count);
     }
+    call.wait();
 }
 
 template <class Range>

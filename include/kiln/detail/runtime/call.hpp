@@ -76,6 +76,9 @@ public:
     /// Waits for the whole queue, and throws the first fault that its kernels have reported.
     void finish();
 
+    /// Waits for the commands that this call has enqueued so far.
+    void wait();
+
     /// Tells whether the driver has one of these faults. Where it might, the first question waits for a probe.
     bool has_fault(driver_fault faults);
 
@@ -109,7 +112,8 @@ public:
     /// From now on, sets `last` to the event of each command.
     void report_commands(compute::event& last) { last_command_ = &last; }
 
-    /// These two return when the transfer is done, unless told not to wait.
+    /// These two return when they are done with the host's memory, unless told not to wait. A write may reach its
+    /// buffer only later, as it does on Intel's CPU runtime, so other queues need wait() to see it.
     void read(cl_mem from, void* to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
     void write(const void* from, cl_mem to, std::size_t bytes, std::size_t offset = 0, bool waits = true);
 

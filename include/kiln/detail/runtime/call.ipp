@@ -70,6 +70,11 @@ KILN_DETAIL_DEFINE void device_call::finish() {
     throw invalid_argument(state_->faults.describe(fault));
 }
 
+KILN_DETAIL_DEFINE void device_call::wait() {
+    const compute::event& end = mark_end();
+    if (end.get() != nullptr) check(clWaitForEvents(1, &end.get()), "waiting for the device");
+}
+
 KILN_DETAIL_DEFINE void device_call::copy(const device_memory& from, const device_memory& to, std::size_t count) {
     if (count == 0) return;
     const std::size_t bytes = to.element_bytes;
