@@ -72,7 +72,7 @@ inline kiln::var<bool> overlap(const kiln::var<Box>& a, const kiln::var<Box>& b)
 }
 
 /// Calls found(other leaf) for each later leaf whose box overlaps this one's. The tree's own links cannot be out of
-/// range, and checking them would add 8% to the time, so the callers pass an unchecked view.
+/// range, and checking them would add up to 8% to the time, so the callers pass an unchecked view.
 template <class Nodes, class Found>
 void for_each_overlap(const Nodes& nodes, const kiln::var<int>& leaf, const kiln::var<Box>& box, const Found& found) {
     // Each level of the tree tells leaves apart by one more bit of their codes or of their numbers.
