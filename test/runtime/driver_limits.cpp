@@ -38,6 +38,18 @@ boost::test_tools::assertion_result has_sound_driver(boost::unit_test::test_unit
     return !target_of(queue()).device.may_have_driver_faults;
 }
 
+/// Returns the messages about a queue's device, a line for each. Without `is_verbose`, they are the warnings alone.
+std::string log_during(const compute::command_queue& device, bool is_verbose, const std::function<void()>& action) {
+    std::string log;
+    kiln::options chosen;
+    chosen.verbose = is_verbose;
+    chosen.log = [&](kiln::log_level /*level*/, std::string_view message) { log.append(message).append("\n"); };
+    const detail::logger before = std::exchange(state_of(device).settings.log, detail::logger(chosen));
+    action();
+    state_of(device).settings.log = before;
+    return log;
+}
+
 }  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(driver_limits, private_context)
@@ -185,10 +197,6 @@ BOOST_AUTO_TEST_CASE(a_faulty_driver_is_refused_what_it_would_get_wrong) {
 BOOST_AUTO_TEST_CASE(a_faulty_driver_sorts_by_merging) {
     state_of(queue).profile.may_have_driver_faults = true;
     state_of(queue).driver_faults = detail::loses_loads_after_loops;
-    std::string log;
-    kiln::options chosen;
-    chosen.log = [&](kiln::log_level /*level*/, std::string_view message) { log.append(message).append("\n"); };
-    const detail::logger before = std::exchange(state_of(queue).settings.log, detail::logger(chosen));
 
     const std::vector<std::int8_t> given = random_bits<std::int8_t>(5000);
     std::vector<int> order(given.size());
@@ -198,9 +206,10 @@ BOOST_AUTO_TEST_CASE(a_faulty_driver_sorts_by_merging) {
     std::sort(sorted.begin(), sorted.end());
     const guarded<std::int8_t> keys(given, 0, queue);
     const guarded<int> indices(std::vector<int>(given.size()), 0, queue);
-    kiln::argsort(keys.begin(), keys.end(), indices.begin(), queue);
-    kiln::sort(keys.begin(), keys.end(), queue);
-    state_of(queue).settings.log = before;
+    const std::string log = log_during(queue, /*is_verbose=*/true, [&] {
+        kiln::argsort(keys.begin(), keys.end(), indices.begin(), queue);
+        kiln::sort(keys.begin(), keys.end(), queue);
+    });
 
     BOOST_TEST((indices.holds(order) && keys.holds(sorted)));
     BOOST_TEST(log.find("sort_merge") != std::string::npos, log);
@@ -238,19 +247,15 @@ BOOST_AUTO_TEST_CASE(a_driver_that_breaks_optimised_code_gets_none_and_is_warned
     state.profile.breaks_optimised_code = true;
     BOOST_TEST(!is_optimised());
 
-    std::vector<std::string> warnings;
-    kiln::options chosen;
-    chosen.verbose = false;
-    chosen.log = [&](kiln::log_level /*level*/, std::string_view message) { warnings.emplace_back(message); };
-    const detail::logger before = std::exchange(state.settings.log, detail::logger(chosen));
     const guarded<int> data({0, 0, 0}, 0, queue);
-    kiln::sequence(data.begin(), data.end(), 7, queue);
-    kiln::reverse(data.begin(), data.end(), queue);
-    state.settings.log = before;
+    const std::string warnings = log_during(queue, /*is_verbose=*/false, [&] {
+        kiln::sequence(data.begin(), data.end(), 7, queue);
+        kiln::reverse(data.begin(), data.end(), queue);
+    });
 
     BOOST_TEST(data.holds({9, 8, 7}));
-    BOOST_TEST_REQUIRE(warnings.size() == 1U);
-    BOOST_TEST(warnings[0].find("Set CL_CONFIG_CPU_TARGET_ARCH=core-avx2") != std::string::npos, warnings[0]);
+    BOOST_TEST(std::count(warnings.begin(), warnings.end(), '\n') == 1, warnings);
+    BOOST_TEST(warnings.find("Set CL_CONFIG_CPU_TARGET_ARCH=core-avx2") != std::string::npos, warnings);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
